@@ -1,0 +1,63 @@
+package props
+
+import "github.com/numprove/numprove/source"
+
+// File is a parsed .props file. After errors it holds what could be read.
+type File struct {
+	Source *source.File
+	Block
+	Comments []source.Span
+}
+
+// Block holds declarations, each list in source order.
+type Block struct {
+	Lets        []*Let
+	Fns         []*Fn
+	Assumptions []*Assumption
+	Properties  []*Property
+}
+
+// Decl is what all declarations share. Span runs from the keyword to the last token.
+type Decl struct {
+	source.Span
+	Name     string
+	NameSpan source.Span
+	// Broken is set when the declaration, or a let or fn that it uses, has an error.
+	Broken bool
+}
+
+// Let names an expression.
+type Let struct {
+	Decl
+	Value *Expr
+}
+
+// Fn is a function known only through assumptions.
+type Fn struct {
+	Decl
+	Params []Type
+	Result Type
+}
+
+// Assumption restricts the inputs. Its Name may be empty.
+type Assumption struct {
+	Decl
+	Formula *Expr
+}
+
+// Property is a `prop`, or with Find a `find`.
+type Property struct {
+	Decl
+	Find    bool
+	Formula *Expr
+	// By covers `by { ... }`, and is nowhere if there is none. Once checked,
+	// Asserts share the Binders of Formula's outermost foralls.
+	By      source.Span
+	Asserts []*Assert
+}
+
+// Assert is one step of a `by` block.
+type Assert struct {
+	source.Span
+	Formula *Expr
+}

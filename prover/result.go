@@ -1,0 +1,87 @@
+// Package prover turns scripts and properties into confirmed verdicts.
+package prover
+
+import (
+	"time"
+
+	"github.com/numprove/numprove/props"
+	"github.com/numprove/numprove/prover/replay"
+	"github.com/numprove/numprove/source"
+)
+
+// Status is a verdict, as reports spell it.
+type Status string
+
+// The statuses.
+const (
+	Valid          Status = "valid"
+	Counterexample Status = "counterexample"
+	Witness        Status = "witness"
+	Impossible     Status = "impossible"
+	Unknown        Status = "unknown"
+	ToolBug        Status = "tool-bug"
+	SolverError    Status = "solver-error"
+)
+
+// Result is the verdict on one property.
+type Result struct {
+	Status Status
+	// Vacuous marks a Valid whose premise no input meets.
+	Vacuous bool
+	// Reason explains Unknown, ToolBug and SolverError.
+	Reason string
+	// Transient marks a result that came from a timeout, a cancellation or a
+	// solver's fault, and so must not be cached.
+	Transient bool
+	// Warnings are doubts that leave the status as it is, such as a vacuity
+	// check that was not decided.
+	Warnings []string
+	// Example is set for Counterexample and Witness.
+	Example  *Example
+	Duration time.Duration
+}
+
+// Example is an input with what the official runtime did on it.
+type Example struct {
+	Input   replay.Input
+	Outcome replay.Outcome
+	// Variables are the inputs and the computed variables, in the script's
+	// order, as "$amount" and "USD/2 100".
+	Variables []Shown
+	// Changes are the balances that the run or the formula touches.
+	Changes []replay.Change
+	// Parts are the atoms and lets of the formula, as "after($payer)" and "99".
+	Parts []Shown
+	// Falsified are the smallest parts of the formula that are to blame, each
+	// with the values that it compared, as "fee <= 30" and "34 <= 30".
+	Falsified []Shown
+	// OnlyWhen is set when it is proved that no ordinary input would do, and
+	// completes "only when ...", as in "$from and $to are the same account".
+	OnlyWhen string
+	// Blame is the statement of the script that is responsible, if there is one.
+	Blame source.Span
+}
+
+// Shown is a piece of source text with its value.
+type Shown struct{ Text, Value string }
+
+// Reach says whether some input that meets the assumptions has an outcome.
+type Reach int
+
+// The answers.
+const (
+	Undecided Reach = iota
+	Reachable
+	Unreachable
+)
+
+// Survey is what holds of a script and its assumptions, whatever the properties.
+type Survey struct {
+	Success, Failure Reach
+	// Conflict is a smallest set of assumptions that no input meets. With one,
+	// the properties are not to be proved.
+	Conflict []*props.Assumption
+	// Warnings and Transient are as in Result.
+	Warnings  []string
+	Transient bool
+}

@@ -1,0 +1,43 @@
+package source
+
+import "fmt"
+
+// Span is a half-open range of bytes in a file. The zero Span is nowhere.
+type Span struct {
+	File       *File
+	Start, End int
+}
+
+// Text is what the span covers.
+func (s Span) Text() string {
+	if s.File == nil {
+		return ""
+	}
+	return s.File.Text[s.Start:s.End]
+}
+
+// Where lets a tree node that embeds a Span give it through an interface.
+func (s Span) Where() Span { return s }
+
+// To stretches the span to the end of last.
+func (s Span) To(last Span) Span { return Span{File: s.File, Start: s.Start, End: last.End} }
+
+// Covers counts both ends as inside, as a cursor does.
+func (s Span) Covers(offset int) bool { return s.File != nil && s.Start <= offset && offset <= s.End }
+
+// Line is the one-based line where the span starts, or 0 for nowhere.
+func (s Span) Line() int {
+	if s.File == nil {
+		return 0
+	}
+	return s.File.LineOf(s.Start) + 1
+}
+
+// Location reads "path:line:column".
+func (s Span) Location() string {
+	if s.File == nil {
+		return ""
+	}
+	line, column := s.File.Position(s.Start)
+	return fmt.Sprintf("%s:%d:%d", s.File.Path, line, column)
+}
