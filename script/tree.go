@@ -58,6 +58,8 @@ type (
 		source.Span
 		Name string
 		Decl *VarDecl
+		// NameSpan covers "$name" alone, without any parentheses.
+		NameSpan source.Span
 	}
 	// Asset is a literal such as USD/2.
 	Asset struct {
