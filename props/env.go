@@ -26,4 +26,8 @@ type Spec struct {
 	Env *Env
 	// Accounts and Assets are those of Env, as checked expressions.
 	Parties, Accounts, Assets []*Expr
+
+	defaultAsset *Expr
+	lets         map[string]*letEntry
+	fns          map[string]*Fn
 }

@@ -1,0 +1,113 @@
+package props
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/numprove/numprove/source"
+)
+
+func (c *checker) builtin(e *Expr, info *BuiltinInfo) typed {
+	switch n := len(e.Args); {
+	case n == 0 && e.Called && info.required == 0:
+		return c.refuse(e, withFix(errorAt(e.Span, CodeArity, "write `%s` without parentheses", e.Name), e.Name))
+	case n < info.required || n > len(info.params) && !info.variadic:
+		return c.wrongArity(e, info.Signature)
+	case e.Name == "fails" && n == 1:
+		return c.node(e, Builtin, Bool, c.failureKind(e.Args[0]))
+	case e.Name == "distinct_accounts":
+		return c.node(e, Builtin, Bool, c.implicit(e, c.spec.distinctAccounts()))
+	case e.Name == "plain_ids":
+		return c.node(e, Builtin, Bool, c.implicit(e, c.spec.plainIDs()))
+	}
+	args := make([]typed, len(e.Args), max(len(e.Args), len(info.params)))
+	for i, arg := range e.Args {
+		args[i] = c.want(arg, info.params[min(i, len(info.params)-1)])
+	}
+	if info.readsLedger() {
+		return c.ledgerAtom(e, args, len(args) < len(info.params))
+	}
+	result := c.node(e, Builtin, info.result, args...)
+	switch e.Name {
+	case "min", "max", "floor", "ceil":
+		if result.units = c.sameUnits(e, args...); info.variadic {
+			result.Type = widest(args...)
+		}
+		return folded(result, args...)
+	case "portion":
+		c.ratio(args[0], args[1])
+		return folded(result, args...)
+	case "distinct":
+		for _, arg := range args[1:] {
+			c.comparable(arg.Expr, args[0], arg)
+		}
+		c.sameUnits(e, args...)
+	case "asset":
+		c.monetary(result.Expr)
+	case "scoped":
+		c.scope(args[1].Expr)
+	}
+	return result
+}
+
+func (c *checker) ledgerAtom(e *Expr, args []typed, assetOmitted bool) typed {
+	if assetOmitted {
+		if c.spec.defaultAsset == nil {
+			return c.missingAsset(e)
+		}
+		args = append(args, c.implicit(e, c.spec.defaultAsset))
+	}
+	result := c.node(e, Builtin, Int, args...)
+	if asset := literalAsset(args[len(args)-1].Expr); asset != "" {
+		result.units.atoms = []string{asset}
+	}
+	return result
+}
+
+// missingAsset offers each of the script's assets.
+func (c *checker) missingAsset(e *Expr) typed {
+	env := c.spec.Env
+	d := errorAt(e.Span, CodeMissingAsset, "`%s` needs an asset here, because %s", e.Name, cmp.Or(env.NoDefault, "the script has no single asset"))
+	if last := e.Args[len(e.Args)-1]; last.File != nil {
+		for _, asset := range env.Assets {
+			edit := source.Edit{Span: last.File.Span(last.End, last.End), NewText: ", " + asset}
+			d.Fixes = append(d.Fixes, source.Fix{Title: "Use " + asset, Edits: []source.Edit{edit}})
+		}
+	}
+	return c.refuse(e, d)
+}
+
+func (c *checker) failureKind(e *Expr) typed {
+	if e.Kind == Word && !e.Called && slices.Contains(FailureKinds, e.Name) {
+		return c.node(e, Text, String)
+	}
+	d := errorAt(e.Span, CodeUnknownName, "`%s` is not a kind of failure (%s)", e, strings.Join(FailureKinds, ", "))
+	if slices.Contains(FailureKinds, e.Name) {
+		return c.refuse(e, didYouMean(d, e.Name))
+	}
+	return c.refuse(e, didYouMean(d, c.nearest(e.Name, func() []string { return FailureKinds })))
+}
+
+func (c *checker) ratio(numerator, denominator typed) {
+	switch {
+	case c.broken:
+	case numerator.constant == nil:
+		share := &Expr{Kind: Builtin, Name: "portion", Args: []*Expr{{Kind: Number, Name: "1"}, denominator.Expr}}
+		c.fail(errorAt(numerator.Span, CodeNonlinear, "`portion` needs constants; write `%s`", operation("*", Portion, share, numerator.Expr)))
+	case denominator.constant == nil || denominator.constant.Sign() == 0:
+		c.fail(errorAt(denominator.Span, CodeDivisor, "`portion` needs a constant denominator other than 0"))
+	}
+}
+
+// monetary checks the argument of asset(). One named through a let becomes the variable itself.
+func (c *checker) monetary(call *Expr) {
+	arg := call.Args[0]
+	variable := *arg.Unalias()
+	if variable.Kind == Variable && c.spec.Env.Vars[variable.Name] == Monetary {
+		variable.Span, variable.NameSpan = arg.Span, arg.NameSpan
+		call.Args[0] = &variable
+	} else if arg.Type != "" {
+		c.fail(errorAt(arg.Span, CodeType, "`asset` needs a monetary variable, which `%s` is not", arg))
+	}
+}

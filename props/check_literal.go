@@ -1,0 +1,107 @@
+package props
+
+import (
+	"errors"
+	"regexp"
+	"regexp/syntax"
+)
+
+// What the reference runtime accepts.
+var (
+	validAsset = regexp.MustCompile(`^[A-Z][A-Z0-9]{0,16}(/[0-9]{1,6})?$`)
+	validColor = regexp.MustCompile(`^[A-Z]{0,16}$`)
+	validScope = regexp.MustCompile(`^[a-z0-9_]*$`)
+)
+
+// account checks an AccountName or a Pattern.
+func (c *checker) account(e *Expr) typed {
+	parts := make([]typed, len(e.Args))
+	sound := true
+	for i, part := range e.Args {
+		if part.Kind != Variable {
+			parts[i] = c.node(part, part.Kind, String)
+			continue
+		}
+		parts[i] = c.variable(part)
+		switch t := c.spec.Env.Vars[part.Name]; {
+		case parts[i].Kind == Bad:
+			sound = false
+		case t != Account && t != String && t != Int && !c.ofScript:
+			c.fail(errorAt(part.Span, CodeType, "`%s` is %s; only an account, a string or a number can be part of an account", part, t.withArticle()))
+		}
+	}
+	if !sound {
+		return c.bad(e)
+	}
+	if !c.ofScript {
+		c.knownAccount(e)
+	}
+	return c.node(e, e.Kind, Account, parts...)
+}
+
+func (c *checker) pattern(e *Expr) typed {
+	if e.Kind != Pattern {
+		return c.refuse(e, errorAt(e.Span, CodeType, "`in` needs a pattern such as `@users:*` on its right"))
+	}
+	return c.account(e)
+}
+
+// assetName also resolves a let or bound variable that is named in capitals.
+func (c *checker) assetName(e *Expr) typed {
+	if c.binder(e.Name) != nil || c.spec.lets[e.Name] != nil {
+		return c.word(e)
+	}
+	if !c.ofScript {
+		c.knownAsset(e)
+	}
+	return c.node(e, AssetName, Asset)
+}
+
+func (c *checker) colored(e *Expr) typed {
+	asset, color := c.want(e.Args[0], Asset), c.want(e.Args[1], String)
+	switch literal := color.Unalias(); {
+	case c.ofScript:
+	case asset.Unalias().is(Operator, `\`):
+		c.fail(errorAt(e.Span, CodeType, "`%s` already has a colour", asset.Expr))
+	case literal.Kind == Text && !validColor.MatchString(literal.Name):
+		c.fail(errorAt(color.Span, CodeBadLiteral, "a colour is made of at most 16 capital letters, such as \"RED\""))
+	}
+	return c.node(e, Operator, Asset, asset, color)
+}
+
+func (c *checker) scope(scope *Expr) {
+	if literal := scope.Unalias(); !c.ofScript && literal.Kind == Text && !validScope.MatchString(literal.Name) {
+		c.fail(errorAt(scope.Span, CodeBadLiteral, "a scope is made of small letters, digits and `_`, such as \"eu\""))
+	}
+}
+
+func (c *checker) regex(e *Expr) typed {
+	if e.Kind != Text {
+		return c.refuse(e, errorAt(e.Span, CodeType, "`matches` needs a regular expression in double quotes on its right"))
+	}
+	if len(e.Name) <= MaxRegex {
+		parsed, err := syntax.Parse(e.Name, syntax.Perl)
+		if err == nil {
+			// An open \Q is fine alone, but would swallow the anchors of a whole match.
+			_, err = syntax.Parse("(?:"+e.Name+")", syntax.Perl)
+		}
+		if invalid, ok := errors.AsType[*syntax.Error](err); ok {
+			return c.refuse(e, errorAt(e.Span, CodeBadLiteral, "invalid regular expression: %s in `%s`", invalid.Code, invalid.Expr))
+		}
+		if regexSize(parsed) <= MaxRegex {
+			return c.node(e, Text, String)
+		}
+	}
+	return c.refuse(e, errorAt(e.Span, CodeLimit, "this regular expression is longer than %d once its repeats are written out", MaxRegex))
+}
+
+func regexSize(re *syntax.Regexp) int {
+	size := 0
+	if re.Op == syntax.OpLiteral {
+		size = len(re.Rune)
+	}
+	for _, sub := range re.Sub {
+		size += regexSize(sub)
+	}
+	return max(size, 1) * max(re.Min, re.Max, 1)
+}

@@ -1,0 +1,143 @@
+package props
+
+import (
+	"maps"
+	"slices"
+	"strings"
+)
+
+func (c *checker) variable(e *Expr) typed {
+	t, ok := c.spec.Env.Vars[e.Name]
+	if t == Monetary {
+		t = Int
+	}
+	if ok && t != "" {
+		return c.node(e, Variable, t)
+	}
+	d := errorAt(e.NameSpan, CodeUnknownVariable, "the script has no variable `$%s`", e.Name)
+	if c.binder(e.Name) != nil || c.spec.lets[e.Name] != nil {
+		if e.Start == 0 || !strings.Contains("@:", e.File.Text[e.Start-1:e.Start]) {
+			return c.refuse(e, didYouMean(d, e.Name))
+		}
+	}
+	if near := c.nearest(e.Name, c.variableNames); near != "" {
+		d = didYouMean(d, "$"+near)
+	} else if len(c.spec.Env.Vars) > 0 {
+		d.Message += "; it has $" + strings.Join(c.variableNames(), ", $")
+	}
+	return c.refuse(e, d)
+}
+
+func (c *checker) variableNames() []string { return slices.Sorted(maps.Keys(c.spec.Env.Vars)) }
+
+func (c *checker) binder(name string) *Binder {
+	for _, binder := range slices.Backward(c.bound) {
+		if binder.Name == name {
+			return binder
+		}
+	}
+	return nil
+}
+
+// word resolves a name. A let or bound variable may share its name with a
+// builtin function, since only the function is called.
+func (c *checker) word(e *Expr) typed {
+	binder, let, builtin := c.binder(e.Name), c.spec.lets[e.Name], builtinNamed[e.Name]
+	switch {
+	case binder != nil && !e.Called:
+		result := c.node(e, Bound, binder.Type)
+		result.Binder = binder
+		return result
+	case builtin != nil && (e.Called || let == nil || builtin.required == 0):
+		return c.builtin(e, builtin)
+	case let != nil && !e.Called:
+		return c.alias(e, let)
+	case c.spec.fns[e.Name] != nil:
+		return c.apply(e, c.spec.fns[e.Name], c.want)
+	case binder != nil || let != nil:
+		return c.refuse(e, errorAt(e.Span, CodeArity, "`%s` is not a function, so it takes no parentheses", e.Name))
+	}
+	d := errorAt(e.NameSpan, CodeUnknownName, "unknown name `%s`", e.Name)
+	if e.Name == "balance" && e.Called {
+		d.Message += "; write `before` or `after`"
+		return c.refuse(e, d)
+	}
+	return c.refuse(e, didYouMean(d, c.intendedName(e)))
+}
+
+// intendedName guesses what an unknown word stands for, or gives "".
+func (c *checker) intendedName(e *Expr) string {
+	env := c.spec.Env
+	switch upper := strings.ToUpper(e.Name); {
+	case e.Called:
+	case env.Vars[e.Name] != "":
+		return "$" + e.Name
+	case e.Name == "world" || slices.Contains(env.Accounts, "@"+e.Name):
+		return "@" + e.Name
+	case slices.Contains(env.Assets, upper):
+		return upper
+	case slices.Contains(FailureKinds, e.Name):
+		return "fails(" + e.Name + ")"
+	}
+	return c.nearest(e.Name, func() (names []string) {
+		for _, builtin := range Builtins {
+			if e.Called && len(builtin.params) > 0 || !e.Called && builtin.required == 0 {
+				names = append(names, builtin.Name)
+			}
+		}
+		if e.Called {
+			return append(names, slices.Sorted(maps.Keys(c.spec.fns))...)
+		}
+		for _, binder := range c.bound {
+			names = append(names, binder.Name)
+		}
+		for _, name := range c.variableNames() {
+			names = append(names, "$"+name)
+		}
+		return append(names, slices.Sorted(maps.Keys(c.spec.lets))...)
+	})
+}
+
+func (c *checker) alias(e *Expr, entry *letEntry) typed {
+	c.let(entry)
+	if entry.value.Expr == nil {
+		cycle := c.open[slices.Index(c.open, e.Name):]
+		return c.refuse(e, errorAt(e.Span, CodeCycle, "`%s` is defined in terms of itself: %s -> %[1]s", e.Name, strings.Join(cycle, " -> ")))
+	}
+	if entry.checked.Broken {
+		return c.bad(e)
+	}
+	result := c.node(e, Alias, entry.value.Type, entry.value)
+	result.Let, result.constant, result.units = entry.checked, entry.value.constant, entry.value.units
+	return result
+}
+
+// apply checks a call of fn, and each argument with check.
+func (c *checker) apply(e *Expr, fn *Fn, check func(*Expr, Type) typed) typed {
+	if fn.Broken {
+		return c.bad(e)
+	}
+	if len(e.Args) != len(fn.Params) {
+		return c.wrongArity(e, fn.Signature())
+	}
+	args := make([]typed, len(e.Args))
+	for i, arg := range e.Args {
+		args[i] = check(arg, fn.Params[i])
+	}
+	result := c.node(e, Apply, fn.Result, args...)
+	result.Fn = fn
+	return result
+}
+
+// Signature reads "fee(int, account): int".
+func (f *Fn) Signature() string {
+	params := make([]string, len(f.Params))
+	for i, t := range f.Params {
+		params[i] = string(t)
+	}
+	return f.Name + "(" + strings.Join(params, ", ") + "): " + string(f.Result)
+}
+
+func (c *checker) wrongArity(e *Expr, signature string) typed {
+	return c.refuse(e, errorAt(e.Span, CodeArity, "wrong number of arguments; the form is `%s`", signature))
+}

@@ -1,0 +1,104 @@
+package props
+
+func (c *checker) operator(e *Expr) typed {
+	if len(e.Args) == 1 {
+		return c.unary(e)
+	}
+	switch e.Name {
+	case "==", "!=":
+		left, right := c.expr(e.Args[0]), c.expr(e.Args[1])
+		if !isNameOf(left.Type, right.Type) && !isNameOf(right.Type, left.Type) {
+			c.comparable(e, left, right)
+		}
+		c.sameUnits(e, left, right)
+		return c.node(e, Operator, Bool, left, right)
+	case "<", "<=", ">", ">=":
+		left, right := c.want(e.Args[0], Portion), c.want(e.Args[1], Portion)
+		c.sameUnits(e, left, right)
+		return c.node(e, Operator, Bool, left, right)
+	case "+", "-":
+		left, right := c.want(e.Args[0], Portion), c.want(e.Args[1], Portion)
+		result := c.node(e, Operator, widest(left, right), left, right)
+		result.units = c.sameUnits(e, left, right)
+		return folded(result, left, right)
+	case "*":
+		return c.product(e)
+	case "/", "%":
+		return c.quotient(e)
+	case "in":
+		return c.node(e, Operator, Bool, c.want(e.Args[0], Account), c.pattern(e.Args[1]))
+	case "matches":
+		subject := c.expr(e.Args[0])
+		if !fits(subject.Type, String) && !isNameOf(String, subject.Type) {
+			c.fail(errorAt(subject.Span, CodeType, "`matches` needs a string, an account or an asset, but `%s` is %s", subject.Expr, subject.Type.withArticle()))
+		}
+		return c.node(e, Operator, Bool, subject, c.regex(e.Args[1]))
+	case `\`:
+		return c.colored(e)
+	default:
+		return c.node(e, Operator, Bool, c.want(e.Args[0], Bool), c.want(e.Args[1], Bool))
+	}
+}
+
+func (c *checker) unary(e *Expr) typed {
+	if e.Name == "not" {
+		return c.node(e, Operator, Bool, c.want(e.Args[0], Bool))
+	}
+	operand := c.want(e.Args[0], Portion)
+	result := c.node(e, Operator, widest(operand), operand)
+	result.units = operand.units
+	return folded(result, operand)
+}
+
+func isNameOf(name, named Type) bool { return name == String && (named == Account || named == Asset) }
+
+func (c *checker) comparable(e *Expr, left, right typed) {
+	if !fits(left.Type, right.Type) && !fits(right.Type, left.Type) {
+		c.fail(errorAt(e.Span, CodeType, "cannot compare `%s`, %s, with `%s`, %s",
+			left.Expr, left.Type.withArticle(), right.Expr, right.Type.withArticle()))
+	}
+}
+
+func (c *checker) product(e *Expr) typed {
+	left, right := c.want(e.Args[0], Portion), c.want(e.Args[1], Portion)
+	result := c.node(e, Operator, widest(left, right), left, right)
+	if result.Type == Int && left.constant == nil && right.constant == nil && !c.broken {
+		c.fail(errorAt(e.Span, CodeNonlinear, "`*` needs a constant or a portion on one side"))
+	}
+	for _, factor := range result.Args {
+		if isLiteralFraction(factor) && factor.Args[0].Value.Cmp(factor.Args[1].Value) > 0 {
+			c.warnRounded(factor)
+		}
+	}
+	return folded(result, left, right)
+}
+
+func (c *checker) quotient(e *Expr) typed {
+	left, right := c.want(e.Args[0], Int), c.want(e.Args[1], Int)
+	result := c.node(e, Operator, Int, left, right)
+	if right.constant == nil || right.constant.Sign() <= 0 {
+		if right.Type == Int && !c.broken {
+			c.fail(errorAt(right.Span, CodeDivisor, "`%s` needs a positive constant divisor", e.Name))
+		}
+		return result
+	}
+	if isLiteralFraction(result.Expr) && left.constant.Cmp(right.constant) < 0 {
+		c.warnRounded(result.Expr)
+	}
+	return folded(result, left, right)
+}
+
+// isLiteralFraction holds for 1/3, which Numscript reads as a portion, but not for 6/3.
+func isLiteralFraction(e *Expr) bool {
+	if !e.is(Operator, "/") || e.Args[0].Kind != Number || e.Args[1].Kind != Number {
+		return false
+	}
+	ratio := divide("portion", e.Args[0].Value, e.Args[1].Value)
+	return ratio != nil && !ratio.IsInt()
+}
+
+func (c *checker) warnRounded(e *Expr) {
+	value, _ := Constant(e)
+	d := errorAt(e.Span, CodeIntegerDivision, "`%s` is %s, because `/` rounds down", e, value.RatString())
+	c.add(asWarning(didYouMean(d, "portion("+e.Args[0].String()+", "+e.Args[1].String()+")")))
+}

@@ -1,0 +1,79 @@
+package props
+
+import (
+	"fmt"
+
+	"github.com/numprove/numprove/source"
+)
+
+// The codes of this package's diagnostics.
+const (
+	CodeSyntax          = "syntax"
+	CodeLimit           = "limit"
+	CodeUnsupported     = "unsupported"
+	CodeType            = "type"
+	CodeArity           = "arity"
+	CodeUnknownName     = "unknown-name"
+	CodeUnknownVariable = "unknown-variable"
+	CodeUnknownAccount  = "unknown-account"
+	CodeUnknownAsset    = "unknown-asset"
+	CodeLikelyTypo      = "likely-typo"
+	CodeReservedName    = "reserved-name"
+	CodeDuplicateName   = "duplicate-name"
+	CodeCycle           = "cycle"
+	CodeBrokenUse       = "broken-use"
+	CodeMissingAsset    = "missing-asset"
+	CodeAssetMismatch   = "asset-mismatch"
+	CodeNonlinear       = "nonlinear"
+	CodeDivisor         = "divisor"
+	CodeIntegerDivision = "integer-division"
+	CodeBadLiteral      = "bad-literal"
+	CodeTrigger         = "trigger"
+)
+
+func errorAt(at source.Span, code, format string, args ...any) source.Diagnostic {
+	return source.Diagnostic{Span: at, Severity: source.Error, Code: code, Message: fmt.Sprintf(format, args...)}
+}
+
+func asWarning(d source.Diagnostic) source.Diagnostic {
+	d.Severity = source.Warning
+	return d
+}
+
+// withFix offers to replace the diagnostic's own place.
+func withFix(d source.Diagnostic, text string) source.Diagnostic {
+	d.Fixes = []source.Fix{{Title: "Change to " + text, Edits: []source.Edit{{Span: d.Span, NewText: text}}}}
+	return d
+}
+
+// didYouMean adds a suggestion and its fix, unless text is empty.
+func didYouMean(d source.Diagnostic, text string) source.Diagnostic {
+	if text == "" {
+		return d
+	}
+	d.Message += "; did you mean `" + text + "`?"
+	return withFix(d, text)
+}
+
+func tooDeep(at source.Span) source.Diagnostic {
+	return errorAt(at, CodeLimit, "this formula nests or chains more than %d levels deep", MaxDepth)
+}
+
+// maxSuggestions is how many diagnostics get a search for a near spelling,
+// which would be quadratic on a text made of mistakes.
+const maxSuggestions = 100
+
+// report collects diagnostics.
+type report struct{ diagnostics []source.Diagnostic }
+
+func (r *report) add(d source.Diagnostic) { r.diagnostics = append(r.diagnostics, d) }
+
+// nearest gives the known word that word may be a typo of, or "".
+func (r *report) nearest(word string, known func() []string) string {
+	if len(r.diagnostics) < maxSuggestions {
+		if near, ok := source.Nearest(word, known()); ok {
+			return near
+		}
+	}
+	return ""
+}

@@ -1,0 +1,72 @@
+package props
+
+import (
+	"math/big"
+	"slices"
+)
+
+// Constant gives the value of a checked expression made of numbers, lets and
+// arithmetic alone. The caller owns the result.
+func Constant(e *Expr) (*big.Rat, bool) {
+	switch e.Kind {
+	case Number:
+		return new(big.Rat).Set(e.Value), true
+	case Alias:
+		return Constant(e.Args[0])
+	case Amount:
+		return Constant(e.Args[1])
+	case Operator, Builtin:
+		values := make([]*big.Rat, len(e.Args))
+		for i, arg := range e.Args {
+			var ok bool
+			if values[i], ok = Constant(arg); !ok {
+				return nil, false
+			}
+		}
+		value := fold(e.Name, values)
+		return value, value != nil
+	default:
+		return nil, false
+	}
+}
+
+// fold computes an operator or builtin, or gives nil if it is not arithmetic.
+func fold(name string, values []*big.Rat) *big.Rat {
+	result := new(big.Rat)
+	switch name {
+	case "+":
+		return result.Add(values[0], values[1])
+	case "-":
+		if len(values) == 1 {
+			return result.Neg(values[0])
+		}
+		return result.Sub(values[0], values[1])
+	case "*":
+		return result.Mul(values[0], values[1])
+	case "/", "%", "portion":
+		return divide(name, values[0], values[1])
+	case "min":
+		return slices.MinFunc(values, (*big.Rat).Cmp)
+	case "max":
+		return slices.MaxFunc(values, (*big.Rat).Cmp)
+	case "floor":
+		return floor(values[0])
+	case "ceil":
+		return result.Neg(floor(result.Neg(values[0])))
+	}
+	return nil
+}
+
+func divide(name string, dividend, divisor *big.Rat) *big.Rat {
+	switch {
+	case divisor.Sign() == 0:
+		return nil
+	case name == "/":
+		return new(big.Rat).SetInt(new(big.Int).Div(dividend.Num(), divisor.Num()))
+	case name == "%":
+		return new(big.Rat).SetInt(new(big.Int).Mod(dividend.Num(), divisor.Num()))
+	}
+	return new(big.Rat).Quo(dividend, divisor)
+}
+
+func floor(r *big.Rat) *big.Rat { return new(big.Rat).SetInt(new(big.Int).Div(r.Num(), r.Denom())) }

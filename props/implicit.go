@@ -1,0 +1,105 @@
+package props
+
+import (
+	"slices"
+
+	"github.com/numprove/numprove/source"
+)
+
+const worldAccount = "@world"
+
+// newSpec reads the script's accounts and assets. One that cannot be read is Bad.
+func newSpec(env *Env) *Spec {
+	spec := &Spec{Env: env}
+	c := &checker{spec: spec, ofScript: true}
+	seen := make(map[string]*Expr, len(env.Accounts)+len(env.Assets))
+	read := func(t Type, spellings ...string) []*Expr {
+		exprs := make([]*Expr, len(spellings))
+		for i, spelling := range spellings {
+			if seen[spelling] == nil {
+				parsed, _ := ParseExpr(source.NewFile("", spelling))
+				c.broken = false
+				if seen[spelling] = c.want(parsed, t).Expr; c.broken {
+					seen[spelling] = &Expr{}
+				}
+			}
+			exprs[i] = seen[spelling]
+		}
+		return exprs
+	}
+	spec.Parties, spec.Accounts, spec.Assets = read(Account, env.Parties...), read(Account, env.Accounts...), read(Asset, env.Assets...)
+	if env.DefaultAsset != "" {
+		spec.defaultAsset = read(Asset, env.DefaultAsset)[0]
+	}
+	return spec
+}
+
+// implicit makes meaning an argument of e. Only its root is marked, so that it
+// still prints whole.
+func (c *checker) implicit(e, meaning *Expr) typed {
+	if meaning.Kind == Bad {
+		return c.refuse(e, errorAt(e.Span, CodeUnsupported, "`%s` depends on an account or asset of the script that a property cannot name", e.Name))
+	}
+	root := *meaning
+	root.Implicit = true
+	return typed{Expr: &root, height: 1, nodes: 1}
+}
+
+func (s *Spec) distinctAccounts() *Expr {
+	world := &Expr{Kind: AccountName, Type: Account, Args: []*Expr{{Kind: Text, Type: String, Name: worldAccount[1:]}}}
+	parties := slices.Clone(s.Parties)
+	if !slices.ContainsFunc(parties, isWorld) {
+		parties = append(parties, world)
+	}
+	var facts []*Expr
+	if len(parties) > 1 {
+		facts = append(facts, &Expr{Kind: Builtin, Type: Bool, Name: "distinct", Called: true, Args: parties})
+	}
+	for _, party := range s.Parties {
+		if party.Kind == Bad {
+			return party
+		}
+		if name := unscoped(party); name != party && !isWorld(name) {
+			facts = append(facts, operation("!=", Bool, name, world))
+		}
+	}
+	return conjunction(facts)
+}
+
+func (s *Spec) plainIDs() *Expr {
+	segment := &Expr{Kind: Text, Type: String, Name: "[a-zA-Z0-9_-]+"}
+	var facts []*Expr
+	for _, name := range s.Env.Interpolated {
+		if t := s.Env.Vars[name]; t == String || t == Account {
+			facts = append(facts, operation("matches", Bool, &Expr{Kind: Variable, Type: t, Name: name}, segment))
+		}
+	}
+	return conjunction(facts)
+}
+
+func isWorld(e *Expr) bool {
+	return e.Kind == AccountName && len(e.Args) == 1 && e.Args[0].is(Text, worldAccount[1:])
+}
+
+func unscoped(e *Expr) *Expr {
+	for e.is(Builtin, "scoped") {
+		e = e.Args[0]
+	}
+	return e
+}
+
+func operation(name string, t Type, args ...*Expr) *Expr {
+	return &Expr{Kind: Operator, Type: t, Name: name, Args: args}
+}
+
+// conjunction is balanced, so that a long script does not make it deep.
+func conjunction(facts []*Expr) *Expr {
+	switch len(facts) {
+	case 0:
+		return &Expr{Kind: Builtin, Type: Bool, Name: "true"}
+	case 1:
+		return facts[0]
+	}
+	half := (len(facts) + 1) / 2
+	return operation("and", Bool, conjunction(facts[:half]), conjunction(facts[half:]))
+}

@@ -1,0 +1,17 @@
+package props
+
+// The limits past which input is refused.
+const (
+	// MaxBytes bounds the size of a text.
+	MaxBytes = 1 << 20
+	// MaxDepth bounds the height of a formula with its lets written out. Each
+	// operator of a chain such as a + b + c is one level.
+	MaxDepth = 1000
+	// MaxNodes bounds the size of a formula with its lets written out.
+	MaxNodes = 100_000
+	// MaxDigits bounds a number, whether written or computed from constants.
+	MaxDigits = 1000
+	// MaxRegex bounds the bytes of a regular expression, and its size with
+	// counted repeats written out.
+	MaxRegex = 4096
+)

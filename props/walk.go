@@ -1,0 +1,71 @@
+package props
+
+// Walk visits e and, wherever visit returns true, what is under it: patterns,
+// triggers, blocks and arguments, Implicit ones too. It enters the value of
+// each let once.
+func Walk(e *Expr, visit func(*Expr) bool) {
+	entered := map[*Expr]bool{}
+	var walk func(*Expr)
+	walk = func(e *Expr) {
+		if !visit(e) {
+			return
+		}
+		if e.Kind == Alias {
+			if entered[e.Args[0]] {
+				return
+			}
+			entered[e.Args[0]] = true
+		}
+		e.eachChild(walk)
+	}
+	walk(e)
+}
+
+func (e *Expr) eachChild(visit func(*Expr)) {
+	for _, binder := range e.Binders {
+		if binder.Pattern != nil {
+			visit(binder.Pattern)
+		}
+	}
+	for _, terms := range e.Triggers {
+		for _, term := range terms {
+			visit(term)
+		}
+	}
+	for _, shape := range e.Blocks {
+		visit(shape)
+	}
+	for _, arg := range e.Args {
+		visit(arg)
+	}
+}
+
+// Unalias gives the value behind any lets.
+func (e *Expr) Unalias() *Expr {
+	for e.Kind == Alias {
+		e = e.Args[0]
+	}
+	return e
+}
+
+// Outermost strips the leading foralls, looking through lets.
+func (e *Expr) Outermost() (binders []*Binder, body *Expr) {
+	for {
+		value := e.Unalias()
+		if !value.is(Binding, "forall") {
+			return binders, e
+		}
+		binders, e = append(binders, value.Binders...), value.Args[0]
+	}
+}
+
+// Premise is the left of the outermost `=>` under any leading foralls, or nil.
+func (e *Expr) Premise() *Expr {
+	_, body := e.Outermost()
+	if body = body.Unalias(); body.is(Operator, "=>") {
+		return body.Args[0]
+	}
+	return nil
+}
+
+func (e *Expr) is(kind Kind, name string) bool { return e.Kind == kind && e.Name == name }
