@@ -18,9 +18,10 @@ type lexer struct {
 }
 
 // lex gives tokens that end with tokEOF, and the comments between them.
-func lex(r *reporter) ([]token, []source.Span) {
+func lex(r *reporter, allowFinalComment bool) ([]token, []source.Span) {
 	text := r.file.Text
 	l := lexer{reporter: r, text: text, tokens: make([]token, 0, len(text)/4+1), commentEnds: strings.Count(text, "*/")}
+	lastLine := strings.LastIndexAny(text, "\r\n") + 1
 	at := 0
 	if strings.HasPrefix(text, source.ByteOrderMark) {
 		at = len(source.ByteOrderMark)
@@ -32,7 +33,7 @@ func lex(r *reporter) ([]token, []source.Span) {
 		switch {
 		case blanks[text[at]]:
 			at++
-		case strings.HasPrefix(text[at:], "//"):
+		case strings.HasPrefix(text[at:], "//") && (allowFinalComment || at < lastLine):
 			at = l.lineComment(at)
 		case strings.HasPrefix(text[at:], "/*"):
 			at = l.blockComment(at)

@@ -10,13 +10,25 @@ import (
 // Parse reads and type-checks a file. It always gives a tree, and diagnostics
 // in source order. A file past a limit gets an empty tree and that one error.
 func Parse(file *source.File) (*Script, []source.Diagnostic) {
+	s, diagnostics := parse(file, true)
+	// With no newline to end a comment, the official lexer reads "1//* a */2" as a division.
+	if strings.HasPrefix(s.finalComment(), "//*") {
+		strict, its := parse(file, false)
+		if !slices.ContainsFunc(its, func(d source.Diagnostic) bool { return d.Code == CodeSyntax }) {
+			return strict, its
+		}
+	}
+	return s, diagnostics
+}
+
+func parse(file *source.File, allowFinalComment bool) (*Script, []source.Diagnostic) {
 	r := &reporter{file: file}
 	s := &Script{File: file}
 	if len(file.Text) > MaxFileSize {
 		r.refuse(file.Span(0, 0), "this script has %d bytes, and the limit is %d", len(file.Text), MaxFileSize)
 	} else {
 		p := parser{reporter: r, damaged: map[Node]bool{}}
-		p.tokens, s.Comments = lex(r)
+		p.tokens, s.Comments = lex(r, allowFinalComment)
 		p.script(s)
 		if r.refusal == nil {
 			check(s, r, p.damaged)
@@ -33,17 +45,27 @@ func Parse(file *source.File) (*Script, []source.Diagnostic) {
 // gave no error. Lines and columns, in characters, are those of the file.
 func (s *Script) Runnable() string {
 	text := strings.TrimPrefix(s.File.Text, source.ByteOrderMark)
-	if !strings.HasSuffix(text, "\n") {
+	if s.finalComment() != "" {
 		text += "\n"
 	}
 	return text
+}
+
+// finalComment gives the line comment that ends the file with no newline, if any.
+func (s *Script) finalComment() string {
+	if len(s.Comments) > 0 {
+		if last := s.Comments[len(s.Comments)-1]; last.End == len(s.File.Text) && strings.HasPrefix(last.Text(), "//") {
+			return last.Text()
+		}
+	}
+	return ""
 }
 
 func (p *parser) script(s *Script) {
 	if p.at(tokHashBang) {
 		s.Features = p.features()
 	}
-	for !p.at(tokEOF) {
+	for !p.at(tokEOF) && !p.full(source.Error) {
 		p.failed = false
 		switch {
 		case p.at(tokVars), p.at(tokIdentifier) && p.peek(1) == tokOpenBrace:
@@ -101,7 +123,7 @@ func (p *parser) vars(s *Script) {
 		p.fail(start, "a script has one `vars` block, before its statements")
 	}
 	p.expect(tokVars, tokOpenBrace)
-	for !p.at(tokCloseBrace) && (!p.atStatement() || p.atDeclaration()) {
+	for !p.at(tokCloseBrace) && (!p.atStatement() || p.atDeclaration()) && !p.full(source.Error) {
 		p.failed = false
 		first := p.next
 		if decl := p.declaration(); decl != nil {

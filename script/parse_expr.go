@@ -52,7 +52,7 @@ func (p *parser) operator() byte {
 // lastMinusBefore looks ahead from a minus to the next subtraction or the end
 // of the expression, and reports whether that is one of ends.
 func (p *parser) lastMinusBefore(ends kinds) bool {
-	if ends == 0 {
+	if ends == 0 || p.failed {
 		return false
 	}
 	for i := p.next + 1; ; i++ {

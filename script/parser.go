@@ -111,6 +111,9 @@ func (p *parser) expected(what string, keywords ...kind) {
 	case tokComma:
 		p.fail(found, "expected %s, found `,`", what).Fixes = fix("Remove the comma", found, "")
 	default:
+		if p.at(tokAt) {
+			found.End = int(p.tokens[p.afterOperand(p.next)-1].end)
+		}
 		d := p.fail(found, "expected %s, found %s", what, quote(found.Text()))
 		if p.at(tokIdentifier) {
 			var known []string

@@ -35,9 +35,11 @@ type reporter struct {
 	refusal *source.Diagnostic
 }
 
+func (r *reporter) full(severity source.Severity) bool { return r.counts[severity] == MaxDiagnostics }
+
 // report gives the new diagnostic, to be filled in before the next report.
 func (r *reporter) report(severity source.Severity, span source.Span, code, format string, args ...any) *source.Diagnostic {
-	if r.counts[severity] == MaxDiagnostics {
+	if r.full(severity) {
 		return &source.Diagnostic{}
 	}
 	r.counts[severity]++

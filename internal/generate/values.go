@@ -71,8 +71,8 @@ func (g *generator) account(depth int) string {
 		parts := strings.Split(name, "_")
 		for i := range len(parts) - 1 {
 			t := pick(g.dice, []script.Type{script.TypeString, script.TypeString, script.TypeAccount, script.TypeNumber})
-			if g.mistake() {
-				t = pick(g.dice, types)
+			if wrong := pick(g.dice, types); g.mistake() && (wrong != script.TypePortion || !g.NoVariablePortions) {
+				t = wrong
 			}
 			parts[i] += g.variable(t, depth-1)
 		}
