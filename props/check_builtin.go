@@ -82,7 +82,7 @@ func (c *checker) failureKind(e *Expr) typed {
 	if e.Kind == Word && !e.Called && slices.Contains(FailureKinds, e.Name) {
 		return c.node(e, Text, String)
 	}
-	d := errorAt(e.Span, CodeUnknownName, "`%s` is not a kind of failure (%s)", e, strings.Join(FailureKinds, ", "))
+	d := errorAt(e.Span, CodeUnknownName, "`%s` is not a kind of failure (%s)", excerpt(e), strings.Join(FailureKinds, ", "))
 	if slices.Contains(FailureKinds, e.Name) {
 		return c.refuse(e, didYouMean(d, e.Name))
 	}
@@ -108,6 +108,6 @@ func (c *checker) monetary(call *Expr) {
 		variable.Span, variable.NameSpan = arg.Span, arg.NameSpan
 		call.Args[0] = &variable
 	} else if arg.Type != "" {
-		c.fail(errorAt(arg.Span, CodeType, "`asset` needs a monetary variable, which `%s` is not", arg))
+		c.fail(errorAt(arg.Span, CodeType, "`asset` needs a monetary variable, which `%s` is not", excerpt(arg)))
 	}
 }

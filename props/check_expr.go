@@ -81,7 +81,7 @@ func (c *checker) byKind(e *Expr) typed {
 	case Text:
 		return c.node(e, Text, String)
 	case Variable:
-		return c.variable(e)
+		return c.variable(e, false)
 	case AccountName:
 		return c.account(e)
 	case Pattern:
@@ -123,7 +123,7 @@ func mismatch(e *Expr, want Type) source.Diagnostic {
 	if want == Portion {
 		wanted = "a number"
 	}
-	d := errorAt(e.Span, CodeType, "expected %s, but `%s` is %s", wanted, e, e.Type.withArticle())
+	d := errorAt(e.Span, CodeType, "expected %s, but `%s` is %s", wanted, excerpt(e), e.Type.withArticle())
 	switch {
 	case want == Int && e.Type == Portion:
 		d.Message += "; round it with `floor` or `ceil`"

@@ -22,7 +22,7 @@ func (c *checker) account(e *Expr) typed {
 			parts[i] = c.node(part, part.Kind, String)
 			continue
 		}
-		parts[i] = c.variable(part)
+		parts[i] = c.variable(part, true)
 		switch t := c.spec.Env.Vars[part.Name]; {
 		case parts[i].Kind == Bad:
 			sound = false
@@ -62,7 +62,7 @@ func (c *checker) colored(e *Expr) typed {
 	switch literal := color.Unalias(); {
 	case c.ofScript:
 	case asset.Unalias().is(Operator, `\`):
-		c.fail(errorAt(e.Span, CodeType, "`%s` already has a colour", asset.Expr))
+		c.fail(errorAt(e.Span, CodeType, "`%s` already has a colour", excerpt(asset.Expr)))
 	case literal.Kind == Text && !validColor.MatchString(literal.Name):
 		c.fail(errorAt(color.Span, CodeBadLiteral, "a colour is made of at most 16 capital letters, such as \"RED\""))
 	}

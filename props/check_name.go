@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-func (c *checker) variable(e *Expr) typed {
+func (c *checker) variable(e *Expr, interpolated bool) typed {
 	t, ok := c.spec.Env.Vars[e.Name]
 	if t == Monetary {
 		t = Int
@@ -15,15 +15,13 @@ func (c *checker) variable(e *Expr) typed {
 		return c.node(e, Variable, t)
 	}
 	d := errorAt(e.NameSpan, CodeUnknownVariable, "the script has no variable `$%s`", e.Name)
-	if c.binder(e.Name) != nil || c.spec.lets[e.Name] != nil {
-		if e.Start == 0 || !strings.Contains("@:", e.File.Text[e.Start-1:e.Start]) {
-			return c.refuse(e, didYouMean(d, e.Name))
-		}
+	if !interpolated && (c.binder(e.Name) != nil || c.spec.lets[e.Name] != nil) {
+		return c.refuse(e, didYouMean(d, e.Name))
 	}
 	if near := c.nearest(e.Name, c.variableNames); near != "" {
 		d = didYouMean(d, "$"+near)
 	} else if len(c.spec.Env.Vars) > 0 {
-		d.Message += "; it has $" + strings.Join(c.variableNames(), ", $")
+		d.Message += "; it has $" + listing(c.variableNames(), ", $")
 	}
 	return c.refuse(e, d)
 }
@@ -102,7 +100,7 @@ func (c *checker) alias(e *Expr, entry *letEntry) typed {
 	c.let(entry)
 	if entry.value.Expr == nil {
 		cycle := c.open[slices.Index(c.open, e.Name):]
-		return c.refuse(e, errorAt(e.Span, CodeCycle, "`%s` is defined in terms of itself: %s -> %[1]s", e.Name, strings.Join(cycle, " -> ")))
+		return c.refuse(e, errorAt(e.Span, CodeCycle, "`%s` is defined in terms of itself: %s -> %[1]s", e.Name, listing(cycle, " -> ")))
 	}
 	if entry.checked.Broken {
 		return c.bad(e)

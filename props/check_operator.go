@@ -30,7 +30,7 @@ func (c *checker) operator(e *Expr) typed {
 	case "matches":
 		subject := c.expr(e.Args[0])
 		if !fits(subject.Type, String) && !isNameOf(String, subject.Type) {
-			c.fail(errorAt(subject.Span, CodeType, "`matches` needs a string, an account or an asset, but `%s` is %s", subject.Expr, subject.Type.withArticle()))
+			c.fail(errorAt(subject.Span, CodeType, "`matches` needs a string, an account or an asset, but `%s` is %s", excerpt(subject.Expr), subject.Type.withArticle()))
 		}
 		return c.node(e, Operator, Bool, subject, c.regex(e.Args[1]))
 	case `\`:
@@ -55,7 +55,7 @@ func isNameOf(name, named Type) bool { return name == String && (named == Accoun
 func (c *checker) comparable(e *Expr, left, right typed) {
 	if !fits(left.Type, right.Type) && !fits(right.Type, left.Type) {
 		c.fail(errorAt(e.Span, CodeType, "cannot compare `%s`, %s, with `%s`, %s",
-			left.Expr, left.Type.withArticle(), right.Expr, right.Type.withArticle()))
+			excerpt(left.Expr), left.Type.withArticle(), excerpt(right.Expr), right.Type.withArticle()))
 	}
 }
 
@@ -82,7 +82,7 @@ func (c *checker) quotient(e *Expr) typed {
 		}
 		return result
 	}
-	if isLiteralFraction(result.Expr) && left.constant.Cmp(right.constant) < 0 {
+	if isLiteralFraction(result.Expr) && e.Args[0].Value.Cmp(right.constant) < 0 {
 		c.warnRounded(result.Expr)
 	}
 	return folded(result, left, right)
@@ -90,7 +90,7 @@ func (c *checker) quotient(e *Expr) typed {
 
 // isLiteralFraction holds for 1/3, which Numscript reads as a portion, but not for 6/3.
 func isLiteralFraction(e *Expr) bool {
-	if !e.is(Operator, "/") || e.Args[0].Kind != Number || e.Args[1].Kind != Number {
+	if !e.is(Operator, "/") || e.Args[0].Kind != Number || e.Args[1].Kind != Number || e.Args[0].Type != Int || e.Args[1].Type != Int {
 		return false
 	}
 	ratio := divide("portion", e.Args[0].Value, e.Args[1].Value)

@@ -2,6 +2,7 @@ package props
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/numprove/numprove/source"
 )
@@ -57,6 +58,24 @@ func didYouMean(d source.Diagnostic, text string) source.Diagnostic {
 
 func tooDeep(at source.Span) source.Diagnostic {
 	return errorAt(at, CodeLimit, "this formula nests or chains more than %d levels deep", MaxDepth)
+}
+
+// excerpt quotes e in a message, cutting a long one short.
+func excerpt(e *Expr) string {
+	const longest = 80
+	if text := e.Text(); len(text) > longest {
+		return strings.Join(strings.Fields(strings.ToValidUTF8(text[:longest], "")), " ") + " ..."
+	}
+	return e.String()
+}
+
+// listing joins names, cutting a long list short.
+func listing(names []string, separator string) string {
+	const longest = 12
+	if len(names) > longest {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:longest], separator), len(names)-longest)
+	}
+	return strings.Join(names, separator)
 }
 
 // maxSuggestions is how many diagnostics get a search for a near spelling,

@@ -1,15 +1,11 @@
 package props
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/numprove/numprove/source"
 )
-
-// maxListed is how many of the script's accounts or assets a message names.
-const maxListed = 12
 
 // knownAccount refuses an account or pattern that the script cannot touch,
 // since a property about it would hold for the wrong reason.
@@ -39,11 +35,10 @@ func (c *checker) knownAccount(e *Expr) {
 			reachable = true
 		}
 	}
-	spelled := e.String()
-	near := c.nearest(spelled, func() (candidates []string) {
+	near := c.nearest(e.String(), func() (candidates []string) {
 		for _, name := range known {
-			if candidate := respell(written, name); candidate != spelled {
-				candidates = append(candidates, candidate)
+			if !overlap(written, name) {
+				candidates = append(candidates, respell(written, name))
 			}
 		}
 		return candidates
@@ -138,10 +133,8 @@ func (c *checker) unknown(e *Expr, code string, known []string, near string, rea
 		}
 		return
 	}
-	if len(known) > maxListed {
-		d.Message += fmt.Sprintf(" (it names %s and %d more)", strings.Join(known[:maxListed], ", "), len(known)-maxListed)
-	} else if len(known) > 0 {
-		d.Message += " (it names " + strings.Join(known, ", ") + ")"
+	if len(known) > 0 {
+		d.Message += " (it names " + listing(known, ", ") + ")"
 	}
 	c.fail(didYouMean(d, near))
 }

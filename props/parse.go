@@ -98,6 +98,7 @@ func (p *parser) declaration(block *Block) {
 		p.expected("an operator or the next declaration")
 	}
 	if decl.Broken = p.failed; decl.Broken {
+		p.unreadMistypedAssume(keyword)
 		p.resume(keyword)
 	}
 	decl.Span = p.since(keyword.start)
@@ -126,6 +127,16 @@ func (p *parser) intendedKeyword(t token) string {
 		}
 	}
 	return p.nearest(t.text, func() []string { return declarationKeywords })
+}
+
+// unreadMistypedAssume steps back over a word such as `asume` that an
+// unfinished line before it took for its operand.
+func (p *parser) unreadMistypedAssume(first token) {
+	p.failed = false
+	p.at--
+	if p.intendedKeyword(p.peek()) != "assume" || !p.atBoundary(first) {
+		p.at++
+	}
 }
 
 // resume skips the rest of the declaration that began at first.

@@ -93,8 +93,9 @@ func (p *printer) amount(e *Expr) {
 	var asset, number printer
 	asset.expr(e.Args[0], colorLevel, false)
 	number.expr(e.Args[1], addLevel, true)
-	// A name before a parenthesis would read as a call.
-	if end := asset.String()[asset.Len()-1]; isWord(end) && number.String()[0] == '(' && e.Args[0].Kind != AssetName && e.Args[0].Kind != Variable {
+	// A name before a parenthesis would read as a call, and 5% before a digit as a remainder.
+	kind := e.Args[0].Kind
+	if number.String()[0] == '(' && kind != AssetName && kind != Variable || strings.HasSuffix(asset.String(), "%") {
 		p.write("[(", asset.String(), ") ", number.String(), "]")
 		return
 	}
