@@ -54,6 +54,8 @@ func findProgram(name string) (Command, error) {
 	switch base := strings.ToLower(filepath.Base(path)); {
 	case strings.HasPrefix(base, "z3"):
 		command.Args = []string{"-in", "-smt2", "-memory:2048"}
+		// Much of Z3's start goes on page faults, which huge pages avoid on glibc.
+		command.Env = []string{"GLIBC_TUNABLES=glibc.malloc.hugetlb=1"}
 	case strings.HasPrefix(base, "cvc5"):
 		command.Args = []string{"--lang=smt2", "--incremental"}
 	}
