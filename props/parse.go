@@ -129,7 +129,7 @@ func (p *parser) intendedKeyword(t token) string {
 	return p.nearest(t.text, func() []string { return declarationKeywords })
 }
 
-// unreadMistypedAssume steps back over a word such as `asume` that an
+// unreadMistypedAssume steps back over a misspelled `assume` that an
 // unfinished line before it took for its operand.
 func (p *parser) unreadMistypedAssume(first token) {
 	p.failed = false
