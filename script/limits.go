@@ -10,7 +10,11 @@ const (
 	// MaxOperators bounds the +, - and / of one expression.
 	MaxOperators = 256
 	// MaxNestedComments bounds the "/*" that a block comment holds.
-	MaxNestedComments = 32
+	MaxNestedComments = 100
+	// MaxRereadTokens bounds the tokens in destinations that start with
+	// `{ remaining`, counted once for each that they are in. The official parser
+	// reads each such destination ahead, slowly, to tell which kind it is.
+	MaxRereadTokens = 50_000
 	// MaxDigits bounds a number or a percentage.
 	MaxDigits = 1000
 	// MaxAccountLength bounds an interpolated account once its variables are

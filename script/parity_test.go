@@ -43,14 +43,20 @@ func agree(t *testing.T, text string) bool {
 	if !accepted {
 		return false
 	}
-	if runnable := s.Runnable(); runnable != text {
+	sameReading := func(official numscript.ParseResult) {
+		if ours, theirs := ourReading(s), officialReading(official); ours != theirs {
+			t.Fatalf("%q\nwe read    %s\nthey read  %s", text, ours, theirs)
+		}
+	}
+	if len(problems) == 0 {
+		sameReading(official)
+	}
+	if runnable := s.Runnable(); runnable != text || len(problems) > 0 {
 		official = numscript.Parse(runnable)
-	}
-	if problems := official.GetParsingErrors(); len(problems) > 0 {
-		t.Fatalf("%q is not runnable: %v", text, problems)
-	}
-	if ours, theirs := ourReading(s), officialReading(official); ours != theirs {
-		t.Fatalf("%q\nwe read    %s\nthey read  %s", text, ours, theirs)
+		if problems := official.GetParsingErrors(); len(problems) > 0 {
+			t.Fatalf("%q is not runnable: %v", text, problems)
+		}
+		sameReading(official)
 	}
 	return true
 }
@@ -166,7 +172,7 @@ func TestParityOnMutations(t *testing.T) {
 
 func TestParityOnComments(t *testing.T) {
 	agreeOnMany(t, *rounds, func(r *rand.Rand) string {
-		return pick(r, "/*", "/*", "f()") + soup(r, 12, "/*", "/*", "*/", "*/", "/", "*", "//", "\n", "\r", " ",
+		return pick(r, "/*", "/*", "f()") + soup(r, 12, "/*", "/*", "*/", "*/", "/", "*", "//", "\n", "\r", " ", "é",
 			"a()", "b()", "/* c */", `d("*/")`, `e("/*")`) + pick(r, "*/", "*/", "*/g()", "\n", "")
 	})
 }

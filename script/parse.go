@@ -41,26 +41,6 @@ func parse(file *source.File, allowFinalComment bool) (*Script, []source.Diagnos
 	return s, r.diagnostics
 }
 
-// Runnable gives the text for the official parser, which accepts it if Parse
-// gave no error. Lines and columns, in characters, are those of the file.
-func (s *Script) Runnable() string {
-	text := strings.TrimPrefix(s.File.Text, source.ByteOrderMark)
-	if s.finalComment() != "" {
-		text += "\n"
-	}
-	return text
-}
-
-// finalComment gives the line comment that ends the file with no newline, if any.
-func (s *Script) finalComment() string {
-	if len(s.Comments) > 0 {
-		if last := s.Comments[len(s.Comments)-1]; last.End == len(s.File.Text) && strings.HasPrefix(last.Text(), "//") {
-			return last.Text()
-		}
-	}
-	return ""
-}
-
 func (p *parser) script(s *Script) {
 	if p.at(tokHashBang) {
 		s.Features = p.features()

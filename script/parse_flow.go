@@ -136,18 +136,27 @@ func (p *parser) destination() Destination {
 		if p.at(tokMax) {
 			return p.destinationList(start, false)
 		}
-		shares := &ToShares{}
-		for more := true; more; more = p.atShare() {
-			shares.Clauses = append(shares.Clauses, p.clause(p.here(), p.share()))
-		}
-		p.closeShares()
-		shares.Span = p.since(start)
-		return shares
+		return p.destinationShares(start)
 	case p.atExpr():
 		account := p.expr("a destination", afterDestination)
 		return &ToAccount{Span: account.Where(), Account: account}
 	}
 	return p.bad("a destination such as `@account`", tokOneOf)
+}
+
+func (p *parser) destinationShares(start source.Span) Destination {
+	shares, first := &ToShares{}, p.next
+	for more := true; more; more = p.atShare() {
+		shares.Clauses = append(shares.Clauses, p.clause(p.here(), p.share()))
+	}
+	if p.tokens[first].kind == tokRemaining {
+		if p.reread += p.next - first; p.reread > MaxRereadTokens {
+			p.stop(start, "the destinations that start with `{ remaining` hold more than %d tokens, which is the limit", MaxRereadTokens)
+		}
+	}
+	p.closeShares()
+	shares.Span = p.since(start)
+	return shares
 }
 
 func (p *parser) destinationList(start source.Span, oneOf bool) Destination {

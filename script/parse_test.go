@@ -105,6 +105,13 @@ func TestEveryPrefixGivesATree(t *testing.T) {
 	}
 }
 
+func TestRunnableKeepsLinesAndColumns(t *testing.T) {
+	s, _ := parse("\ufeff/* é */ /* é\n/* 😀 */ */ set_tx_meta(\"é\", 1) // é")
+	if got, want := s.Runnable(), "/* é */ /* ?\n/* ? */ */ set_tx_meta(\"é\", 1) // é\n"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func nested(open, middle, end string, depth int) string {
 	return strings.Repeat(open, depth) + middle + strings.Repeat(end, depth)
 }
@@ -129,6 +136,8 @@ var limits = []struct {
 	{"negations", func(n int) string { return `set_tx_meta("k", ` + nested("-", "1", "", n) + ")" }, script.MaxNesting - 1, tooDeep},
 	{"sources", func(n int) string { return sendOf(nested("oneof {", "@a", "}", n), "@b") }, script.MaxNesting - 2, tooDeep},
 	{"destinations", func(n int) string { return sendOf("@a", nested("{ remaining to ", "@b", "}", n)) }, script.MaxNesting - 2, tooDeep},
+	{"remaining first", func(n int) string { return strings.Repeat(sendOf("@a", "{ remaining to @b }"), n) }, script.MaxRereadTokens / 4,
+		"the destinations that start with `{ remaining` hold more than 50000 tokens, which is the limit"},
 	{"operators", func(n int) string { return `set_tx_meta("k", 1` + strings.Repeat(" - 1", n) + ")" }, script.MaxOperators,
 		"this expression has more than 256 operators, which is the limit"},
 	{"operators in a monetary", func(n int) string { return `save [USD 1` + strings.Repeat(" - 1", n) + "] from @a" }, script.MaxOperators,
@@ -150,7 +159,7 @@ var limits = []struct {
 
 const (
 	tooDeep         = "this is nested more than 32 levels deep, which is the limit"
-	tooManyComments = "this comment holds more than 32 `/*`, which is the limit"
+	tooManyComments = "this comment holds more than 100 `/*`, which is the limit"
 )
 
 func TestLimits(t *testing.T) {

@@ -18,7 +18,7 @@ type parser struct {
 	// damaged holds those that had one, where type errors would be noise.
 	damaged map[Node]bool
 
-	depth, operators int
+	depth, operators, reread int
 }
 
 func (p *parser) peek(ahead int) kind { return p.tokens[min(p.next+ahead, len(p.tokens)-1)].kind }

@@ -82,7 +82,7 @@ func TestOnlyErrorsRefuse(t *testing.T) {
 func TestNearest(t *testing.T) {
 	known := []string{"send", "save", "sent", "balance", "a", "to"}
 	for word, want := range map[string]string{
-		"sned": "send", "sen": "send", "sente": "sent", "BALANCE": "balance", "balanse": "balance", "too": "to",
+		"sned": "send", "sen": "send", "sente": "sent", "BALANCE": "balance", "balanxe": "balance", "too": "to",
 		"b": "", "": "", "overdraft": "", "balance": "",
 	} {
 		if got, found := source.Nearest(word, known); got != want || found != (want != "") {
