@@ -1,0 +1,187 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { mkdir, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import process from "node:process";
+import { setTimeout } from "node:timers/promises";
+import { fileURLToPath, URL, URLSearchParams } from "node:url";
+import { chromium } from "playwright-core";
+import { startCodeServer } from "./code-server.mjs";
+
+export const dist = fileURLToPath(new URL("../../../dist", import.meta.url));
+const patience = 60_000;
+const gesturePatience = { timeout: 3_000 };
+
+const quietSettings = {
+  "breadcrumbs.enabled": false,
+  "chat.disableAIFeatures": true,
+  "editor.hover.above": false,
+  "editor.minimap.enabled": false,
+  "editor.occurrencesHighlight": "off",
+  "editor.scrollbar.horizontal": "hidden",
+  "editor.scrollBeyondLastLine": false,
+  "editor.quickSuggestions": { other: "off" },
+  "extensions.autoCheckUpdates": false,
+  "files.autoSave": "off",
+  "git.enabled": false,
+  "security.workspace.trust.enabled": false,
+  "security.workspace.trust.startupPrompt": "never",
+  "telemetry.telemetryLevel": "off",
+  "workbench.colorTheme": "Dark Modern",
+  "workbench.secondarySideBar.defaultVisibility": "hidden",
+  "workbench.startupEditor": "none",
+};
+
+/** Repeats `attempt` until it stops throwing, since VS Code drops gestures that come too early. */
+export async function eventually(attempt) {
+  for (const deadline = Date.now() + patience; ; await setTimeout(100)) {
+    try {
+      return await attempt();
+    } catch (error) {
+      if (Date.now() > deadline) {
+        throw error;
+      }
+    }
+  }
+}
+
+/** The packaged extension in VS Code in Chromium, and the gestures of a user. */
+export class Editor {
+  #cleanups = [];
+
+  /** Opens a new workspace holding `files`, a map from path to text. Call `close` even if this throws. */
+  async start({ files, settings = {}, extensions = [] }) {
+    const home = await mkdtemp(join(tmpdir(), "numprove-"));
+    this.#cleanups.push(() => rm(home, { recursive: true, maxRetries: 5 }));
+    this.folder = join(home, "payments");
+    for (const [name, text] of Object.entries(files)) {
+      await this.write(name, text);
+    }
+    this.server = await startCodeServer({
+      home,
+      extensions: [join(dist, "numprove.vsix"), ...extensions],
+      settings: { ...quietSettings, ...settings },
+    });
+    this.#cleanups.push(() => this.server.stop());
+
+    const browser = await chromium.launch({
+      executablePath: process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
+      args: ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
+    });
+    this.#cleanups.push(() => browser.close());
+    this.page = await browser.newPage({ viewport: { width: 1280, height: 620 }, deviceScaleFactor: 1.5 });
+    this.page.setDefaultTimeout(patience);
+    this.#cleanups.push(() => this.screenshot("last"));
+    await this.page.request.post(`http://${this.server.host}/login`, { form: { password: this.server.password } });
+    await this.page.goto(`http://${this.server.host}/?${new URLSearchParams({ folder: this.folder })}`);
+    await this.page.locator(".explorer-item").first().waitFor();
+  }
+
+  async close() {
+    for (const cleanup of this.#cleanups.reverse()) {
+      await cleanup();
+    }
+  }
+
+  read(name) {
+    return readFile(join(this.folder, name), "utf8");
+  }
+
+  async write(name, text, options) {
+    await mkdir(join(this.folder, name, ".."), { recursive: true });
+    await writeFile(join(this.folder, name), text, options);
+  }
+
+  /** Proves a saved file in a fresh process and returns the report. Throws unless everything is valid. */
+  prove(name) {
+    return execFileSync(join(dist, "../bin/numprove"), ["prove", name], { cwd: this.folder, encoding: "utf8" });
+  }
+
+  /** The editor group that has the focus. */
+  get group() {
+    return this.page.locator(".editor-group-container.active");
+  }
+
+  get squiggles() {
+    return this.group.locator(".squiggly-error");
+  }
+
+  /** Opens a file of the workspace's top folder. */
+  async open(name) {
+    await this.page.locator(".explorer-item").getByText(name, { exact: true }).dblclick();
+    await this.group.locator(`.monaco-editor[data-uri$="/${name}"] .view-lines`).click();
+  }
+
+  /** Moves the open file into a group of its own on the right. */
+  async moveAside() {
+    await this.page.keyboard.press("Control+Alt+ArrowRight");
+    await this.page.locator(".editor-group-container").nth(1).locator(".view-lines").click();
+  }
+
+  toggleSideBar() {
+    return this.page.keyboard.press("Control+b");
+  }
+
+  async expectLanguage(name) {
+    await this.page.locator('[id="status.editor.mode"]').getByText(name, { exact: true }).waitFor();
+  }
+
+  async append(text) {
+    await this.page.keyboard.press("Control+End");
+    await this.page.keyboard.type(text);
+  }
+
+  /** Saves the open file, which must have been edited, and returns its text. */
+  async save(name) {
+    const unsaved = this.group.locator(".tab.active.dirty");
+    await unsaved.waitFor();
+    await this.page.keyboard.press("Control+s");
+    await unsaved.waitFor({ state: "detached" });
+    return this.read(name);
+  }
+
+  /** Hovers over the first squiggle, and returns the hover's text and the cells of its tables. */
+  hover() {
+    return eventually(async () => {
+      await this.page.mouse.move(0, 0);
+      await this.page.mouse.move(...(await this.#squigglePoint()), { steps: 3 });
+      const hover = this.group.locator(".monaco-hover:visible");
+      await hover.locator("table").first().waitFor(gesturePatience);
+      const rows = await hover.locator("tr").all();
+      return {
+        text: await hover.innerText(),
+        rows: await Promise.all(rows.map((row) => row.locator("th, td").allInnerTexts())),
+      };
+    });
+  }
+
+  /** Opens the quick fixes of the first squiggle, and returns the first whose title has `title`. */
+  quickFix(title) {
+    return eventually(async () => {
+      await this.page.keyboard.press("Escape");
+      await this.page.mouse.click(...(await this.#squigglePoint()));
+      await this.page.keyboard.press("Control+.");
+      const fix = this.page.locator(".action-widget .monaco-list-row.action", { hasText: title }).first();
+      await fix.waitFor(gesturePatience);
+      return fix;
+    });
+  }
+
+  /** Applies a fix that `quickFix` returned. */
+  async apply(fix) {
+    // The menu ignores the pointer until it has moved.
+    await fix.hover({ force: true });
+    await fix.click();
+  }
+
+  screenshot(name) {
+    return this.page.screenshot({ path: join(dist, "screenshots", `${name}.png`) });
+  }
+
+  async #squigglePoint() {
+    const box = await this.squiggles.first().boundingBox(gesturePatience);
+    assert.ok(box, "the squiggle is not visible");
+    return [box.x + Math.min(box.width / 2, 20), box.y + box.height / 2];
+  }
+}
