@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/numprove/numprove/props"
+	"github.com/numprove/numprove/prover/evaluate"
 	"github.com/numprove/numprove/prover/replay"
 	"github.com/numprove/numprove/source"
 )
@@ -63,7 +64,7 @@ type Example struct {
 }
 
 // Shown is a piece of source text with its value.
-type Shown struct{ Text, Value string }
+type Shown = evaluate.Shown
 
 // Reach says whether some input that meets the assumptions has an outcome.
 type Reach int

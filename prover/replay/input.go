@@ -2,10 +2,13 @@
 package replay
 
 import (
+	"maps"
 	"math/big"
+	"slices"
 
 	"github.com/formancehq/numscript"
 
+	"github.com/numprove/numprove/prover/num"
 	"github.com/numprove/numprove/source"
 )
 
@@ -17,10 +20,64 @@ type Input struct {
 	Variables map[string]string          `json:"variables"`
 	Balances  numscript.Balances         `json:"balances"`
 	Metadata  numscript.AccountsMetadata `json:"metadata"`
+	// StandIns are the arbitrary values of computed variables whose origin fails.
+	StandIns map[string]string `json:"-"`
+	// Accounts and Assets are in the ledger although they may have no balance.
+	Accounts []Account `json:"-"`
+	Assets   []Asset   `json:"-"`
+}
+
+// Index gives the balances by holding.
+func (in Input) Index() map[Holding]num.Num {
+	index := make(map[Holding]num.Num, len(in.Balances))
+	for _, row := range slices.Backward(in.Balances) {
+		index[HoldingOf(row)] = num.FromInt(row.Amount)
+	}
+	return index
+}
+
+// HoldingOf says whose balance a row is.
+func HoldingOf(row numscript.BalanceRow) Holding {
+	return Holding{Account{row.Account, row.Scope}, Asset{row.Asset, row.Color}}
+}
+
+// Meta gives one of an account's metadata values.
+func (in Input) Meta(account Account, key string) (text string, present bool) {
+	for _, row := range in.Metadata {
+		if row.Key == key && account == (Account{row.Account, row.Scope}) {
+			return row.Value, true
+		}
+	}
+	return "", false
+}
+
+// AddBalance appends a row for a holding that has none.
+func (in *Input) AddBalance(h Holding, amount num.Num) {
+	in.Balances = append(in.Balances, numscript.BalanceRow{
+		Account: h.Account.Name, Scope: h.Account.Scope, Asset: h.Asset.Name, Color: h.Asset.Color, Amount: amount.BigInt(),
+	})
+}
+
+// AddMeta appends a row for a key that has none.
+func (in *Input) AddMeta(account Account, key, text string) {
+	in.Metadata = append(in.Metadata, numscript.AccountMetadataRow{Account: account.Name, Scope: account.Scope, Key: key, Value: text})
+}
+
+// Clone gives an input that can be changed without changing this one.
+func (in Input) Clone() Input {
+	in.Variables, in.StandIns = maps.Clone(in.Variables), maps.Clone(in.StandIns)
+	in.Balances, in.Metadata = slices.Clone(in.Balances), slices.Clone(in.Metadata)
+	return in
 }
 
 // Posting is one movement of funds.
 type Posting = numscript.Posting
+
+// Ends gives the two balances that a posting changes.
+func Ends(p Posting) (from, to Holding) {
+	asset := Asset{p.Asset, p.Color}
+	return Holding{Account{p.Source, p.SourceScope}, asset}, Holding{Account{p.Destination, p.DestinationScope}, asset}
+}
 
 // Account is a name in a scope, which is usually empty.
 type Account struct{ Name, Scope string }

@@ -1,0 +1,85 @@
+package encode_test
+
+import (
+	"encoding/json"
+	"flag"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/numprove/numprove/internal/corpus"
+	"github.com/numprove/numprove/internal/generate"
+	"github.com/numprove/numprove/prover/encode"
+	"github.com/numprove/numprove/prover/replay"
+	"github.com/numprove/numprove/script"
+	"github.com/numprove/numprove/source"
+)
+
+var (
+	scripts = flag.Int("scripts", 1000, "how many scripts to generate; each is run on 20 inputs")
+	seed    = flag.Uint64("seed", 1, "the generator's seed")
+)
+
+type subject struct {
+	tree      *script.Script
+	official  *replay.Script
+	scene     *encode.Scene
+	predictor *encode.Predictor
+}
+
+func load(t *testing.T, text string) subject {
+	t.Helper()
+	tree, diagnostics := script.Parse(source.NewFile("test.num", text))
+	if source.HasErrors(diagnostics) {
+		t.Fatalf("refused: %s\n%s", diagnostics[0].Message, text)
+	}
+	official, err := replay.Load(tree)
+	if err != nil {
+		t.Fatal(err)
+	}
+	scene := encode.NewScene(tree, encode.DefaultScales)
+	return subject{tree, official, scene, encode.NewPredictor(scene.Runs[0])}
+}
+
+// agree reports whether the model claims to be exact on the input, and fails the test if it is then wrong.
+func (s subject) agree(t *testing.T, input replay.Input) bool {
+	t.Helper()
+	inputs := encode.Reading(input)
+	prediction := s.predictor.Predict(inputs)
+	if !prediction.Covers(input, inputs) {
+		return false
+	}
+	if difference := prediction.Differs(s.official.Run(input)); difference != "" {
+		shown, _ := json.Marshal(input)
+		t.Fatalf("%s\n%s\n%s", difference, s.tree.File.Text, shown)
+	}
+	return true
+}
+
+func TestModelAgreesOnTheOfficialCorpus(t *testing.T) {
+	for _, entry := range corpus.Load(t) {
+		s := load(t, entry.Text)
+		for _, each := range entry.Cases {
+			if !s.agree(t, each.Input) {
+				t.Errorf("%s: %s is not modelled exactly", entry.Name, each.Name)
+			}
+		}
+	}
+}
+
+func TestModelAgreesOnGeneratedScripts(t *testing.T) {
+	const inputsEach = 20
+	random := rand.New(rand.NewPCG(*seed, 0))
+	compared := 0
+	for range *scripts {
+		s := load(t, generate.Script(random, generate.Options{}))
+		for range inputsEach {
+			if s.agree(t, generate.Input(random, s.tree)) {
+				compared++
+			}
+		}
+	}
+	t.Logf("compared %d of %d pairs", compared, *scripts*inputsEach)
+	if compared < *scripts*inputsEach*9/10 {
+		t.Errorf("only %d pairs were modelled exactly", compared)
+	}
+}

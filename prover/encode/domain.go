@@ -1,0 +1,92 @@
+package encode
+
+import (
+	"github.com/numprove/numprove/props"
+	"github.com/numprove/numprove/prover/lang"
+	"github.com/numprove/numprove/prover/term"
+)
+
+// The unknown functions that say which accounts and assets the ledger holds.
+const (
+	holdsAccountFunction = "holds account"
+	holdsAssetFunction   = "holds asset"
+)
+
+// domain is the accounts, or the assets, that a query knows of.
+type domain struct {
+	function string
+	members  []member
+	index    map[[2]term.ID]int
+}
+
+// member is in the ledger if held is true.
+type member struct {
+	Value
+	held  *term.Term
+	depth int
+}
+
+// add gives the condition under which the ledger holds a value.
+func (d *domain) add(value Value, depth int) *term.Term {
+	key := [2]term.ID{value.Name.ID, value.Part.ID}
+	if _, known := d.index[key]; !known {
+		d.index[key] = len(d.members)
+		d.members = append(d.members, member{value, term.Unknown(d.function, term.Bool, value.Name, value.Part), depth})
+	}
+	return d.members[d.index[key]].held
+}
+
+func (g *grounder) domain(kind props.Type) *domain {
+	if g.domains == nil {
+		g.domains = map[props.Type]*domain{
+			props.Account: {function: holdsAccountFunction, index: map[[2]term.ID]int{}},
+			props.Asset:   {function: holdsAssetFunction, index: map[[2]term.ID]int{}},
+		}
+	}
+	return g.domains[kind]
+}
+
+// populate adds what any ledger holds: all that is named, and all that is posted.
+func (g *grounder) populate() {
+	for _, e := range g.named {
+		value, d := g.lower(e, nil), g.domain(e.Type)
+		valid := term.And(term.Matches(value.Name, lang.Accounts()), term.Matches(value.Part, lang.Scopes()))
+		if e.Type == props.Asset {
+			valid = term.And(term.Matches(value.Name, lang.Assets()), term.Matches(value.Part, lang.Colors()))
+		}
+		if held := d.add(value, 0); valid == term.True {
+			d.members[d.index[[2]term.ID{value.Name.ID, value.Part.ID}]].held = term.True
+		} else {
+			g.assert(term.Implies(valid, held))
+		}
+	}
+	for _, run := range g.scene.Runs {
+		for _, totals := range []*tally{&run.sent, &run.received} {
+			for _, entry := range totals.entries {
+				g.holdIf(entry.holding, func() *term.Term { return term.And(run.Success, term.IsPositive(entry.amounts[0])) }, 0)
+			}
+		}
+		for _, swap := range run.swaps {
+			g.assert(term.Implies(swap.happens, g.domain(props.Asset).add(swap.witness, 0)))
+		}
+	}
+}
+
+// holdIf states that a condition puts both parts of a holding in the ledger.
+func (g *grounder) holdIf(h holding, condition func() *term.Term, depth int) {
+	held := term.And(g.domain(props.Account).add(h.account, depth), g.domain(props.Asset).add(h.asset, depth))
+	if held != term.True {
+		g.assert(term.Implies(condition(), held))
+	}
+}
+
+// holdBalances states that whatever has a balance is in the ledger.
+func (g *grounder) holdBalances() {
+	for len(g.balances) > 0 {
+		balance := g.balances[0]
+		g.balances = g.balances[1:]
+		args := balance.Args
+		g.holdIf(holding{Value{Name: args[0], Part: args[1]}, Value{Name: args[2], Part: args[3]}},
+			func() *term.Term { return term.Not(term.Eq(balance.Term, term.Zero)) }, balance.depth)
+	}
+}

@@ -1,0 +1,324 @@
+package encode
+
+import (
+	"slices"
+
+	"github.com/numprove/numprove/props"
+	"github.com/numprove/numprove/prover/lang"
+	"github.com/numprove/numprove/prover/num"
+	"github.com/numprove/numprove/prover/term"
+)
+
+// Query turns checked formulas into terms for one question about a scene.
+// Quantifiers and sums come out as placeholders, which Ground then defines.
+type Query struct {
+	scene *Scene
+	// named are the accounts and assets that every ledger holds.
+	named []*props.Expr
+
+	lets        map[*props.Let]Value
+	quantifiers map[term.ID]*quantifier
+	numbers     map[*props.Expr]int
+	sums        map[term.ID]*openSum
+	strangers   map[term.ID]bool
+	patterns    []openPattern
+	// facts define what the translation brought in, and wait to be asserted.
+	facts []*term.Term
+	// depth counts the instances that it took to come to what is being translated.
+	depth int
+	// observed are the balances whose totals the formulas read.
+	observed []holding
+	// Doubt says why a formula could not be translated in full, if so. Proofs still hold.
+	Doubt string
+}
+
+// NewQuery starts a question. Every ledger holds the accounts and assets in named.
+func (s *Scene) NewQuery(named []*props.Expr) *Query {
+	return &Query{
+		scene: s, named: named, lets: map[*props.Let]Value{}, numbers: map[*props.Expr]int{},
+		quantifiers: map[term.ID]*quantifier{}, sums: map[term.ID]*openSum{}, strangers: map[term.ID]bool{},
+	}
+}
+
+// Formula translates a formula with no free bound variables.
+func (q *Query) Formula(e *props.Expr) *term.Term { return q.lower(e, nil).Num }
+
+// scope gives the values of bound variables, innermost first.
+type scope struct {
+	binder *props.Binder
+	value  Value
+	outer  *scope
+}
+
+func (s *scope) lookup(binder *props.Binder) Value {
+	if s.binder == binder {
+		return s.value
+	}
+	return s.outer.lookup(binder)
+}
+
+func (s *scope) terms() []*term.Term {
+	if s == nil {
+		return nil
+	}
+	return append(s.outer.terms(), s.value.terms()...)
+}
+
+func (q *Query) lower(e *props.Expr, in *scope) Value {
+	switch e.Kind {
+	case props.Number:
+		return Value{Num: term.Number(num.FromRat(e.Value))}
+	case props.Text:
+		return Value{Name: term.Literal(e.Name)}
+	case props.Variable:
+		if value := q.variable(e); value.Num == nil {
+			return value
+		}
+		return Value{Num: q.variable(e).Num}
+	case props.AccountName:
+		return named(joinSegments(q.segments(e.Args)))
+	case props.AssetName:
+		return named(term.Literal(e.Name))
+	case props.Amount:
+		return q.lower(e.Args[1], in)
+	case props.Operator:
+		return q.operate(e, in)
+	case props.Binding:
+		if e.Name == "sum" {
+			return Value{Num: q.sum(e.Binders, e.Args[0], in)}
+		}
+		return Value{Num: q.quantify(e, in)}
+	case props.Alias:
+		if _, done := q.lets[e.Let]; !done {
+			q.lets[e.Let] = q.lower(e.Args[0], nil)
+		}
+		return q.lets[e.Let]
+	case props.Apply:
+		return q.apply(e, in)
+	case props.Bound:
+		return in.lookup(e.Binder)
+	}
+	return q.builtin(e, in)
+}
+
+func (q *Query) lowerAll(exprs []*props.Expr, in *scope) []Value {
+	values := make([]Value, len(exprs))
+	for i, e := range exprs {
+		values[i] = q.lower(e, in)
+	}
+	return values
+}
+
+func (q *Query) variable(e *props.Expr) Value { return q.scene.Variables[e.Unalias().Name] }
+
+func (q *Query) segments(parts []*props.Expr) []*term.Term {
+	texts := make([]*term.Term, len(parts))
+	for i, value := range q.lowerAll(parts, nil) {
+		if texts[i] = value.Name; value.Name == nil {
+			texts[i] = term.RenderInt(value.Num)
+		}
+	}
+	return texts
+}
+
+func (q *Query) operate(e *props.Expr, in *scope) Value {
+	left := q.lower(e.Args[0], in)
+	switch {
+	case e.Name == "not":
+		return Value{Num: term.Not(left.Num)}
+	case len(e.Args) == 1:
+		return Value{Num: term.Neg(left.Num)}
+	case e.Name == "in":
+		return Value{Num: q.fits(left, e.Args[1])}
+	case e.Name == "matches":
+		return Value{Num: q.matches(left.Name, e.Args[1].Unalias().Name)}
+	}
+	right := q.lower(e.Args[1], in)
+	switch e.Name {
+	case `\`:
+		return Value{Name: left.Name, Part: right.Name}
+	case "==", "<=>":
+		return Value{Num: same(left, right)}
+	case "!=":
+		return Value{Num: term.Not(same(left, right))}
+	}
+	return Value{Num: binary(e.Name, left.Num, right.Num)}
+}
+
+// same compares a string with an account or asset by name.
+func same(a, b Value) *term.Term {
+	if a.Name != nil && (a.Part == nil || b.Part == nil) {
+		return term.Eq(a.Name, b.Name)
+	}
+	return a.equals(b)
+}
+
+func binary(operator string, a, b *term.Term) *term.Term {
+	switch operator {
+	case "=>":
+		return term.Implies(a, b)
+	case "or":
+		return term.Or(a, b)
+	case "and":
+		return term.And(a, b)
+	case "<":
+		return term.Lt(a, b)
+	case "<=":
+		return term.Le(a, b)
+	case ">":
+		return term.Lt(b, a)
+	case ">=":
+		return term.Le(b, a)
+	case "+":
+		return term.Add(a, b)
+	case "-":
+		return term.Sub(a, b)
+	case "*":
+		return term.Mul(a, b)
+	case "/":
+		return term.Floor(term.Quo(a, b))
+	}
+	return term.Sub(a, term.Mul(b, term.Floor(term.Quo(a, b))))
+}
+
+func (q *Query) matches(text *term.Term, regex string) *term.Term {
+	language, err := lang.Compile(regex)
+	if err != nil {
+		q.Doubt = err.Error()
+		return term.Unknown("matches "+regex, term.Bool, text)
+	}
+	return term.Matches(text, language)
+}
+
+func (q *Query) builtin(e *props.Expr, in *scope) Value {
+	runs := q.scene.Runs
+	switch e.Name {
+	case "true", "false":
+		return Value{Num: term.Boolean(e.Name == "true")}
+	case "success":
+		return Value{Num: runs.Success()}
+	case "fails":
+		return Value{Num: fails(runs, e.Args)}
+	case "asset":
+		return named(q.variable(e.Args[0]).Name)
+	}
+	args := q.lowerAll(e.Args, in)
+	switch e.Name {
+	case "distinct_accounts", "plain_ids":
+		return args[0]
+	case "scoped":
+		return Value{Name: args[0].Name, Part: args[1].Name}
+	case "has_meta":
+		present, _ := Ledger{}.meta(args[0], args[1].Name)
+		return Value{Num: present}
+	case "has_tx_meta", "tx_meta":
+		present, text := term.False, term.Empty
+		for _, run := range runs {
+			present, text = run.overwrite(run.txMeta, []*term.Term{args[0].Name}, present, text)
+		}
+		if e.Name == "tx_meta" {
+			return Value{Name: text}
+		}
+		return Value{Num: present}
+	case "before", "after", "delta", "sent", "received", "moved":
+		return Value{Num: q.ledgerAtom(e, args)}
+	}
+	return Value{Num: calculate(e.Name, args)}
+}
+
+func fails(runs Ledger, kind []*props.Expr) *term.Term {
+	if len(kind) == 0 {
+		return term.Not(runs.Success())
+	}
+	ways := make([]*term.Term, len(runs))
+	for i, run := range runs {
+		ways[i] = run.failsWith(kind[0].Name)
+	}
+	return term.Or(ways...)
+}
+
+func (q *Query) ledgerAtom(e *props.Expr, args []Value) *term.Term {
+	h := holding{args[0], args[len(args)-1]}
+	change := term.Zero
+	if e.Name != "before" && !slices.ContainsFunc(args, q.isStranger) {
+		q.observed = append(q.observed, h)
+		change = q.total(e, exactly(h), args[1].equals)
+	}
+	if e.Name == "before" || e.Name == "after" {
+		return term.Add(Ledger{}.balance(h), change)
+	}
+	return change
+}
+
+// total is the part of a ledger atom that postings make up. Only moved uses to.
+func (q *Query) total(e *props.Expr, s selection, to accountSet) *term.Term {
+	return q.scene.Runs.total(func(run *Run) *term.Term {
+		switch e.Name {
+		case "sent":
+			return run.totalSent(s)
+		case "received":
+			return run.totalReceived(s)
+		case "moved":
+			return run.moved(s, to)
+		}
+		return run.delta(s)
+	})
+}
+
+func calculate(name string, args []Value) *term.Term {
+	result := args[0].Num
+	switch name {
+	case "floor":
+		return term.Floor(result)
+	case "ceil":
+		return term.Ceil(result)
+	case "portion":
+		return term.Quo(result, args[1].Num)
+	case "distinct":
+		var differ []*term.Term
+		for i, a := range args {
+			for _, b := range args[:i] {
+				if equal := same(a, b); equal != term.False {
+					differ = append(differ, term.Not(equal))
+				}
+			}
+		}
+		return term.And(differ...)
+	}
+	extreme := term.Max
+	if name == "min" {
+		extreme = term.Min
+	}
+	for _, arg := range args[1:] {
+		result = extreme(result, arg.Num)
+	}
+	return result
+}
+
+// apply gives the value of a function that only assumptions describe.
+func (q *Query) apply(e *props.Expr, in *scope) Value {
+	var args []*term.Term
+	for _, arg := range q.lowerAll(e.Args, in) {
+		args = append(args, arg.terms()...)
+	}
+	return unknownOf("fn "+e.Fn.Name, e.Fn.Result, args...)
+}
+
+const partSuffix = " part"
+
+// unknownOf is any value of a type.
+func unknownOf(name string, kind props.Type, args ...*term.Term) Value {
+	switch kind {
+	case props.Account:
+		return Value{
+			Name: term.UnknownText(name, lang.Accounts(), args...), Part: term.UnknownText(name+partSuffix, lang.Scopes(), args...),
+		}
+	case props.Asset:
+		return Value{
+			Name: term.UnknownText(name, lang.Assets(), args...), Part: term.UnknownText(name+partSuffix, lang.Colors(), args...),
+		}
+	case props.Bool:
+		return Value{Num: term.Unknown(name, term.Bool, args...)}
+	}
+	return Value{Num: term.Unknown(name, term.Int, args...)}
+}

@@ -1,0 +1,184 @@
+package encode
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/numprove/numprove/props"
+	"github.com/numprove/numprove/prover/term"
+)
+
+// Bounds on expanding quantifiers. Stopping early can cost a proof, never truth.
+const (
+	// MaxInstances is the most instances that one question may take.
+	MaxInstances = 20_000
+	// maxDepth is how often an instance may bring in a new account for the next.
+	maxDepth = 2
+)
+
+// Ground is a formula with no quantifiers or sums.
+type Ground struct {
+	// Formula follows from the original, so if nothing satisfies it, nothing
+	// satisfies the original.
+	Formula *term.Term
+	// Closed confines it to what an input can reproduce: a ledger of only the
+	// accounts that it mentions, in the scales that we model.
+	Closed *term.Term
+	// Exact reports that whatever satisfies both also satisfies the original.
+	Exact bool
+	// Witnesses are the values that stand for bound variables.
+	Witnesses []Witness
+}
+
+// Witness is values at which a quantifier's body fails, if Holds is false.
+type Witness struct {
+	Quantifier *props.Expr
+	Holds      *term.Term
+	Values     []Value
+}
+
+type grounder struct {
+	*Query
+	asserted, closed []*term.Term
+	seen             map[polarized]bool
+
+	domains   map[props.Type]*domain
+	populated bool
+	balances  []foundBalance
+	active    []*quantifier
+	witnesses []Witness
+	instances int
+
+	comparisons []*term.Term
+	witnessed   int
+	pendingSums []*openSum
+}
+
+type polarized struct {
+	id       term.ID
+	positive bool
+}
+
+type foundBalance struct {
+	*term.Term
+	depth int
+}
+
+// Ground defines the placeholders in a formula, and adds the scene's facts.
+// A query is grounded once.
+func (q *Query) Ground(formula *term.Term) Ground {
+	g := &grounder{Query: q, seen: map[polarized]bool{}}
+	g.asserted = append(slices.Clone(q.scene.Facts), formula)
+	if len(q.quantifiers)+len(q.sums) > 0 {
+		g.saturate()
+		g.defineSums()
+	}
+	g.asserted = append(g.asserted, q.facts...)
+	g.relatePatterns()
+	exact := len(q.quantifiers)+len(q.sums)+len(q.patterns) == 0 && q.Doubt == ""
+	for _, run := range q.scene.Runs {
+		for _, swap := range run.swaps {
+			g.closed, exact = append(g.closed, term.Not(swap.happens)), false
+		}
+	}
+	return Ground{Formula: term.And(g.asserted...), Closed: term.And(g.closed...), Exact: exact, Witnesses: g.witnesses}
+}
+
+func (g *grounder) assert(formula *term.Term) {
+	if formula != term.True {
+		g.asserted = append(g.asserted, formula)
+		g.scan(formula, true)
+	}
+}
+
+func (g *grounder) hasRoom() bool {
+	if g.instances >= MaxInstances {
+		g.Doubt = fmt.Sprintf("its quantifiers expand past the limit of %d instances", MaxInstances)
+	}
+	return g.instances < MaxInstances
+}
+
+// saturate expands each quantifier over all that is known, until that adds nothing.
+func (g *grounder) saturate() {
+	for _, formula := range slices.Clone(g.asserted) {
+		g.scan(formula, true)
+	}
+	for before := -1; before != len(g.asserted); {
+		before = len(g.asserted)
+		g.witnessSums()
+		if len(g.active)+len(g.pendingSums) == 0 {
+			return
+		}
+		if !g.populated {
+			g.populated, g.depth = true, 0
+			g.populate()
+		}
+		g.holdBalances()
+		for _, quantifier := range slices.Clone(g.active) {
+			if slices.ContainsFunc(quantifier.expr.Binders, func(b *props.Binder) bool { return b.Type == props.Int }) {
+				g.Doubt = "it needs a quantifier over all integers"
+			} else {
+				g.expand(quantifier)
+			}
+		}
+	}
+}
+
+// scan finds what a formula needs of placeholders: that they are true where
+// positive, and false where not.
+func (g *grounder) scan(t *term.Term, positive bool) {
+	if t.IsConst() || g.seen[polarized{t.ID, positive}] {
+		return
+	}
+	g.seen[polarized{t.ID, positive}] = true
+	switch t.Op {
+	case term.OpNot:
+		g.scan(t.Args[0], !positive)
+		return
+	case term.OpAnd:
+		for _, arg := range t.Args {
+			g.scan(arg, positive)
+		}
+		return
+	case term.OpAtMost, term.OpEqual:
+		g.noteComparison(t.Args[0])
+	case term.OpUnknown:
+		g.notePlaceholder(t, positive)
+	}
+	for _, arg := range t.Args {
+		g.scan(arg, true)
+		g.scan(arg, false)
+	}
+}
+
+func (g *grounder) notePlaceholder(t *term.Term, positive bool) {
+	quantifier := g.quantifiers[t.ID]
+	switch {
+	case quantifier != nil && positive:
+		g.active = append(g.active, quantifier)
+	case quantifier != nil:
+		depth := g.depth
+		g.refute(quantifier)
+		g.depth = depth
+	case !positive:
+	case g.sums[t.ID] != nil:
+		g.pendingSums = append(g.pendingSums, g.sums[t.ID])
+		g.noteComparison(t)
+	case t.Name == balanceFunction:
+		g.balances = append(g.balances, foundBalance{t, g.depth})
+	}
+}
+
+func (g *grounder) relatePatterns() {
+	if len(g.patterns) == 0 {
+		return
+	}
+	term.Visit(func(t *term.Term) bool {
+		if t.Sort == term.Text && (t.IsConst() || t.Op == term.OpConcat) {
+			for _, pattern := range g.patterns {
+				g.asserted = append(g.asserted, pattern.whenEqualTo(t))
+			}
+		}
+		return true
+	}, slices.Clone(g.asserted)...)
+}

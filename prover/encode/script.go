@@ -1,0 +1,153 @@
+package encode
+
+import (
+	"slices"
+
+	"github.com/numprove/numprove/prover/lang"
+	"github.com/numprove/numprove/prover/term"
+	"github.com/numprove/numprove/script"
+)
+
+// Start is what a run begins from.
+type Start struct {
+	Ledger Ledger
+	// Inputs hold the caller's variables.
+	Inputs map[string]Value
+	// Label keeps this run's own unknowns apart from those of other runs.
+	Label string
+	// Scales is the finest scale that asset scaling is modelled for exactly.
+	Scales int
+}
+
+// interpreter follows the reference's order of evaluation, since the first
+// failure is the one that counts.
+type interpreter struct {
+	engine
+	Start
+	cache  balanceCache
+	values map[*script.VarDecl]Value
+	// unevaluated says when a variable's origin, or one that it uses, fails.
+	unevaluated map[*script.VarDecl]*term.Term
+}
+
+// Script models one run of a script that has no errors.
+func Script(s *script.Script, start Start) *Run {
+	in := &interpreter{
+		engine: newEngine(start.Ledger), Start: start, cache: newBalanceCache(s),
+		values: map[*script.VarDecl]Value{}, unevaluated: map[*script.VarDecl]*term.Term{},
+	}
+	for _, feature := range s.Features {
+		in.failIf(term.Boolean(!slices.Contains(script.Features, feature.Value)), otherFailure, feature.Span)
+	}
+	for _, decl := range s.Vars {
+		in.declare(decl)
+	}
+	for _, statement := range s.Statements {
+		in.prefetch(statement)
+	}
+	for _, statement := range s.Statements {
+		in.execute(statement)
+	}
+	return in.finish(func(p posting) *term.Term { return term.Matches(p.from.asset.Name, lang.Assets()) })
+}
+
+func (in *interpreter) declare(decl *script.VarDecl) {
+	if decl.Origin == nil {
+		in.values[decl], in.unevaluated[decl] = in.Inputs[decl.Name], term.False
+		in.run.Variables[decl.Name] = in.values[decl]
+		return
+	}
+	earlier := len(in.run.failures)
+	if call, ok := decl.Origin.(*script.Call); ok && call.Name == "meta" {
+		text := in.readMeta(in.evaluate(call.Args[0]), in.evaluate(call.Args[1]).Name, call.Span)
+		in.values[decl] = in.parse(text, decl.Type, call.Span)
+		in.run.metaReads[text.ID] = decl
+	} else {
+		in.values[decl] = in.evaluate(decl.Origin)
+	}
+	var causes []*term.Term
+	for _, f := range in.run.failures[earlier:] {
+		causes = append(causes, f.condition)
+	}
+	script.Inspect(decl.Origin, func(node script.Node) bool {
+		if use, ok := node.(*script.Variable); ok {
+			causes = append(causes, in.unevaluated[use.Decl])
+		}
+		return true
+	})
+	in.unevaluated[decl] = term.Or(causes...)
+	standIn, facts := Variable(StandIn(in.Label, decl.Name), decl.Type)
+	if in.unevaluated[decl] != term.False {
+		in.run.Facts = append(in.run.Facts, facts...)
+	}
+	in.run.Variables[decl.Name] = choose(in.unevaluated[decl], standIn, in.values[decl])
+}
+
+// prefetch is the reference's early pass, which evaluates amounts and sources
+// against the initial state and can fail there.
+func (in *interpreter) prefetch(statement script.Statement) {
+	fetch := func(account Value, color *term.Term) {
+		in.cache.touch(in.holding(account, color), term.Not(isWorld(account)))
+	}
+	switch statement := statement.(type) {
+	case *script.Save:
+		in.asset = in.evaluate(statement.Sent.Value).Name
+		fetch(in.evaluate(statement.Account), term.Empty)
+	case *script.Send:
+		in.asset = in.evaluate(statement.Sent.Value).Name
+		script.Inspect(statement.Source, func(node script.Node) bool {
+			if from, ok := node.(*script.FromAccount); ok && !from.Unbounded {
+				if account := in.evaluate(from.Account); from.Swap == nil {
+					fetch(account, in.optionalText(from.Color))
+				}
+			}
+			return true
+		})
+	}
+}
+
+func (in *interpreter) execute(statement script.Statement) {
+	in.statement = statement.Where()
+	switch statement := statement.(type) {
+	case *script.Send:
+		amount := in.begin(statement.Sent)
+		if amount == nil {
+			amount = in.takeAll(statement.Source)
+		} else {
+			in.takeExactly(statement.Source, amount)
+		}
+		in.deliver(statement.Destination, amount)
+		in.settleSend()
+	case *script.Save:
+		// The account cannot fail here: it has passed the early pass.
+		amount := in.begin(statement.Sent)
+		h := in.holding(in.evaluate(statement.Account), term.Empty)
+		in.cache.loadWithoutStore(in.reached, h.equals)
+		in.cache.touch(h, in.reached)
+		in.save(h, in.cachedBalance(h), amount)
+	case *script.Call:
+		in.writeMeta(statement)
+	}
+}
+
+// begin sets the statement's asset, and gives its amount or nil for all.
+func (in *interpreter) begin(sent script.Sent) *term.Term {
+	value := in.evaluate(sent.Value)
+	in.asset = value.Name
+	if sent.All {
+		return nil
+	}
+	in.failIf(term.IsNegative(value.Num), negativeAmount, sent.Span)
+	return value.Num
+}
+
+func (in *interpreter) writeMeta(call *script.Call) {
+	args := in.evaluateAll(call.Args)
+	last := len(args) - 1
+	text := in.render(args[last], script.TypeOf(call.Args[last]), call.Span)
+	if call.Name == "set_tx_meta" {
+		in.setTxMeta(args[0].Name, text)
+	} else {
+		in.setAccountMeta(args[0], args[1].Name, text)
+	}
+}

@@ -1,0 +1,208 @@
+package encode
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/numprove/numprove/props"
+	"github.com/numprove/numprove/prover/num"
+	"github.com/numprove/numprove/prover/term"
+)
+
+// openSum is a sum over the ledger that has no closed form. It is the sum over
+// the accounts (or assets) that the query knows, plus a rest over strangers,
+// which no run touches.
+type openSum struct {
+	total *term.Term
+	kind  props.Type
+	// summand is 0 outside the sum's pattern.
+	summand func(Value) *term.Term
+	rest    *term.Term
+}
+
+// sum takes a sum apart by linearity. Totals of postings then add up in closed
+// form, since each posting counts for exactly one account, however many
+// expressions name it.
+func (q *Query) sum(binders []*props.Binder, e *props.Expr, in *scope) *term.Term {
+	e = e.Unalias()
+	switch {
+	case len(binders) == 0:
+		return q.lower(e, in).Num
+	case e.Kind == props.Binding && e.Name == "sum":
+		return q.sum(slices.Concat(binders, e.Binders), e.Args[0], in)
+	case e.Kind == props.Operator && e.Name == "-" && len(e.Args) == 1:
+		return term.Neg(q.sum(binders, e.Args[0], in))
+	case e.Kind == props.Operator && (e.Name == "+" || e.Name == "-"):
+		return binary(e.Name, q.sum(binders, e.Args[0], in), q.sum(binders, e.Args[1], in))
+	case e.Kind == props.Operator && e.Name == "*":
+		for i, side := range e.Args {
+			if factor, constant := props.Constant(side); constant && e.Args[1-i].Type == props.Int {
+				return term.Scale(num.FromRat(factor), q.sum(binders, e.Args[1-i], in))
+			}
+		}
+	case e.Kind == props.Builtin && e.Name == "after":
+		before, delta := *e, *e
+		before.Name, delta.Name = "before", "delta"
+		return term.Add(q.sum(binders, &before, in), q.sum(binders, &delta, in))
+	case e.Kind == props.Builtin && slices.Contains([]string{"delta", "sent", "received", "moved"}, e.Name):
+		if total := q.sumOfPostings(binders, e, in); total != nil {
+			return total
+		}
+	}
+	return q.openSum(binders, e, in)
+}
+
+// sumOfPostings gives nil unless each binder is exactly one of the atom's arguments.
+func (q *Query) sumOfPostings(binders []*props.Binder, atom *props.Expr, in *scope) *term.Term {
+	ranging := 0
+	for _, arg := range atom.Args {
+		if slices.Contains(binders, arg.Binder) {
+			ranging++
+		} else if props.Mentions(arg, binders...) {
+			return nil
+		}
+	}
+	if ranging != len(binders) || atom.Args[0].Binder != nil && atom.Args[0].Binder == atom.Args[1].Binder {
+		return nil
+	}
+	accounts := func(arg *props.Expr) accountSet {
+		if slices.Contains(binders, arg.Binder) {
+			return func(account Value) *term.Term { return q.inPattern(arg.Binder, account) }
+		}
+		if account := q.lower(arg, in); !q.isStranger(account) {
+			return account.equals
+		}
+		return func(Value) *term.Term { return term.False }
+	}
+	s, to := selection{account: accounts(atom.Args[0])}, accountSet(nil)
+	if atom.Name == "moved" {
+		to = accounts(atom.Args[1])
+	}
+	if last := atom.Args[len(atom.Args)-1]; !slices.Contains(binders, last.Binder) {
+		asset := q.lower(last, in)
+		if q.isStranger(asset) {
+			return term.Zero
+		}
+		s.asset = &asset
+	}
+	return q.total(atom, s, to)
+}
+
+func (q *Query) openSum(binders []*props.Binder, e *props.Expr, in *scope) *term.Term {
+	binder := binders[0]
+	summand := func(value Value) *term.Term {
+		return term.When(q.inPattern(binder, value), q.sum(binders[1:], e, &scope{binder, value, in}))
+	}
+	// Sums that say the same of an arbitrary value are one sum.
+	level := strconv.Itoa(len(in.terms())) + " " + string(binder.Type)
+	general := summand(unknownOf("any "+level, binder.Type))
+	if general.Is(term.Zero) {
+		return general
+	}
+	total := term.Unknown(label("sum "+level, general), term.Int)
+	if q.sums[total.ID] == nil {
+		stranger := unknownOf("stranger "+level, binder.Type)
+		// Scaling may post in assets that the query does not know.
+		if binder.Type == props.Account || !q.scene.Runs.scales() {
+			q.strangers[term.Key(stranger.terms()...)] = true
+		}
+		rest := term.Zero
+		if ofStranger := summand(stranger); !ofStranger.Is(term.Zero) {
+			rest = term.Unknown(label("rest "+level, ofStranger), term.Int)
+		}
+		q.sums[total.ID] = &openSum{total, binder.Type, summand, rest}
+	}
+	return total
+}
+
+func (q *Query) isStranger(value Value) bool {
+	return len(q.strangers) > 0 && q.strangers[term.Key(value.terms()...)]
+}
+
+func (g *grounder) noteComparison(side *term.Term) {
+	if len(g.sums) == 0 {
+		return
+	}
+	_, parts := side.Parts()
+	for _, kind := range []props.Type{props.Account, props.Asset} {
+		sums := term.Combine(num.Num{}, slices.DeleteFunc(slices.Clone(parts), func(part term.Part) bool {
+			return g.sums[part.Atom.ID] == nil || g.sums[part.Atom.ID].kind != kind
+		}))
+		if !sums.IsConst() && !slices.ContainsFunc(g.comparisons, sums.Is) {
+			g.comparisons = append(g.comparisons, sums)
+		}
+	}
+}
+
+// witnessSums says that the rest of a combination of sums has a sign only if
+// some member of the ledger gives it that sign, so that a forall bounds a sum.
+// The two witnesses also serve a counterexample as spare accounts.
+func (g *grounder) witnessSums() {
+	const maxWitnessed = 12
+	for ; g.witnessed < min(len(g.comparisons), maxWitnessed); g.witnessed++ {
+		combination := g.comparisons[g.witnessed]
+		_, parts := combination.Parts()
+		combine := func(of func(*openSum) *term.Term) *term.Term {
+			each := make([]term.Part, len(parts))
+			for i, part := range parts {
+				each[i] = term.Part{Factor: part.Factor, Atom: of(g.sums[part.Atom.ID])}
+			}
+			return term.Combine(num.Num{}, each)
+		}
+		rest := combine(func(s *openSum) *term.Term { return s.rest })
+		if rest.IsConst() {
+			continue
+		}
+		g.depth = 0
+		for sign, has := range []func(*term.Term) *term.Term{term.IsNegative, term.IsPositive} {
+			kind := g.sums[parts[0].Atom.ID].kind
+			witness := unknownOf(label(witnessPrefix+"other", combination, term.Integer(sign)), kind)
+			held := g.domain(kind).add(witness, 0)
+			g.assert(term.Implies(has(rest),
+				term.And(held, has(combine(func(s *openSum) *term.Term { return s.summand(witness) })))))
+		}
+	}
+}
+
+// defineSums spells each sum out over the final domains.
+func (g *grounder) defineSums() {
+	if len(g.pendingSums) == 0 {
+		return
+	}
+	counted := map[props.Type][]member{}
+	for _, kind := range []props.Type{props.Account, props.Asset} {
+		counted[kind] = g.domain(kind).distinct()
+	}
+	for i := 0; i < len(g.pendingSums) && g.hasRoom(); i++ {
+		sum := g.pendingSums[i]
+		amounts := []*term.Term{sum.rest}
+		for _, m := range counted[sum.kind] {
+			amounts = append(amounts, term.When(m.held, sum.summand(m.Value)))
+		}
+		g.instances += len(amounts)
+		g.assert(term.Eq(sum.total, term.Add(amounts...)))
+		g.closed = append(g.closed, term.Eq(sum.rest, term.Zero))
+	}
+	g.holdBalances()
+}
+
+// distinct gives the members with each account or asset held at most once.
+func (d *domain) distinct() []member {
+	var constant, open []member
+	for _, m := range d.members {
+		if m.Name.IsConst() && m.Part.IsConst() {
+			constant = append(constant, m)
+		} else {
+			open = append(open, m)
+		}
+	}
+	counted := slices.Clone(constant)
+	for i, m := range open {
+		conditions := []*term.Term{m.held}
+		for _, earlier := range slices.Concat(constant, open[:i]) {
+			conditions = append(conditions, term.Not(term.And(earlier.held, m.equals(earlier.Value))))
+		}
+		counted = append(counted, member{m.Value, term.And(conditions...), m.depth})
+	}
+	return counted
+}

@@ -1,0 +1,198 @@
+package evaluate
+
+import (
+	"strings"
+
+	"github.com/numprove/numprove/props"
+	"github.com/numprove/numprove/prover/num"
+	"github.com/numprove/numprove/prover/replay"
+)
+
+// Value is a formula's value, unless it is Open: that is when it turns on a
+// function's value that the input does not give, or on all the integers.
+type Value struct {
+	replay.Value
+	Open bool
+}
+
+var open = Value{Open: true}
+
+func number(n num.Num) Value { return Value{Value: replay.Value{Num: n}} }
+
+func text(name, part string) Value { return Value{Value: replay.Value{Name: name, Part: part}} }
+
+func truth(holds bool) Value {
+	if holds {
+		return number(num.Int(1))
+	}
+	return Value{}
+}
+
+// Is reports whether a formula surely has a truth value.
+func (v Value) Is(holds bool) bool { return !v.Open && v.Num.Is(1) == holds }
+
+func (v Value) not() Value {
+	if v.Open {
+		return v
+	}
+	return truth(v.Is(false))
+}
+
+// Evaluator evaluates formulas in one world. It is not safe for concurrent use.
+type Evaluator struct {
+	*World
+	// Named are the accounts and assets that the ledger holds, besides those of the input.
+	Named []*props.Expr
+
+	bound   []binding
+	lets    map[*props.Let]Value
+	domains map[props.Type][]Value
+	// read hears of each balance that an atom is about.
+	read func(replay.Holding)
+}
+
+type binding struct {
+	binder *props.Binder
+	value  Value
+}
+
+// Evaluate gives the value of a checked expression.
+func (ev *Evaluator) Evaluate(e *props.Expr) Value {
+	switch e.Kind {
+	case props.Number:
+		return number(num.FromRat(e.Value))
+	case props.Text, props.AssetName:
+		return text(e.Name, "")
+	case props.Variable:
+		if e.Type == props.Int {
+			return number(ev.variable(e).Num)
+		}
+		return Value{Value: ev.variable(e)}
+	case props.AccountName:
+		parts := make([]string, len(e.Args))
+		for i, part := range e.Args {
+			parts[i] = ev.segment(part)
+		}
+		return text(strings.Join(parts, ":"), "")
+	case props.Amount:
+		return ev.Evaluate(e.Args[1])
+	case props.Operator:
+		return ev.operate(e)
+	case props.Binding:
+		return ev.bind(e)
+	case props.Alias:
+		return ev.alias(e)
+	case props.Bound:
+		for i := len(ev.bound) - 1; ; i-- {
+			if ev.bound[i].binder == e.Binder {
+				return ev.bound[i].value
+			}
+		}
+	case props.Apply:
+		return ev.apply(e)
+	}
+	return ev.builtin(e)
+}
+
+func (ev *Evaluator) variable(e *props.Expr) replay.Value { return ev.Variables[e.Unalias().Name] }
+
+func (ev *Evaluator) segment(part *props.Expr) string {
+	if part.Type == props.Int {
+		return ev.Evaluate(part).Num.String()
+	}
+	return ev.Evaluate(part).Name
+}
+
+func (ev *Evaluator) alias(e *props.Expr) Value {
+	value, done := ev.lets[e.Let]
+	if !done {
+		value = ev.Evaluate(e.Args[0])
+		if ev.lets == nil {
+			ev.lets = map[*props.Let]Value{}
+		}
+		ev.lets[e.Let] = value
+	}
+	return value
+}
+
+func (ev *Evaluator) evaluateAll(exprs []*props.Expr) (values []Value, settled bool) {
+	values = make([]Value, len(exprs))
+	for i, e := range exprs {
+		if values[i] = ev.Evaluate(e); values[i].Open {
+			return nil, false
+		}
+	}
+	return values, true
+}
+
+func (ev *Evaluator) apply(*props.Expr) Value { return open }
+
+func (ev *Evaluator) operate(e *props.Expr) Value {
+	left := ev.Evaluate(e.Args[0])
+	switch {
+	case e.Name == "not":
+		return left.not()
+	case e.Name == "or":
+		return ev.either(left, e.Args[1], true)
+	case e.Name == "and":
+		return ev.either(left, e.Args[1], false)
+	case e.Name == "=>":
+		return ev.either(left.not(), e.Args[1], true)
+	case left.Open:
+		return open
+	case len(e.Args) == 1:
+		return number(left.Num.Neg())
+	case e.Name == "in":
+		return truth(ev.fits(left.Name, e.Args[1]))
+	case e.Name == "matches":
+		return truth(matches(left.Name, e.Args[1].Unalias().Name))
+	}
+	right := ev.Evaluate(e.Args[1])
+	switch {
+	case right.Open:
+		return open
+	case e.Name == `\`:
+		return text(left.Name, right.Name)
+	case e.Name == "==" || e.Name == "<=>" || e.Name == "!=":
+		return truth(equal(left, right, e.Args[0], e.Args[1]) != (e.Name == "!="))
+	}
+	return arithmetic(e.Name, left.Num, right.Num)
+}
+
+// either is `or` where decisive is true, and `and` where it is false.
+func (ev *Evaluator) either(left Value, rest *props.Expr, decisive bool) Value {
+	if left.Is(decisive) {
+		return left
+	}
+	if right := ev.Evaluate(rest); right.Is(decisive) || !left.Open {
+		return right
+	}
+	return open
+}
+
+func equal(a, b Value, left, right *props.Expr) bool {
+	byName := left.Type == props.String || right.Type == props.String
+	return a.Name == b.Name && (byName || a.Part == b.Part) && a.Num.Cmp(b.Num) == 0
+}
+
+func arithmetic(operator string, a, b num.Num) Value {
+	switch operator {
+	case "<":
+		return truth(a.Cmp(b) < 0)
+	case "<=":
+		return truth(a.Cmp(b) <= 0)
+	case ">":
+		return truth(a.Cmp(b) > 0)
+	case ">=":
+		return truth(a.Cmp(b) >= 0)
+	case "+":
+		return number(a.Add(b))
+	case "-":
+		return number(a.Sub(b))
+	case "*":
+		return number(a.Mul(b))
+	case "/":
+		return number(a.Div(b))
+	}
+	return number(a.Sub(a.Div(b).Mul(b)))
+}

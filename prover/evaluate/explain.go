@@ -1,0 +1,143 @@
+package evaluate
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/numprove/numprove/props"
+	"github.com/numprove/numprove/prover/replay"
+	"github.com/numprove/numprove/script"
+)
+
+// Shown is a piece of source text with its value.
+type Shown struct{ Text, Value string }
+
+// Explanation says why a formula has its value.
+type Explanation struct {
+	// Parts are the atoms, lets and bound variables.
+	Parts []Shown
+	// Decisive are the smallest parts that give the formula its value, each
+	// with what it compared, and Blamed the balances that those read.
+	Decisive []Shown
+	Blamed   []replay.Holding
+	// Read are the balances of all the parts.
+	Read []replay.Holding
+}
+
+// Explain takes apart a formula that is not open.
+func (ev *Evaluator) Explain(formula *props.Expr) Explanation {
+	x := explainer{Evaluator: ev}
+	x.list(formula)
+	x.blame(formula, ev.Evaluate(formula).Is(true))
+	return x.Explanation
+}
+
+type explainer struct {
+	*Evaluator
+	Explanation
+}
+
+// listening evaluates afresh, and notes the balances that are read.
+func (x *explainer) listening(e *props.Expr, heard *[]replay.Holding) Value {
+	x.lets, x.read = nil, func(h replay.Holding) { *heard = append(*heard, h) }
+	defer func() { x.read = nil }()
+	return x.Evaluate(e)
+}
+
+func (x *explainer) list(formula *props.Expr) {
+	props.Walk(formula, func(e *props.Expr) bool {
+		if e.Implicit {
+			return false
+		}
+		if isWorthShowing(e) && x.isBound(e) {
+			x.show(e.String(), Spell(x.listening(e, &x.Read), e.Type))
+		}
+		return true
+	})
+}
+
+func (x *explainer) show(text, value string) {
+	if !slices.ContainsFunc(x.Parts, func(part Shown) bool { return part.Text == text }) {
+		x.Parts = append(x.Parts, Shown{text, value})
+	}
+}
+
+func isWorthShowing(e *props.Expr) bool {
+	if _, constant := props.Constant(e); constant && e.Kind != props.Alias {
+		return false
+	}
+	switch e.Kind {
+	case props.Builtin:
+		return !slices.Contains([]string{"true", "false", "scoped", "asset"}, e.Name)
+	case props.Binding:
+		return e.Name == "sum"
+	}
+	return e.Kind == props.Alias || e.Kind == props.Apply
+}
+
+// isBound reports whether each variable of e has a value or is bound inside it.
+func (x *explainer) isBound(e *props.Expr) bool {
+	var inner []*props.Binder
+	return !props.Contains(e, func(part *props.Expr) bool {
+		inner = append(inner, part.Binders...)
+		return part.Kind == props.Wildcard && part.Name == "_" ||
+			part.Kind == props.Bound && !slices.Contains(inner, part.Binder) &&
+				!slices.ContainsFunc(x.bound, func(b binding) bool { return b.binder == part.Binder })
+	})
+}
+
+// blame goes down into the parts that make e come out as it does.
+func (x *explainer) blame(e *props.Expr, holds bool) {
+	switch operator := e.Kind == props.Operator; {
+	case e.Kind == props.Alias:
+		x.blame(e.Args[0], holds)
+	case operator && e.Name == "=>" && !holds:
+		x.blame(e.Args[1], false)
+	case operator && (e.Name == "and" && !holds || e.Name == "or" && holds):
+		for _, arg := range e.Args {
+			if x.Evaluate(arg).Is(holds) {
+				x.blame(arg, holds)
+			}
+		}
+	case e.Kind == props.Binding && holds == (e.Name == "exists"):
+		x.each(e.Binders, func() bool {
+			if !x.Evaluate(e.Args[0]).Is(holds) {
+				return true
+			}
+			for _, b := range x.bound {
+				x.show(b.binder.Name, Spell(b.value, b.binder.Type))
+			}
+			x.list(e.Args[0])
+			x.blame(e.Args[0], holds)
+			return false
+		})
+	default:
+		x.Decisive = append(x.Decisive, Shown{e.String(), x.compared(e)})
+	}
+}
+
+func (x *explainer) compared(e *props.Expr) string {
+	value := x.listening(e, &x.Blamed)
+	if e.Kind != props.Operator || len(e.Args) != 2 || e.Name == "or" || e.Name == "and" || e.Name == "=>" {
+		return Spell(value, e.Type)
+	}
+	sides := []string{Spell(x.Evaluate(e.Args[0]), e.Args[0].Type), e.Args[1].String()}
+	if e.Args[1].Kind != props.Pattern {
+		sides[1] = Spell(x.Evaluate(e.Args[1]), e.Args[1].Type)
+	}
+	return strings.Join(sides, " "+e.Name+" ")
+}
+
+// Spell writes a value for people.
+func Spell(v Value, kind props.Type) string {
+	switch {
+	case v.Open:
+		return "?"
+	case kind == props.Bool:
+		return strconv.FormatBool(v.Is(true))
+	case kind == props.Int || kind == props.Portion:
+		return v.Num.String()
+	}
+	return v.Value.Spell(script.Type(kind))
+}

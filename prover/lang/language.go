@@ -1,0 +1,149 @@
+// Package lang is sets of strings, as minimal deterministic automata. It lets
+// us reason about names and patterns without a string solver.
+package lang
+
+import (
+	"encoding/binary"
+	"slices"
+	"unicode"
+
+	"github.com/zeebo/xxh3"
+)
+
+// Language is an immutable regular set of strings. Equal sets have equal IDs.
+type Language struct {
+	id     ID
+	states []state // the first is the start
+}
+
+// ID identifies a set of strings.
+type ID = xxh3.Uint128
+
+type state struct {
+	accepts bool
+	edges   []edge // ascending, and covering every rune
+}
+
+// edge takes the runes above the previous edge's, up to last.
+type edge struct {
+	last rune
+	to   int
+}
+
+// ID is the same for equal sets.
+func (l *Language) ID() ID { return l.id }
+
+// IsEmpty reports whether no string is in the set.
+func (l *Language) IsEmpty() bool { return len(l.states) == 1 && !l.states[0].accepts }
+
+// IsEverything reports whether every string is in the set.
+func (l *Language) IsEverything() bool { return len(l.states) == 1 && l.states[0].accepts }
+
+// Has reports whether text is in the set.
+func (l *Language) Has(text string) bool { return l.states[l.walk(0, text)].accepts }
+
+func (l *Language) walk(from int, text string) int {
+	for _, r := range text {
+		from = l.step(from, r)
+	}
+	return from
+}
+
+func (l *Language) step(from int, r rune) int {
+	edges := l.states[from].edges
+	return edges[slices.IndexFunc(edges, func(e edge) bool { return r <= e.last })].to
+}
+
+// explore builds the automaton whose states are the keys that next reaches
+// from start. cuts lists, ascending, the last rune of each range that a key
+// treats alike. It gives nil past maxStates.
+func explore[K comparable](start K, accepts func(K) bool, cuts func(K) []rune, next func(K, rune) K) *Language {
+	keys, index := []K{start}, map[K]int{start: 0}
+	var states []state
+	for i := 0; i < len(keys); i++ {
+		if len(keys) > maxStates {
+			return nil
+		}
+		current := state{accepts: accepts(keys[i])}
+		for _, last := range cuts(keys[i]) {
+			key := next(keys[i], last)
+			if _, known := index[key]; !known {
+				index[key] = len(keys)
+				keys = append(keys, key)
+			}
+			current.edges = append(current.edges, edge{last, index[key]})
+		}
+		states = append(states, current)
+	}
+	return minimize(states)
+}
+
+const maxStates = 2000
+
+// minimize merges equivalent states by Moore's refinement. States come in
+// breadth-first order, which merging keeps, so the result is canonical.
+func minimize(states []state) *Language {
+	class := make([]int, len(states))
+	var signature []byte
+	for count := 0; ; {
+		classes := map[string]int{}
+		refined := make([]int, len(states))
+		var merged []state
+		for i, s := range states {
+			s = s.renumbered(class)
+			signature = s.appendTo(binary.AppendUvarint(signature[:0], uint64(class[i])))
+			number, known := classes[string(signature)]
+			if !known {
+				number = len(merged)
+				classes[string(signature)] = number
+				merged = append(merged, s)
+			}
+			refined[i] = number
+		}
+		if len(merged) == count {
+			signature = signature[:0]
+			for _, s := range merged {
+				signature = s.appendTo(signature)
+			}
+			return &Language{id: xxh3.Hash128(signature), states: merged}
+		}
+		class, count = refined, len(merged)
+	}
+}
+
+func (s state) renumbered(class []int) state {
+	edges := make([]edge, 0, len(s.edges))
+	for _, e := range s.edges {
+		if n := len(edges); n > 0 && edges[n-1].to == class[e.to] {
+			edges = edges[:n-1]
+		}
+		edges = append(edges, edge{e.last, class[e.to]})
+	}
+	return state{s.accepts, edges}
+}
+
+func (s state) appendTo(bytes []byte) []byte {
+	flag := byte(0)
+	if s.accepts {
+		flag = 1
+	}
+	bytes = append(bytes, flag)
+	for _, e := range s.edges {
+		bytes = binary.AppendUvarint(binary.AppendUvarint(bytes, uint64(e.last)), uint64(e.to))
+	}
+	return bytes
+}
+
+func (s state) cuts() []rune {
+	cuts := make([]rune, len(s.edges))
+	for i, e := range s.edges {
+		cuts[i] = e.last
+	}
+	return cuts
+}
+
+func sortedCuts(cuts []rune) []rune {
+	cuts = append(cuts, unicode.MaxRune)
+	slices.Sort(cuts)
+	return slices.DeleteFunc(slices.Compact(cuts), func(r rune) bool { return r < 0 })
+}

@@ -1,0 +1,115 @@
+package prover
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/numprove/numprove/props"
+	"github.com/numprove/numprove/prover/lang"
+	"github.com/numprove/numprove/prover/term"
+)
+
+// Norm is one thing that is true of an ordinary input.
+type Norm struct {
+	Formula *props.Expr
+	// breach completes "only when ...".
+	breach string
+}
+
+// Norms say what an ordinary input is: different accounts, no @world among
+// them, plain ids, and no negative amount or balance.
+func (s *Session) Norms(formula *props.Expr) []Norm {
+	var norms []Norm
+	query := s.model().scene.NewQuery(nil)
+	add := func(text, breach string) {
+		if e := s.Read(text); e != nil && query.Formula(e) != term.True {
+			norms = append(norms, Norm{e, breach})
+		}
+	}
+	parties := s.Parties(formula)
+	for i, a := range parties {
+		if strings.Contains(a, "$") {
+			for _, b := range slices.Concat(parties[i+1:], parties[:i]) {
+				if !strings.Contains(b, "$") {
+					add(a+" != "+b, a+" is "+b)
+				} else if slices.Index(parties, b) > i {
+					add(a+" != "+b, a+" and "+b+" are the same account")
+				}
+			}
+			add(a+" != @world", a+" is @world")
+		}
+	}
+	for _, amount := range s.Amounts() {
+		add(amount+" >= 0", amount+" is negative")
+	}
+	for _, party := range parties {
+		for _, balance := range s.Balances(party) {
+			add(balance+" >= 0", party+" starts with a negative balance")
+		}
+	}
+	for _, id := range s.Spec.Env.Interpolated {
+		add("$"+id+` matches "`+lang.SegmentRegex+`"`, "$"+id+" is not one plain segment of an account's name")
+	}
+	return norms
+}
+
+// Formulas gives what norms require.
+func Formulas(norms []Norm) []*props.Expr {
+	formulas := make([]*props.Expr, len(norms))
+	for i, norm := range norms {
+		formulas[i] = norm.Formula
+	}
+	return formulas
+}
+
+// mostOrdinary finds an input that meets a goal and as many norms as it can. If
+// some norms cannot all be kept, it says so in words that complete "only when".
+func (s *Session) mostOrdinary(ctx context.Context, goal Goal, norms []Norm, trial *Trial) (best *Trial, onlyWhen string) {
+	breached := func(trial *Trial) []Norm {
+		ev := s.Evaluator(trial)
+		return slices.DeleteFunc(slices.Clone(norms), func(n Norm) bool { return ev.Evaluate(n.Formula).Is(true) })
+	}
+	if len(breached(trial)) == 0 {
+		return trial, ""
+	}
+	finding := s.Search(ctx, goal.And(Formulas(norms)...))
+	if !finding.None {
+		return cmp.Or(finding.Trial, trial), ""
+	}
+	// Require one breached norm after another, until nothing is left.
+	var required []Norm
+	for next := trial; ; next = finding.Trial {
+		broken := breached(next)
+		if len(broken) < len(breached(trial)) {
+			trial = next
+		}
+		if len(broken) == 0 {
+			return trial, ""
+		}
+		required = append(required, broken[0])
+		if finding = s.Search(ctx, goal.And(Formulas(required)...)); finding.Trial == nil {
+			break
+		}
+	}
+	if !finding.None {
+		return trial, ""
+	}
+	for i := len(required) - 2; i >= 0; i-- {
+		if without := slices.Delete(slices.Clone(required), i, i+1); s.Search(ctx, goal.And(Formulas(without)...)).None {
+			required = without
+		}
+	}
+	if broken := breached(trial); len(broken) > 1 || !slices.Contains(required, broken[0]) {
+		others := slices.DeleteFunc(slices.Clone(norms), func(n Norm) bool { return n == required[0] })
+		trial = cmp.Or(s.Search(ctx, goal.And(Formulas(others)...)).Trial, trial)
+	}
+	var breaches []string
+	for _, norm := range required {
+		if !slices.Contains(breaches, norm.breach) {
+			breaches = append(breaches, norm.breach)
+		}
+	}
+	return trial, strings.Join(breaches, ", or ")
+}

@@ -1,0 +1,54 @@
+package replay
+
+import (
+	"math/big"
+	"strings"
+
+	"github.com/numprove/numprove/prover/num"
+	"github.com/numprove/numprove/script"
+)
+
+// Value is a concrete value. A number or portion has only Num, and a string
+// only Name. An account has its scope as Part and an asset its colour. A
+// monetary is an asset with a Num.
+type Value struct {
+	Num        num.Num
+	Name, Part string
+}
+
+// ParseValue reads a well-formed value as a caller gives it or as the runtime renders it.
+func ParseValue(text string, kind script.Type) Value {
+	switch kind {
+	case script.TypeNumber:
+		n, _ := num.ParseInt(text)
+		return Value{Num: n}
+	case script.TypeMonetary:
+		asset, amount, _ := strings.Cut(text, " ")
+		return Value{Num: ParseValue(amount, script.TypeNumber).Num, Name: asset}
+	case script.TypePortion:
+		portion, ok := num.ParsePortion(text)
+		// A computed portion may lie outside 0 to 1.
+		if ratio, isRatio := new(big.Rat).SetString(text); !ok && isRatio {
+			portion = num.FromRat(ratio)
+		}
+		return Value{Num: portion}
+	}
+	return Value{Name: text}
+}
+
+// Spell writes the value for people.
+func (v Value) Spell(kind script.Type) string {
+	switch kind {
+	case script.TypeNumber:
+		return v.Num.String()
+	case script.TypePortion:
+		return v.Num.PortionText()
+	case script.TypeMonetary:
+		return v.Name + " " + v.Num.String()
+	case script.TypeAccount:
+		return Account{v.Name, v.Part}.String()
+	case script.TypeAsset:
+		return Asset{v.Name, v.Part}.String()
+	}
+	return `"` + v.Name + `"`
+}

@@ -1,0 +1,168 @@
+package prover
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/numprove/numprove/props"
+	"github.com/numprove/numprove/prover/encode"
+	"github.com/numprove/numprove/prover/evaluate"
+	"github.com/numprove/numprove/prover/smt"
+	"github.com/numprove/numprove/prover/solver"
+	"github.com/numprove/numprove/prover/term"
+)
+
+// Goal describes an input: one that meets the assumptions, and on which some
+// formulas are true and others false.
+type Goal struct {
+	True, False []*props.Expr
+	// unassumed leaves the assumptions out.
+	unassumed bool
+}
+
+// And adds formulas that must be true.
+func (g Goal) And(formulas ...*props.Expr) Goal {
+	g.True = slices.Concat(g.True, formulas)
+	return g
+}
+
+// Finding is the answer to a search: a confirmed Trial, a proof of None, or
+// neither, with a Doubt.
+type Finding struct {
+	Trial *Trial
+	None  bool
+	Doubt Result
+	// candidate is an input that the solver proposed and replay did not settle.
+	candidate *Trial
+	// plausible reports that the replay did not refute it either.
+	plausible bool
+}
+
+func doubt(status Status, reason string) Finding {
+	return Finding{Doubt: Result{Status: status, Reason: reason}}
+}
+
+// matcher tests trials against one goal.
+type matcher struct {
+	Goal
+	named []*props.Expr
+}
+
+func (s *Session) matcher(goal Goal) matcher {
+	m := matcher{goal, s.namedBy(slices.Concat(goal.True, goal.False))}
+	if !goal.unassumed {
+		m.True = slices.Concat(goal.True, s.assumptions)
+	}
+	return m
+}
+
+// test gives whether a trial surely meets the goal, and whether it may.
+func (m matcher) test(trial *Trial) (surely, possibly bool) {
+	if trial.Outcomes == nil {
+		return false, false
+	}
+	ev := evaluate.Evaluator{World: trial.World, Named: m.named}
+	surely = true
+	for i, formulas := range [2][]*props.Expr{m.False, m.True} {
+		for _, formula := range formulas {
+			value := ev.Evaluate(formula)
+			if value.Is(i == 0) {
+				return false, false
+			}
+			surely = surely && !value.Open
+		}
+	}
+	return surely, true
+}
+
+func (m matcher) meets(trial *Trial) bool {
+	surely, _ := m.test(trial)
+	return surely
+}
+
+// Meeting gives a test of whether a trial surely meets a goal.
+func (s *Session) Meeting(goal Goal) func(*Trial) bool { return s.matcher(goal).meets }
+
+// Search looks among the samples, and then among all inputs.
+func (s *Session) Search(ctx context.Context, goal Goal) Finding {
+	samples := s.samples()
+	if at := slices.IndexFunc(samples, func(t *Trial) bool { return t.fault != "" }); at >= 0 {
+		return faulty(samples[at])
+	}
+	m := s.matcher(goal)
+	if at := slices.IndexFunc(samples, m.meets); at >= 0 {
+		return Finding{Trial: samples[at]}
+	}
+	query, ground := s.translate(m)
+	formula, none := s.reduce(ctx, query, ground.Formula)
+	if none {
+		return Finding{None: true}
+	}
+	return s.solve(ctx, m, query, ground, formula)
+}
+
+func (s *Session) translate(m matcher) (*encode.Query, encode.Ground) {
+	query := s.model().scene.NewQuery(m.named)
+	var parts []*term.Term
+	for _, formula := range m.False {
+		parts = append(parts, term.Not(query.Formula(formula)))
+	}
+	for _, formula := range m.True {
+		parts = append(parts, query.Formula(formula))
+	}
+	return query, query.Ground(term.And(parts...))
+}
+
+// solve puts the exact formula to the solver, and replays what it finds.
+func (s *Session) solve(ctx context.Context, m matcher, query *encode.Query, ground encode.Ground, formula *term.Term) Finding {
+	const attempts = 6
+	const unnamed = "the solver found a case, but no account names or texts could be found that fit it"
+	// Only the first query is no stronger than the question, so only its "unsat" is a proof.
+	undecided := Finding{None: true}
+	confined := ground.Closed == term.True
+	for range attempts {
+		problem := smt.Pose(formula)
+		answer, failed := s.ask(ctx, problem)
+		switch {
+		case failed != nil:
+			return Finding{Doubt: *failed}
+		case answer.Verdict == solver.Unsat:
+			return undecided
+		case !confined:
+			formula, confined = term.And(formula, ground.Closed), true
+			undecided = doubt(Unknown, cmp.Or(query.Doubt, s.beyondModel()))
+			continue
+		}
+		if values := problem.Realize(answer, s.suggest); values != nil {
+			return s.judge(m, s.confirm(s.run(s.inputOf(values, s.plain()))), query, ground)
+		}
+		formula, undecided = term.And(formula, problem.Excluded(answer)), doubt(Unknown, unnamed)
+	}
+	return undecided
+}
+
+func (s *Session) beyondModel() string {
+	if len(s.Spec.Env.Scaled) > 0 {
+		return s.scaleBound()
+	}
+	return "it may fail only on a ledger with more accounts than a counterexample can list"
+}
+
+// judge says what a replay of the solver's input shows.
+func (s *Session) judge(m matcher, trial *Trial, query *encode.Query, ground encode.Ground) Finding {
+	if trial.fault != "" {
+		return faulty(trial)
+	}
+	surely, possibly := m.test(trial)
+	switch {
+	case surely:
+		return Finding{Trial: trial}
+	case !possibly && ground.Exact:
+		trial.fault = "the solver's input does not have the effect on the formula that our model gives it"
+		return faulty(trial)
+	}
+	finding := doubt(Unknown, cmp.Or(query.Doubt, "the solver found a case that a replay does not confirm"))
+	finding.candidate, finding.plausible = trial, possibly
+	return finding
+}

@@ -1,0 +1,164 @@
+package prover
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/numprove/numprove/prover/num"
+	"github.com/numprove/numprove/prover/replay"
+	"github.com/numprove/numprove/script"
+)
+
+// shrinker makes an input easier to read by replaying simpler ones.
+type shrinker struct {
+	*Session
+	best  *Trial
+	keeps func(*Trial) bool
+	// budget is in replays.
+	budget int
+}
+
+// slot is a number in an input.
+type slot struct {
+	get func(replay.Input) num.Num
+	set func(*replay.Input, num.Num)
+}
+
+// roundest lists the amounts that read best, best first.
+var roundest = []int64{100, 1000, 10, 50, 1, 200, 500, 10_000}
+
+func (s *Session) shrink(trial *Trial, keeps func(*Trial) bool) *Trial {
+	sh := shrinker{s, trial, keeps, max(12, 300/(1+len(s.Program.Script.Statements)))}
+	sh.dropRows(0, len(trial.Input.Balances))
+	slots := sh.slots()
+	if len(slots) > 1 {
+		sh.round(slots...)
+	}
+	for _, each := range slots {
+		value := each.get(sh.best.Input)
+		equals := slices.DeleteFunc(slices.Clone(slots), func(other slot) bool { return other.get(sh.best.Input).Cmp(value) != 0 })
+		if len(equals) > 1 {
+			sh.round(equals...)
+		}
+		sh.round(each)
+	}
+	sh.roundPortions()
+	if sh.best != trial {
+		sh.dropRows(0, len(sh.best.Input.Balances))
+	}
+	if sh.best == trial || s.confirm(sh.best).fault != "" {
+		return trial
+	}
+	return sh.best
+}
+
+func (sh *shrinker) try(change func(*replay.Input)) bool {
+	if sh.budget--; sh.budget < 0 {
+		return false
+	}
+	input := sh.best.Input.Clone()
+	change(&input)
+	trial := sh.run(input)
+	if !sh.keeps(trial) {
+		return false
+	}
+	sh.best = trial
+	return true
+}
+
+// dropRows removes what it can of a range of balances, by halves.
+func (sh *shrinker) dropRows(from, to int) {
+	if from == to || sh.try(func(in *replay.Input) { in.Balances = slices.Delete(in.Balances, from, to) }) || to-from == 1 {
+		return
+	}
+	middle := (from + to) / 2
+	sh.dropRows(middle, to)
+	sh.dropRows(from, middle)
+}
+
+func (sh *shrinker) slots() []slot {
+	var slots []slot
+	text := func(get func(replay.Input) string, set func(*replay.Input, string)) {
+		amountAt := func(in replay.Input) int { return strings.IndexByte(get(in), ' ') + 1 }
+		if _, isNumber := num.ParseInt(get(sh.best.Input)[amountAt(sh.best.Input):]); isNumber {
+			slots = append(slots, slot{
+				func(in replay.Input) num.Num { n, _ := num.ParseInt(get(in)[amountAt(in):]); return n },
+				func(in *replay.Input, n num.Num) { set(in, get(*in)[:amountAt(*in)]+n.String()) },
+			})
+		}
+	}
+	for _, name := range sh.inputsOf(script.TypeMonetary, script.TypeNumber) {
+		text(func(in replay.Input) string { return in.Variables[name] }, func(in *replay.Input, s string) { in.Variables[name] = s })
+	}
+	for i := range sh.best.Input.Metadata {
+		text(func(in replay.Input) string { return in.Metadata[i].Value }, func(in *replay.Input, s string) { in.Metadata[i].Value = s })
+	}
+	for i := range sh.best.Input.Balances[:min(len(sh.best.Input.Balances), max(0, sh.budget))] {
+		slots = append(slots, slot{
+			func(in replay.Input) num.Num { return num.FromInt(in.Balances[i].Amount) },
+			func(in *replay.Input, n num.Num) { in.Balances[i].Amount = n.BigInt() },
+		})
+	}
+	return slots
+}
+
+func (sh *shrinker) inputsOf(kinds ...script.Type) []string {
+	var names []string
+	for _, decl := range sh.Program.Script.Vars {
+		if decl.Origin == nil && slices.Contains(kinds, decl.Type) {
+			names = append(names, decl.Name)
+		}
+	}
+	return names
+}
+
+// round gives some slots the first rounder size that will do. Each keeps its sign.
+func (sh *shrinker) round(slots ...slot) {
+	for _, size := range rounder(slots[0].get(sh.best.Input).Abs()) {
+		if !slices.ContainsFunc(slots, func(s slot) bool { return s.get(sh.best.Input).Abs().Cmp(size) != 0 }) {
+			return
+		}
+		if sh.try(func(in *replay.Input) {
+			for _, each := range slots {
+				each.set(in, size.Mul(num.Int(int64(each.get(*in).Sign()|1))))
+			}
+		}) {
+			return
+		}
+	}
+}
+
+// rounder lists sizes that read better than one, best first.
+func rounder(size num.Num) []num.Num {
+	var sizes []num.Num
+	for _, n := range roundest {
+		if sizes = append(sizes, num.Int(n)); size.Is(n) {
+			return sizes
+		}
+	}
+	digits := len(size.String())
+	for exponent := 5; exponent <= min(digits, 9); exponent++ {
+		sizes = append(sizes, num.PowerOfTen(exponent))
+	}
+	for kept := 1; kept <= 2 && kept < digits; kept++ {
+		unit := num.PowerOfTen(digits - kept)
+		down := size.Div(unit).Mul(unit)
+		sizes = append(sizes, down, down.Add(unit))
+	}
+	for _, n := range []int64{2, 3, 5, 99, 101} {
+		if size.Cmp(num.Int(n)) > 0 {
+			sizes = append(sizes, num.Int(n))
+		}
+	}
+	return sizes
+}
+
+func (sh *shrinker) roundPortions() {
+	for _, name := range sh.inputsOf(script.TypePortion) {
+		for _, portion := range []string{"10%", "50%", "1%", "25%", "100%", "0%", "1/3"} {
+			if sh.best.Input.Variables[name] == portion || sh.try(func(in *replay.Input) { in.Variables[name] = portion }) {
+				break
+			}
+		}
+	}
+}

@@ -1,0 +1,33 @@
+// Package smt puts a formula to a solver as ground arithmetic, and reads real
+// strings back out of its answer.
+//
+// The solver sees a text only as an identity, and a function's value as a
+// constant. Every axiom that we add is true of real strings and functions, so
+// "unsat" is a proof. "sat" is a guess until Realize has checked it.
+package smt
+
+import (
+	"github.com/numprove/numprove/prover/solver"
+	"github.com/numprove/numprove/prover/term"
+)
+
+// Problem is a formula with the query that asks whether it can be true.
+type Problem struct {
+	Query solver.Query
+
+	formula *term.Term
+	// asked follows Query.Symbols.
+	asked []*term.Term
+}
+
+// Pose prepares the question whether formula can be true.
+func Pose(formula *term.Term) *Problem {
+	var p printer
+	text := p.print(append(axiomsFor(formula), formula))
+	return &Problem{Query: solver.Query{Text: text, Symbols: p.symbols}, formula: formula, asked: p.asked}
+}
+
+// Standalone is the query as a file that any solver runs.
+func (p *Problem) Standalone() string {
+	return "(set-logic ALL)\n" + p.Query.Text + "(check-sat)\n"
+}

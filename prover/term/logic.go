@@ -1,0 +1,142 @@
+package term
+
+import "slices"
+
+// Boolean is True or False.
+func Boolean(holds bool) *Term {
+	if holds {
+		return True
+	}
+	return False
+}
+
+// Not negates.
+func Not(t *Term) *Term {
+	switch t.Op {
+	case OpConst:
+		return Boolean(t == False)
+	case OpNot:
+		return t.Args[0]
+	}
+	return identify(Term{Op: OpNot, Sort: Bool, Args: []*Term{t}})
+}
+
+// And is true when all are.
+func And(terms ...*Term) *Term {
+	var args []*Term
+	var last *Term
+	count := 0
+	for _, t := range terms {
+		if t == False {
+			return False
+		}
+		if t != True {
+			last = t
+			count++
+		}
+	}
+	if count == 1 {
+		return last
+	}
+	for _, t := range terms {
+		if t.Op == OpAnd {
+			args = append(args, t.Args...)
+		} else if t != True {
+			args = append(args, t)
+		}
+	}
+	slices.SortFunc(args, compare)
+	args = slices.CompactFunc(args, (*Term).Is)
+	for _, t := range args {
+		if t.Op == OpNot {
+			if _, clash := slices.BinarySearchFunc(args, t.Args[0], compare); clash {
+				return False
+			}
+		}
+	}
+	switch len(args) {
+	case 0:
+		return True
+	case 1:
+		return args[0]
+	}
+	return identify(Term{Op: OpAnd, Sort: Bool, Args: args})
+}
+
+// Or is true when any is.
+func Or(terms ...*Term) *Term {
+	negated := make([]*Term, len(terms))
+	for i, t := range terms {
+		negated[i] = Not(t)
+	}
+	return Not(And(negated...))
+}
+
+// Implies is true unless premise is and conclusion is not.
+func Implies(premise, conclusion *Term) *Term { return Not(And(premise, Not(conclusion))) }
+
+// If chooses between two terms of any sort.
+func If(condition, then, otherwise *Term) *Term {
+	switch {
+	case condition == True || then.Is(otherwise):
+		return then
+	case condition == False:
+		return otherwise
+	case condition.Op == OpNot:
+		return If(condition.Args[0], otherwise, then)
+	case then.Op == OpIf && then.Args[0].Is(condition):
+		return If(condition, then.Args[1], otherwise)
+	case otherwise.Op == OpIf && otherwise.Args[0].Is(condition):
+		return If(condition, then, otherwise.Args[2])
+	case then.Sort == Bool && (then.IsConst() || otherwise.IsConst()):
+		return Or(And(condition, then), And(Not(condition), otherwise))
+	}
+	return identify(Term{
+		Op: OpIf, Sort: max(then.Sort, otherwise.Sort), Args: []*Term{condition, then, otherwise},
+		nonNegative: then.nonNegative && otherwise.nonNegative,
+	})
+}
+
+// When is amount if condition holds, and 0 if not.
+func When(condition, amount *Term) *Term { return If(condition, amount, Zero) }
+
+// Eq is true when two terms of any sort are equal.
+func Eq(a, b *Term) *Term {
+	switch {
+	case a.Is(b):
+		return True
+	case a.IsConst() && b.IsConst():
+		return False
+	case a.Sort == Text:
+		return equalTexts(a, b)
+	case a.Sort != Bool:
+		return isZero(Sub(a, b))
+	case a.IsConst():
+		return If(a, b, Not(b))
+	case b.IsConst():
+		return Eq(b, a)
+	case a.Op == OpNot:
+		return Not(Eq(a.Args[0], b))
+	case b.Op == OpNot:
+		return Not(Eq(a, b.Args[0]))
+	}
+	return Same(a, b)
+}
+
+// Same is Eq without folding.
+func Same(a, b *Term) *Term { return identify(Term{Op: OpSame, Sort: Bool, Args: ordered(a, b)}) }
+
+// AllEqual is true when two lists are equal place by place.
+func AllEqual(a, b []*Term) *Term {
+	var equal []*Term
+	for i := range a {
+		switch same := Eq(a[i], b[i]); same {
+		case False:
+			return False
+		case True:
+		default:
+			equal = append(equal, same)
+		}
+	}
+	return And(equal...)
+}

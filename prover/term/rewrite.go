@@ -1,0 +1,120 @@
+package term
+
+import "slices"
+
+// Visit calls enter once on each distinct term under the roots, parents first,
+// and goes into those for which it returns true.
+func Visit(enter func(*Term) bool, roots ...*Term) {
+	seen := map[ID]bool{}
+	var visit func(*Term)
+	visit = func(t *Term) {
+		if seen[t.ID] {
+			return
+		}
+		seen[t.ID] = true
+		if enter(t) {
+			for _, arg := range t.Args {
+				visit(arg)
+			}
+		}
+	}
+	for _, root := range roots {
+		visit(root)
+	}
+}
+
+// Size counts distinct terms, and stops at limit.
+func Size(limit int, roots ...*Term) int {
+	size := 0
+	Visit(func(*Term) bool { size++; return size < limit }, roots...)
+	return min(size, limit)
+}
+
+// Substitution replaces terms and folds what contains them. It remembers its
+// work, so it must not be added to once it has been applied.
+type Substitution map[ID]*Term
+
+// Apply gives t with the replacements made.
+func (s Substitution) Apply(t *Term) *Term {
+	if t.IsConst() {
+		return t
+	}
+	if result, done := s[t.ID]; done {
+		return result
+	}
+	result := s.applyInside(t)
+	s[t.ID] = result
+	return result
+}
+
+func (s Substitution) applyInside(t *Term) *Term {
+	if t.Op == OpIf {
+		// The branch that is not taken may be most of a long script.
+		if condition := s.Apply(t.Args[0]); condition == True {
+			return s.Apply(t.Args[1])
+		} else if condition == False {
+			return s.Apply(t.Args[2])
+		}
+	}
+	var args []*Term
+	for i, arg := range t.Args {
+		if replaced := s.Apply(arg); !replaced.Is(arg) {
+			if args == nil {
+				args = slices.Clone(t.Args)
+			}
+			args[i] = replaced
+		}
+	}
+	if args == nil {
+		return t
+	}
+	return t.with(args)
+}
+
+func (t *Term) with(args []*Term) *Term {
+	switch t.Op {
+	case OpNot:
+		return Not(args[0])
+	case OpAnd:
+		return And(args...)
+	case OpIf:
+		return If(args[0], args[1], args[2])
+	case OpSame:
+		return Eq(args[0], args[1])
+	case OpEqual:
+		return Eq(args[0], Number(t.Value.Num))
+	case OpAtMost:
+		return Le(args[0], Number(t.Value.Num))
+	case OpSum:
+		constant, parts := t.Parts()
+		for i := range parts {
+			parts[i].Atom = args[i]
+		}
+		return Combine(constant, parts)
+	case OpProduct:
+		return Mul(args[0], args[1])
+	case OpQuotient:
+		return Quo(args[0], args[1])
+	case OpDiv:
+		return Floor(Quo(args[0], Number(t.Value.Num)))
+	case OpFloor:
+		return Floor(args[0])
+	case OpMin:
+		return Min(args[0], args[1])
+	case OpMax:
+		return Max(args[0], args[1])
+	case OpSealed:
+		return Seal(args[0])
+	case OpConcat:
+		return Concat(args...)
+	case OpMatches:
+		return Matches(args[0], t.Language)
+	case OpRender:
+		return render(args[0], t.Language)
+	case OpRead:
+		return Read(Reading(t.Name), args[0])
+	}
+	changed := *t
+	changed.Args = args
+	return identify(changed)
+}
