@@ -1,0 +1,109 @@
+package analysis
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/numprove/numprove/props"
+	"github.com/numprove/numprove/source"
+)
+
+func mentionsOutcome(e *props.Expr) bool {
+	return e.Kind == props.Word && (e.Name == "success" || e.Name == "fails") || slices.ContainsFunc(e.Args, mentionsOutcome)
+}
+
+// premiseFix adds a condition to a property's premise, or gives it one. It only
+// inserts, so the user's layout and comments stay.
+func premiseFix(property *props.Property, condition *props.Expr) source.Fix {
+	body := property.Formula
+	for body.Kind == props.Binding && body.Name == "forall" {
+		body = body.Args[0]
+	}
+	fix := source.Fix{Title: "Add premise " + condition.Text()}
+	added := condition.Text()
+	if body.Kind != props.Operator || body.Name != "=>" {
+		if isBare(condition, "forall", "exists", "<=>", "=>") {
+			added = "(" + added + ")"
+		}
+		fix.Edits = surround(body, added+" => ", "", isBare(body, "<=>"))
+		return fix
+	}
+	if isBare(condition, "forall", "exists", "<=>", "=>", "or") {
+		added = "(" + added + ")"
+	}
+	premise := body.Args[0]
+	if mentionsOutcome(condition) {
+		fix.Edits = surround(premise, added+" and ", "", isBare(premise, "or"))
+	} else {
+		fix.Edits = surround(premise, "", " and "+added, isBare(premise, "or"))
+	}
+	return fix
+}
+
+// isBare reports whether e is one of the operators or quantifiers named, with
+// no parentheses around it.
+func isBare(e *props.Expr, names ...string) bool {
+	switch e.Kind {
+	case props.Operator:
+		return slices.Contains(names, e.Name) && e.Start == e.Args[0].Start
+	case props.Binding:
+		return slices.Contains(names, e.Name) && e.Start == e.NameSpan.Start
+	}
+	return false
+}
+
+func surround(e *props.Expr, before, after string, parenthesize bool) []source.Edit {
+	if parenthesize {
+		before, after = before+"(", ")"+after
+	}
+	edits := []source.Edit{insert(e.File, e.Start, before), insert(e.File, e.End, after)}
+	return slices.DeleteFunc(edits, func(edit source.Edit) bool { return edit.NewText == "" })
+}
+
+func insert(file *source.File, offset int, text string) source.Edit {
+	return source.Edit{Span: file.Span(offset, offset), NewText: text}
+}
+
+// assumeFix puts an assumption after the last one, or else above the first
+// property and the comments that go with it.
+func assumeFix(spec *props.Spec, comments []source.Span, condition *props.Expr) source.Fix {
+	line := "assume " + condition.Text()
+	file := spec.Properties[0].File
+	var edit source.Edit
+	if count := len(spec.Assumptions); count > 0 {
+		last := spec.Assumptions[count-1]
+		edit = insert(file, endWithComments(last.Span, comments), file.Newline()+file.Indent(last.Start)+line)
+	} else {
+		start := startWithComments(spec.Properties[0].Span, comments)
+		edit = insert(file, start, line+file.Newline()+file.Newline()+file.Indent(start))
+	}
+	return source.Fix{Title: "Add assume " + condition.Text(), Edits: []source.Edit{edit}}
+}
+
+// endWithComments is the end of a declaration and of the comments on its last line.
+func endWithComments(declaration source.Span, comments []source.Span) int {
+	file, end := declaration.File, declaration.End
+	for _, comment := range comments {
+		if comment.Start >= end && strings.Trim(file.Text[end:comment.Start], " \t") == "" {
+			end = comment.Start + len(strings.TrimRight(comment.Text(), "\r\n"))
+		}
+	}
+	return end
+}
+
+// startWithComments is the start of the comment lines right above a declaration.
+func startWithComments(declaration source.Span, comments []source.Span) int {
+	file, start := declaration.File, declaration.Start
+	for _, comment := range slices.Backward(comments) {
+		if comment.End > start {
+			continue
+		}
+		leading := file.Text[file.Line(file.LineOf(comment.Start)).Start:comment.Start]
+		if strings.Trim(leading+file.Text[comment.End:start], source.ByteOrderMark+" \t\r\n") != "" ||
+			file.LineOf(start)-file.LineOf(comment.End-1) > 1 {
+			break
+		}
+		start = comment.Start
+	}
+	return start
+}

@@ -1,0 +1,70 @@
+package report
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/numprove/numprove/source"
+)
+
+// excerptReach is how many characters of a long line are shown on each side.
+const excerptReach = 100
+
+var severities = map[source.Severity]struct{ name, color string }{
+	source.Error:       {"error", red},
+	source.Warning:     {"warning", yellow},
+	source.Information: {"note", cyan},
+	source.Hint:        {"hint", cyan},
+}
+
+// Diagnostic sets a message under "file:line:column", with its line and a caret.
+func (s Style) Diagnostic(d source.Diagnostic) string {
+	text := s.located(d.Span, d.Severity, d.Message)
+	for _, related := range d.Related {
+		text += s.located(related.Span, source.Information, related.Message)
+	}
+	return text
+}
+
+// Error sets an error that has no place.
+func (s Style) Error(err error) string { return s.located(source.Span{}, source.Error, err.Error()) }
+
+func (s Style) located(span source.Span, severity source.Severity, message string) string {
+	kind := severities[severity]
+	place := "numprove"
+	if span.File != nil {
+		place = printable(span.Location())
+	}
+	text := s.paint(bold, place+":") + " " + s.paint(kind.color, kind.name+":") + " " + oneLine(message) + "\n"
+	if span.File == nil {
+		return text
+	}
+	before, inside, after := excerpt(span)
+	padding := strings.Map(func(r rune) rune {
+		if r == '\t' {
+			return r
+		}
+		return ' '
+	}, before)
+	carets := strings.Repeat("^", max(1, utf8.RuneCountInString(inside)))
+	return text + "  " + before + inside + after + "\n  " + padding + s.paint(kind.color, carets) + "\n"
+}
+
+// excerpt splits the line where a span starts around the span.
+func excerpt(span source.Span) (before, inside, after string) {
+	file := span.File
+	line := file.Line(file.LineOf(span.Start))
+	start, end := min(span.Start, line.End), min(span.End, line.End)
+	before = strings.TrimPrefix(file.Text[line.Start:start], source.ByteOrderMark)
+	if runes := []rune(before); len(runes) > excerptReach {
+		before = "…" + string(runes[len(runes)-excerptReach:])
+	}
+	return printable(before), printable(clip(file.Text[start:end])), printable(clip(file.Text[end:line.End]))
+}
+
+func clip(text string) string {
+	if runes := []rune(text); len(runes) > excerptReach {
+		return string(runes[:excerptReach]) + "…"
+	}
+	return text
+}

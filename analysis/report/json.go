@@ -1,0 +1,177 @@
+package report
+
+import (
+	"encoding/json"
+	"io"
+	"maps"
+	"strings"
+	"time"
+
+	"github.com/numprove/numprove/analysis"
+	"github.com/numprove/numprove/prover"
+	"github.com/numprove/numprove/prover/replay"
+	"github.com/numprove/numprove/source"
+)
+
+type jsonReport struct {
+	Script           string        `json:"script"`
+	Props            string        `json:"props,omitempty"`
+	Runtime          string        `json:"runtime"`
+	Accounts         []string      `json:"accounts"`
+	Assets           []string      `json:"assets"`
+	SuccessReachable *bool         `json:"successReachable"`
+	FailureReachable *bool         `json:"failureReachable"`
+	Findings         []struct{}    `json:"findings"`
+	Problems         []jsonProblem `json:"problems,omitempty"`
+	Results          []jsonResult  `json:"results"`
+}
+
+type jsonProblem struct {
+	jsonPlace
+	Severity string `json:"severity"`
+	Code     string `json:"code"`
+	Message  string `json:"message"`
+}
+
+type jsonPlace struct {
+	File      string `json:"file"`
+	Line      int    `json:"line"`
+	Column    int    `json:"column"`
+	EndLine   int    `json:"endLine"`
+	EndColumn int    `json:"endColumn"`
+}
+
+type jsonResult struct {
+	Name           string        `json:"name"`
+	Formula        string        `json:"formula"`
+	Line           int           `json:"line"`
+	Status         prover.Status `json:"status"`
+	Vacuous        bool          `json:"vacuous"`
+	DurationMs     float64       `json:"durationMs"`
+	Reason         string        `json:"reason,omitempty"`
+	Warnings       []string      `json:"warnings,omitempty"`
+	Counterexample *jsonExample  `json:"counterexample,omitempty"`
+	Witness        *jsonExample  `json:"witness,omitempty"`
+	Fixes          []jsonFix     `json:"fixes,omitempty"`
+}
+
+type jsonExample struct {
+	replay.Input
+	Outcome  string            `json:"outcome"`
+	Failure  *jsonFailure      `json:"failure,omitempty"`
+	Postings []replay.Posting  `json:"postings"`
+	Atoms    map[string]string `json:"atoms"`
+	OnlyWhen string            `json:"onlyWhen,omitempty"`
+	Summary  string            `json:"summary"`
+}
+
+type jsonFailure struct {
+	Kind    string `json:"kind"`
+	Line    int    `json:"line,omitempty"`
+	Message string `json:"message"`
+}
+
+type jsonFix struct {
+	Title string     `json:"title"`
+	Edits []jsonEdit `json:"edits"`
+}
+
+type jsonEdit struct {
+	jsonPlace
+	NewText string `json:"newText"`
+}
+
+var reachable = map[prover.Reach]*bool{prover.Reachable: new(true), prover.Unreachable: new(false)}
+
+// JSON writes one report as an object on a line of its own.
+func JSON(out io.Writer, report *analysis.Report, fixes Fixes) error {
+	object := jsonReport{
+		Script:           report.Script.Path,
+		Runtime:          replay.Runtime,
+		Accounts:         []string{},
+		Assets:           orEmpty(report.Env.Assets),
+		SuccessReachable: reachable[report.Survey.Success],
+		FailureReachable: reachable[report.Survey.Failure],
+		Findings:         []struct{}{},
+		Results:          []jsonResult{},
+	}
+	if report.Props != nil {
+		object.Props = report.Props.Path
+	}
+	for _, account := range report.Env.Accounts {
+		object.Accounts = append(object.Accounts, strings.TrimPrefix(account, "@"))
+	}
+	for _, d := range report.Problems {
+		object.Problems = append(object.Problems, jsonProblem{placeOf(d.Span), severities[d.Severity].name, d.Code, d.Message})
+	}
+	for _, verdict := range report.Verdicts {
+		object.Results = append(object.Results, resultOf(verdict, fixes[verdict.Name]))
+	}
+	encoder := json.NewEncoder(out)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(object)
+}
+
+func resultOf(verdict analysis.Verdict, fixes []source.Fix) jsonResult {
+	result := jsonResult{
+		Name:       verdict.Name,
+		Formula:    verdict.Property.Formula.Text(),
+		Line:       verdict.Property.Line(),
+		Status:     verdict.Status,
+		Vacuous:    verdict.Vacuous,
+		DurationMs: float64(verdict.Duration.Round(time.Microsecond)) / float64(time.Millisecond),
+		Reason:     verdict.Reason,
+		Warnings:   verdict.Warnings,
+	}
+	switch verdict.Status {
+	case prover.Counterexample:
+		result.Counterexample = exampleOf(verdict)
+	case prover.Witness:
+		result.Witness = exampleOf(verdict)
+	}
+	for _, fix := range fixes {
+		var edits []jsonEdit
+		for _, edit := range fix.Edits {
+			edits = append(edits, jsonEdit{placeOf(edit.Span), edit.NewText})
+		}
+		result.Fixes = append(result.Fixes, jsonFix{fix.Title, edits})
+	}
+	return result
+}
+
+func exampleOf(verdict analysis.Verdict) *jsonExample {
+	example := verdict.Example
+	object := &jsonExample{
+		Input: replay.Input{
+			Variables: map[string]string{},
+			Balances:  orEmpty(example.Input.Balances),
+			Metadata:  orEmpty(example.Input.Metadata),
+		},
+		Outcome:  "success",
+		Postings: orEmpty(example.Outcome.Postings),
+		Atoms:    map[string]string{},
+		OnlyWhen: example.OnlyWhen,
+		Summary:  verdict.Summary().String(),
+	}
+	maps.Copy(object.Variables, example.Input.Variables)
+	for _, part := range example.Parts {
+		object.Atoms[part.Text] = part.Value
+	}
+	if failure := example.Outcome.Failure; failure != nil {
+		object.Outcome = "fails"
+		object.Failure = &jsonFailure{analysis.FailureKind(failure), failure.Span.Line(), failure.Message}
+	}
+	return object
+}
+
+func placeOf(span source.Span) (place jsonPlace) {
+	if span.File != nil {
+		place.File = span.File.Path
+		place.Line, place.Column = span.File.Position(span.Start)
+		place.EndLine, place.EndColumn = span.File.Position(span.End)
+	}
+	return place
+}
+
+// orEmpty makes a list encode as [] and not as null.
+func orEmpty[S ~[]E, E any](list S) S { return append(S{}, list...) }

@@ -1,0 +1,149 @@
+package analysis
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/numprove/numprove/source"
+)
+
+// ErrStale says that the text changed before there was an answer.
+var ErrStale = errors.New("the text has changed")
+
+// Snapshot is one version of an open document and of its partners.
+type Snapshot struct {
+	File *source.File
+	family
+	versions map[string]*int32
+}
+
+// Action is a fix with the diagnostic that it answers.
+type Action struct {
+	source.Fix
+	Diagnostic source.Diagnostic
+}
+
+// Version is nil for a file that is not open.
+func (s *Snapshot) Version(path string) *int32 { return s.versions[path] }
+
+// states lists the properties files and then the script. It is false until all are loaded.
+func (s *Snapshot) states() ([]FileState, bool) {
+	var states []FileState
+	script := FileState{Done: true}
+	for i, r := range s.runs {
+		report, ok := r.report()
+		if !ok {
+			return nil, false
+		}
+		if i > 0 {
+			// The first run has given the script's own problems.
+			report.Problems = slices.DeleteFunc(slices.Clone(report.Problems), func(d source.Diagnostic) bool {
+				return report.Props != nil && d.Span.File == report.Script
+			})
+		}
+		diagnostics := report.Diagnostics()
+		if report.Props != nil {
+			path := report.Props.Path
+			states = append(states, FileState{
+				Path: path, Version: s.Version(path), Diagnostics: within(path, diagnostics),
+				Verdicts: report.Verdicts, Done: report.Done,
+			})
+		}
+		if report.Script != nil {
+			script.Path, script.Version = report.Script.Path, s.Version(report.Script.Path)
+			script.Diagnostics = append(script.Diagnostics, within(script.Path, diagnostics)...)
+			script.Done = script.Done && report.Done
+		}
+	}
+	if script.Path != "" {
+		states = append(states, script)
+	}
+	return states, true
+}
+
+func within(path string, diagnostics []source.Diagnostic) []source.Diagnostic {
+	return slices.DeleteFunc(slices.Clone(diagnostics), func(d source.Diagnostic) bool {
+		return d.Span.File == nil || d.Span.File.Path != path
+	})
+}
+
+func touches(a, b source.Span) bool {
+	return a.File != nil && a.File.Path == b.File.Path && a.Start <= b.End && b.Start <= a.End
+}
+
+// VerdictsAt gives the verdicts to explain at an offset, and the place that the
+// first is about. It does not wait for proofs.
+func (s *Snapshot) VerdictsAt(ctx context.Context, offset int) (verdicts []Verdict, place source.Span, err error) {
+	for _, r := range s.runs {
+		if err := r.await(ctx, r.loaded); err != nil {
+			return nil, place, err
+		}
+		for _, verdict := range r.check.Report().Verdicts {
+			if span := verdict.placeIn(s.File.Path); span.Covers(offset) {
+				if verdicts == nil {
+					place = span
+				}
+				verdicts = append(verdicts, verdict)
+			}
+		}
+	}
+	return verdicts, place, nil
+}
+
+// Actions gives the fixes for what touches a span of the document. If there is
+// none yet it waits for the proofs, which may bring some.
+func (s *Snapshot) Actions(ctx context.Context, span source.Span) ([]Action, error) {
+	var actions []Action
+	for _, r := range s.runs {
+		for _, stage := range []chan struct{}{r.loaded, r.finished} {
+			if err := r.await(ctx, stage); err != nil {
+				return nil, err
+			}
+			found, err := r.actions(ctx, span)
+			if err != nil {
+				return nil, err
+			}
+			for _, action := range found {
+				if !slices.ContainsFunc(actions, action.sameEdits) {
+					actions = append(actions, action)
+				}
+			}
+			if len(found) > 0 {
+				break
+			}
+		}
+	}
+	return actions, nil
+}
+
+func (a Action) sameEdits(other Action) bool { return slices.Equal(a.Edits, other.Edits) }
+
+func (r *run) actions(ctx context.Context, span source.Span) ([]Action, error) {
+	report := r.check.Report()
+	var actions []Action
+	for _, problem := range report.Problems {
+		if touches(problem.Span, span) {
+			for _, fix := range problem.Fixes {
+				actions = append(actions, Action{fix, problem})
+			}
+		}
+	}
+	for _, verdict := range report.Verdicts {
+		if verdict.Grade() != Failed || !touches(verdict.placeIn(span.File.Path), span) {
+			continue
+		}
+		fixes, err := r.fixes(ctx, verdict)
+		if err != nil {
+			return nil, err
+		}
+		for _, fix := range fixes {
+			// Away from the property, the title must say which one it changes.
+			if verdict.Property.File.Path != span.File.Path {
+				fix.Title += " (for " + verdict.Name + ")"
+			}
+			actions = append(actions, Action{fix, within(span.File.Path, verdict.diagnostics())[0]})
+		}
+	}
+	return actions, nil
+}

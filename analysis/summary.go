@@ -1,0 +1,124 @@
+package analysis
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/numprove/numprove/prover"
+	"github.com/numprove/numprove/prover/replay"
+)
+
+// maxCulprits keeps a summary to one readable sentence.
+const maxCulprits = 2
+
+// Sentence is prose mixed with source text, for each medium to set in its own way.
+type Sentence []Phrase
+
+// Phrase is a piece of a Sentence.
+type Phrase struct {
+	Text string
+	Code bool
+}
+
+func (s Sentence) say(text string) Sentence   { return append(s, Phrase{Text: text}) }
+func (s Sentence) quote(text string) Sentence { return append(s, Phrase{Text: text, Code: true}) }
+
+// Render joins the phrases, each set by the function for its kind.
+func (s Sentence) Render(prose, code func(string) string) string {
+	var text strings.Builder
+	for _, phrase := range s {
+		if phrase.Code {
+			text.WriteString(code(phrase.Text))
+		} else {
+			text.WriteString(prose(phrase.Text))
+		}
+	}
+	return text.String()
+}
+
+func (s Sentence) String() string {
+	return s.Render(func(text string) string { return text }, func(text string) string { return "`" + text + "`" })
+}
+
+// Summary says in one sentence what the verdict means.
+func (v Verdict) Summary() Sentence {
+	s := Sentence{}.quote(v.Name)
+	switch v.Status {
+	case prover.Valid:
+		if !v.Vacuous {
+			return s.say(" holds on every input that meets the assumptions.")
+		}
+		s = s.say(" is vacuous: it holds only because no input meets its premise")
+		if premise := v.Property.Formula.Premise(); premise != nil {
+			s = s.say(" ").quote(premise.String())
+		}
+		return s.say(".")
+	case prover.Counterexample:
+		return refutation(s, v.Example)
+	case prover.Witness:
+		if v.Example.OnlyWhen != "" {
+			return s.say(" can happen, but only when " + v.Example.OnlyWhen + ".")
+		}
+		return s.say(" can happen.")
+	case prover.Impossible:
+		return s.say(" is impossible: no input that meets the assumptions makes it happen.")
+	case Pending:
+		return s.say(" is being checked.")
+	case prover.Unknown:
+		s = s.say(" is undecided: ")
+	case prover.ToolBug:
+		s = s.say(" was not checked because of a bug in numprove: ")
+	case prover.SolverError:
+		s = s.say(" was not checked: ")
+	}
+	return s.say(strings.TrimSuffix(v.Reason, ".") + ".")
+}
+
+func refutation(s Sentence, example *prover.Example) Sentence {
+	if example.OnlyWhen == "" {
+		s = s.say(" can be false")
+	} else {
+		s = s.say(" is false only when " + example.OnlyWhen)
+	}
+	var causes []Sentence
+	failure := example.Outcome.Failure
+	if failure != nil {
+		causes = append(causes, Sentence{}.say("the script "+DescribeFailure(failure)))
+	}
+	for _, part := range example.Falsified[:min(len(example.Falsified), maxCulprits)] {
+		switch {
+		case part.Text == "success" || part.Text == "fails":
+			if failure == nil {
+				causes = append(causes, Sentence{}.say("the script succeeds"))
+			}
+		case part.Value == part.Text:
+			causes = append(causes, Sentence{}.quote(part.Text).say(" never holds"))
+		case part.Value == "true" || part.Value == "false":
+			causes = append(causes, Sentence{}.quote(part.Text).say(" is "+part.Value))
+		default:
+			causes = append(causes, Sentence{}.quote(part.Text).say(" becomes ").quote(part.Value))
+		}
+	}
+	separator := ": "
+	for _, cause := range causes {
+		s = slices.Concat(s.say(separator), cause)
+		separator = ", and "
+	}
+	return s.say(".")
+}
+
+// FailureKind spells a failure's kind for reports, as in "missing funds".
+func FailureKind(failure *replay.Failure) string { return strings.ReplaceAll(failure.Kind, "_", " ") }
+
+// DescribeFailure completes "the script ...".
+func DescribeFailure(failure *replay.Failure) string {
+	text := "fails"
+	if line := failure.Span.Line(); line > 0 {
+		text += fmt.Sprintf(" on line %d", line)
+	}
+	if failure.Kind != "other" {
+		text += " (" + FailureKind(failure) + ")"
+	}
+	return text
+}

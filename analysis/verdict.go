@@ -1,0 +1,72 @@
+package analysis
+
+import (
+	"github.com/numprove/numprove/props"
+	"github.com/numprove/numprove/prover"
+	"github.com/numprove/numprove/source"
+)
+
+// Pending is the status of a property that is not decided yet.
+const Pending prover.Status = "pending"
+
+// Grade ranks outcomes. Its values are the exit codes.
+type Grade int
+
+// The grades.
+const (
+	Passed Grade = iota
+	Failed
+	Inconclusive
+	Refused
+)
+
+// Verdict is the result for one property, with its places in the current texts.
+type Verdict struct {
+	Name     string
+	Property *props.Property
+	prover.Result
+}
+
+func (v Verdict) pending() bool { return v.Status == Pending }
+
+// Grade ranks the verdict.
+func (v Verdict) Grade() Grade {
+	switch v.Status {
+	case prover.Valid, prover.Witness:
+		if v.Vacuous {
+			return Inconclusive
+		}
+		return Passed
+	case prover.Counterexample, prover.Impossible:
+		return Failed
+	case prover.Unknown, Pending:
+		return Inconclusive
+	}
+	return Refused
+}
+
+// Label is the status, or "vacuous" for a proof that says nothing.
+func (v Verdict) Label() string {
+	if v.Vacuous {
+		return "vacuous"
+	}
+	return string(v.Status)
+}
+
+// Blame is the statement responsible for a counterexample, or nowhere.
+func (v Verdict) Blame() source.Span {
+	if v.Status != prover.Counterexample {
+		return source.Span{}
+	}
+	return v.Example.Blame
+}
+
+// placeIn gives what the verdict is about in one file, or nowhere.
+func (v Verdict) placeIn(path string) source.Span {
+	for _, span := range []source.Span{v.Property.Span, v.Blame()} {
+		if span.File != nil && span.File.Path == path {
+			return span
+		}
+	}
+	return source.Span{}
+}

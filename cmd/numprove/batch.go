@@ -1,0 +1,135 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+
+	"github.com/numprove/numprove/analysis"
+	"github.com/numprove/numprove/analysis/report"
+	"github.com/numprove/numprove/source"
+)
+
+// lookahead is how many targets for each job may be under way, or waiting for
+// an earlier one to be printed.
+const lookahead = 4
+
+// checked is all that was found about one target.
+type checked struct {
+	report  analysis.Report
+	fixes   report.Fixes
+	queries []string
+	errs    []error
+}
+
+// batch prints what one run of `prove` finds.
+type batch struct {
+	*proveFlags
+	out, errOut report.Style
+	queries     queryFolder
+	tally       report.Tally
+	printed     bool
+	grade       analysis.Grade
+}
+
+func proveAll(ctx context.Context, paths []string, flags *proveFlags) (analysis.Grade, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	engine := analysis.NewEngine(flags.Options)
+	defer engine.Close()
+	defer cancel()
+
+	b := batch{proveFlags: flags, out: styleFor(os.Stdout), errOut: styleFor(os.Stderr), queries: queryFolder{path: flags.emitSMT}}
+	b.complain(engine.Start())
+	targets, errs := analysis.Discover(paths, flags.Selection)
+	b.complain(errs...)
+
+	inOrder := make(chan chan checked, lookahead*flags.Jobs)
+	go func() {
+		defer close(inOrder)
+		for i, target := range targets {
+			result := make(chan checked, 1)
+			select {
+			case inOrder <- result:
+				go func() { result <- checkTarget(ctx, engine, target, -i, flags) }()
+			case <-ctx.Done():
+				return
+			}
+		}
+	}()
+	for result := range inOrder {
+		found := <-result
+		if err := ctx.Err(); err != nil {
+			return b.grade, err
+		}
+		if err := b.print(&found); err != nil {
+			return b.grade, err
+		}
+	}
+	return b.finish()
+}
+
+func checkTarget(ctx context.Context, engine *analysis.Engine, target analysis.Target, priority int, flags *proveFlags) checked {
+	check := engine.Load(target.Read())
+	check.Prove(ctx, priority, func() {})
+	found := checked{report: check.Report(), fixes: report.Fixes{}}
+	var err error
+	if flags.emitSMT != "" {
+		found.queries, err = check.Queries()
+		found.errs = append(found.errs, err)
+	}
+	if flags.suggest {
+		for _, verdict := range found.report.Verdicts {
+			found.fixes[verdict.Name], err = check.Fixes(ctx, verdict)
+			found.errs = append(found.errs, err)
+		}
+	}
+	return found
+}
+
+// complain reports the errors that are not nil and lets the run go on.
+func (b *batch) complain(errs ...error) {
+	for _, err := range errs {
+		if err != nil {
+			b.grade = analysis.Refused
+			fmt.Fprint(os.Stderr, b.errOut.Error(err))
+		}
+	}
+}
+
+func (b *batch) print(found *checked) error {
+	r := &found.report
+	b.grade = max(b.grade, r.Grade())
+	b.tally.Add(r)
+	for _, problem := range r.Problems {
+		fmt.Fprint(os.Stderr, b.errOut.Diagnostic(problem))
+	}
+	b.complain(found.errs...)
+	if len(r.Verdicts) == 0 && source.HasErrors(r.Problems) {
+		return nil
+	}
+	for i, query := range found.queries {
+		if err := b.queries.write(r.Script.Path, r.Verdicts[i].Name, query); err != nil {
+			return err
+		}
+	}
+	b.printed = true
+	if b.output == "json" {
+		return report.JSON(os.Stdout, r, found.fixes)
+	}
+	_, err := fmt.Print(b.out.Text(r, found.fixes))
+	return err
+}
+
+func (b *batch) finish() (grade analysis.Grade, err error) {
+	if b.printed && b.output == "text" {
+		_, err = fmt.Print(b.out.Tally(&b.tally))
+	}
+	if b.tally.Properties == 0 && b.grade != analysis.Refused {
+		fmt.Fprint(os.Stderr, b.errOut.Diagnostic(source.Diagnostic{
+			Severity: source.Warning,
+			Message:  "no properties found: write them in x.num.props beside x.num, or give one with --prop",
+		}))
+		return analysis.Inconclusive, err
+	}
+	return b.grade, err
+}

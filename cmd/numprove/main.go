@@ -1,0 +1,55 @@
+// Command numprove proves properties of Numscript, on the command line and in editors.
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/numprove/numprove/analysis"
+	"github.com/numprove/numprove/analysis/report"
+)
+
+// interrupted is the exit code that shells give a program ended by Ctrl-C.
+const interrupted = 130
+
+func main() { os.Exit(run()) }
+
+func run() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	// A second signal ends us at once.
+	context.AfterFunc(ctx, stop)
+
+	exitCode := 0
+	root := &cobra.Command{
+		Use:           "numprove",
+		Short:         "Prove properties of Numscript for every input",
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.AddCommand(proveCommand(&exitCode), lspCommand(&exitCode))
+	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
+		return fmt.Errorf("%w (see %s --help)", err, command.CommandPath())
+	})
+	err := root.ExecuteContext(ctx)
+	switch {
+	case ctx.Err() != nil:
+		return interrupted
+	case err != nil:
+		fmt.Fprint(os.Stderr, styleFor(os.Stderr).Error(err))
+		return int(analysis.Refused)
+	}
+	return exitCode
+}
+
+func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
+
+func styleFor(file *os.File) report.Style {
+	return report.Style{Color: isTerminal(file) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"}
+}

@@ -1,0 +1,76 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/numprove/numprove/analysis"
+)
+
+// maxJobs is far past any gain, and each job may start a solver.
+const maxJobs = 1024
+
+type proveFlags struct {
+	analysis.Options
+	analysis.Selection
+	output  string
+	suggest bool
+	emitSMT string
+}
+
+func proveCommand(exitCode *int) *cobra.Command {
+	var f proveFlags
+	command := &cobra.Command{
+		Use:   "prove PATH...",
+		Short: "Check scripts, .props files or folders of them",
+		Long: `Check scripts, .props files or folders of them.
+
+The properties of x.num are in x.num.props or x.props.
+
+The exit code is the highest of:
+  0  every property is valid and every find has a witness
+  1  a counterexample, or a find that is impossible
+  2  an unknown or vacuous result, or no property at all
+  3  bad input, contradictory assumptions, or a fault in the solver or in numprove`,
+		Example: `  numprove prove scripts/
+  numprove prove transfer.num --prop 'paid: success => received($to) == $amount'`,
+		RunE: func(command *cobra.Command, paths []string) error {
+			if err := f.validate(paths); err != nil {
+				return err
+			}
+			if !command.Flags().Changed("suggest") {
+				f.suggest = isTerminal(os.Stdout)
+			}
+			grade, err := proveAll(command.Context(), paths, &f)
+			*exitCode = int(grade)
+			return err
+		},
+	}
+	flags := command.Flags()
+	flags.StringArrayVar(&f.Inline, "prop", nil, "check this `\"[name:] formula\"`; may be repeated")
+	flags.StringVar(&f.Props, "props", "", "check the properties in `FILE`, not those beside the script")
+	flags.StringVarP(&f.output, "output", "o", "text", "report `FORMAT`: text or json")
+	flags.StringVar(&f.Solver, "solver", "", "z3, cvc5 or the `PATH` of an SMT-LIB2 solver (default: z3, else the embedded one)")
+	flags.DurationVar(&f.Timeout, "timeout", analysis.DefaultTimeout, "time allowed for each property")
+	flags.IntVar(&f.Jobs, "jobs", analysis.DefaultJobs(), "prove up to `N` properties at once")
+	flags.BoolVar(&f.suggest, "suggest", false, "print checked fixes (default on a terminal)")
+	flags.StringVar(&f.emitSMT, "emit-smt", "", "write each property's query to `DIR`/NAME.smt2")
+	return command
+}
+
+func (f *proveFlags) validate(paths []string) error {
+	switch {
+	case len(paths) == 0:
+		return errors.New("name a script, a .props file or a folder to prove")
+	case f.output != "text" && f.output != "json":
+		return fmt.Errorf("unknown output format %q: use text or json", f.output)
+	case f.Timeout <= 0:
+		return errors.New("--timeout must be positive, such as 10s")
+	case f.Jobs < 1 || f.Jobs > maxJobs:
+		return fmt.Errorf("--jobs must be from 1 to %d", maxJobs)
+	}
+	return nil
+}

@@ -1,0 +1,35 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// queryFolder is where --emit-smt writes.
+type queryFolder struct {
+	path string
+	// taken is in lower case, since some file systems ignore case.
+	taken map[string]bool
+}
+
+// write names the file after the property. If an earlier property has that
+// name, the script's comes first, and then a number follows.
+func (q *queryFolder) write(script, property, query string) error {
+	if q.taken == nil {
+		q.taken = map[string]bool{}
+		if err := os.MkdirAll(q.path, 0o755); err != nil {
+			return err
+		}
+	}
+	name := property
+	for n := 1; q.taken[strings.ToLower(name)]; n++ {
+		name = strings.TrimSuffix(filepath.Base(script), filepath.Ext(script)) + "." + property
+		if n > 1 {
+			name += fmt.Sprintf("-%d", n)
+		}
+	}
+	q.taken[strings.ToLower(name)] = true
+	return os.WriteFile(filepath.Join(q.path, name+".smt2"), []byte(query), 0o644)
+}

@@ -1,0 +1,68 @@
+package lsp
+
+import (
+	"context"
+
+	"go.lsp.dev/protocol"
+
+	"github.com/numprove/numprove/analysis"
+	"github.com/numprove/numprove/source"
+)
+
+// scriptLanguage marks a script whatever its name, such as one not yet saved.
+const scriptLanguage = "numscript"
+
+func (s *server) DidOpen(_ context.Context, params *protocol.DidOpenTextDocumentParams) error {
+	document := params.TextDocument
+	if path := pathOf(document.URI); analysis.Handles(path) || document.LanguageID == scriptLanguage {
+		s.workspace.Open(source.NewFile(path, document.Text), document.Version)
+	}
+	return nil
+}
+
+func (s *server) DidChange(_ context.Context, params *protocol.DidChangeTextDocumentParams) error {
+	snapshot := s.workspace.Snapshot(pathOf(params.TextDocument.URI))
+	if snapshot == nil {
+		return nil
+	}
+	file := snapshot.File
+	for _, change := range params.ContentChanges {
+		switch change := change.(type) {
+		case *protocol.TextDocumentContentChangeWholeDocument:
+			file = source.NewFile(file.Path, change.Text)
+		case *protocol.TextDocumentContentChangePartial:
+			file = file.Apply([]source.Edit{{Span: s.encoding.spanOf(file, change.Range), NewText: change.Text}})
+		}
+	}
+	s.workspace.Change(file, params.TextDocument.Version)
+	return nil
+}
+
+func (s *server) DidSave(_ context.Context, params *protocol.DidSaveTextDocumentParams) error {
+	s.workspace.Save(pathOf(params.TextDocument.URI))
+	return nil
+}
+
+func (s *server) DidClose(_ context.Context, params *protocol.DidCloseTextDocumentParams) error {
+	s.workspace.Close(pathOf(params.TextDocument.URI))
+	return nil
+}
+
+func (s *server) DidChangeWatchedFiles(_ context.Context, params *protocol.DidChangeWatchedFilesParams) error {
+	for _, change := range params.Changes {
+		s.workspace.ChangedOnDisk(pathOf(change.URI))
+	}
+	return nil
+}
+
+func (s *server) watchFiles() error {
+	options, err := protocol.Marshal(&protocol.DidChangeWatchedFilesRegistrationOptions{
+		Watchers: []protocol.FileSystemWatcher{{GlobPattern: protocol.Pattern("**/*.{num,props}")}},
+	})
+	if err != nil {
+		return err
+	}
+	return s.client.RegisterCapability(s.background, &protocol.RegistrationParams{Registrations: []protocol.Registration{
+		{ID: name + ".files", Method: protocol.MethodWorkspaceDidChangeWatchedFiles, RegisterOptions: options},
+	}})
+}

@@ -1,0 +1,72 @@
+package lsp
+
+import (
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"github.com/numprove/numprove/analysis"
+	"github.com/numprove/numprove/source"
+)
+
+// MethodStatus is the notification that carries a Status.
+const MethodStatus = "numprove/status"
+
+// Status is the progress of the proofs on one version of a file.
+type Status struct {
+	URI uri.URI `json:"uri"`
+	// Version is null for a file that is not open.
+	Version *int32         `json:"version"`
+	Done    bool           `json:"done"`
+	Results []StatusResult `json:"results"`
+}
+
+// StatusResult is the state of one property.
+type StatusResult struct {
+	Name    string         `json:"name"`
+	Status  string         `json:"status"`
+	Vacuous bool           `json:"vacuous"`
+	Range   protocol.Range `json:"range"`
+}
+
+// publish sends the diagnostics of all the files before any status.
+func (s *server) publish(files []analysis.FileState) {
+	for _, file := range files {
+		params := &protocol.PublishDiagnosticsParams{URI: uriOf(file.Path)}
+		if file.Version != nil {
+			params.Version.Set(*file.Version)
+		}
+		for _, diagnostic := range file.Diagnostics {
+			params.Diagnostics = append(params.Diagnostics, s.diagnostic(diagnostic))
+		}
+		s.notify(protocol.MethodTextDocumentPublishDiagnostics, params)
+	}
+	for _, file := range files {
+		status := &Status{URI: uriOf(file.Path), Version: file.Version, Done: file.Done, Results: []StatusResult{}}
+		for _, verdict := range file.Verdicts {
+			status.Results = append(status.Results, StatusResult{
+				Name: verdict.Name, Status: string(verdict.Status), Vacuous: verdict.Vacuous,
+				Range: s.encoding.rangeOf(verdict.Property.Span),
+			})
+		}
+		s.notify(MethodStatus, status)
+	}
+}
+
+func (s *server) diagnostic(d source.Diagnostic) protocol.Diagnostic {
+	converted := protocol.Diagnostic{
+		Range:    s.encoding.rangeOf(d.Span),
+		Severity: protocol.DiagnosticSeverity(d.Severity),
+		Code:     protocol.String(d.Code),
+		Source:   protocol.NewOptional(name),
+		Message:  protocol.String(d.Message),
+	}
+	for _, related := range d.Related {
+		if related.Span.File != nil {
+			converted.RelatedInformation = append(converted.RelatedInformation, protocol.DiagnosticRelatedInformation{
+				Location: protocol.Location{URI: uriOf(related.Span.File.Path), Range: s.encoding.rangeOf(related.Span)},
+				Message:  related.Message,
+			})
+		}
+	}
+	return converted
+}

@@ -1,0 +1,134 @@
+package lsp
+
+import (
+	"context"
+	"slices"
+	"sync/atomic"
+
+	"go.lsp.dev/jsonrpc2"
+	"go.lsp.dev/protocol"
+	"go.uber.org/zap"
+
+	"github.com/numprove/numprove/analysis"
+)
+
+const name = "numprove"
+
+// The stages of a server's life.
+const (
+	starting int32 = iota
+	serving
+	shutDown
+)
+
+type server struct {
+	protocol.UnimplementedServer
+	conn      jsonrpc2.Conn
+	client    protocol.Client
+	log       *zap.Logger
+	workspace *analysis.Workspace
+	// background is for what outlives the message that started it.
+	background context.Context
+	stage      atomic.Int32
+	exited     chan error
+
+	// The rest is set by Initialize and only read afterwards.
+	encoding                        encoding
+	plainHovers, versioned, watches bool
+	// startupError waits until the client is ready to show it.
+	startupError error
+}
+
+// admit refuses the messages that do not belong in the current stage.
+func (s *server) admit(method string) error {
+	switch stage := s.stage.Load(); {
+	case method == protocol.MethodExit:
+	case stage == starting && method != protocol.MethodInitialize:
+		return jsonrpc2.NewError(jsonrpc2.ServerNotInitialized, "initialize must come first")
+	case stage == serving && method == protocol.MethodInitialize:
+		return jsonrpc2.NewError(jsonrpc2.InvalidRequest, "the server is already initialized")
+	case stage == shutDown:
+		return jsonrpc2.NewError(jsonrpc2.InvalidRequest, "the server is shut down")
+	}
+	return nil
+}
+
+func (s *server) Initialize(_ context.Context, params *protocol.InitializeParams) (*protocol.InitializeResult, error) {
+	s.adaptTo(params.Capabilities)
+	s.startupError = s.configure(params.InitializationOptions)
+	s.stage.Store(serving)
+	return &protocol.InitializeResult{
+		ServerInfo: protocol.ServerInfo{Name: name},
+		Capabilities: protocol.ServerCapabilities{
+			PositionEncoding: protocol.PositionEncodingKind(s.encoding),
+			TextDocumentSync: &protocol.TextDocumentSyncOptions{
+				OpenClose: new(true),
+				Change:    new(protocol.TextDocumentSyncKindIncremental),
+				Save:      &protocol.SaveOptions{},
+			},
+			HoverProvider:      protocol.Boolean(true),
+			CodeActionProvider: &protocol.CodeActionOptions{CodeActionKinds: []protocol.CodeActionKind{protocol.CodeActionKindQuickFix}},
+		},
+	}, nil
+}
+
+func (s *server) adaptTo(client protocol.ClientCapabilities) {
+	s.encoding = utf16Units
+	if client.General != nil {
+		s.encoding = negotiate(client.General.PositionEncodings)
+	}
+	if documents := client.TextDocument; documents != nil && documents.Hover != nil {
+		formats := documents.Hover.ContentFormat
+		s.plainHovers = len(formats) > 0 && !slices.Contains(formats, protocol.MarkupKindMarkdown)
+	}
+	if workspace := client.Workspace; workspace != nil {
+		s.versioned = workspace.WorkspaceEdit != nil && isSet(workspace.WorkspaceEdit.DocumentChanges)
+		s.watches = workspace.DidChangeWatchedFiles != nil && isSet(workspace.DidChangeWatchedFiles.DynamicRegistration)
+	}
+}
+
+func isSet(flag *bool) bool { return flag != nil && *flag }
+
+func (s *server) Initialized(context.Context, *protocol.InitializedParams) error {
+	s.showError(s.startupError)
+	if s.watches {
+		// The reply can only be read once this handler has returned.
+		go func() {
+			if err := s.watchFiles(); err != nil {
+				s.log.Warn("changes on disk will be seen only at the next edit", zap.Error(err))
+			}
+		}()
+	}
+	return nil
+}
+
+func (s *server) Shutdown(context.Context) error {
+	s.stage.Store(shutDown)
+	s.workspace.Shutdown()
+	return nil
+}
+
+func (s *server) Exit(context.Context) error {
+	var err error
+	if s.stage.Load() != shutDown {
+		err = ErrNoShutdown
+	}
+	select {
+	case s.exited <- err:
+	default:
+	}
+	return nil
+}
+
+func (s *server) showError(err error) {
+	if err != nil {
+		s.log.Error("cannot prove as configured", zap.Error(err))
+		s.notify(protocol.MethodWindowShowMessage, &protocol.ShowMessageParams{Type: protocol.MessageTypeError, Message: name + ": " + err.Error()})
+	}
+}
+
+func (s *server) notify(method string, params any) {
+	if err := s.conn.Notify(s.background, method, params); err != nil && s.background.Err() == nil {
+		s.log.Warn("notification lost", zap.String("method", method), zap.Error(err))
+	}
+}
