@@ -34,7 +34,9 @@ type Subject struct {
 }
 
 // Handles reports whether a path is named like a script or a properties file.
-func Handles(path string) bool { return isProps(path) || filepath.Ext(path) == scriptExtension }
+func Handles(path string) bool { return isProps(path) || isScript(path) }
+
+func isScript(path string) bool { return strings.EqualFold(filepath.Ext(path), scriptExtension) }
 
 func isProps(path string) bool { return filepath.Ext(path) == propsExtension }
 
@@ -43,7 +45,11 @@ func scriptOf(path string) string {
 	if !isProps(path) {
 		return path
 	}
-	return strings.TrimSuffix(strings.TrimSuffix(path, propsExtension), scriptExtension) + scriptExtension
+	stem := strings.TrimSuffix(path, propsExtension)
+	if isScript(stem) {
+		return stem
+	}
+	return stem + scriptExtension
 }
 
 // propsOf gives the paths where a script's properties may be.

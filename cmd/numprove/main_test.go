@@ -61,7 +61,7 @@ func indent(ts *testscript.TestScript, _ bool, _ []string) {
 
 // unescape FILE TEXT writes text with Go's escapes, for what an archive cannot hold.
 func unescape(ts *testscript.TestScript, _ bool, args []string) {
-	text, err := strconv.Unquote(`"` + args[1] + `"`)
+	text, err := strconv.Unquote(`"` + strings.ReplaceAll(args[1], `"`, `\"`) + `"`)
 	ts.Check(err)
 	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(text), 0o644))
 }
