@@ -29,6 +29,7 @@ test("edit, save, read the counterexample and apply the fix", async () => {
   await editor.toggleSideBar();
   const { text, rows } = await editor.hover();
   await editor.group.locator(".monaco-hover").getByText("Quick Fix...").waitFor();
+  await editor.enlargeHover();
   await editor.screenshot("hover");
   assert.match(text, /same account/);
   const header = rows.findIndex((cells) => cells.join() === "Account,Asset,Before,After,Change");

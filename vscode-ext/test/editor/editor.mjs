@@ -70,7 +70,7 @@ export class Editor {
       args: ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
     });
     this.#cleanups.push(() => browser.close());
-    this.page = await browser.newPage({ viewport: { width: 1280, height: 620 }, deviceScaleFactor: 1.5 });
+    this.page = await browser.newPage({ viewport: { width: 1280, height: 530 }, deviceScaleFactor: 1.5 });
     this.page.setDefaultTimeout(patience);
     this.#cleanups.push(() => this.screenshot("last"));
     await this.page.request.post(`http://${this.server.host}/login`, { form: { password: this.server.password } });
@@ -154,6 +154,17 @@ export class Editor {
         rows: await Promise.all(rows.map((row) => row.locator("th, td").allInnerTexts())),
       };
     });
+  }
+
+  /** Drags the hover's lower edge down, since VS Code shows only its first 250 pixels. */
+  async enlargeHover() {
+    const box = await this.group.locator(".monaco-resizable-hover:visible").boundingBox();
+    const middle = box.x + box.width / 2;
+    await this.page.mouse.move(middle, box.y + 20);
+    await this.page.mouse.move(middle, box.y + box.height - 1, { steps: 3 });
+    await this.page.mouse.down();
+    await this.page.mouse.move(middle, this.page.viewportSize().height - 30, { steps: 5 });
+    await this.page.mouse.up();
   }
 
   /** Opens the quick fixes of the first squiggle, and returns the first whose title has `title`. */
