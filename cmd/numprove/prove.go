@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -12,6 +13,10 @@ import (
 
 // maxJobs is far past any gain, and each job may start a solver.
 const maxJobs = 1024
+
+// batchGCPercent trades memory for time: a run keeps little alive, so at the
+// default it spends a third of its time collecting.
+const batchGCPercent = 400
 
 type proveFlags struct {
 	analysis.Options
@@ -43,6 +48,9 @@ The exit code is the highest of:
 			}
 			if !command.Flags().Changed("suggest") {
 				f.suggest = isTerminal(os.Stdout)
+			}
+			if os.Getenv("GOGC") == "" {
+				debug.SetGCPercent(batchGCPercent)
 			}
 			grade, err := proveAll(command.Context(), paths, &f)
 			*exitCode = int(grade)
