@@ -95,7 +95,7 @@ func (v Verdict) diagnostics() []source.Diagnostic {
 	if v.pending() || v.Grade() == Passed {
 		return nil
 	}
-	onProperty := source.Diagnostic{Span: v.Property.Span, Severity: source.Error, Code: v.Label(), Message: v.Summary().String()}
+	onProperty := source.Diagnostic{Span: v.Property.Span, Severity: source.Error, Code: v.Label(), Message: v.headline()}
 	if v.Grade() == Inconclusive {
 		onProperty.Severity = source.Warning
 	}

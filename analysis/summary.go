@@ -75,12 +75,23 @@ func (v Verdict) Summary() Sentence {
 	return s.say(strings.TrimSuffix(v.Reason, ".") + ".")
 }
 
-func refutation(s Sentence, example *prover.Example) Sentence {
-	if example.OnlyWhen == "" {
-		s = s.say(" can be false")
-	} else {
-		s = s.say(" is false only when " + example.OnlyWhen)
+// headline is the summary without what a hover shows right below it.
+func (v Verdict) headline() string {
+	if v.Status == prover.Counterexample {
+		return v.Name + falsehood(v.Example) + "."
 	}
+	return v.Summary().String()
+}
+
+func falsehood(example *prover.Example) string {
+	if example.OnlyWhen == "" {
+		return " can be false"
+	}
+	return " is false only when " + example.OnlyWhen
+}
+
+func refutation(s Sentence, example *prover.Example) Sentence {
+	s = s.say(falsehood(example))
 	var causes []Sentence
 	failure := example.Outcome.Failure
 	if failure != nil {

@@ -1,22 +1,12 @@
 package props
 
 import (
-	"flag"
-	"os"
 	"testing"
 
 	"pgregory.net/rapid"
-)
 
-func TestMain(m *testing.M) {
-	// Flags on the command line are read later, and win.
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "1000", "rapid.nofailfile": "true"} {
-		if err := flag.Set(name, value); err != nil {
-			panic(err)
-		}
-	}
-	os.Exit(m.Run())
-}
+	_ "github.com/numprove/numprove/internal/seeded"
+)
 
 func TestPrintsMinimalParentheses(t *testing.T) {
 	for text, want := range map[string]string{

@@ -28,6 +28,9 @@ func (s *Session) Norms(formula *props.Expr) []Norm {
 			norms = append(norms, Norm{e, breach})
 		}
 	}
+	for _, id := range s.Spec.Env.Interpolated {
+		add("$"+id+` matches "`+lang.SegmentRegex+`"`, "$"+id+" is not one plain segment of an account's name")
+	}
 	parties := s.Parties(formula)
 	for i, a := range parties {
 		if strings.Contains(a, "$") {
@@ -48,9 +51,6 @@ func (s *Session) Norms(formula *props.Expr) []Norm {
 		for _, balance := range s.Balances(party) {
 			add(balance+" >= 0", party+" starts with a negative balance")
 		}
-	}
-	for _, id := range s.Spec.Env.Interpolated {
-		add("$"+id+` matches "`+lang.SegmentRegex+`"`, "$"+id+" is not one plain segment of an account's name")
 	}
 	return norms
 }

@@ -31,10 +31,11 @@ func Conditions(ctx context.Context, session *prover.Session, property *props.Pr
 	var offers []choice
 	for range maxProofs {
 		next := search.best(offers)
-		if next == nil || ctx.Err() != nil || len(offers) == maxOffers {
+		if next == nil || ctx.Err() != nil || len(offers) == maxOffers ||
+			len(offers) > 0 && search.score(next) < search.score(offers[0])*4/5 {
 			break
 		}
-		if search.works(ctx, next) {
+		if search.addsTo(ctx, offers, next) && search.works(ctx, next) {
 			offers = append(offers, next)
 		}
 	}
@@ -196,6 +197,19 @@ func (s *conditionSearch) firstMissed(c choice) int {
 		}
 	}
 	return -1
+}
+
+// addsTo rejects a choice that is only a stronger form of one on offer.
+func (s *conditionSearch) addsTo(ctx context.Context, offers []choice, c choice) bool {
+	for _, offer := range offers {
+		if !slices.ContainsFunc(offer.formulas(), func(part *props.Expr) bool {
+			return !s.session.Search(ctx, prover.Goal{True: c.formulas(), False: []*props.Expr{part}}).None
+		}) {
+			s.rejected = append(s.rejected, c)
+			return false
+		}
+	}
+	return true
 }
 
 func (s *conditionSearch) works(ctx context.Context, c choice) bool {

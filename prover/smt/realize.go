@@ -193,9 +193,9 @@ func (r *realizer) name(equals []*term.Term, taken map[string]bool) string {
 			language = out
 		}
 	}
-	var suggestions []string
+	var suggestions [][]string
 	for _, text := range equals {
-		suggestions = append(suggestions, r.namer(text)...)
+		suggestions = append(suggestions, r.namer(text))
 		narrow(text.Language, true)
 		for _, observation := range r.observations[text.ID] {
 			if observation.Op == term.OpMatches {
@@ -203,7 +203,8 @@ func (r *realizer) name(equals []*term.Term, taken map[string]bool) string {
 			}
 		}
 	}
-	for name := range candidates(suggestions, language, len(taken)+len(r.literals)+2) {
+	slices.SortFunc(suggestions, slices.Compare)
+	for name := range candidates(slices.Concat(suggestions...), language, len(taken)+len(r.literals)+2) {
 		if language.Has(name) && !taken[name] && !r.literals[name] {
 			taken[name] = true
 			return name

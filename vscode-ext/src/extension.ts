@@ -1,5 +1,6 @@
 import { type ExtensionContext, workspace } from "vscode";
 import { DidChangeConfigurationNotification, LanguageClient } from "vscode-languageclient/node";
+import { spaceOutTables } from "./hover";
 import { claimPropsFiles, propsLanguage } from "./props-files";
 
 interface Settings {
@@ -21,6 +22,12 @@ export async function activate(context: ExtensionContext): Promise<void> {
     {
       documentSelector: ["numscript", propsLanguage].map((language) => ({ scheme: "file", language })),
       initializationOptions: settings,
+      middleware: {
+        provideHover: async (document, position, token, next) => {
+          const hover = await next(document, position, token);
+          return hover && spaceOutTables(hover);
+        },
+      },
     },
   );
   context.subscriptions.push(

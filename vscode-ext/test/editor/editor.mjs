@@ -151,7 +151,7 @@ export class Editor {
       const rows = await hover.locator("tr").all();
       return {
         text: await hover.innerText(),
-        rows: await Promise.all(rows.map((row) => row.locator("th, td").allInnerTexts())),
+        rows: await Promise.all(rows.map(async (row) => (await row.locator("th, td").allInnerTexts()).map((cell) => cell.trim()))),
       };
     });
   }

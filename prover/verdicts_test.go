@@ -1,0 +1,91 @@
+package prover_test
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/numprove/numprove/internal/provertest"
+	"github.com/numprove/numprove/internal/solvertest"
+	"github.com/numprove/numprove/prover"
+)
+
+// Each archive holds scripts, each followed by its properties. A property's
+// name starts with its verdict, and "// only when ..." after one gives its OnlyWhen.
+func TestVerdicts(t *testing.T) {
+	paths, _ := filepath.Glob("testdata/*.txtar")
+	for _, name := range solvertest.Names() {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			p := provertest.Prover(solvertest.Named(t, name))
+			for _, path := range paths {
+				archive, err := txtar.ParseFile(path)
+				if err != nil {
+					t.Fatal(err)
+				}
+				var script string
+				for _, file := range archive.Files {
+					if !strings.HasSuffix(file.Name, ".props") {
+						script = string(file.Data)
+						continue
+					}
+					t.Run(file.Name, func(t *testing.T) { checkVerdicts(t, provertest.Open(t, p, script, string(file.Data))) })
+				}
+			}
+		})
+	}
+}
+
+func checkVerdicts(t *testing.T, session *prover.Session) {
+	if survey := session.Survey(t.Context()); len(survey.Conflict)+len(survey.Warnings) > 0 {
+		t.Errorf("survey: %+v", survey)
+	}
+	for _, property := range session.Spec.Properties {
+		result := session.Prove(t.Context(), property)
+		got := strings.Replace(string(result.Status), "counterexample", "false", 1)
+		if result.Vacuous {
+			got = "vacuous"
+		}
+		if want, _, _ := strings.Cut(property.Name, "_"); got != want || len(result.Warnings) > 0 {
+			t.Errorf("%s is %s %s %v %+v", property.Name, got, result.Reason, result.Warnings, result.Example)
+			continue
+		}
+		line := property.File.Line(property.File.LineOf(property.End)).Text()
+		if _, want, stated := strings.Cut(line, "// only when "); stated && result.Example.OnlyWhen != want {
+			t.Errorf("%s is false only when %q, want %q", property.Name, result.Example.OnlyWhen, want)
+		}
+	}
+}
+
+func TestConflictIsASmallestSet(t *testing.T) {
+	session := provertest.Open(t, provertest.Prover(solvertest.Pool(t)),
+		"vars { number $a number $b } send [USD $a] (source = @world destination = @x)", `
+		assume low: $a < 5
+		assume same: $a == $b
+		assume high: $b > 9
+		assume idle: $b != 77
+		assume odd: $a > 7`)
+	var names []string
+	for _, assumption := range session.Survey(t.Context()).Conflict {
+		names = append(names, assumption.Name)
+	}
+	if got := strings.Join(names, " "); got != "low odd" {
+		t.Errorf("conflict is %q", got)
+	}
+}
+
+func TestCounterexamplesAreRoundAndOrdinary(t *testing.T) {
+	session := provertest.Open(t, provertest.Prover(solvertest.Pool(t)), `
+		vars { account $payer  monetary $amount }
+		send $amount (source = $payer destination = { 3% to @fees  remaining to @shop })`,
+		"prop p: received(@fees) <= 123_456")
+	example := session.Prove(t.Context(), session.Spec.Properties[0]).Example
+	if got := example.Input.Variables; got["payer"] != "payer" || got["amount"] != "USD/2 10000000" {
+		t.Errorf("variables are %v", got)
+	}
+	if rows := example.Input.Balances; len(rows) != 1 || rows[0].Amount.String() != "10000000" || example.OnlyWhen != "" {
+		t.Errorf("balances are %v, only when %q", rows, example.OnlyWhen)
+	}
+}
