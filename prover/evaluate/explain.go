@@ -139,5 +139,5 @@ func Spell(v Value, kind props.Type) string {
 	case kind == props.Int || kind == props.Portion:
 		return v.Num.String()
 	}
-	return v.Value.Spell(script.Type(kind))
+	return v.Spell(script.Type(kind))
 }

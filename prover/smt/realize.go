@@ -93,12 +93,12 @@ func (r *realizer) equations(holding, texts []*term.Term) []wordEquation {
 			continue
 		}
 		// Texts that must differ can still be read as one value.
-		for variant := range len(texts) {
+		for variant := range texts {
 			spelling := r.spellReading(text, variant)
 			if spelling == nil {
 				break
 			}
-			if !spelled[spelling.ID] && !(spelling.IsConst() && r.literals[spelling.Value.Text]) || variant == len(texts)-1 {
+			if taken := spelled[spelling.ID] || spelling.IsConst() && r.literals[spelling.Value.Text]; !taken || variant == len(texts)-1 {
 				spelled[spelling.ID] = true
 				add(text, spelling)
 				break
