@@ -91,7 +91,7 @@ func (s *Session) Search(ctx context.Context, goal Goal) Finding {
 		return faulty(samples[at])
 	}
 	m := s.matcher(goal)
-	if at := slices.IndexFunc(samples, m.meets); at >= 0 {
+	if at := slices.IndexFunc(samples, m.meets); at >= 0 && !s.exactOnly {
 		return Finding{Trial: samples[at]}
 	}
 	query, ground := s.translate(m)

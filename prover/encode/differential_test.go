@@ -8,8 +8,12 @@ import (
 
 	"github.com/numprove/numprove/internal/corpus"
 	"github.com/numprove/numprove/internal/generate"
+	"github.com/numprove/numprove/internal/solvertest"
 	"github.com/numprove/numprove/prover/encode"
 	"github.com/numprove/numprove/prover/replay"
+	"github.com/numprove/numprove/prover/smt"
+	"github.com/numprove/numprove/prover/solver"
+	"github.com/numprove/numprove/prover/term"
 	"github.com/numprove/numprove/script"
 	"github.com/numprove/numprove/source"
 )
@@ -81,5 +85,38 @@ func TestModelAgreesOnGeneratedScripts(t *testing.T) {
 	t.Logf("compared %d of %d pairs", compared, *scripts*inputsEach)
 	if compared < *scripts*inputsEach*9/10 {
 		t.Errorf("only %d pairs were modelled exactly", compared)
+	}
+}
+
+// The solver is given an input, and must come to the runtime's outcome and totals.
+func TestSolverAgreesOnGeneratedScripts(t *testing.T) {
+	for _, name := range solvertest.Names() {
+		pool, random := solvertest.Named(t, name), rand.New(rand.NewPCG(*seed, 1))
+		for range *scripts / 10 {
+			s := load(t, generate.Script(random, generate.Options{NoScaling: true}))
+			input := generate.Input(random, s.tree)
+			outcome, _ := s.official.Run(input)
+			pinned, expected := s.scene.Pinned(encode.Reading(input)), s.scene.Runs[0].Gives(outcome)
+			for want, formula := range map[solver.Verdict]*term.Term{solver.Sat: expected, solver.Unsat: term.Not(expected)} {
+				answer, err := pool.Check(t.Context(), smt.Pose(term.And(pinned, formula)).Query)
+				if err != nil || answer.Verdict != want {
+					t.Fatalf("%s answers %v, %v, want %v on %+v\n%s", name, answer, err, want, input, s.tree.File.Text)
+				}
+			}
+		}
+	}
+}
+
+func TestSummariesHoldOfExactValues(t *testing.T) {
+	random := rand.New(rand.NewPCG(*seed, 2))
+	for range *scripts {
+		s := load(t, generate.Script(random, generate.Options{}))
+		var circuit term.Circuit
+		facts := circuit.Add(s.scene.SummaryFacts())
+		for range 20 {
+			if input := generate.Input(random, s.tree); !circuit.Evaluate(encode.Reading(input))[facts].IsTrue() {
+				t.Fatalf("a fact is false on %+v\n%s", input, s.tree.File.Text)
+			}
+		}
 	}
 }

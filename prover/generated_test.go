@@ -1,0 +1,70 @@
+package prover_test
+
+import (
+	"encoding/json"
+	"flag"
+	"math/rand/v2"
+	"testing"
+	"time"
+
+	"github.com/numprove/numprove/internal/generate"
+	"github.com/numprove/numprove/internal/provertest"
+	"github.com/numprove/numprove/internal/solvertest"
+	"github.com/numprove/numprove/props"
+	"github.com/numprove/numprove/prover"
+)
+
+var (
+	scripts = flag.Int("scripts", 60, "how many scripts to generate, each with 5 properties")
+	seed    = flag.Uint64("seed", 1, "the generator's seed")
+)
+
+// A proof must survive inputs that the prover did not choose, and the fast
+// paths must agree with the exact encoding wherever both decide.
+func TestGeneratedProperties(t *testing.T) {
+	random := rand.New(rand.NewPCG(*seed, 0))
+	// Undecided properties are only counted, so a short timeout costs no check.
+	fast := &prover.Prover{Pool: solvertest.Pool(t), Timeout: 2 * time.Second}
+	counts := map[string]int{}
+	for range *scripts {
+		text := generate.Script(random, generate.Options{})
+		session, plain := provertest.Open(t, fast, text, ""), provertest.Open(t, prover.Plain(fast), text, "")
+		var trials []*prover.Trial
+		for range 100 {
+			trials = append(trials, session.Replay(generate.Input(random, session.Program.Script)))
+		}
+		for range 5 {
+			formula := session.Read(generate.Formula(random, session.Spec.Env))
+			if formula == nil {
+				continue
+			}
+			goal := prover.GoalOf(&props.Property{Formula: formula})
+			result := session.Prove(t.Context(), &props.Property{Formula: formula})
+			exact := plain.SearchInTime(t.Context(), goal)
+			counts[string(result.Status)+" "+result.Reason[:min(40, len(result.Reason))]]++
+			fail := func(problem string) { t.Errorf("%s\n%s\nprop p: %s", problem, text, formula) }
+			switch {
+			case result.Status == prover.ToolBug || result.Status == prover.SolverError:
+				fail(result.Reason)
+			case exact.Doubt.Status == prover.ToolBug || exact.Doubt.Status == prover.SolverError:
+				fail("exact: " + exact.Doubt.Reason)
+			case result.Status == prover.Valid && exact.Trial != nil || result.Status == prover.Counterexample && exact.None:
+				fail("the exact encoding contradicts " + string(result.Status))
+			case result.Status == prover.Counterexample && exact.Trial == nil:
+				counts["found by samples alone"]++
+			}
+			refutes := session.Meeting(goal)
+			for _, trial := range trials {
+				if result.Status == prover.Valid && refutes(trial) {
+					shown, _ := json.Marshal(trial.Input)
+					fail("valid, but false on " + string(shown))
+					break
+				}
+			}
+		}
+	}
+	t.Log(counts)
+	if valid, refuted := counts["valid "], counts["counterexample "]; valid < *scripts || refuted < *scripts {
+		t.Errorf("too few verdicts to mean anything: %v", counts)
+	}
+}
