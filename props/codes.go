@@ -78,18 +78,23 @@ func listing(names []string, separator string) string {
 	return strings.Join(names, separator)
 }
 
-// maxSuggestions is how many diagnostics get a search for a near spelling,
-// which would be quadratic on a text made of mistakes.
-const maxSuggestions = 100
+// report collects diagnostics, up to MaxDiagnostics of each severity.
+type report struct {
+	diagnostics []source.Diagnostic
+	counts      [source.Warning + 1]int
+}
 
-// report collects diagnostics.
-type report struct{ diagnostics []source.Diagnostic }
+func (r *report) add(d source.Diagnostic) {
+	if r.counts[d.Severity] < MaxDiagnostics {
+		r.counts[d.Severity]++
+		r.diagnostics = append(r.diagnostics, d)
+	}
+}
 
-func (r *report) add(d source.Diagnostic) { r.diagnostics = append(r.diagnostics, d) }
-
-// nearest gives the known word that word may be a typo of, or "".
+// nearest gives the known word that word may be a typo of, or "". It stops
+// searching on a text made of mistakes, where that would be quadratic.
 func (r *report) nearest(word string, known func() []string) string {
-	if len(r.diagnostics) < maxSuggestions {
+	if len(r.diagnostics) < MaxDiagnostics {
 		if near, ok := source.Nearest(word, known()); ok {
 			return near
 		}

@@ -112,12 +112,12 @@ func (p *parser) atBoundary(first token) bool {
 	if t.kind == endToken || t.kind == openCommentToken || startsDeclaration(t) {
 		return true
 	}
-	return t.kind == wordToken && p.startsLine() && p.intendedKeyword(t) != "" &&
+	return t.kind == wordToken && p.startsLine() && intendedKeyword(t) != "" &&
 		len(p.file.Indent(t.start)) <= len(p.file.Indent(first.start))
 }
 
 // intendedKeyword gives the declaration keyword that t resembles, or "".
-func (p *parser) intendedKeyword(t token) string {
+func intendedKeyword(t token) string {
 	if t.kind != wordToken || isKeyword(t) {
 		return ""
 	}
@@ -126,7 +126,10 @@ func (p *parser) intendedKeyword(t token) string {
 			return keyword
 		}
 	}
-	return p.nearest(t.text, func() []string { return declarationKeywords })
+	if keyword, ok := source.Nearest(t.text, declarationKeywords); ok {
+		return keyword
+	}
+	return ""
 }
 
 // unreadMistypedAssume steps back over a misspelled `assume` that an
@@ -134,7 +137,7 @@ func (p *parser) intendedKeyword(t token) string {
 func (p *parser) unreadMistypedAssume(first token) {
 	p.failed = false
 	p.at--
-	if p.intendedKeyword(p.peek()) != "assume" || !p.atBoundary(first) {
+	if intendedKeyword(p.peek()) != "assume" || !p.atBoundary(first) {
 		p.at++
 	}
 }
@@ -149,15 +152,17 @@ func (p *parser) resume(first token) {
 // stray reports and skips text that is no declaration.
 func (p *parser) stray(block *Block) {
 	first := p.peek()
-	intended := p.intendedKeyword(first)
+	intended := intendedKeyword(first)
 	if startsDeclaration(first) {
 		p.add(errorAt(p.span(first), CodeUnsupported, "`%s` declarations are not supported yet", first.text))
 		p.next()
 		p.skipBraces()
 	} else {
+		at := len(p.diagnostics)
 		p.expected("`prop`, `find`, `assume`, `let` or `fn`")
-		last := &p.diagnostics[len(p.diagnostics)-1]
-		*last = didYouMean(*last, intended)
+		if at < len(p.diagnostics) {
+			p.diagnostics[at] = didYouMean(p.diagnostics[at], intended)
+		}
 		p.at++
 	}
 	p.resume(first)

@@ -1,0 +1,24 @@
+package props
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/numprove/numprove/source"
+)
+
+func TestDiagnosticsAreCapped(t *testing.T) {
+	const mistakes = 3 * MaxDiagnostics
+	for _, line := range []string{"assume 1 +\n", "assume $nope\n", "assme true\n"} {
+		spec, diagnostics := load(strings.Repeat(line, mistakes), payout())
+		equal(t, line, len(diagnostics), MaxDiagnostics)
+		equal(t, line, len(spec.Assumptions), mistakes)
+		equal(t, line, spec.Assumptions[mistakes-1].Broken, true)
+	}
+}
+
+func TestWarningsDoNotCrowdOutAnError(t *testing.T) {
+	_, diagnostics := load(strings.Repeat("assume 1/3 == 0\n", 2*MaxDiagnostics)+"assume $nope", payout())
+	equal(t, "count", len(diagnostics), MaxDiagnostics+1)
+	equal(t, "errors", source.HasErrors(diagnostics), true)
+}
