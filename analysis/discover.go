@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/numprove/numprove/script/ir"
 	"github.com/numprove/numprove/source"
 )
 
@@ -47,7 +48,7 @@ func Discover(paths []string, selection Selection) ([]Target, []error) {
 		case info.IsDir():
 			d.walk(path)
 		case !Handles(path):
-			d.errs = append(d.errs, fmt.Errorf("%s is neither a script (.num) nor a properties file (.props)", path))
+			d.errs = append(d.errs, fmt.Errorf("%s is neither a script (.num or .ir) nor a properties file (.props)", path))
 		case isProps(path) && d.Props != "":
 			d.errs = append(d.errs, fmt.Errorf("%s is a properties file, and so is %s: name a script with --props", path, d.Props))
 		case isProps(path):
@@ -81,6 +82,8 @@ func (d *discovery) walk(folder string) {
 		case entry.IsDir():
 			d.walk(path)
 		case !Handles(name) || entry.Type()&^fs.ModeSymlink != 0:
+		case ir.IsPath(name):
+			// Other tools use this extension too, so only a properties file brings one in.
 		case !isProps(name):
 			d.addScript(path)
 		case !d.chosen() && !d.seen[identity(scriptOf(path), path)]:

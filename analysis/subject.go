@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/numprove/numprove/script/ir"
 	"github.com/numprove/numprove/source"
 )
 
@@ -36,7 +37,9 @@ type Subject struct {
 // Handles reports whether a path is named like a script or a properties file.
 func Handles(path string) bool { return isProps(path) || isScript(path) }
 
-func isScript(path string) bool { return strings.EqualFold(filepath.Ext(path), scriptExtension) }
+func isScript(path string) bool {
+	return strings.EqualFold(filepath.Ext(path), scriptExtension) || ir.IsPath(path)
+}
 
 func isProps(path string) bool { return filepath.Ext(path) == propsExtension }
 
@@ -55,7 +58,7 @@ func scriptOf(path string) string {
 // propsOf gives the paths where a script's properties may be.
 func propsOf(script string) []string {
 	paths := []string{script + propsExtension, strings.TrimSuffix(script, scriptExtension) + propsExtension}
-	return slices.DeleteFunc(paths, func(path string) bool { return scriptOf(path) != script })
+	return slices.DeleteFunc(slices.Compact(paths), func(path string) bool { return scriptOf(path) != script })
 }
 
 // isMSBuild recognises the XML files that share our extension.

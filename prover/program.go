@@ -6,27 +6,54 @@ import (
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover/replay"
 	"github.com/numprove/numprove/script"
+	"github.com/numprove/numprove/script/ir"
 	"github.com/numprove/numprove/source"
 )
 
 // Program is a script that has no errors. It is safe for concurrent use.
 type Program struct {
+	// Script has nothing but its File for IR.
 	Script *script.Script
 
 	env      *props.Env
-	official func() (*replay.Script, error)
+	official func() (runner, error)
+	// code is nil for a script.
+	code *ir.Program
 }
 
-// Load parses and checks a script. After errors it gives no Program.
+// runner is the official interpreter or VM, loaded with a program.
+type runner interface {
+	Run(replay.Input) (replay.Outcome, map[string]replay.Value)
+}
+
+// Load parses and checks a script, or IR if the file is named so. After errors it gives no Program.
 func Load(file *source.File) (*Program, []source.Diagnostic) {
+	if ir.IsPath(file.Path) {
+		return loadIR(file)
+	}
 	tree, diagnostics := script.Parse(file)
 	if source.HasErrors(diagnostics) {
 		return nil, diagnostics
 	}
 	return &Program{
 		Script: tree, env: envOf(tree),
-		official: sync.OnceValues(func() (*replay.Script, error) { return replay.Load(tree) }),
+		official: sync.OnceValues(func() (runner, error) { return replay.Load(tree) }),
 	}, diagnostics
+}
+
+func loadIR(file *source.File) (*Program, []source.Diagnostic) {
+	code, problem := ir.Parse(file)
+	var vm *replay.VM
+	if problem == nil {
+		vm, problem = replay.LoadVM(code)
+	}
+	if problem != nil {
+		return nil, []source.Diagnostic{*problem}
+	}
+	return &Program{
+		Script: &script.Script{File: file}, env: envOfIR(code), code: code,
+		official: func() (runner, error) { return vm, nil },
+	}, nil
 }
 
 // Env is what the script offers to properties.

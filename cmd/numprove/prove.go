@@ -33,7 +33,7 @@ func proveCommand(exitCode *int) *cobra.Command {
 		Short: "Check scripts, .props files or folders of them",
 		Long: `Check scripts, .props files or folders of them.
 
-The properties of x.num are in x.num.props or x.props.
+The properties of x.num are in x.num.props or x.props, and those of x.ir in x.ir.props.
 
 The exit code is the highest of:
   0  every property is valid and every find has a witness
