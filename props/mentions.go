@@ -32,3 +32,16 @@ func Named(formulas ...*Expr) []*Expr {
 	}
 	return named
 }
+
+// Conjuncts lists the parts that formulas join with `and`, looking through lets.
+func Conjuncts(formulas ...*Expr) []*Expr {
+	var parts []*Expr
+	for _, formula := range formulas {
+		if formula = formula.Unalias(); formula.Kind == Operator && formula.Name == "and" {
+			parts = append(parts, Conjuncts(formula.Args...)...)
+		} else {
+			parts = append(parts, formula)
+		}
+	}
+	return parts
+}

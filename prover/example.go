@@ -1,6 +1,7 @@
 package prover
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -14,19 +15,38 @@ import (
 	"github.com/numprove/numprove/source"
 )
 
+// MovesMoney is the formula for a run that makes a posting.
+const MovesMoney = "sum(a in accounts, x in assets: sent(a, x)) > 0"
+
+func (t *Trial) succeeds() bool {
+	return !slices.ContainsFunc(t.Outcomes, func(o replay.Outcome) bool { return o.Failure != nil })
+}
+
+func (t *Trial) moves() bool {
+	return slices.ContainsFunc(t.Outcomes, func(o replay.Outcome) bool { return len(o.Postings) > 0 })
+}
+
 // present turns a trial that meets a goal into the plainest example that does.
 func (s *Session) present(ctx context.Context, goal Goal, formula *props.Expr, trial *Trial) *Example {
 	ctx, cancel := s.briefly(ctx)
 	defer cancel()
 	norms := s.Norms(formula)
+	found := trial
 	trial, onlyWhen := s.mostOrdinary(ctx, goal, norms, trial)
 	ev := s.Evaluator(trial)
-	kept := slices.DeleteFunc(Formulas(norms), func(norm *props.Expr) bool { return !ev.Evaluate(norm).Is(true) })
-	// A run that fails shows less than one that succeeds, so shrinking must not make one.
-	if success := s.Read("success"); ev.Evaluate(success).Is(true) {
-		kept = append(kept, success)
+	// A run shows more if it succeeds, and more again if it moves money.
+	success, moves := s.Read("success"), s.Read(MovesMoney)
+	kept := slices.DeleteFunc(append(Formulas(norms), success), func(e *props.Expr) bool { return !ev.Evaluate(e).Is(true) })
+	keeps := s.Meeting(goal.And(kept...))
+	if trial.succeeds() && !trial.moves() {
+		trial = cmp.Or(s.Search(ctx, goal.And(kept...).And(moves)).Trial, trial)
 	}
-	example := s.describe(s.shrink(trial, s.Meeting(goal.And(kept...))), formula)
+	moved := trial.moves()
+	// Norms name accounts, which a formula that counts accounts can tell.
+	if trial = s.shrink(trial, func(t *Trial) bool { return keeps(t) && (t.moves() || !moved) }); !s.Meeting(goal)(trial) {
+		trial, onlyWhen = found, ""
+	}
+	example := s.describe(trial, formula)
 	example.OnlyWhen = onlyWhen
 	return example
 }
@@ -42,7 +62,10 @@ func (s *Session) describe(trial *Trial, formula *props.Expr) *Example {
 	for _, decl := range s.variables() {
 		value := trial.Variables[decl.Name].Spell(decl.Type)
 		if _, evaluated := trial.computed[decl.Name]; decl.Origin != nil && !evaluated {
-			value = "not evaluated (taken as " + value + ")"
+			value = "not evaluated, so possibly " + value
+			if !props.Contains(formula, func(e *props.Expr) bool { return e.Kind == props.Variable && e.Name == decl.Name }) {
+				value = "not evaluated"
+			}
 		}
 		example.Variables = append(example.Variables, Shown{Text: "$" + decl.Name, Value: value})
 	}

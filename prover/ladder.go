@@ -1,6 +1,7 @@
 package prover
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"slices"
@@ -32,17 +33,25 @@ func (s *Session) reduce(ctx context.Context, query *encode.Query, formula *term
 		}
 	}
 	reduced = term.Simplify(formula)
-	return reduced, reduced == term.False || size >= worthPulls && s.refutes(ctx, query.Pulls().Apply(formula))
+	return reduced, reduced == term.False || s.isUnsat(ctx, smt.PoseLinear(reduced)) ||
+		size >= worthPulls && s.refutes(ctx, query.Pulls().Apply(formula))
 }
 
-// refutes gives a summary a share of the time.
 func (s *Session) refutes(ctx context.Context, summary *term.Term) bool {
 	if summary = term.Simplify(summary); summary.IsConst() {
 		return summary == term.False
 	}
+	return s.isUnsat(ctx, cmp.Or(smt.PoseLinear(summary), smt.Pose(summary)))
+}
+
+// isUnsat gives a weaker question, if there is one, a share of the time.
+func (s *Session) isUnsat(ctx context.Context, problem *smt.Problem) bool {
+	if problem == nil {
+		return false
+	}
 	ctx, cancel := context.WithTimeout(ctx, s.Timeout/4)
 	defer cancel()
-	answer, failed := s.ask(ctx, smt.Pose(summary))
+	answer, failed := s.ask(ctx, problem)
 	return failed == nil && answer.Verdict == solver.Unsat
 }
 

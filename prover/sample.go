@@ -24,7 +24,9 @@ func (s *Session) sample() []*Trial {
 	trials := make([]*Trial, SampleCount)
 	for i := range trials {
 		d.prepare(i)
-		trials[i] = s.confirm(s.run(s.inputOf(&term.Model{}, d.draw)))
+		input := s.inputOf(&term.Model{}, d.draw)
+		d.addOtherScales(&input)
+		trials[i] = s.confirm(s.run(input))
 	}
 	return trials
 }

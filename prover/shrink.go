@@ -1,9 +1,11 @@
 package prover
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
+	"github.com/numprove/numprove/prover/lang"
 	"github.com/numprove/numprove/prover/num"
 	"github.com/numprove/numprove/prover/replay"
 	"github.com/numprove/numprove/script"
@@ -30,6 +32,8 @@ var roundest = []int64{100, 1000, 10, 50, 1, 200, 500, 10_000}
 func (s *Session) shrink(trial *Trial, keeps func(*Trial) bool) *Trial {
 	sh := shrinker{s, trial, keeps, max(12, 300/(1+len(s.Program.Script.Statements)))}
 	sh.dropRows(0, len(trial.Input.Balances))
+	sh.plainTexts()
+	sh.plainLedger()
 	slots := sh.slots()
 	if len(slots) > 1 {
 		sh.round(slots...)
@@ -58,6 +62,9 @@ func (sh *shrinker) try(change func(*replay.Input)) bool {
 	}
 	input := sh.best.Input.Clone()
 	change(&input)
+	if _, repeated := input.Balances.FirstDuplicate(); repeated {
+		return false
+	}
 	trial := sh.run(input)
 	if !sh.keeps(trial) {
 		return false
@@ -74,6 +81,60 @@ func (sh *shrinker) dropRows(from, to int) {
 	middle := (from + to) / 2
 	sh.dropRows(middle, to)
 	sh.dropRows(from, middle)
+}
+
+// plainTexts takes over what it can of the plainest sample's names and metadata.
+func (sh *shrinker) plainTexts() {
+	plain := sh.samples()[0].Input
+	for _, name := range sh.inputsOf(script.TypeAccount, script.TypeString, script.TypeAsset) {
+		if old := sh.best.Input.Variables[name]; old != plain.Variables[name] && !slices.Contains(slices.Collect(maps.Values(sh.best.Input.Variables)), plain.Variables[name]) {
+			sh.try(func(in *replay.Input) { rename(in, name, plain.Variables[name]) })
+		}
+	}
+	for i := len(sh.best.Input.Metadata) - 1; i >= 0; i-- {
+		row := sh.best.Input.Metadata[i]
+		if !lang.Accounts().Has(row.Account) {
+			sh.try(func(in *replay.Input) { in.Metadata = slices.Delete(in.Metadata, i, i+1) })
+			continue
+		}
+		for _, usual := range plain.Metadata {
+			if usual.Key == row.Key && usual.Value != row.Value && sh.try(func(in *replay.Input) { in.Metadata[i].Value = usual.Value }) {
+				break
+			}
+		}
+	}
+}
+
+// rename changes a variable, and moves along the rows of the account that it was.
+func rename(in *replay.Input, variable, value string) {
+	for i, row := range in.Balances {
+		if row.Account == in.Variables[variable] {
+			in.Balances[i].Account = value
+		}
+	}
+	in.Variables[variable] = value
+}
+
+// plainLedger drops the empty accounts, scopes and colours that nothing needs.
+func (sh *shrinker) plainLedger() {
+	for i := len(sh.best.Input.Accounts) - 1; i >= 0; i-- {
+		if !sh.try(func(in *replay.Input) { in.Accounts = slices.Delete(in.Accounts, i, i+1) }) && sh.best.Input.Accounts[i].Scope != "" {
+			sh.try(func(in *replay.Input) { in.Accounts[i].Scope = "" })
+		}
+	}
+	for i := len(sh.best.Input.Assets) - 1; i >= 0; i-- {
+		if !sh.try(func(in *replay.Input) { in.Assets = slices.Delete(in.Assets, i, i+1) }) && sh.best.Input.Assets[i].Color != "" {
+			sh.try(func(in *replay.Input) { in.Assets[i].Color = "" })
+		}
+	}
+	for i := range sh.best.Input.Balances {
+		if sh.best.Input.Balances[i].Scope != "" {
+			sh.try(func(in *replay.Input) { in.Balances[i].Scope = "" })
+		}
+		if sh.best.Input.Balances[i].Color != "" {
+			sh.try(func(in *replay.Input) { in.Balances[i].Color = "" })
+		}
+	}
 }
 
 func (sh *shrinker) slots() []slot {

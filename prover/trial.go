@@ -20,12 +20,19 @@ type model struct {
 }
 
 func (s *Session) newModel() *model {
-	m := &model{scene: encode.NewScene(s.Program.Script, s.scales())}
+	m := &model{scene: s.newScene()}
 	m.predictor = encode.NewPredictor(m.scene.Runs[0])
 	for _, unknown := range m.scene.Unknowns() {
 		m.unknowns.Add(unknown)
 	}
 	return m
+}
+
+func (s *Session) newScene() *encode.Scene {
+	if s.Program.code != nil {
+		return encode.NewIRScene(s.Program.code)
+	}
+	return encode.NewScene(s.Program.Script, s.scales(), s.pins()...)
 }
 
 // Trial is an input with what the official runtime did on it.

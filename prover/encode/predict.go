@@ -233,5 +233,5 @@ func (p Prediction) Covers(input replay.Input, inputs term.Inputs) bool {
 			}
 		}
 	}
-	return true
+	return len(p.run.presumed) == 0 || term.And(p.run.presumed...).Evaluate(inputs).IsTrue()
 }

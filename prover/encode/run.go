@@ -22,6 +22,8 @@ type Run struct {
 	swaps               []blindSwap
 	pulls               []pull
 	saves               []holding
+	// presumed are the assumptions that the model itself relies on.
+	presumed []*term.Term
 	// metaReads gives the variable that each metadata text is read into.
 	metaReads map[term.ID]*script.VarDecl
 	// freeform marks IR, which may debit a balance that it did not pull from.

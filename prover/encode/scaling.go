@@ -40,6 +40,10 @@ func ScaledAsset(base string, scale int) string {
 	return base + "/" + strconv.Itoa(scale)
 }
 
+// Pin is an assumption that a variable's asset is a literal, which lets
+// scaling be modelled for it.
+type Pin struct{ Variable, Asset string }
+
 // blindSwap stands for whatever scaling does with the scales that we do not
 // model: any amounts of them go to the swap account, any amount comes back, or
 // it fails. That covers all real runs, so proofs hold without a bound.
@@ -93,8 +97,14 @@ type scaleFamily struct {
 
 func (in *interpreter) scaleFamily(name string) scaleFamily {
 	current := named(in.asset)
-	base, own := SplitScale(in.asset.Value.Text)
-	if !in.asset.IsConst() || own > in.Scales {
+	for _, pin := range in.Pins {
+		if !in.asset.IsConst() && in.run.Variables[pin.Variable].Name.Is(in.asset) {
+			current = named(term.Literal(pin.Asset))
+			in.run.presumed = append(in.run.presumed, term.Eq(in.asset, current.Name))
+		}
+	}
+	base, own := SplitScale(current.Name.Value.Text)
+	if !current.Name.IsConst() || own > in.Scales {
 		return scaleFamily{
 			has: func(asset Value) *term.Term {
 				return term.Or(term.Eq(asset.Name, current.Name), term.Unknown(name+" family", term.Bool, asset.Name))
@@ -125,7 +135,8 @@ func FinerScales(base string, scale int) string {
 		ways = []string{"[1-9][0-9]+"}
 	}
 	if units < 9 {
-		ways = slices.Insert(ways, 0, strings.TrimPrefix(fmt.Sprintf("%d[%d-9]", tens, units+1), "0"))
+		rest := strings.Replace(fmt.Sprintf("%d[%d-9]", tens, units+1), "[9-9]", "9", 1)
+		ways = slices.Insert(ways, 0, strings.TrimPrefix(rest, "0"))
 	}
 	return regexp.QuoteMeta(base) + "/(" + strings.Join(ways, "|") + ")"
 }

@@ -17,7 +17,7 @@ type Scene struct {
 }
 
 // NewScene models a script for any values of its variables.
-func NewScene(s *script.Script, scales int) *Scene {
+func NewScene(s *script.Script, scales int, pins ...Pin) *Scene {
 	scene := &Scene{}
 	inputs := map[string]Value{}
 	for _, decl := range s.Vars {
@@ -26,7 +26,7 @@ func NewScene(s *script.Script, scales int) *Scene {
 			inputs[decl.Name], scene.Facts = value, append(scene.Facts, facts...)
 		}
 	}
-	run := Script(s, Start{Inputs: inputs, Scales: scales})
+	run := Script(s, Start{Inputs: inputs, Scales: scales, Pins: pins})
 	scene.Runs, scene.Variables, scene.Facts = Ledger{run}, run.Variables, append(scene.Facts, run.Facts...)
 	return scene
 }

@@ -17,6 +17,7 @@ type Start struct {
 	Label string
 	// Scales is the finest scale that asset scaling is modelled for exactly.
 	Scales int
+	Pins   []Pin
 }
 
 // interpreter follows the reference's order of evaluation, since the first

@@ -15,13 +15,17 @@ type Summary struct {
 
 // Apply gives a formula that follows from the original.
 func (s Summary) Apply(formula *term.Term) *term.Term {
-	cut := term.Substitution{}
+	cut, signs := term.Substitution{}, []*term.Term{}
 	for _, t := range s.Forgotten {
 		if !t.IsConst() && t.Op != term.OpUnknown {
 			cut[t.ID] = term.Unknown(label("summary", t), t.Sort)
+			// A fact that was plain from the term has folded away.
+			if t.Sort != term.Bool && term.IsNegative(t) == term.False {
+				signs = append(signs, term.Le(term.Zero, cut[t.ID]))
+			}
 		}
 	}
-	return cut.Apply(term.And(append(slices.Clone(s.Facts), formula)...))
+	return term.And(append(signs, cut.Apply(term.And(append(slices.Clone(s.Facts), formula)...)))...)
 }
 
 // Totals forgets the whole script but for a few facts on each balance that the

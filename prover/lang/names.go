@@ -24,6 +24,7 @@ var (
 // The texts that the runtime writes for numbers and portions.
 var (
 	Integers  = known(`0|-?[1-9][0-9]*`)
+	Negatives = known(`-.*`)
 	Fractions = known(`(0|-?[1-9][0-9]*)/[1-9][0-9]*`)
 )
 

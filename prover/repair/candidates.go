@@ -72,21 +72,12 @@ func pairs(sides []string, operators ...string) []string {
 }
 
 func noNegativeBalance(session *prover.Session) []string {
-	account, asset := FreshName(session.Spec, "a"), FreshName(session.Spec, "x")
+	account, asset := session.Spec.FreshName("a"), session.Spec.FreshName("x")
 	binders, balance := account+" in accounts", "before("+account+")"
 	if session.Spec.Env.DefaultAsset == "" {
 		binders, balance = binders+", "+asset+" in assets", "before("+account+", "+asset+")"
 	}
 	return []string{"forall " + binders + ": " + account + " != @world => " + balance + " >= 0"}
-}
-
-// FreshName gives a name for a bound variable that hides nothing in a spec.
-func FreshName(spec *props.Spec, name string) string {
-	for slices.ContainsFunc(spec.Lets, func(l *props.Let) bool { return l.Name == name }) ||
-		slices.ContainsFunc(spec.Fns, func(f *props.Fn) bool { return f.Name == name }) {
-		name += "_"
-	}
-	return name
 }
 
 // quantities compares amounts, portions and balances with each other and with

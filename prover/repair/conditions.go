@@ -126,7 +126,7 @@ func OrdinaryRun(ctx context.Context, session *prover.Session, property *props.P
 	if premise := prover.PremiseOf(property); premise != nil {
 		goal = goal.And(premise)
 	}
-	moves := session.Read("sum(a in accounts, x in assets: sent(a, x)) > 0")
+	moves := session.Read(prover.MovesMoney)
 	for _, wish := range [][]*props.Expr{{moves}, prover.Formulas(session.Norms(property.Formula))} {
 		if !session.Search(ctx, goal.And(wish...)).None {
 			goal = goal.And(wish...)

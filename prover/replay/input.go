@@ -67,6 +67,7 @@ func (in *Input) AddMeta(account Account, key, text string) {
 func (in Input) Clone() Input {
 	in.Variables, in.StandIns = maps.Clone(in.Variables), maps.Clone(in.StandIns)
 	in.Balances, in.Metadata = slices.Clone(in.Balances), slices.Clone(in.Metadata)
+	in.Accounts, in.Assets = slices.Clone(in.Accounts), slices.Clone(in.Assets)
 	return in
 }
 

@@ -71,6 +71,9 @@ func (th *theory) collect(t *term.Term) {
 		th.apply(t)
 	case t.Op == term.OpMatches:
 		th.observations = append(th.observations, t)
+		if text := t.Args[0]; text.Op == term.OpRender {
+			th.add(term.Eq(term.Matches(text, lang.Negatives()), term.IsNegative(text.Args[0])))
+		}
 	case t.Op == term.OpRead:
 		th.observations = append(th.observations, t)
 		if term.Reading(t.Name) == term.AsPortion {
@@ -80,8 +83,14 @@ func (th *theory) collect(t *term.Term) {
 		th.equations = append(th.equations, t)
 		th.compareSegments(t)
 	case t.Op == term.OpProduct:
-		th.boundProduct(t, t.Args[0], t.Args[1])
-		th.boundProduct(t, t.Args[1], t.Args[0])
+		th.boundShare(t, t)
+	case t.Op == term.OpFloor:
+		// Solvers branch without end to learn that rounding keeps a bound that is whole.
+		if arg := t.Args[0]; arg.Op == term.OpProduct {
+			th.boundShare(t, arg)
+		} else if negated := term.Neg(arg); negated.Op == term.OpProduct {
+			th.boundShare(term.Neg(t), negated)
+		}
 	}
 }
 
@@ -107,12 +116,15 @@ func (th *theory) apply(t *term.Term) {
 	}
 }
 
-// boundProduct spares the solver nonlinear search for what any share obeys.
-func (th *theory) boundProduct(product, share, amount *term.Term) {
-	if share.Sort == term.Real {
-		th.add(term.Implies(
-			term.And(term.Le(term.Zero, share), term.Le(share, term.One), term.Le(term.Zero, amount)),
-			term.And(term.Le(term.Zero, product), term.Le(product, amount))))
+// boundShare spares the solver nonlinear search for what any share of an amount
+// obeys, rounded or not.
+func (th *theory) boundShare(share, product *term.Term) {
+	for i, portion := range product.Args {
+		if amount := product.Args[1-i]; portion.Sort == term.Real && (amount.Sort == term.Int || share == product) {
+			th.add(term.Implies(
+				term.And(term.Le(term.Zero, portion), term.Le(portion, term.One), term.Le(term.Zero, amount)),
+				term.And(term.Le(term.Zero, share), term.Le(share, amount))))
+		}
 	}
 }
 

@@ -11,6 +11,8 @@ import (
 // printer writes terms as SMT-LIB2. Every symbol is a letter and a number that
 // we make up, so no text of the user's reaches the solver.
 type printer struct {
+	// linear leaves products undefined.
+	linear  bool
 	uses    map[term.ID]int
 	printed map[term.ID]printed
 
@@ -100,6 +102,8 @@ func (p *printer) compose(t *term.Term) printed {
 	switch {
 	case isAtom(t):
 		return printed{text: p.atom(t)}
+	case t.Op == term.OpProduct && p.linear:
+		return printed{text: p.declare(t.Sort)}
 	case t.IsConst() && t.Sort == term.Bool:
 		return printed{text: strconv.FormatBool(t == term.True)}
 	case t.IsConst():

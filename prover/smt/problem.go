@@ -21,8 +21,21 @@ type Problem struct {
 }
 
 // Pose prepares the question whether formula can be true.
-func Pose(formula *term.Term) *Problem {
-	var p printer
+func Pose(formula *term.Term) *Problem { return pose(formula, printer{}) }
+
+// PoseLinear knows of each product only the bounds that any share obeys. That
+// settles most questions about portions without nonlinear search, but only its
+// "unsat" means anything. It gives nil for a formula with no product.
+func PoseLinear(formula *term.Term) *Problem {
+	nonlinear := false
+	term.Visit(func(t *term.Term) bool { nonlinear = nonlinear || t.Op == term.OpProduct; return !nonlinear }, formula)
+	if !nonlinear {
+		return nil
+	}
+	return pose(formula, printer{linear: true})
+}
+
+func pose(formula *term.Term, p printer) *Problem {
 	text := p.print(append(axiomsFor(formula), formula))
 	return &Problem{Query: solver.Query{Text: text, Symbols: p.symbols}, formula: formula, asked: p.asked}
 }

@@ -40,6 +40,9 @@ func Floor(t *Term) *Term {
 	if t.IsConst() {
 		return Number(t.Value.Num.Floor())
 	}
+	if whole := wholePart(t); !whole.Is(Zero) {
+		return Add(whole, Floor(Sub(t, whole)))
+	}
 	if divisor, ok := integral(t); ok {
 		dividend := Scale(divisor, t)
 		return identify(Term{
@@ -47,6 +50,19 @@ func Floor(t *Term) *Term {
 		})
 	}
 	return identify(Term{Op: OpFloor, Sort: Int, Args: []*Term{t}, nonNegative: t.nonNegative})
+}
+
+// wholePart is the nearest integer combination of a sum's Int atoms. Taking it
+// out makes x - floor(97% * x) and ceil(3% * x) one term.
+func wholePart(t *Term) *Term {
+	half := num.Int(1).Quo(num.Int(2))
+	_, parts := t.Parts()
+	for i, part := range parts {
+		if parts[i].Factor = part.Factor.Add(half).Floor(); part.Atom.Sort == Real || part.Factor.Cmp(half) == 0 {
+			parts[i].Factor = num.Num{}
+		}
+	}
+	return Combine(num.Num{}, parts)
 }
 
 // Ceil rounds up.
