@@ -10,6 +10,7 @@ import (
 	"github.com/numprove/numprove/internal/provertest"
 	"github.com/numprove/numprove/internal/solvertest"
 	"github.com/numprove/numprove/prover"
+	"github.com/numprove/numprove/source"
 )
 
 // Each archive holds scripts, each followed by its properties. A property's
@@ -25,13 +26,13 @@ func TestVerdicts(t *testing.T) {
 				if err != nil {
 					t.Fatal(err)
 				}
-				var script string
+				var script *source.File
 				for _, file := range archive.Files {
 					if !strings.HasSuffix(file.Name, ".props") {
-						script = string(file.Data)
+						script = source.NewFile(file.Name, string(file.Data))
 						continue
 					}
-					t.Run(file.Name, func(t *testing.T) { checkVerdicts(t, provertest.Open(t, p, script, string(file.Data))) })
+					t.Run(file.Name, func(t *testing.T) { checkVerdicts(t, provertest.OpenFile(t, p, script, string(file.Data))) })
 				}
 			}
 		})

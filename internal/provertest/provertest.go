@@ -19,6 +19,12 @@ func Prover(pool *solver.Pool) *prover.Prover {
 // Open fails the test if either text has an error.
 func Open(t testing.TB, p *prover.Prover, script, properties string) *prover.Session {
 	t.Helper()
+	return OpenFile(t, p, source.NewFile("test.num", script), properties)
+}
+
+// OpenFile is Open for a file whose name says whether it is a script or IR.
+func OpenFile(t testing.TB, p *prover.Prover, script *source.File, properties string) *prover.Session {
+	t.Helper()
 	refuse := func(diagnostics []source.Diagnostic) {
 		t.Helper()
 		for _, d := range diagnostics {
@@ -27,7 +33,7 @@ func Open(t testing.TB, p *prover.Prover, script, properties string) *prover.Ses
 			}
 		}
 	}
-	program, diagnostics := prover.Load(source.NewFile("test.num", script))
+	program, diagnostics := prover.Load(script)
 	refuse(diagnostics)
 	file, diagnostics := props.Parse(source.NewFile("test.num.props", properties))
 	refuse(diagnostics)

@@ -66,7 +66,7 @@ func (m *machine) compute(in *ir.Instruction, args []*term.Term) *term.Term {
 		asset := term.If(term.Eq(args[1], term.Empty), m.asset, args[1])
 		return m.balance(holding{scoped(args[0], args[2]), named(asset)})
 	case "pull_account":
-		return m.pull(scoped(args[0], args[4]), cmp.Or(args[3], term.Empty), args[1], args[2])
+		return m.pull(in, args)
 	}
 	if len(args) == 1 {
 		return unaryOps[in.Name](args[0])
@@ -135,10 +135,18 @@ func assertion(name string, args []*term.Term) (holds *term.Term, kind string) {
 }
 
 // pull treats world like any account. Without an overdraft, any account is unbounded.
-func (m *machine) pull(account Value, color, limit, overdraft *term.Term) *term.Term {
+func (m *machine) pull(in *ir.Instruction, args []*term.Term) *term.Term {
+	account, color, limit, overdraft := scoped(args[0], args[4]), cmp.Or(args[3], term.Empty), args[1], args[2]
 	if limit == nil && overdraft == nil {
 		m.failIf(term.True, otherFailure, m.statement)
 		return term.Zero
+	}
+	// A bounded pull works in its result's register, and so overwrites an operand that shares it.
+	if overdraft != nil && in.Registers[0] == in.Registers[2] {
+		limit = nil
+	}
+	if in.Registers[0] == in.Registers[3] {
+		overdraft = m.balance(m.holding(account, color))
 	}
 	unbounded := term.Boolean(overdraft == nil)
 	overdraft = term.Max(term.Zero, cmp.Or(overdraft, term.Zero))

@@ -99,10 +99,15 @@ func use(held map[slot]*value, op *Op, bytes []byte) []*value {
 		}
 	}
 	for i, operand := range op.Operands {
-		if operand.Written {
-			values[i] = &value{}
-			held[slot{operand.Type, bytes[i]}] = values[i]
+		if !operand.Written {
+			continue
 		}
+		// A result that shares its slot with an operand shares its name, since a pull can tell.
+		at := slot{operand.Type, bytes[i]}
+		if held[at] == nil || !slices.Contains(values, held[at]) {
+			held[at] = &value{}
+		}
+		values[i] = held[at]
 	}
 	return values
 }
