@@ -1,6 +1,7 @@
 package prover
 
 import (
+	"iter"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -29,6 +30,31 @@ func (s *Session) sample() []*Trial {
 		trials[i] = s.confirm(s.run(input))
 	}
 	return trials
+}
+
+// lavish gives plain runs whose amounts and balances pass every constant in
+// some formulas. They break bounds on scripts too long for a solver to search.
+func (s *Session) lavish(formulas []*props.Expr) iter.Seq[*Trial] {
+	digits := 0
+	for _, formula := range formulas {
+		props.Walk(formula, func(e *props.Expr) bool {
+			if e.Kind == props.Number {
+				digits = max(digits, len(e.Value.Num().String()))
+			}
+			return true
+		})
+	}
+	return func(yield func(*Trial) bool) {
+		d := s.newDrawer()
+		for _, exponent := range []int{digits, digits + 3} {
+			amount := num.PowerOfTen(exponent)
+			balance := amount.Mul(d.plenty)
+			d.amount, d.balance = &amount, &balance
+			if digits > 2 && !yield(s.run(s.inputOf(&term.Model{}, d.draw))) {
+				return
+			}
+		}
+	}
 }
 
 // drawer makes up the parts of an input as they are asked for.

@@ -94,6 +94,14 @@ func (s *Session) Search(ctx context.Context, goal Goal) Finding {
 	if at := slices.IndexFunc(samples, m.meets); at >= 0 && !s.exactOnly {
 		return Finding{Trial: samples[at]}
 	}
+	const long = 4
+	if len(s.Program.Script.Statements) >= long && !s.exactOnly {
+		for trial := range s.lavish(slices.Concat(m.True, m.False)) {
+			if m.meets(trial) && s.confirm(trial).fault == "" {
+				return Finding{Trial: trial}
+			}
+		}
+	}
 	query, ground := s.translate(m)
 	formula, none := s.reduce(ctx, query, ground.Formula)
 	if none {

@@ -79,10 +79,10 @@ func (r *Run) failsWith(kind string) *term.Term {
 }
 
 func (r *Run) committed(amounts ...*term.Term) *term.Term {
-	// A long total stays one atom, so that a summary can stand in for it.
-	const maxParts = 16
+	// In a long run each total stays one atom, so that a summary can stand in for it.
+	const long = 24
 	total := term.Add(amounts...)
-	if len(total.Args) > maxParts {
+	if len(r.postings) > long {
 		total = term.Seal(total)
 	}
 	return term.When(r.Success, total)

@@ -88,18 +88,21 @@ func (r *Run) floor(h holding, before, delta *term.Term) *term.Term {
 		saved[i] = h.equals(each)
 	}
 	isSaved := term.Or(saved...)
-	lowest, seen := before, map[term.ID]bool{}
-	var exempt []*term.Term
+	var limits []pull
+	hits := map[term.ID][]*term.Term{}
 	for _, p := range r.pulls {
-		hit := h.equals(p.holding)
-		if hit == term.False {
-			continue
+		key := term.Key(p.overdraft, p.unbounded)
+		if hits[key] == nil {
+			limits = append(limits, p)
 		}
-		if key := term.Key(hit, p.overdraft, p.unbounded); !seen[key] {
-			seen[key] = true
-			lowest = term.Min(lowest, term.If(hit, term.Neg(p.overdraft), before))
-			exempt = append(exempt, term.And(hit, term.Or(p.unbounded, term.And(isSaved, term.IsPositive(p.overdraft)))))
-		}
+		hits[key] = append(hits[key], h.equals(p.holding))
+	}
+	lowest := before
+	var exempt []*term.Term
+	for _, p := range limits {
+		hit := term.Or(hits[term.Key(p.overdraft, p.unbounded)]...)
+		lowest = term.Min(lowest, term.If(hit, term.Neg(p.overdraft), before))
+		exempt = append(exempt, term.And(hit, term.Or(p.unbounded, term.And(isSaved, term.IsPositive(p.overdraft)))))
 	}
 	return term.Or(append(exempt, term.Le(lowest, term.Add(before, delta)))...)
 }
