@@ -37,6 +37,9 @@ type Fn struct {
 	Decl
 	Params []Type
 	Result Type
+	// Body, over Binders, is set only on a copy that the prover has defined.
+	Binders []*Binder
+	Body    *Expr
 }
 
 // Assumption restricts the inputs. Its Name may be empty.

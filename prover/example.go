@@ -53,8 +53,8 @@ func (s *Session) present(ctx context.Context, goal Goal, formula *props.Expr, t
 
 func (s *Session) describe(trial *Trial, formula *props.Expr) *Example {
 	ev := s.Evaluator(trial, formula)
-	explanation := ev.Explain(formula)
-	example := &Example{Input: trial.Input.Clone(), Outcome: trial.Outcomes[0], Parts: explanation.Parts}
+	explanation := ev.Explain(formula, s.assumptions)
+	example := &Example{Input: trial.Input.Clone(), Outcome: trial.Outcomes[0], Parts: explanation.Parts, Functions: explanation.Functions}
 	if ev.Evaluate(formula).Is(false) {
 		example.Falsified = explanation.Decisive
 	}

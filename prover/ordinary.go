@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/numprove/numprove/props"
+	"github.com/numprove/numprove/prover/encode"
 	"github.com/numprove/numprove/prover/lang"
 	"github.com/numprove/numprove/prover/term"
 )
@@ -22,7 +23,7 @@ type Norm struct {
 // them, plain ids, and no negative amount or balance.
 func (s *Session) Norms(formula *props.Expr) []Norm {
 	var norms []Norm
-	query := s.model().scene.NewQuery(nil)
+	query := s.model().scene.NewQuery(nil, encode.Matching{})
 	add := func(text, breach string) {
 		if e := s.Read(text); e != nil && query.Formula(e) != term.True {
 			norms = append(norms, Norm{e, breach})

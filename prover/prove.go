@@ -28,39 +28,68 @@ func (s *Session) Prove(ctx context.Context, property *props.Property) Result {
 }
 
 func (s *Session) decide(ctx context.Context, property *props.Property) Result {
-	goal := GoalOf(property)
-	finding := s.Search(ctx, goal)
-	switch {
-	case finding.Trial != nil && property.Find:
-		return Result{Status: Witness, Example: s.present(ctx, goal, property.Formula, finding.Trial)}
-	case finding.Trial != nil:
-		return Result{Status: Counterexample, Example: s.present(ctx, goal, property.Formula, finding.Trial)}
-	case !finding.None:
-		return finding.Doubt
-	case property.Find:
-		return Result{Status: Impossible}
+	lemmas, asserts := s.Lemmas(ctx, property)
+	result := s.settle(ctx, property, lemmas)
+	if result.Status == Valid {
+		result = s.checkPremise(ctx, property, lemmas, result)
 	}
-	return s.checkPremise(ctx, property)
+	result.Asserts = asserts
+	result.Transient = result.Transient || slices.ContainsFunc(asserts, func(r Result) bool { return r.Transient })
+	return result
+}
+
+// settle gives a verdict, but for vacuity.
+func (s *Session) settle(ctx context.Context, property *props.Property, lemmas []*props.Expr) Result {
+	goal := GoalWith(property, lemmas)
+	finding := s.Search(ctx, goal)
+	result := finding.Doubt
+	yes, no := Counterexample, Valid
+	if property.Find {
+		yes, no = Witness, Impossible
+	}
+	switch {
+	case finding.Trial != nil:
+		result = Result{Status: yes, Example: s.present(ctx, goal, property.Formula, finding.Trial)}
+	case finding.None:
+		result = Result{Status: no}
+	case finding.candidate != nil:
+		result.Candidate = s.describe(finding.candidate, property.Formula)
+	}
+	if finding.trace.Used {
+		result.Loops = s.Loops(finding.trace, DefaultLoopThreshold)
+	}
+	return result
 }
 
 // PremiseOf says that some values of a property's outermost variables meet its
 // premise. It is nil for a property that has none.
 func PremiseOf(property *props.Property) *props.Expr {
 	premise := property.Formula.Premise()
-	if binders, _ := property.Formula.Outermost(); premise != nil && len(binders) > 0 {
-		return &props.Expr{Kind: props.Binding, Type: props.Bool, Name: "exists", Binders: binders, Args: []*props.Expr{premise}}
+	if premise == nil {
+		return nil
 	}
-	return premise
+	binders, _ := property.Formula.Outermost()
+	return props.Quantify("exists", binders, premise)
+}
+
+// withTerms says that some values of a property's outermost variables meet a
+// condition, in a query with the terms, and so the instances, of its proof.
+func withTerms(condition *props.Expr, property *props.Property, lemmas []*props.Expr) *props.Expr {
+	binders, body := property.Formula.Outermost()
+	parts := append([]*props.Expr{condition, mentioning(body)}, lemmas...)
+	return props.Quantify("exists", binders, conjunction(parts))
 }
 
 // checkPremise completes the verdict on a property that has been proved.
-func (s *Session) checkPremise(ctx context.Context, property *props.Property) Result {
-	result := Result{Status: Valid}
+func (s *Session) checkPremise(ctx context.Context, property *props.Property, lemmas []*props.Expr, result Result) Result {
 	premise := PremiseOf(property)
 	if premise == nil {
 		return result
 	}
-	switch finding := s.Search(ctx, Goal{True: []*props.Expr{premise}}); {
+	if len(s.plan()) > 0 {
+		premise = withTerms(property.Formula.Premise(), property, lemmas)
+	}
+	switch finding := s.Search(ctx, Goal{True: []*props.Expr{premise}, lenient: true}); {
 	case finding.Doubt.Status == ToolBug:
 		return finding.Doubt
 	case finding.Reach() == Unreachable:
@@ -86,8 +115,43 @@ func (f Finding) Reach() Reach {
 // Query is the exact question about a property, as a file for any SMT solver:
 // "unsat" means that a prop is valid, or that a find is impossible.
 func (s *Session) Query(property *props.Property) string {
-	_, ground := s.translate(s.matcher(GoalOf(property)))
+	_, ground := s.translate(s.matcher(GoalWith(property, s.instancesIn(property))))
 	return smt.Pose(ground.Formula).Standalone()
+}
+
+// instancesIn gives the asserts that need no proof.
+func (s *Session) instancesIn(property *props.Property) []*props.Expr {
+	var instances []*props.Expr
+	for _, assert := range property.Asserts {
+		if s.isInstance(assert.Formula) {
+			instances = append(instances, assert.Formula)
+		}
+	}
+	return instances
+}
+
+// proofTerms is true on every input, and brings in the instances of every proof.
+func (s *Session) proofTerms() []*props.Expr {
+	var formulas []*props.Expr
+	for _, property := range s.Spec.Properties {
+		if len(s.plan()) == 0 || property.Broken {
+			continue
+		}
+		terms := s.instancesIn(property)
+		for _, assert := range property.Asserts {
+			terms = append(terms, mentioning(assert.Formula))
+		}
+		// The ledger may hold nothing for a variable to range over, so the terms are offered and not required.
+		binders, body := property.Formula.Outermost()
+		general := conjunction(append(terms, mentioning(body)))
+		if slices.ContainsFunc(binders, func(b *props.Binder) bool { return b.Type != props.Int }) {
+			formulas = append(formulas, props.Operate("or",
+				props.Quantify("exists", binders, general), props.Quantify("forall", binders, props.Call("false", props.Bool))))
+		} else {
+			formulas = append(formulas, props.Quantify("exists", binders, general))
+		}
+	}
+	return formulas
 }
 
 // Survey says whether the script can succeed and fail, and whether the assumptions conflict.
@@ -96,7 +160,8 @@ func (s *Session) Survey(ctx context.Context) Survey {
 	defer cancel()
 	var survey Survey
 	reach := func(goal Goal) (Reach, string) {
-		finding := s.Search(ctx, goal)
+		goal.lenient = true
+		finding := s.Search(ctx, goal.And(s.proofTerms()...))
 		survey.Transient = survey.Transient || finding.Doubt.Transient
 		return finding.Reach(), finding.Doubt.Reason
 	}
@@ -119,11 +184,12 @@ func (s *Session) Survey(ctx context.Context) Survey {
 // and then looks for one or two others that would do.
 func (s *Session) smallestConflict(ctx context.Context) []*props.Assumption {
 	conflicts := func(set ...*props.Assumption) bool {
-		goal := Goal{unassumed: true}
+		goal := Goal{unassumed: true, lenient: true}
 		for _, assumption := range set {
 			goal.True = append(goal.True, assumption.Formula)
 		}
-		return s.Search(ctx, goal).None
+		// An instance of an assumption that is left out must go with it.
+		return s.Search(ctx, goal.And(s.Assuming(set).proofTerms()...)).None
 	}
 	all := s.Spec.Assumptions
 	conflict := slices.Clone(all)

@@ -38,8 +38,22 @@ type Result struct {
 	// check that was not decided.
 	Warnings []string
 	// Example is set for Counterexample and Witness.
-	Example  *Example
+	Example *Example
+	// Candidate is set for an Unknown if the solver proposed an input. It has
+	// been replayed, but may not meet every assumption, so it is no counterexample.
+	Candidate *Example
+	// Loops are the quantifiers whose instances kept getting deeper.
+	Loops []Loop
+	// Asserts follows the property's asserts. One that is not Valid was not used.
+	Asserts  []Result
 	Duration time.Duration
+}
+
+// Loop is a matching loop: each term of Chain made the instance that made the next.
+type Loop struct {
+	// ID is the quantifier's, as in trigger.Quantifier.
+	ID    string
+	Chain []string
 }
 
 // Example is an input with what the official runtime did on it.
@@ -53,6 +67,8 @@ type Example struct {
 	Changes []replay.Change
 	// Parts are the atoms and lets of the formula, as "after($payer)" and "99".
 	Parts []Shown
+	// Functions are the values of the spec's fns that matter, as "fee(100)" and "3".
+	Functions []Shown
 	// Falsified are the smallest parts of the formula that are to blame, each
 	// with the values that it compared, as "fee <= 30" and "34 <= 30".
 	Falsified []Shown

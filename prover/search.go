@@ -3,6 +3,7 @@ package prover
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/numprove/numprove/props"
@@ -17,6 +18,12 @@ import (
 // formulas are true and others false.
 type Goal struct {
 	True, False []*props.Expr
+	// Widened instantiates quantifiers at every term that could be a trigger, and at the Seeds.
+	Widened bool
+	Seeds   []*props.Expr
+
+	// lenient is content with an input that satisfies the instances made.
+	lenient bool
 	// unassumed leaves the assumptions out.
 	unassumed bool
 }
@@ -37,6 +44,7 @@ type Finding struct {
 	candidate *Trial
 	// plausible reports that the replay did not refute it either.
 	plausible bool
+	trace     encode.Trace
 }
 
 func doubt(status Status, reason string) Finding {
@@ -104,14 +112,29 @@ func (s *Session) Search(ctx context.Context, goal Goal) Finding {
 	}
 	query, ground := s.translate(m)
 	formula, none := s.reduce(ctx, query, ground.Formula)
-	if none {
-		return Finding{None: true}
+	finding := Finding{None: true}
+	if !none {
+		finding = s.solve(ctx, m, query, ground, formula)
 	}
-	return s.solve(ctx, m, query, ground, formula)
+	if finding.candidate != nil && ground.Trace.Used && !goal.lenient && !goal.Widened {
+		// More instances give values that are likelier to extend to whole functions.
+		// They may only find an input: a proof must obey the triggers.
+		goal.Widened = true
+		if wider := s.Search(ctx, goal); wider.Trial != nil {
+			finding = wider
+		}
+	}
+	finding.trace = ground.Trace
+	return finding
 }
 
 func (s *Session) translate(m matcher) (*encode.Query, encode.Ground) {
-	query := s.model().scene.NewQuery(m.named)
+	const widenedRounds = 3
+	matching := encode.Matching{Plan: s.plan().With(slices.Concat(m.False, m.True)...), Rounds: encode.MaxRounds}
+	if m.Widened {
+		matching = encode.Matching{Plan: matching.Plan.Widened(), Rounds: widenedRounds, Seeds: m.Seeds}
+	}
+	query := s.model().scene.NewQuery(m.named, matching)
 	var parts []*term.Term
 	for _, formula := range m.False {
 		parts = append(parts, term.Not(query.Formula(formula)))
@@ -143,7 +166,7 @@ func (s *Session) solve(ctx context.Context, m matcher, query *encode.Query, gro
 			continue
 		}
 		if values := problem.Realize(answer, s.suggest); values != nil {
-			return s.judge(m, s.confirm(s.run(s.inputOf(values, s.plain()))), query, ground)
+			return s.judge(ctx, m, values, query, ground)
 		}
 		formula, undecided = term.And(formula, problem.Excluded(answer)), doubt(Unknown, unnamed)
 	}
@@ -158,19 +181,36 @@ func (s *Session) beyondModel() string {
 }
 
 // judge says what a replay of the solver's input shows.
-func (s *Session) judge(m matcher, trial *Trial, query *encode.Query, ground encode.Ground) Finding {
+func (s *Session) judge(ctx context.Context, m matcher, values *term.Model, query *encode.Query, ground encode.Ground) Finding {
+	trial := s.confirm(s.run(s.inputOf(values, s.plain())))
 	if trial.fault != "" {
 		return faulty(trial)
 	}
 	surely, possibly := m.test(trial)
 	switch {
-	case surely:
+	case surely && len(s.Spec.Fns) == 0:
 		return Finding{Trial: trial}
 	case !possibly && ground.Exact:
 		trial.fault = "the solver's input does not have the effect on the formula that our model gives it"
 		return faulty(trial)
 	}
-	finding := doubt(Unknown, cmp.Or(query.Doubt, "the solver found a case that a replay does not confirm"))
-	finding.candidate, finding.plausible = trial, possibly
+	reason := cmp.Or(query.Doubt, "the solver found a case that a replay does not confirm")
+	if ground.Trace.Starved {
+		reason = fmt.Sprintf("its quantifiers used up the limit of %d instances before it was proved", encode.MaxTriggered)
+	} else if ground.Trace.Used {
+		reason = "the instances that its triggers made do not prove it, and no functions were found that refute it"
+	}
+	finding := doubt(Unknown, reason)
+	finding.plausible = possibly
+	for guess := range s.meanings(ctx, trial, values) {
+		finding.candidate = cmp.Or(finding.candidate, guess)
+		if m.lenient || !possibly {
+			break
+		}
+		if m.meets(guess) {
+			return Finding{Trial: guess}
+		}
+	}
+	finding.Doubt.Transient = ctx.Err() != nil
 	return finding
 }

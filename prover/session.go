@@ -10,6 +10,7 @@ import (
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover/encode"
 	"github.com/numprove/numprove/prover/solver"
+	"github.com/numprove/numprove/prover/trigger"
 	"github.com/numprove/numprove/source"
 )
 
@@ -35,6 +36,7 @@ type Session struct {
 	named   func() []*props.Expr
 	model   func() *model
 	samples func() []*Trial
+	plan    func() trigger.Plan
 	read    sync.Map
 }
 
@@ -45,6 +47,7 @@ func (p *Prover) Open(program *Program, spec *props.Spec) *Session {
 		s.assumptions = append(s.assumptions, assumption.Formula)
 	}
 	s.named, s.model, s.samples = sync.OnceValue(s.findNamed), sync.OnceValue(s.newModel), sync.OnceValue(s.sample)
+	s.plan = sync.OnceValue(func() trigger.Plan { return trigger.Plan{}.With(s.assumptions...) })
 	return s
 }
 

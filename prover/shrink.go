@@ -65,7 +65,7 @@ func (sh *shrinker) try(change func(*replay.Input)) bool {
 	if _, repeated := input.Balances.FirstDuplicate(); repeated {
 		return false
 	}
-	trial := sh.run(input)
+	trial := sh.run(input).meaning(sh.best.Meaning)
 	if !sh.keeps(trial) {
 		return false
 	}

@@ -22,16 +22,17 @@ type domain struct {
 // member is in the ledger if held is true.
 type member struct {
 	Value
-	held  *term.Term
-	depth int
+	held   *term.Term
+	origin origin
+	source func() *props.Expr
 }
 
 // add gives the condition under which the ledger holds a value.
-func (d *domain) add(value Value, depth int) *term.Term {
+func (d *domain) add(value Value, from origin, source func() *props.Expr) *term.Term {
 	key := [2]term.ID{value.Name.ID, value.Part.ID}
 	if _, known := d.index[key]; !known {
 		d.index[key] = len(d.members)
-		d.members = append(d.members, member{value, term.Unknown(d.function, term.Bool, value.Name, value.Part), depth})
+		d.members = append(d.members, member{value, term.Unknown(d.function, term.Bool, value.Name, value.Part), from, source})
 	}
 	return d.members[d.index[key]].held
 }
@@ -49,13 +50,15 @@ func (g *grounder) domain(kind props.Type) *domain {
 // populate adds what any ledger holds: all that is named, and all that is posted.
 func (g *grounder) populate() {
 	for _, e := range g.named {
-		value, d := g.lower(e, nil), g.domain(e.Type)
+		value, d := g.lower(e, &scope{generic: true}), g.domain(e.Type)
 		valid := term.And(term.Matches(value.Name, lang.Accounts()), term.Matches(value.Part, lang.Scopes()))
 		if e.Type == props.Asset {
 			valid = term.And(term.Matches(value.Name, lang.Assets()), term.Matches(value.Part, lang.Colors()))
 		}
-		if held := d.add(value, 0); valid == term.True {
-			d.members[d.index[[2]term.ID{value.Name.ID, value.Part.ID}]].held = term.True
+		// An instance may have asked whether the ledger holds it already.
+		_, asked := d.index[[2]term.ID{value.Name.ID, value.Part.ID}]
+		if held := d.add(value, origin{}, func() *props.Expr { return e }); valid == term.True && !asked {
+			d.members[len(d.members)-1].held = term.True
 		} else {
 			g.assert(term.Implies(valid, held))
 		}
@@ -63,30 +66,34 @@ func (g *grounder) populate() {
 	for _, run := range g.scene.Runs {
 		for _, totals := range []*tally{&run.sent, &run.received} {
 			for _, entry := range totals.entries {
-				g.holdIf(entry.holding, func() *term.Term { return term.And(run.Success, term.IsPositive(entry.amounts[0])) }, 0)
+				g.holdIf(entry.holding, func() *term.Term { return term.And(run.Success, term.IsPositive(entry.amounts[0])) }, origin{})
 			}
 		}
 		for _, swap := range run.swaps {
-			g.assert(term.Implies(swap.happens, g.domain(props.Asset).add(swap.witness, 0)))
+			g.assert(term.Implies(swap.happens, g.domain(props.Asset).add(swap.witness, origin{}, nil)))
 		}
 	}
 }
 
 // holdIf states that a condition puts both parts of a holding in the ledger.
-func (g *grounder) holdIf(h holding, condition func() *term.Term, depth int) {
-	held := term.And(g.domain(props.Account).add(h.account, depth), g.domain(props.Asset).add(h.asset, depth))
+func (g *grounder) holdIf(h holding, condition func() *term.Term, from origin) {
+	held := term.And(g.domain(props.Account).add(h.account, from, nil), g.domain(props.Asset).add(h.asset, from, nil))
 	if held != term.True {
 		g.assert(term.Implies(condition(), held))
 	}
 }
 
-// holdBalances states that whatever has a balance is in the ledger.
+// holdBalances states that whatever has a balance, or is a function's value, is in the ledger.
 func (g *grounder) holdBalances() {
+	for _, result := range g.results {
+		g.assert(g.domain(result.expr.Type).add(result.value, result.origin, result.source))
+	}
+	g.results = nil
 	for len(g.balances) > 0 {
 		balance := g.balances[0]
 		g.balances = g.balances[1:]
 		args := balance.Args
 		g.holdIf(holding{Value{Name: args[0], Part: args[1]}, Value{Name: args[2], Part: args[3]}},
-			func() *term.Term { return term.Not(term.Eq(balance.Term, term.Zero)) }, balance.depth)
+			func() *term.Term { return term.Not(term.Eq(balance.Term, term.Zero)) }, balance.origin)
 	}
 }

@@ -38,7 +38,7 @@ func (r *Run) Gives(outcome replay.Outcome) *term.Term {
 
 // SummaryFacts is all that summaries say, of every holding in turn and of none.
 func (s *Scene) SummaryFacts() *term.Term {
-	q := s.NewQuery(nil)
+	q := s.NewQuery(nil, Matching{})
 	facts := q.Pulls().Facts
 	for _, entry := range s.Runs[0].net.entries {
 		q.observed = append(q.observed, entry.holding)

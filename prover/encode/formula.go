@@ -24,8 +24,15 @@ type Query struct {
 	patterns    []openPattern
 	// facts define what the translation brought in, and wait to be asserted.
 	facts []*term.Term
-	// depth counts the instances that it took to come to what is being translated.
-	depth int
+	// origin is that of what is being translated.
+	origin origin
+
+	matching     Matching
+	applications map[string][]*application
+	noted        map[term.ID]bool
+	// results are the applications that give an account or asset, until the ledger holds them.
+	results []*application
+
 	// observed are the balances whose totals the formulas read.
 	observed []holding
 	// Doubt says why a formula could not be translated in full, if so. Proofs still hold.
@@ -33,8 +40,9 @@ type Query struct {
 }
 
 // NewQuery starts a question. Every ledger holds the accounts and assets in named.
-func (s *Scene) NewQuery(named []*props.Expr) *Query {
+func (s *Scene) NewQuery(named []*props.Expr, matching Matching) *Query {
 	return &Query{
+		matching: matching, applications: map[string][]*application{}, noted: map[term.ID]bool{},
 		scene: s, named: named, lets: map[*props.Let]Value{}, numbers: map[*props.Expr]int{},
 		quantifiers: map[term.ID]*quantifier{}, sums: map[term.ID]*openSum{}, strangers: map[term.ID]bool{},
 	}
@@ -43,25 +51,17 @@ func (s *Scene) NewQuery(named []*props.Expr) *Query {
 // Formula translates a formula with no free bound variables.
 func (q *Query) Formula(e *props.Expr) *term.Term { return q.lower(e, nil).Num }
 
-// scope gives the values of bound variables, innermost first.
-type scope struct {
-	binder *props.Binder
-	value  Value
-	outer  *scope
-}
-
-func (s *scope) lookup(binder *props.Binder) Value {
-	if s.binder == binder {
-		return s.value
+// Formulas translates formulas about the same arbitrary values of some variables.
+func (q *Query) Formulas(variables []*props.Binder, formulas []*props.Expr) []*term.Term {
+	var in *scope
+	for i, variable := range variables {
+		in = in.with(variable, unknownOf(label("any", term.Integer(i)), variable.Type), nil)
 	}
-	return s.outer.lookup(binder)
-}
-
-func (s *scope) terms() []*term.Term {
-	if s == nil {
-		return nil
+	terms := make([]*term.Term, len(formulas))
+	for i, value := range q.lowerAll(formulas, in) {
+		terms[i] = value.Num
 	}
-	return append(s.outer.terms(), s.value.terms()...)
+	return terms
 }
 
 func (q *Query) lower(e *props.Expr, in *scope) Value {
@@ -206,6 +206,8 @@ func (q *Query) builtin(e *props.Expr, in *scope) Value {
 	switch e.Name {
 	case "distinct_accounts", "plain_ids":
 		return args[0]
+	case "if":
+		return choose(args[0].Num, args[1], args[2])
 	case "scoped":
 		return Value{Name: args[0].Name, Part: args[1].Name}
 	case "has_meta":
@@ -221,7 +223,7 @@ func (q *Query) builtin(e *props.Expr, in *scope) Value {
 		}
 		return Value{Num: present}
 	case "before", "after", "delta", "sent", "received", "moved":
-		return Value{Num: q.ledgerAtom(e, args)}
+		return q.note(e, in, args, Value{Num: q.ledgerAtom(e, args)})
 	}
 	return Value{Num: calculate(e.Name, args)}
 }
@@ -293,32 +295,4 @@ func calculate(name string, args []Value) *term.Term {
 		result = extreme(result, arg.Num)
 	}
 	return result
-}
-
-// apply gives the value of a function that only assumptions describe.
-func (q *Query) apply(e *props.Expr, in *scope) Value {
-	var args []*term.Term
-	for _, arg := range q.lowerAll(e.Args, in) {
-		args = append(args, arg.terms()...)
-	}
-	return unknownOf("fn "+e.Fn.Name, e.Fn.Result, args...)
-}
-
-const partSuffix = " part"
-
-// unknownOf is any value of a type.
-func unknownOf(name string, kind props.Type, args ...*term.Term) Value {
-	switch kind {
-	case props.Account:
-		return Value{
-			Name: term.UnknownText(name, lang.Accounts(), args...), Part: term.UnknownText(name+partSuffix, lang.Scopes(), args...),
-		}
-	case props.Asset:
-		return Value{
-			Name: term.UnknownText(name, lang.Assets(), args...), Part: term.UnknownText(name+partSuffix, lang.Colors(), args...),
-		}
-	case props.Bool:
-		return Value{Num: term.Unknown(name, term.Bool, args...)}
-	}
-	return Value{Num: term.Unknown(name, term.Int, args...)}
 }

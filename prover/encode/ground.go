@@ -28,13 +28,17 @@ type Ground struct {
 	Exact bool
 	// Witnesses are the values that stand for bound variables.
 	Witnesses []Witness
+	// Base is Formula without the instances of the Trace.
+	Base  *term.Term
+	Trace Trace
 }
 
-// Witness is values at which a quantifier's body fails, if Holds is false.
+// Witness is values at which a quantifier's body fails, if it does anywhere.
 type Witness struct {
 	Quantifier *props.Expr
-	Holds      *term.Term
 	Values     []Value
+
+	in *scope
 }
 
 type grounder struct {
@@ -48,6 +52,7 @@ type grounder struct {
 	active    []*quantifier
 	witnesses []Witness
 	instances int
+	trace     Trace
 
 	comparisons []*term.Term
 	witnessed   int
@@ -61,7 +66,7 @@ type polarized struct {
 
 type foundBalance struct {
 	*term.Term
-	depth int
+	origin origin
 }
 
 // Ground defines the placeholders in a formula, and adds the scene's facts.
@@ -81,7 +86,18 @@ func (q *Query) Ground(formula *term.Term) Ground {
 			g.closed, exact = append(g.closed, term.Not(swap.happens)), false
 		}
 	}
-	return Ground{Formula: term.And(g.asserted...), Closed: term.And(g.closed...), Exact: exact, Witnesses: g.witnesses}
+	ground := Ground{Base: term.And(g.asserted...), Closed: term.And(g.closed...), Exact: exact, Witnesses: g.witnesses, Trace: g.trace}
+	ground.Formula = ground.With(g.trace.Made)
+	return ground
+}
+
+// With gives the formula with only some of its instances.
+func (g Ground) With(instances []*Instance) *term.Term {
+	parts := []*term.Term{g.Base}
+	for _, instance := range instances {
+		parts = append(parts, instance.Formula)
+	}
+	return term.And(parts...)
 }
 
 func (g *grounder) assert(formula *term.Term) {
@@ -103,25 +119,30 @@ func (g *grounder) saturate() {
 	for _, formula := range slices.Clone(g.asserted) {
 		g.scan(formula, true)
 	}
-	for before := -1; before != len(g.asserted); {
-		before = len(g.asserted)
+	for before := -1; before != len(g.asserted)+len(g.trace.Made); {
+		before = len(g.asserted) + len(g.trace.Made)
 		g.witnessSums()
-		if len(g.active)+len(g.pendingSums) == 0 {
-			return
+		if len(g.pendingSums) > 0 || slices.ContainsFunc(g.active, rangesOverLedger) {
+			if !g.populated {
+				g.populated, g.origin = true, origin{}
+				g.populate()
+			}
+			g.holdBalances()
 		}
-		if !g.populated {
-			g.populated, g.depth = true, 0
-			g.populate()
-		}
-		g.holdBalances()
+		var triggered []*quantifier
 		for _, quantifier := range slices.Clone(g.active) {
-			if slices.ContainsFunc(quantifier.expr.Binders, func(b *props.Binder) bool { return b.Type == props.Int }) {
-				g.Doubt = "it needs a quantifier over all integers"
+			if _, planned := g.matching.Plan[quantifier.expr]; planned {
+				triggered = append(triggered, quantifier)
 			} else {
 				g.expand(quantifier)
 			}
 		}
+		g.instantiate(triggered)
 	}
+}
+
+func rangesOverLedger(q *quantifier) bool {
+	return slices.ContainsFunc(q.expr.Binders, func(b *props.Binder) bool { return b.Type != props.Int })
 }
 
 // scan finds what a formula needs of placeholders: that they are true where
@@ -157,15 +178,15 @@ func (g *grounder) notePlaceholder(t *term.Term, positive bool) {
 	case quantifier != nil && positive:
 		g.active = append(g.active, quantifier)
 	case quantifier != nil:
-		depth := g.depth
+		from := g.origin
 		g.refute(quantifier)
-		g.depth = depth
+		g.origin = from
 	case !positive:
 	case g.sums[t.ID] != nil:
 		g.pendingSums = append(g.pendingSums, g.sums[t.ID])
 		g.noteComparison(t)
 	case t.Name == balanceFunction:
-		g.balances = append(g.balances, foundBalance{t, g.depth})
+		g.balances = append(g.balances, foundBalance{t, g.origin})
 	}
 }
 

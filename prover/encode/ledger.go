@@ -2,6 +2,8 @@
 package encode
 
 import (
+	"slices"
+
 	"github.com/numprove/numprove/prover/lang"
 	"github.com/numprove/numprove/prover/term"
 )
@@ -22,6 +24,19 @@ func (v Value) terms() []*term.Term {
 		}
 	}
 	return terms
+}
+
+func flatten(values []Value) []*term.Term {
+	var terms []*term.Term
+	for _, value := range values {
+		terms = append(terms, value.terms()...)
+	}
+	return terms
+}
+
+// is reports whether two values are written the same.
+func (v Value) is(other Value) bool {
+	return slices.EqualFunc(v.terms(), other.terms(), (*term.Term).Is)
 }
 
 func (v Value) equals(other Value) *term.Term { return term.AllEqual(v.terms(), other.terms()) }

@@ -10,12 +10,26 @@ import (
 // quantifier is a forall in some scope. An exists is the negation of one.
 type quantifier struct {
 	// holds is the placeholder that stands for it.
-	holds *term.Term
-	expr  *props.Expr
-	in    *scope
-	// depth counts the instances that it took to come to it.
-	depth int
-	made  map[term.ID]bool
+	holds  *term.Term
+	expr   *props.Expr
+	in     *scope
+	origin origin
+	made   map[term.ID]bool
+}
+
+// origin says which instances it took to come to a term.
+type origin struct {
+	// expansions counts those made by expanding over the ledger.
+	expansions int
+	// instance is the latest one made by a trigger.
+	instance *Instance
+}
+
+func (o origin) deepest(other origin) origin {
+	if other.instance.Round() > o.instance.Round() {
+		o.instance = other.instance
+	}
+	return origin{max(o.expansions, other.expansions), o.instance}
 }
 
 func (q *Query) quantify(e *props.Expr, in *scope) *term.Term {
@@ -26,7 +40,7 @@ func (q *Query) quantify(e *props.Expr, in *scope) *term.Term {
 	}
 	holds := term.Unknown(label("forall "+strconv.Itoa(number), in.terms()...), term.Bool)
 	if q.quantifiers[holds.ID] == nil {
-		q.quantifiers[holds.ID] = &quantifier{holds: holds, expr: e, in: in, depth: q.depth, made: map[term.ID]bool{}}
+		q.quantifiers[holds.ID] = &quantifier{holds: holds, expr: e, in: in, origin: q.origin, made: map[term.ID]bool{}}
 	}
 	if e.Name == "exists" {
 		return term.Not(holds)
@@ -40,13 +54,11 @@ func label(name string, terms ...*term.Term) string {
 	return name + " " + strconv.FormatUint(id.Hi, 36) + "." + strconv.FormatUint(id.Lo, 36)
 }
 
-// instance is what the quantifier says of some values, if they are in its domains.
-func (q *Query) instance(quantifier *quantifier, values []Value) *term.Term {
-	in := quantifier.in
+// body is what the quantifier says of its variables' values, if they fit its patterns.
+func (q *Query) body(quantifier *quantifier, in *scope) *term.Term {
 	var inDomain []*term.Term
-	for i, binder := range quantifier.expr.Binders {
-		in = &scope{binder, values[i], in}
-		inDomain = append(inDomain, q.inPattern(binder, values[i]))
+	for _, binder := range quantifier.expr.Binders {
+		inDomain = append(inDomain, q.inPattern(binder, in.lookup(binder)))
 	}
 	applies := term.And(inDomain...)
 	if applies == term.False {
@@ -71,44 +83,45 @@ const witnessPrefix = "witness "
 
 // refute says that if the quantifier is false, then some values show it.
 func (g *grounder) refute(quantifier *quantifier) {
-	g.depth = quantifier.depth
-	var values []Value
+	g.origin = quantifier.origin
+	witness := Witness{Quantifier: quantifier.expr, in: quantifier.in}
 	var shown []*term.Term
 	for i, binder := range quantifier.expr.Binders {
 		value := unknownOf(label(witnessPrefix+binder.Name, quantifier.holds, term.Integer(i)), binder.Type)
-		values = append(values, value)
+		witness.Values, witness.in = append(witness.Values, value), witness.in.with(binder, value, binder.Use)
 		if binder.Type != props.Int {
-			shown = append(shown, g.domain(binder.Type).add(value, g.depth))
+			shown = append(shown, g.domain(binder.Type).add(value, g.origin, binder.Use))
 		}
 	}
-	g.witnesses = append(g.witnesses, Witness{quantifier.expr, quantifier.holds, values})
-	g.define(quantifier.holds, true, term.And(append(shown, term.Not(g.instance(quantifier, values)))...))
+	g.witnesses = append(g.witnesses, witness)
+	g.define(quantifier.holds, true, term.And(append(shown, term.Not(g.body(quantifier, witness.in)))...))
 }
 
 // expand states the quantifier for each new tuple of the ledger's accounts and assets.
 func (g *grounder) expand(quantifier *quantifier) {
 	binders := quantifier.expr.Binders
-	var extend func(values []Value, held []*term.Term, depth int)
-	extend = func(values []Value, held []*term.Term, depth int) {
+	var extend func(in *scope, values []Value, held []*term.Term, from origin)
+	extend = func(in *scope, values []Value, held []*term.Term, from origin) {
 		if len(values) < len(binders) {
-			for _, m := range g.domain(binders[len(values)].Type).members {
+			binder := binders[len(values)]
+			for _, m := range g.domain(binder.Type).members {
 				if g.hasRoom() {
-					extend(append(values, m.Value), append(held, m.held), max(depth, m.depth))
+					extend(in.with(binder, m.Value, m.source), append(values, m.Value), append(held, m.held), from.deepest(m.origin))
 				}
 			}
 			return
 		}
-		if depth >= maxDepth {
+		if from.expansions >= maxDepth {
 			g.Doubt = "its quantifiers alternate between forall and exists, and cannot be expanded in full"
 			return
 		}
 		if quantifier.isNew(values) {
 			g.instances++
-			g.depth = depth + 1
-			g.define(quantifier.holds, false, term.Implies(term.And(held...), g.instance(quantifier, values)))
+			g.origin = origin{from.expansions + 1, from.instance}
+			g.define(quantifier.holds, false, term.Implies(term.And(held...), g.body(quantifier, in)))
 		}
 	}
-	extend(nil, nil, 0)
+	extend(quantifier.in, nil, nil, origin{instance: quantifier.origin.instance})
 }
 
 // define asserts a formula unless a placeholder has a value. The placeholder is
@@ -119,11 +132,7 @@ func (g *grounder) define(placeholder *term.Term, unless bool, formula *term.Ter
 }
 
 func (q *quantifier) isNew(values []Value) bool {
-	var terms []*term.Term
-	for _, value := range values {
-		terms = append(terms, value.terms()...)
-	}
-	key := term.Key(terms...)
+	key := term.Key(flatten(values)...)
 	isNew := !q.made[key]
 	q.made[key] = true
 	return isNew

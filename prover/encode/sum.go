@@ -91,7 +91,7 @@ func (q *Query) sumOfPostings(binders []*props.Binder, atom *props.Expr, in *sco
 func (q *Query) openSum(binders []*props.Binder, e *props.Expr, in *scope) *term.Term {
 	binder := binders[0]
 	summand := func(value Value) *term.Term {
-		return term.When(q.inPattern(binder, value), q.sum(binders[1:], e, &scope{binder, value, in}))
+		return term.When(q.inPattern(binder, value), q.sum(binders[1:], e, &scope{binder: binder, value: value, generic: true, outer: in}))
 	}
 	// Sums that say the same of an arbitrary value are one sum.
 	level := strconv.Itoa(len(in.terms())) + " " + string(binder.Type)
@@ -153,11 +153,11 @@ func (g *grounder) witnessSums() {
 		if rest.IsConst() {
 			continue
 		}
-		g.depth = 0
+		g.origin = origin{}
 		for sign, has := range []func(*term.Term) *term.Term{term.IsNegative, term.IsPositive} {
 			kind := g.sums[parts[0].Atom.ID].kind
 			witness := unknownOf(label(witnessPrefix+"other", combination, term.Integer(sign)), kind)
-			held := g.domain(kind).add(witness, 0)
+			held := g.domain(kind).add(witness, origin{}, nil)
 			g.assert(term.Implies(has(rest),
 				term.And(held, has(combine(func(s *openSum) *term.Term { return s.summand(witness) })))))
 		}
@@ -202,7 +202,7 @@ func (d *domain) distinct() []member {
 		for _, earlier := range slices.Concat(constant, open[:i]) {
 			conditions = append(conditions, term.Not(term.And(earlier.held, m.equals(earlier.Value))))
 		}
-		counted = append(counted, member{m.Value, term.And(conditions...), m.depth})
+		counted = append(counted, member{Value: m.Value, held: term.And(conditions...)})
 	}
 	return counted
 }

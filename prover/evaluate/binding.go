@@ -12,7 +12,7 @@ func (ev *Evaluator) bind(e *props.Expr) Value {
 	var total Value
 	settled, decided := true, false
 	decisive := e.Name == "exists"
-	complete := ev.each(e.Binders, func() bool {
+	complete := ev.each(e, func() bool {
 		body := ev.Evaluate(e.Args[0])
 		settled = settled && !body.Open
 		total.Num = total.Num.Add(body.Num)
@@ -30,33 +30,40 @@ func (ev *Evaluator) bind(e *props.Expr) Value {
 	return truth(!decisive)
 }
 
-// each binds the variables to every tuple in turn until visit returns false.
-// It reports whether those were all the tuples that there are.
-func (ev *Evaluator) each(binders []*props.Binder, visit func() bool) (complete bool) {
+// each binds a quantifier's variables to every tuple that matters in turn,
+// until visit returns false. It reports whether those were all that there are.
+// Of the integers, only ones that would decide the quantifier matter.
+func (ev *Evaluator) each(e *props.Expr, visit func() bool) (complete bool) {
 	complete = true
 	budget := maxTuples
-	var extend func(rest []*props.Binder) bool
-	extend = func(rest []*props.Binder) bool {
-		if len(rest) == 0 {
-			budget--
-			return budget > 0 && visit()
-		}
-		binder := rest[0]
-		complete = complete && binder.Type != props.Int
-		for _, value := range ev.domain(binder.Type) {
-			if binder.Pattern != nil && !ev.fits(value.Name, binder.Pattern) {
-				continue
+	var extend func(rest, integers []*props.Binder) bool
+	extend = func(rest, integers []*props.Binder) bool {
+		outer := len(ev.bound)
+		defer func() { ev.bound = ev.bound[:outer] }()
+		switch {
+		case len(rest) > 0 && rest[0].Type == props.Int:
+			return extend(rest[1:], append(integers, rest[0]))
+		case len(rest) > 0:
+			for _, value := range ev.domain(rest[0].Type) {
+				ev.bound = append(ev.bound[:outer], binding{rest[0], value})
+				if (rest[0].Pattern == nil || ev.fits(value.Name, rest[0].Pattern)) && !extend(rest[1:], integers) {
+					return false
+				}
 			}
-			ev.bound = append(ev.bound, binding{binder, value})
-			goOn := extend(rest[1:])
-			ev.bound = ev.bound[:len(ev.bound)-1]
-			if !goOn {
-				return false
+			return true
+		case len(integers) > 0:
+			values, certain := ev.solve(e, integers)
+			if complete = complete && certain; values == nil {
+				return true
+			}
+			for i, binder := range integers {
+				ev.bound = append(ev.bound, binding{binder, number(values[i])})
 			}
 		}
-		return true
+		budget--
+		return budget > 0 && visit()
 	}
-	return extend(binders) && complete
+	return extend(e.Binders, nil) && complete
 }
 
 // domain lists the ledger's accounts or assets, each once.

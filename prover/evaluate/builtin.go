@@ -23,6 +23,15 @@ func (ev *Evaluator) builtin(e *props.Expr) Value {
 			return o.Failure != nil && (len(e.Args) == 0 || o.Failure.Kind == e.Args[0].Name)
 		})
 		return truth(failed == (e.Name == "fails"))
+	case "if":
+		condition := ev.Evaluate(e.Args[0])
+		if condition.Open {
+			return open
+		}
+		if condition.Is(true) {
+			return ev.Evaluate(e.Args[1])
+		}
+		return ev.Evaluate(e.Args[2])
 	case "asset":
 		return text(ev.variable(e.Args[0]).Name, "")
 	}

@@ -49,6 +49,8 @@ type Evaluator struct {
 	domains map[props.Type][]Value
 	// read hears of each balance that an atom is about.
 	read func(replay.Holding)
+	// applied hears of each value of a function.
+	applied func(fn *props.Fn, args []Value, value Value)
 }
 
 type binding struct {
@@ -125,7 +127,26 @@ func (ev *Evaluator) evaluateAll(exprs []*props.Expr) (values []Value, settled b
 	return values, true
 }
 
-func (ev *Evaluator) apply(*props.Expr) Value { return open }
+func (ev *Evaluator) apply(e *props.Expr) Value {
+	defined := ev.Functions[e.Fn]
+	if defined == nil {
+		return open
+	}
+	args, settled := ev.evaluateAll(e.Args)
+	if !settled {
+		return open
+	}
+	outer := len(ev.bound)
+	for i, parameter := range defined.Binders {
+		ev.bound = append(ev.bound, binding{parameter, args[i]})
+	}
+	value := ev.Evaluate(defined.Body)
+	ev.bound = ev.bound[:outer]
+	if ev.applied != nil && !value.Open {
+		ev.applied(e.Fn, args, value)
+	}
+	return value
+}
 
 func (ev *Evaluator) operate(e *props.Expr) Value {
 	left := ev.Evaluate(e.Args[0])

@@ -23,13 +23,30 @@ type Explanation struct {
 	Blamed   []replay.Holding
 	// Read are the balances of all the parts.
 	Read []replay.Holding
+	// Functions are the values of fns that the parts use.
+	Functions []Shown
 }
 
-// Explain takes apart a formula that is not open.
-func (ev *Evaluator) Explain(formula *props.Expr) Explanation {
+// Explain takes a formula apart. The assumptions only add to its Functions.
+func (ev *Evaluator) Explain(formula *props.Expr, assumptions []*props.Expr) Explanation {
 	x := explainer{Evaluator: ev}
+	ev.applied = func(fn *props.Fn, args []Value, value Value) {
+		texts := make([]string, len(args))
+		for i, arg := range args {
+			texts[i] = Spell(arg, fn.Params[i])
+		}
+		if shown := (Shown{fn.Name + "(" + strings.Join(texts, ", ") + ")", Spell(value, fn.Result)}); !slices.Contains(x.Functions, shown) {
+			x.Functions = append(x.Functions, shown)
+		}
+	}
+	defer func() { ev.applied = nil }()
 	x.list(formula)
-	x.blame(formula, ev.Evaluate(formula).Is(true))
+	if value := ev.Evaluate(formula); !value.Open {
+		x.blame(formula, value.Is(true))
+	}
+	for _, assumption := range assumptions {
+		ev.Evaluate(assumption)
+	}
 	return x.Explanation
 }
 
@@ -101,7 +118,7 @@ func (x *explainer) blame(e *props.Expr, holds bool) {
 			}
 		}
 	case e.Kind == props.Binding && holds == (e.Name == "exists"):
-		x.each(e.Binders, func() bool {
+		x.each(e, func() bool {
 			if !x.Evaluate(e.Args[0]).Is(holds) {
 				return true
 			}

@@ -5,6 +5,7 @@ package evaluate
 import (
 	"sync"
 
+	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover/num"
 	"github.com/numprove/numprove/prover/replay"
 )
@@ -14,10 +15,20 @@ type World struct {
 	Input     replay.Input
 	Variables map[string]replay.Value
 	Outcomes  []replay.Outcome
+	Meaning
 
 	once     sync.Once
 	balances map[replay.Holding]num.Num
 	flows    []map[replay.Holding]flow
+}
+
+// Meaning is what a replay cannot tell. Where it is missing, values are open.
+type Meaning struct {
+	// Functions gives each fn a definition.
+	Functions map[*props.Fn]*props.Fn
+	// Solve looks for integers that make a formula of arithmetic true. It gives
+	// nil if there are none, and then also whether that is certain.
+	Solve func(variables []*props.Binder, formula *props.Expr) (values []num.Num, certain bool)
 }
 
 type flow struct{ sent, received num.Num }

@@ -67,7 +67,7 @@ func (th *theory) collect(t *term.Term) {
 		th.collect(arg)
 	}
 	switch {
-	case t.Op == term.OpUnknown && len(t.Args) > 0:
+	case t.Op == term.OpUnknown && len(t.Args) > 0 && !isNumericCall(t):
 		th.apply(t)
 	case t.Op == term.OpMatches:
 		th.observations = append(th.observations, t)

@@ -1,6 +1,7 @@
 package smt
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -12,9 +13,10 @@ import (
 // we make up, so no text of the user's reaches the solver.
 type printer struct {
 	// linear leaves products undefined.
-	linear  bool
-	uses    map[term.ID]int
-	printed map[term.ID]printed
+	linear    bool
+	uses      map[term.ID]int
+	printed   map[term.ID]printed
+	functions map[string]string
 
 	declarations strings.Builder
 	// bindings holds the shared terms by level: each uses only lower levels.
@@ -39,7 +41,7 @@ const maxInline = 400
 var sortNames = [...]string{term.Bool: "Bool", term.Int: "Int", term.Real: "Real", term.Text: "Name"}
 
 func (p *printer) print(assertions []*term.Term) string {
-	p.uses, p.printed = map[term.ID]int{}, map[term.ID]printed{}
+	p.uses, p.printed, p.functions = map[term.ID]int{}, map[term.ID]printed{}, map[string]string{}
 	for _, assertion := range assertions {
 		p.countUses(assertion)
 	}
@@ -66,7 +68,7 @@ func (p *printer) countUses(t *term.Term) {
 	if t.Op == term.OpMin || t.Op == term.OpMax || t.Op == term.OpDiv || t.Op == term.OpFloor || t.Op == term.OpQuotient {
 		weight = 2
 	}
-	if p.uses[t.ID]++; p.uses[t.ID] > 1 || isAtom(t) {
+	if p.uses[t.ID]++; p.uses[t.ID] > 1 || isAtom(t) && !isNumericCall(t) {
 		return
 	}
 	for _, arg := range t.Args {
@@ -79,6 +81,24 @@ func (p *printer) countUses(t *term.Term) {
 // isAtom reports whether the solver sees t as a constant of unknown value.
 func isAtom(t *term.Term) bool {
 	return t.Sort == term.Text || t.Op == term.OpUnknown || t.Op == term.OpMatches || t.Op == term.OpRead
+}
+
+// isNumericCall reports whether t applies a function that the solver can handle itself.
+func isNumericCall(t *term.Term) bool {
+	isText := func(t *term.Term) bool { return t.Sort == term.Text }
+	return t.Op == term.OpUnknown && len(t.Args) > 0 && !isText(t) && !slices.ContainsFunc(t.Args, isText)
+}
+
+func (p *printer) numericCall(t *term.Term) string {
+	args, sorts := make([]string, len(t.Args)), make([]string, len(t.Args))
+	for i, arg := range t.Args {
+		args[i], sorts[i] = p.term(arg).text, sortNames[arg.Sort]
+	}
+	if p.functions[t.Name] == "" {
+		p.functions[t.Name] = p.fresh("f")
+		p.declarations.WriteString(call("declare-fun", p.functions[t.Name], "("+strings.Join(sorts, " ")+")", sortNames[t.Sort]) + "\n")
+	}
+	return p.define(p.ask(t), func(name string) string { return call("=", name, call(p.functions[t.Name], args...)) })
 }
 
 func (p *printer) term(t *term.Term) printed {
@@ -100,6 +120,8 @@ func (p *printer) term(t *term.Term) printed {
 
 func (p *printer) compose(t *term.Term) printed {
 	switch {
+	case isNumericCall(t):
+		return printed{text: p.numericCall(t)}
 	case isAtom(t):
 		return printed{text: p.atom(t)}
 	case t.Op == term.OpProduct && p.linear:

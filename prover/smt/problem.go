@@ -1,8 +1,8 @@
 // Package smt puts a formula to a solver as ground arithmetic, and reads real
 // strings back out of its answer.
 //
-// The solver sees a text only as an identity, and a function's value as a
-// constant. Every axiom that we add is true of real strings and functions, so
+// The solver sees a text only as an identity, and the value of a function of
+// texts as a constant. Every axiom that we add is true of real strings and functions, so
 // "unsat" is a proof. "sat" is a guess until Realize has checked it.
 package smt
 

@@ -1,0 +1,87 @@
+package props
+
+import "slices"
+
+// Rewrite gives a copy of e in which replace has been applied, from the root
+// down. Where replace gives nil it goes on inside, but not into lets.
+func Rewrite(e *Expr, replace func(*Expr) *Expr) *Expr {
+	if replaced := replace(e); replaced != nil {
+		return replaced
+	}
+	if e.Kind == Alias {
+		return e
+	}
+	changed := false
+	all := func(exprs []*Expr) []*Expr {
+		rewritten := make([]*Expr, len(exprs))
+		for i, each := range exprs {
+			rewritten[i] = Rewrite(each, replace)
+			changed = changed || rewritten[i] != each
+		}
+		return rewritten
+	}
+	copied := *e
+	copied.Args, copied.Blocks, copied.Triggers = all(e.Args), all(e.Blocks), nil
+	for _, terms := range e.Triggers {
+		copied.Triggers = append(copied.Triggers, all(terms))
+	}
+	if !changed {
+		return e
+	}
+	return &copied
+}
+
+// Substitute puts values for bound variables.
+func Substitute(e *Expr, values map[*Binder]*Expr) *Expr {
+	return Rewrite(e, func(part *Expr) *Expr {
+		if part.Kind != Bound {
+			return nil
+		}
+		return values[part.Binder]
+	})
+}
+
+// Free lists the bound variables that e uses and does not bind itself.
+func Free(e *Expr) []*Binder {
+	var inner, free []*Binder
+	Walk(e, func(part *Expr) bool {
+		inner = append(inner, part.Binders...)
+		if part.Kind == Bound && !slices.Contains(inner, part.Binder) && !slices.Contains(free, part.Binder) {
+			free = append(free, part.Binder)
+		}
+		return true
+	})
+	return free
+}
+
+// Unshadow gives e in a form whose text means the same where the variables
+// outer are bound: it spells out each let that one of them hides, and renames
+// each variable of its own that would capture a name.
+func Unshadow(e *Expr, outer []*Binder) *Expr {
+	return Rewrite(e, func(part *Expr) *Expr {
+		if part.Kind == Alias && slices.ContainsFunc(outer, func(b *Binder) bool { return b.Name == part.Name }) {
+			return Unshadow(part.Args[0], outer)
+		}
+		if part.Kind != Binding {
+			return nil
+		}
+		copied, renamed := *part, map[*Binder]*Expr{}
+		copied.Binders = slices.Clone(part.Binders)
+		for i, binder := range part.Binders {
+			fresh := *binder
+			for Contains(part, func(use *Expr) bool {
+				return (use.Kind == Alias || use.Kind == Bound && use.Binder != binder) && use.Name == fresh.Name
+			}) {
+				fresh.Name += "_"
+			}
+			copied.Binders[i], renamed[binder] = &fresh, fresh.Use()
+		}
+		inside := Substitute(&copied, renamed)
+		return Rewrite(inside, func(child *Expr) *Expr {
+			if child == inside {
+				return nil
+			}
+			return Unshadow(child, outer)
+		})
+	})
+}

@@ -1,0 +1,102 @@
+package evaluate
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/numprove/numprove/props"
+	"github.com/numprove/numprove/prover/num"
+	"github.com/numprove/numprove/prover/replay"
+)
+
+// solve looks for integers that decide a quantifier: a counterexample of a
+// forall, or a witness of an exists.
+func (ev *Evaluator) solve(quantifier *props.Expr, integers []*props.Binder) (values []num.Num, certain bool) {
+	if ev.Solve == nil {
+		return nil, false
+	}
+	r := reducer{Evaluator: ev, pending: slices.Clone(integers), defined: map[*props.Fn]*props.Fn{}}
+	formula := r.reduce(quantifier.Args[0])
+	if r.stuck {
+		return nil, false
+	}
+	if quantifier.Name == "forall" {
+		formula = props.Operate("not", formula)
+	}
+	return ev.Solve(integers, formula)
+}
+
+// reducer replaces all that does not depend on some pending variables by its
+// value, which leaves arithmetic over defined functions.
+type reducer struct {
+	*Evaluator
+	pending []*props.Binder
+	defined map[*props.Fn]*props.Fn
+	stuck   bool
+}
+
+func (r *reducer) reduce(formula *props.Expr) *props.Expr {
+	return props.Rewrite(formula, func(e *props.Expr) *props.Expr {
+		switch {
+		case e.Kind == props.Text || e.Kind == props.Number || e.Kind == props.Bound && slices.Contains(r.pending, e.Binder):
+			return e
+		case e.Kind == props.Pattern:
+			return nil
+		case !props.Mentions(e, r.pending...):
+			value := r.Evaluate(e)
+			r.stuck = r.stuck || value.Open
+			return Literal(value.Value, e.Type)
+		case e.Kind == props.Apply:
+			call := *e
+			call.Fn, call.Args = r.define(e.Fn), nil
+			for _, arg := range e.Args {
+				call.Args = append(call.Args, r.reduce(arg))
+			}
+			return &call
+		case e.Kind == props.Binding && !slices.ContainsFunc(e.Binders, func(b *props.Binder) bool { return b.Type != props.Int }):
+			r.pending = append(r.pending, e.Binders...)
+			return props.Quantify(e.Name, e.Binders, r.reduce(e.Args[0]))
+		case e.Kind == props.Binding || e.Kind == props.Builtin && !slices.Contains(pure, e.Name):
+			r.stuck = true
+			return e
+		}
+		return nil
+	})
+}
+
+// pure are the built-ins that do not look at the ledger or the run.
+var pure = []string{"if", "min", "max", "floor", "ceil", "portion", "distinct", "scoped"}
+
+func (r *reducer) define(fn *props.Fn) *props.Fn {
+	if r.defined[fn] == nil {
+		if r.Functions[fn] == nil {
+			r.stuck = true
+			return fn
+		}
+		reduced := *r.Functions[fn]
+		r.pending = append(r.pending, reduced.Binders...)
+		reduced.Body = r.reduce(reduced.Body)
+		r.defined[fn] = &reduced
+	}
+	return r.defined[fn]
+}
+
+// Literal is the checked expression for a value.
+func Literal(v replay.Value, kind props.Type) *props.Expr {
+	text := func(s string) *props.Expr { return &props.Expr{Kind: props.Text, Type: props.String, Name: s} }
+	switch kind {
+	case props.Bool:
+		return props.Call(strconv.FormatBool(v.Num.Is(1)), props.Bool)
+	case props.Int:
+		return props.Integer(v.Num.BigInt())
+	case props.Portion:
+		return props.Call("portion", kind, props.Integer(v.Num.BigInt()), props.Integer(v.Num.Denominator().BigInt()))
+	case props.Account:
+		return props.Call("scoped", kind, &props.Expr{Kind: props.AccountName, Type: kind, Args: []*props.Expr{text(v.Name)}}, text(v.Part))
+	case props.Asset:
+		colored := props.Operate(`\`, &props.Expr{Kind: props.AssetName, Type: kind, Name: v.Name}, text(v.Part))
+		colored.Type = kind
+		return colored
+	}
+	return text(v.Name)
+}

@@ -1,0 +1,77 @@
+package prover
+
+import (
+	"context"
+	"iter"
+	"slices"
+	"sync"
+
+	"github.com/numprove/numprove/props"
+	"github.com/numprove/numprove/prover/encode"
+	"github.com/numprove/numprove/prover/evaluate"
+	"github.com/numprove/numprove/prover/num"
+	"github.com/numprove/numprove/prover/smt"
+	"github.com/numprove/numprove/prover/solver"
+	"github.com/numprove/numprove/prover/term"
+	"github.com/numprove/numprove/prover/total"
+	"github.com/numprove/numprove/prover/trigger"
+)
+
+// meanings gives a trial once for each guess at total functions that extend a
+// model's values, each able to settle quantifiers over the integers.
+func (s *Session) meanings(ctx context.Context, trial *Trial, values *term.Model) iter.Seq[*Trial] {
+	tables := map[*props.Fn]total.Table{}
+	fns := slices.DeleteFunc(slices.Clone(s.Spec.Fns), func(fn *props.Fn) bool { return fn.Broken })
+	for _, fn := range fns {
+		tables[fn] = encode.Table(values, fn)
+	}
+	solve := s.integerSolver(ctx)
+	return func(yield func(*Trial) bool) {
+		for functions := range total.Guesses(fns, tables, s.assumptions) {
+			if !yield(trial.meaning(evaluate.Meaning{Functions: functions, Solve: solve})) || len(fns) == 0 {
+				return
+			}
+		}
+	}
+}
+
+func (t *Trial) meaning(meaning evaluate.Meaning) *Trial {
+	copied := *t
+	copied.World = &evaluate.World{Input: t.Input, Variables: t.Variables, Outcomes: t.Outcomes, Meaning: meaning}
+	return &copied
+}
+
+// integerSolver remembers its answers, since a replay of a similar input asks the same.
+func (s *Session) integerSolver(ctx context.Context) func([]*props.Binder, *props.Expr) ([]num.Num, bool) {
+	type solution struct {
+		values  []num.Num
+		certain bool
+	}
+	var known sync.Map
+	return func(variables []*props.Binder, formula *props.Expr) ([]num.Num, bool) {
+		question := props.Quantify("exists", variables, formula)
+		query := new(encode.Scene).NewQuery(nil, encode.Matching{Plan: trigger.Plan{}.With(question), Rounds: encode.MaxRounds})
+		ground := query.Ground(query.Formula(question))
+		if found, ok := known.Load(ground.Formula.ID); ok {
+			return found.(solution).values, found.(solution).certain
+		}
+		brief, cancel := s.briefly(ctx)
+		defer cancel()
+		problem := smt.Pose(ground.Formula)
+		answer, failed := s.ask(brief, problem)
+		if failed != nil {
+			return nil, false
+		}
+		found := solution{certain: answer.Verdict == solver.Unsat}
+		if !found.certain {
+			if model := problem.Realize(answer, s.suggest); model != nil {
+				for _, value := range ground.Witnesses[0].Values {
+					chosen, _ := model.Get(value.Num.Name)
+					found.values = append(found.values, chosen.Num)
+				}
+			}
+		}
+		known.Store(ground.Formula.ID, found)
+		return found.values, found.certain
+	}
+}

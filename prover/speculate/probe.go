@@ -1,0 +1,149 @@
+package speculate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/numprove/numprove/props"
+	"github.com/numprove/numprove/prover"
+	"github.com/numprove/numprove/prover/encode"
+	"github.com/numprove/numprove/prover/trigger"
+)
+
+// Bounds on a reply.
+const (
+	maxCandidates = 40
+	maxExamples   = 5
+	minThreshold  = 2
+)
+
+// refusal is why a hypothesis was not tried.
+type refusal struct{ status, reason string }
+
+func refuse(status, format string, args ...any) *refusal {
+	return &refusal{status, fmt.Sprintf(format, args...)}
+}
+
+// Probe checks a property without a hypothesis, with it, and without it again.
+// It changes nothing in the session. The error is for a malformed request.
+func Probe(ctx context.Context, session *prover.Session, property *props.Property, request Request) (Reply, error) {
+	reply := Reply{
+		NewLoops: []string{}, ClosingInstantiations: []string{}, Candidates: []Candidate{},
+		Eliminated: []string{}, Readings: []string{}, Notes: []string{},
+	}
+	threshold := prover.DefaultLoopThreshold
+	if request.LoopThreshold != nil {
+		threshold = *request.LoopThreshold
+	}
+	if threshold < minThreshold || threshold > encode.MaxRounds {
+		return reply, fmt.Errorf("loopThreshold must be from %d to %d", minThreshold, encode.MaxRounds)
+	}
+	if request.Hypothesis != nil && request.Hypothesis.count() != 1 {
+		return reply, errors.New("a hypothesis has exactly one of instantiation, triggerPattern and blockCycle")
+	}
+	p := prober{subject: newSubject(ctx, session, property), reply: &reply}
+	if request.Hypothesis == nil {
+		reply.Before = session.Prove(ctx, property).Status
+		p.list()
+		return reply, ctx.Err()
+	}
+	p.before = p.try(ctx, change{})
+	reply.Before = session.Prove(ctx, property).Status
+	c, refused := p.read(request.Hypothesis)
+	if refused != nil {
+		reply.Status, reply.Reason = refused.status, refused.reason
+		return reply, ctx.Err()
+	}
+	changed, helped := p.changed(c)
+	reply.Status, reply.After = Applied, changed.Prove(ctx, helped).Status
+	reply.Recheck = session.Prove(ctx, property).Status
+	reply.Closed = reply.After == prover.Valid && reply.Before != prover.Valid && reply.Recheck != prover.Valid
+	p.explain(ctx, c, threshold)
+	return reply, ctx.Err()
+}
+
+func (h *Hypothesis) count() int {
+	return len(slices.DeleteFunc([]bool{h.Instantiation != nil, h.TriggerPattern != nil, h.BlockCycle != nil}, func(set bool) bool { return !set }))
+}
+
+type prober struct {
+	*subject
+	reply  *Reply
+	before *attempt
+}
+
+func (p prober) list() {
+	for _, quantifier := range p.quantifiers[:min(len(p.quantifiers), maxCandidates)] {
+		candidate := Candidate{QID: quantifier.ID, Variables: names(quantifier.Expr.Binders), Triggers: [][]string{}}
+		for _, terms := range quantifier.Triggers {
+			candidate.Triggers = append(candidate.Triggers, trigger.Texts(terms))
+		}
+		p.reply.Candidates = append(p.reply.Candidates, candidate)
+	}
+	if len(p.quantifiers) > maxCandidates {
+		p.note("only the first %d of %d quantifiers are listed; there are %d more", maxCandidates, len(p.quantifiers), len(p.quantifiers)-maxCandidates)
+	}
+}
+
+func (p prober) note(format string, args ...any) {
+	p.reply.Notes = append(p.reply.Notes, fmt.Sprintf(format, args...))
+}
+
+func names(binders []*props.Binder) []string {
+	list := make([]string, len(binders))
+	for i, binder := range binders {
+		list[i] = binder.Name
+	}
+	return list
+}
+
+// explain fills in what the instances made under the hypothesis show.
+func (p prober) explain(ctx context.Context, c change, threshold int) {
+	after, reply := p.try(ctx, c), p.reply
+	earlier := p.before.loops(threshold)
+	for _, loop := range after.loops(threshold) {
+		if !slices.ContainsFunc(earlier, func(other prover.Loop) bool { return other.ID == loop.ID }) {
+			reply.IntroducedLoop, reply.NewLoops = true, append(reply.NewLoops, loop.ID)
+			p.note("%s loops: %s", loop.ID, joined(loop.Chain))
+		}
+	}
+	hint := p.hint(c)
+	if len(hint.Asserts) > 0 {
+		reply.Snippet = hint.Asserts[0]
+	} else {
+		reply.Snippet = hint.Attributes[0].Text
+	}
+	if len(c.attributes) > 0 && c.attributes[0].block != nil {
+		reply.Refused = &Refused{Count: len(after.Trace.Refused) - len(p.before.Trace.Refused), Examples: []string{}}
+		for _, refused := range after.Trace.Refused {
+			if refused.Quantifier == after.current(c.attributes[0].on) && len(reply.Refused.Examples) < maxExamples {
+				reply.Refused.Examples = append(reply.Refused.Examples, joined(trigger.Texts(refused.Matched())))
+			}
+		}
+	}
+	used := after.Trace.Made
+	if reply.After == prover.Valid {
+		used, _ = after.Needed(ctx, nil, after.Trace.Made)
+		if reply.Closed {
+			for _, instance := range c.instances {
+				reply.ClosingInstantiations = append(reply.ClosingInstantiations, p.spell(instance))
+			}
+		}
+		for _, instance := range used {
+			if claim := after.claim(instance); claim != nil {
+				reply.ClosingInstantiations = append(reply.ClosingInstantiations, p.spell(claim))
+			}
+		}
+	}
+	if len(c.attributes) > 0 && c.attributes[0].trigger != nil {
+		for _, instance := range slices.Concat(used, after.Trace.Made) {
+			claim := after.claim(instance)
+			if instance.Quantifier == after.current(c.attributes[0].on) && p.canName(claim) && !p.before.made(claim) {
+				reply.FallbackSnippet = "assert " + p.spell(claim)
+				break
+			}
+		}
+	}
+}

@@ -1,0 +1,132 @@
+// Package total guesses whole functions from the few values that a solver's
+// model gives them. A guess means nothing until the assumptions are checked on it.
+package total
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/numprove/numprove/props"
+	"github.com/numprove/numprove/prover/evaluate"
+	"github.com/numprove/numprove/prover/replay"
+)
+
+// Table is a function's known values: in each row the arguments, then the result.
+type Table [][]replay.Value
+
+// filler gives a function's value where the table and the assumptions leave it free.
+type filler func(fn *props.Fn, table Table) *props.Expr
+
+// Guesses gives definitions of all the functions that agree with their tables.
+func Guesses(fns []*props.Fn, tables map[*props.Fn]Table, assumptions []*props.Expr) iter.Seq[map[*props.Fn]*props.Fn] {
+	orders := [][]*props.Fn{fns}
+	if len(fns) > 1 {
+		reversed := slices.Clone(fns)
+		slices.Reverse(reversed)
+		orders = append(orders, reversed)
+	}
+	return func(yield func(map[*props.Fn]*props.Fn) bool) {
+		for _, fill := range []filler{nothing, steps, following} {
+			for _, order := range orders {
+				definitions := map[*props.Fn]*props.Fn{}
+				for _, fn := range order {
+					definitions[fn] = define(fn, tables[fn], fill, assumptions, definitions)
+				}
+				if !yield(definitions) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// define may use only the functions that are defined already, so nothing recurses.
+func define(fn *props.Fn, table Table, fill filler, assumptions []*props.Expr, earlier map[*props.Fn]*props.Fn) *props.Fn {
+	defined := *fn
+	for _, kind := range fn.Params {
+		defined.Binders = append(defined.Binders, &props.Binder{Name: "_", Type: kind})
+	}
+	body := fill(&defined, table)
+	for _, each := range boundsOn(fn, defined.Binders, assumptions, earlier) {
+		body = each.impose(body)
+	}
+	for _, row := range table {
+		body = choose(at(&defined, row, -1), result(fn, row), body)
+	}
+	defined.Body = body
+	return &defined
+}
+
+func choose(condition, then, otherwise *props.Expr) *props.Expr {
+	return props.Call("if", then.Type, condition, then, otherwise)
+}
+
+func result(fn *props.Fn, row []replay.Value) *props.Expr {
+	return evaluate.Literal(row[len(row)-1], fn.Result)
+}
+
+// at says that the arguments are a row's, or for the parameter from at least its.
+func at(fn *props.Fn, row []replay.Value, from int) *props.Expr {
+	condition := props.Call("true", props.Bool)
+	for i, parameter := range fn.Binders {
+		operator := "=="
+		if i == from {
+			operator = ">="
+		}
+		condition = props.Operate("and", condition, props.Operate(operator, parameter.Use(), evaluate.Literal(row[i], parameter.Type)))
+	}
+	return condition
+}
+
+// nothing is 0, false, or an argument of the result's type.
+func nothing(fn *props.Fn, _ Table) *props.Expr {
+	switch same := slices.Index(fn.Params, fn.Result); {
+	case fn.Result == props.Int || fn.Result == props.Bool:
+		return evaluate.Literal(replay.Value{}, fn.Result)
+	case same >= 0:
+		return fn.Binders[same].Use()
+	case fn.Result == props.Account:
+		return evaluate.Literal(replay.Value{Name: "world"}, fn.Result)
+	}
+	return evaluate.Literal(replay.Value{Name: "USD/2"}, fn.Result)
+}
+
+// steps keeps each known value until the next, which suits a schedule that never falls.
+func steps(fn *props.Fn, table Table) *props.Expr {
+	along := slices.Index(fn.Params, props.Int)
+	if len(table) == 0 {
+		return nothing(fn, table)
+	}
+	if along < 0 {
+		return result(fn, table[0])
+	}
+	table = slices.SortedFunc(slices.Values(table), func(a, b []replay.Value) int { return a[along].Num.Cmp(b[along].Num) })
+	body := result(fn, table[0])
+	for _, row := range table {
+		body = choose(at(fn, row, along), result(fn, row), body)
+	}
+	return body
+}
+
+// following rises with its argument from each known value, or, giving accounts,
+// never gives its own argument.
+func following(fn *props.Fn, table Table) *props.Expr {
+	along := slices.Index(fn.Params, fn.Result)
+	switch {
+	case fn.Result == props.Bool:
+		return props.Call("true", props.Bool)
+	case along < 0 || fn.Result == props.Asset:
+		return steps(fn, table)
+	case fn.Result == props.Account && len(table) > 0:
+		row := table[0]
+		return choose(props.Operate("==", fn.Binders[along].Use(), result(fn, row)), evaluate.Literal(row[along], fn.Result), result(fn, row))
+	case fn.Result == props.Account:
+		return nothing(fn, table)
+	}
+	offsets := make(Table, len(table))
+	for i, row := range table {
+		offsets[i] = slices.Clone(row)
+		offsets[i][len(row)-1].Num = row[len(row)-1].Num.Sub(row[along].Num)
+	}
+	return props.Operate("+", fn.Binders[along].Use(), steps(fn, offsets))
+}
