@@ -9,6 +9,7 @@ import (
 
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover"
+	"github.com/numprove/numprove/prover/trigger"
 	"github.com/numprove/numprove/source"
 )
 
@@ -82,12 +83,24 @@ func contextKey(script *source.File, spec *props.Spec) key {
 	return key{}.with(texts...)
 }
 
-func (c *cache) survey(u *unit) (prover.Survey, bool) { return c.surveys.Get(u.key) }
+// surveyKey covers the properties too if their terms bring instances into the survey.
+func (u *unit) surveyKey() key {
+	if len(trigger.Quantifiers(u.spec.Assumptions)) == 0 {
+		return u.key
+	}
+	var texts []string
+	for _, property := range u.spec.Properties {
+		texts = append(texts, property.Text())
+	}
+	return u.key.with(texts...)
+}
+
+func (c *cache) survey(u *unit) (prover.Survey, bool) { return c.surveys.Get(u.surveyKey()) }
 
 // addSurvey keeps no conflict, which points into the text that it was found in.
 func (c *cache) addSurvey(u *unit, survey prover.Survey) {
 	if !survey.Transient && len(survey.Warnings) == 0 && len(survey.Conflict) == 0 {
-		c.surveys.Add(u.key, survey)
+		c.surveys.Add(u.surveyKey(), survey)
 	}
 }
 
@@ -97,18 +110,30 @@ func (c *cache) result(u *unit, property *props.Property) (prover.Result, bool) 
 }
 
 func (c *cache) addResult(u *unit, property *props.Property, result prover.Result) {
-	if !result.Transient && result.Reason == "" && len(result.Warnings) == 0 {
+	if !isFleeting(result) {
 		c.results.Add(u.key.with(property.Text()), result)
 	}
 }
 
+func isFleeting(result prover.Result) bool {
+	return result.Transient || result.Reason != "" || len(result.Warnings) > 0 || slices.ContainsFunc(result.Asserts, isFleeting)
+}
+
 // placedIn moves a result's places to a script of the same text.
 func placedIn(script *source.File, result prover.Result) prover.Result {
-	if result.Example == nil {
-		return result
+	result.Example, result.Candidate = exampleIn(script, result.Example), exampleIn(script, result.Candidate)
+	result.Asserts = slices.Clone(result.Asserts)
+	for i, assert := range result.Asserts {
+		result.Asserts[i] = placedIn(script, assert)
 	}
-	example := *result.Example
-	result.Example = &example
+	return result
+}
+
+func exampleIn(script *source.File, original *prover.Example) *prover.Example {
+	if original == nil {
+		return nil
+	}
+	example := *original
 	spans := []*source.Span{&example.Blame}
 	if example.Outcome.Failure != nil {
 		failure := *example.Outcome.Failure
@@ -118,5 +143,5 @@ func placedIn(script *source.File, result prover.Result) prover.Result {
 	for _, span := range slices.DeleteFunc(spans, func(span *source.Span) bool { return span.File == nil }) {
 		span.File = script
 	}
-	return result
+	return &example
 }

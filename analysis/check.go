@@ -44,7 +44,7 @@ func (e *Engine) Load(subject Subject) *Check {
 		if !ok {
 			result.Status = Pending
 		}
-		c.report.Verdicts = append(c.report.Verdicts, Verdict{Name: property.Name, Property: property, Result: result})
+		c.report.Verdicts = append(c.report.Verdicts, Verdict{Name: property.Name, Property: property, Runtime: c.report.Runtime, Result: result})
 	}
 	c.report.Done = surveyed && !slices.ContainsFunc(c.report.Verdicts, Verdict.pending)
 	return c
@@ -65,7 +65,7 @@ func (c *Check) load() {
 	if loaded.program == nil || report.Unreadable != "" {
 		return
 	}
-	report.Env = loaded.program.Env()
+	report.Env, report.Runtime = loaded.program.Env(), loaded.program.Runtime()
 	spec, diagnostics := props.Check(&block, report.Env)
 	report.Problems = append(report.Problems, diagnostics...)
 	if !slices.ContainsFunc(spec.Assumptions, func(a *props.Assumption) bool { return a.Broken }) {

@@ -13,8 +13,9 @@ import (
 type Report struct {
 	Subject
 	// Env is nil if the script was refused.
-	Env    *props.Env
-	Survey prover.Survey
+	Env     *props.Env
+	Runtime string
+	Survey  prover.Survey
 	// Problems are about the texts and the assumptions, and not about a verdict.
 	Problems []source.Diagnostic
 	// Verdicts leave out the properties that an error keeps from being proved.
@@ -29,7 +30,9 @@ func (r *Report) Grade() Grade {
 	}
 	grade := Passed
 	for _, verdict := range r.Verdicts {
-		grade = max(grade, verdict.Grade())
+		for _, part := range verdict.WithUnprovedSteps() {
+			grade = max(grade, part.Grade())
+		}
 	}
 	return grade
 }
@@ -82,7 +85,9 @@ func doubt(span source.Span, message string) source.Diagnostic {
 func (r *Report) Diagnostics() []source.Diagnostic {
 	diagnostics := slices.Clone(r.Problems)
 	for _, verdict := range r.Verdicts {
-		diagnostics = append(diagnostics, verdict.diagnostics()...)
+		for _, part := range verdict.WithUnprovedSteps() {
+			diagnostics = append(diagnostics, part.diagnostics()...)
+		}
 		for _, warning := range verdict.Warnings {
 			diagnostics = append(diagnostics, doubt(verdict.Property.Span, warning))
 		}
@@ -96,6 +101,10 @@ func (v Verdict) diagnostics() []source.Diagnostic {
 		return nil
 	}
 	onProperty := source.Diagnostic{Span: v.Property.Span, Severity: source.Error, Code: v.Label(), Message: v.headline()}
+	if v.Property.By.File != nil {
+		// The asserts have squiggles of their own.
+		onProperty.Span.End = v.Property.Formula.End
+	}
 	if v.Grade() == Inconclusive {
 		onProperty.Severity = source.Warning
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/numprove/numprove/prover"
 	"github.com/numprove/numprove/source"
 )
 
@@ -72,25 +73,6 @@ func touches(a, b source.Span) bool {
 	return a.File != nil && a.File.Path == b.File.Path && a.Start <= b.End && b.Start <= a.End
 }
 
-// VerdictsAt gives the verdicts to explain at an offset, and the place that the
-// first is about. It does not wait for proofs.
-func (s *Snapshot) VerdictsAt(ctx context.Context, offset int) (verdicts []Verdict, place source.Span, err error) {
-	for _, r := range s.runs {
-		if err := r.await(ctx, r.loaded); err != nil {
-			return nil, place, err
-		}
-		for _, verdict := range r.check.Report().Verdicts {
-			if span := verdict.placeIn(s.File.Path); span.Covers(offset) {
-				if verdicts == nil {
-					place = span
-				}
-				verdicts = append(verdicts, verdict)
-			}
-		}
-	}
-	return verdicts, place, nil
-}
-
 // Actions gives the fixes for what touches a span of the document. If there is
 // none yet it waits for the proofs, which may bring some.
 func (s *Snapshot) Actions(ctx context.Context, span source.Span) ([]Action, error) {
@@ -130,7 +112,7 @@ func (r *run) actions(ctx context.Context, span source.Span) ([]Action, error) {
 		}
 	}
 	for _, verdict := range report.Verdicts {
-		if verdict.Grade() != Failed || !touches(verdict.placeIn(span.File.Path), span) {
+		if verdict.Grade() != Failed && verdict.Status != prover.Unknown || !touches(verdict.placeIn(span.File.Path), span) {
 			continue
 		}
 		fixes, err := r.fixes(ctx, verdict)

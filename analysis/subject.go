@@ -114,6 +114,18 @@ func (read reader) subject(scriptPath, propsPath string) Subject {
 	return subject
 }
 
+// subjects reads a script with each of its properties files, or else alone.
+func (read reader) subjects(script string) []Subject {
+	var subjects []Subject
+	for _, props := range read.propsBeside(script) {
+		subjects = append(subjects, read.subject(script, props))
+	}
+	if subjects == nil {
+		return []Subject{read.subject(script, "")}
+	}
+	return subjects
+}
+
 // sameTexts compares subjects that have no inline properties.
 func (s Subject) sameTexts(other Subject) bool {
 	same := func(a, b *source.File) bool {

@@ -21,8 +21,11 @@ type Phrase struct {
 	Code bool
 }
 
-func (s Sentence) say(text string) Sentence   { return append(s, Phrase{Text: text}) }
-func (s Sentence) quote(text string) Sentence { return append(s, Phrase{Text: text, Code: true}) }
+// Say adds prose.
+func (s Sentence) Say(text string) Sentence { return append(s, Phrase{Text: text}) }
+
+// Quote adds source text.
+func (s Sentence) Quote(text string) Sentence { return append(s, Phrase{Text: text, Code: true}) }
 
 // Render joins the phrases, each set by the function for its kind.
 func (s Sentence) Render(prose, code func(string) string) string {
@@ -43,36 +46,36 @@ func (s Sentence) String() string {
 
 // Summary says in one sentence what the verdict means.
 func (v Verdict) Summary() Sentence {
-	s := Sentence{}.quote(v.Name)
+	s := Sentence{}.Quote(v.Name)
 	switch v.Status {
 	case prover.Valid:
 		if !v.Vacuous {
-			return s.say(" holds on every input that meets the assumptions.")
+			return s.Say(" holds on every input that meets the assumptions.")
 		}
-		s = s.say(" is vacuous: it holds only because no input meets its premise")
+		s = s.Say(" is vacuous: it holds only because no input meets its premise")
 		if premise := v.Property.Formula.Premise(); premise != nil {
-			s = s.say(" ").quote(premise.String())
+			s = s.Say(" ").Quote(premise.String())
 		}
-		return s.say(".")
+		return s.Say(".")
 	case prover.Counterexample:
 		return refutation(s, v.Example)
 	case prover.Witness:
 		if v.Example.OnlyWhen != "" {
-			return s.say(" can happen, but only when " + v.Example.OnlyWhen + ".")
+			return s.Say(" can happen, but only when " + v.Example.OnlyWhen + ".")
 		}
-		return s.say(" can happen.")
+		return s.Say(" can happen.")
 	case prover.Impossible:
-		return s.say(" is impossible: no input that meets the assumptions makes it happen.")
+		return s.Say(" is impossible: no input that meets the assumptions makes it happen.")
 	case Pending:
-		return s.say(" is being checked.")
+		return s.Say(" is being checked.")
 	case prover.Unknown:
-		s = s.say(" is undecided: ")
+		s = s.Say(" is undecided: ")
 	case prover.ToolBug:
-		s = s.say(" was not checked because of a bug in numprove: ")
+		s = s.Say(" was not checked because of a bug in numprove: ")
 	case prover.SolverError:
-		s = s.say(" was not checked: ")
+		s = s.Say(" was not checked: ")
 	}
-	return s.say(strings.TrimSuffix(v.Reason, ".") + ".")
+	return s.Say(strings.TrimSuffix(v.Reason, ".") + ".")
 }
 
 // headline is the summary without what a hover shows right below it.
@@ -91,32 +94,32 @@ func falsehood(example *prover.Example) string {
 }
 
 func refutation(s Sentence, example *prover.Example) Sentence {
-	s = s.say(falsehood(example))
+	s = s.Say(falsehood(example))
 	var causes []Sentence
 	failure := example.Outcome.Failure
 	if failure != nil {
-		causes = append(causes, Sentence{}.say("the script "+DescribeFailure(failure)))
+		causes = append(causes, Sentence{}.Say("the script "+DescribeFailure(failure)))
 	}
 	for _, part := range example.Falsified[:min(len(example.Falsified), maxCulprits)] {
 		switch {
 		case part.Text == "success" || part.Text == "fails":
 			if failure == nil {
-				causes = append(causes, Sentence{}.say("the script succeeds"))
+				causes = append(causes, Sentence{}.Say("the script succeeds"))
 			}
 		case part.Value == part.Text:
-			causes = append(causes, Sentence{}.quote(part.Text).say(" never holds"))
+			causes = append(causes, Sentence{}.Quote(part.Text).Say(" never holds"))
 		case part.Value == "true" || part.Value == "false":
-			causes = append(causes, Sentence{}.quote(part.Text).say(" is "+part.Value))
+			causes = append(causes, Sentence{}.Quote(part.Text).Say(" is "+part.Value))
 		default:
-			causes = append(causes, Sentence{}.quote(part.Text).say(" becomes ").quote(part.Value))
+			causes = append(causes, Sentence{}.Quote(part.Text).Say(" becomes ").Quote(part.Value))
 		}
 	}
 	separator := ": "
 	for _, cause := range causes {
-		s = slices.Concat(s.say(separator), cause)
+		s = slices.Concat(s.Say(separator), cause)
 		separator = ", and "
 	}
-	return s.say(".")
+	return s.Say(".")
 }
 
 // FailureKind spells a failure's kind for reports, as in "missing funds".

@@ -1,6 +1,9 @@
 package analysis
 
 import (
+	"fmt"
+	"slices"
+
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover"
 	"github.com/numprove/numprove/source"
@@ -24,7 +27,28 @@ const (
 type Verdict struct {
 	Name     string
 	Property *props.Property
+	// Runtime names what the verdict is about.
+	Runtime string
 	prover.Result
+}
+
+// Steps gives a verdict for each assert, placed at the assert.
+func (v Verdict) Steps() []Verdict {
+	var steps []Verdict
+	for i, result := range v.Asserts {
+		assert := v.Property.Asserts[i]
+		steps = append(steps, Verdict{
+			Name:     fmt.Sprintf("assert %d of %s", i+1, v.Name),
+			Property: &props.Property{Decl: props.Decl{Span: assert.Span}, Formula: assert.Formula},
+			Runtime:  v.Runtime, Result: result,
+		})
+	}
+	return steps
+}
+
+// WithUnprovedSteps gives the verdict, and then those of its asserts that are not valid.
+func (v Verdict) WithUnprovedSteps() []Verdict {
+	return append([]Verdict{v}, slices.DeleteFunc(v.Steps(), func(step Verdict) bool { return step.Grade() == Passed })...)
 }
 
 func (v Verdict) pending() bool { return v.Status == Pending }

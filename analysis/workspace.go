@@ -155,15 +155,7 @@ func (w *Workspace) subjects(script string) []Subject {
 	}) {
 		return nil
 	}
-	read := reader(w.read)
-	var subjects []Subject
-	for _, props := range read.propsBeside(script) {
-		subjects = append(subjects, read.subject(script, props))
-	}
-	if subjects == nil {
-		return []Subject{read.subject(script, "")}
-	}
-	return subjects
+	return reader(w.read).subjects(script)
 }
 
 func (w *Workspace) read(path string) (*source.File, error) {

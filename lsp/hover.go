@@ -13,8 +13,8 @@ func (s *server) Hover(ctx context.Context, params *protocol.HoverParams) (*prot
 	if snapshot == nil {
 		return nil, nil
 	}
-	verdicts, place, err := snapshot.VerdictsAt(ctx, s.encoding.offset(snapshot.File, params.Position))
-	if len(verdicts) == 0 {
+	hover, err := snapshot.HoverAt(ctx, s.encoding.offset(snapshot.File, params.Position))
+	if hover.Place.File == nil {
 		return nil, err
 	}
 	kind, render := protocol.MarkupKindMarkdown, report.Markdown
@@ -22,7 +22,7 @@ func (s *server) Hover(ctx context.Context, params *protocol.HoverParams) (*prot
 		kind, render = protocol.MarkupKindPlainText, report.Plain
 	}
 	return &protocol.Hover{
-		Contents: &protocol.MarkupContent{Kind: kind, Value: render(verdicts)},
-		Range:    new(s.encoding.rangeOf(place)),
+		Contents: &protocol.MarkupContent{Kind: kind, Value: render(hover)},
+		Range:    new(s.encoding.rangeOf(hover.Place)),
 	}, nil
 }

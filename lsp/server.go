@@ -66,8 +66,9 @@ func (s *server) Initialize(_ context.Context, params *protocol.InitializeParams
 				Change:    new(protocol.TextDocumentSyncKindIncremental),
 				Save:      &protocol.SaveOptions{},
 			},
-			HoverProvider:      protocol.Boolean(true),
-			CodeActionProvider: &protocol.CodeActionOptions{CodeActionKinds: []protocol.CodeActionKind{protocol.CodeActionKindQuickFix}},
+			ExecuteCommandProvider: protocol.ExecuteCommandOptions{Commands: []string{CommandSpeculate}},
+			HoverProvider:          protocol.Boolean(true),
+			CodeActionProvider:     &protocol.CodeActionOptions{CodeActionKinds: []protocol.CodeActionKind{protocol.CodeActionKindQuickFix, saveTestKind}},
 		},
 	}, nil
 }

@@ -58,3 +58,11 @@ func loadIR(file *source.File) (*Program, []source.Diagnostic) {
 
 // Env is what the script offers to properties.
 func (p *Program) Env() *props.Env { return p.env }
+
+// Runtime names what runs the program.
+func (p *Program) Runtime() string {
+	if p.code != nil {
+		return replay.VMRuntime
+	}
+	return replay.Runtime
+}

@@ -1,9 +1,11 @@
 package report
 
 import (
+	"errors"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/numprove/numprove/analysis"
 	"github.com/numprove/numprove/source"
 )
 
@@ -26,8 +28,18 @@ func (s Style) Diagnostic(d source.Diagnostic) string {
 	return text
 }
 
-// Error sets an error that has no place.
-func (s Style) Error(err error) string { return s.located(source.Span{}, source.Error, err.Error()) }
+// Error sets an error, with its places if it is about the input.
+func (s Style) Error(err error) string {
+	problems, ok := errors.AsType[analysis.BadInput](err)
+	if !ok {
+		return s.located(source.Span{}, source.Error, err.Error())
+	}
+	var text strings.Builder
+	for _, problem := range problems {
+		text.WriteString(s.Diagnostic(problem))
+	}
+	return text.String()
+}
 
 func (s Style) located(span source.Span, severity source.Severity, message string) string {
 	kind := severities[severity]

@@ -52,17 +52,26 @@ type jsonResult struct {
 	Warnings       []string      `json:"warnings,omitempty"`
 	Counterexample *jsonExample  `json:"counterexample,omitempty"`
 	Witness        *jsonExample  `json:"witness,omitempty"`
+	Candidate      *jsonExample  `json:"candidate,omitempty"`
+	Loops          []jsonLoop    `json:"loops,omitempty"`
+	Asserts        []jsonResult  `json:"asserts,omitempty"`
 	Fixes          []jsonFix     `json:"fixes,omitempty"`
+}
+
+type jsonLoop struct {
+	ID    string   `json:"qid"`
+	Chain []string `json:"chain"`
 }
 
 type jsonExample struct {
 	replay.Input
-	Outcome  string            `json:"outcome"`
-	Failure  *jsonFailure      `json:"failure,omitempty"`
-	Postings []replay.Posting  `json:"postings"`
-	Atoms    map[string]string `json:"atoms"`
-	OnlyWhen string            `json:"onlyWhen,omitempty"`
-	Summary  string            `json:"summary"`
+	Outcome   string            `json:"outcome"`
+	Failure   *jsonFailure      `json:"failure,omitempty"`
+	Postings  []replay.Posting  `json:"postings"`
+	Atoms     map[string]string `json:"atoms"`
+	Functions map[string]string `json:"functions,omitempty"`
+	OnlyWhen  string            `json:"onlyWhen,omitempty"`
+	Summary   string            `json:"summary"`
 }
 
 type jsonFailure struct {
@@ -87,7 +96,7 @@ var reachable = map[prover.Reach]*bool{prover.Reachable: new(true), prover.Unrea
 func JSON(out io.Writer, report *analysis.Report, fixes Fixes) error {
 	object := jsonReport{
 		Script:           report.Script.Path,
-		Runtime:          replay.Runtime,
+		Runtime:          report.Runtime,
 		Accounts:         []string{},
 		Assets:           orEmpty(report.Env.Assets),
 		SuccessReachable: reachable[report.Survey.Success],
@@ -125,9 +134,18 @@ func resultOf(verdict analysis.Verdict, fixes []source.Fix) jsonResult {
 	}
 	switch verdict.Status {
 	case prover.Counterexample:
-		result.Counterexample = exampleOf(verdict)
+		result.Counterexample = exampleOf(verdict.Example, verdict.Summary().String())
 	case prover.Witness:
-		result.Witness = exampleOf(verdict)
+		result.Witness = exampleOf(verdict.Example, verdict.Summary().String())
+	}
+	if verdict.Candidate != nil {
+		result.Candidate = exampleOf(verdict.Candidate, candidateCaveat)
+	}
+	for _, loop := range verdict.Loops {
+		result.Loops = append(result.Loops, jsonLoop(loop))
+	}
+	for _, step := range verdict.Steps() {
+		result.Asserts = append(result.Asserts, resultOf(step, nil))
 	}
 	for _, fix := range fixes {
 		var edits []jsonEdit
@@ -139,29 +157,34 @@ func resultOf(verdict analysis.Verdict, fixes []source.Fix) jsonResult {
 	return result
 }
 
-func exampleOf(verdict analysis.Verdict) *jsonExample {
-	example := verdict.Example
+func exampleOf(example *prover.Example, summary string) *jsonExample {
 	object := &jsonExample{
 		Input: replay.Input{
 			Variables: map[string]string{},
 			Balances:  orEmpty(example.Input.Balances),
 			Metadata:  orEmpty(example.Input.Metadata),
 		},
-		Outcome:  "success",
-		Postings: orEmpty(example.Outcome.Postings),
-		Atoms:    map[string]string{},
-		OnlyWhen: example.OnlyWhen,
-		Summary:  verdict.Summary().String(),
+		Outcome:   "success",
+		Postings:  orEmpty(example.Outcome.Postings),
+		Atoms:     byText(example.Parts),
+		Functions: byText(example.Functions),
+		OnlyWhen:  example.OnlyWhen,
+		Summary:   summary,
 	}
 	maps.Copy(object.Variables, example.Input.Variables)
-	for _, part := range example.Parts {
-		object.Atoms[part.Text] = part.Value
-	}
 	if failure := example.Outcome.Failure; failure != nil {
 		object.Outcome = "fails"
 		object.Failure = &jsonFailure{analysis.FailureKind(failure), failure.Span.Line(), failure.Message}
 	}
 	return object
+}
+
+func byText(shown []prover.Shown) map[string]string {
+	values := map[string]string{}
+	for _, item := range shown {
+		values[item.Text] = item.Value
+	}
+	return values
 }
 
 func placeOf(span source.Span) (place jsonPlace) {

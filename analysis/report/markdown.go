@@ -6,23 +6,30 @@ import (
 
 	"github.com/numprove/numprove/analysis"
 	"github.com/numprove/numprove/prover"
-	"github.com/numprove/numprove/prover/replay"
 )
 
-// Markdown explains verdicts for a hover. Lists run along the line, since a
-// hover is wide and short.
-func Markdown(verdicts []analysis.Verdict) string {
+// Markdown sets a hover. Lists run along the line, since a hover is wide and short.
+func Markdown(hover analysis.Hover) string {
+	if hover.Quantifier != nil {
+		return describeQuantifier(hover.Quantifier).Render(escapeMarkdown, codeSpan)
+	}
 	var sections []string
-	for _, verdict := range verdicts {
+	for _, verdict := range hover.Verdicts {
 		blocks := []string{verdict.Summary().Render(escapeMarkdown, codeSpan)}
 		if verdict.Example != nil {
 			blocks = append(blocks, markdownExample(verdict.Example)...)
+		}
+		for _, loop := range verdict.Loops {
+			blocks = append(blocks, describeLoop(loop).Render(escapeMarkdown, codeSpan))
+		}
+		if verdict.Candidate != nil {
+			blocks = append(append(blocks, "**Candidate.** "+candidateCaveat), markdownExample(verdict.Candidate)...)
 		}
 		for _, warning := range verdict.Warnings {
 			blocks = append(blocks, "**Warning:** "+escapeMarkdown(warning))
 		}
 		if verdict.Example != nil || verdict.Grade() == analysis.Passed {
-			blocks = append(blocks, "*Checked against the "+replay.Runtime+"*")
+			blocks = append(blocks, "*Checked against the "+verdict.Runtime+"*")
 		}
 		sections = append(sections, strings.Join(blocks, "\n\n"))
 	}
@@ -50,6 +57,7 @@ func markdownExample(example *prover.Example) []string {
 	}
 
 	values("Variables", example.Variables)
+	values("Functions", example.Functions)
 	values("Metadata", metadata(example))
 	if changes, more := firstRows(example.Changes); len(changes) > 0 {
 		blocks = append(blocks, strings.TrimSpace(markdownTable(balanceTable(changes, escapeMarkdown))+"\n"+more))

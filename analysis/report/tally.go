@@ -8,7 +8,6 @@ import (
 
 	"github.com/numprove/numprove/analysis"
 	"github.com/numprove/numprove/prover"
-	"github.com/numprove/numprove/prover/replay"
 )
 
 // Tally counts the verdicts of a whole run.
@@ -16,6 +15,7 @@ type Tally struct {
 	// Properties is how many were checked.
 	Properties int
 	kinds      []tallied
+	runtimes   []string
 }
 
 type tallied struct {
@@ -26,21 +26,34 @@ type tallied struct {
 
 // Add counts a report's verdicts.
 func (t *Tally) Add(report *analysis.Report) {
+	if report.Runtime != "" && !slices.Contains(t.runtimes, report.Runtime) {
+		t.runtimes = append(t.runtimes, report.Runtime)
+	}
 	for _, verdict := range report.Verdicts {
 		t.Properties++
-		i := slices.IndexFunc(t.kinds, func(kind tallied) bool { return kind.label == verdict.Label() })
-		if i < 0 {
-			i, t.kinds = len(t.kinds), append(t.kinds, tallied{label: verdict.Label(), grade: verdict.Grade()})
+		t.count(verdict.Label(), verdict.Grade())
+		for _, step := range verdict.WithUnprovedSteps()[1:] {
+			t.count(unprovedAssert, step.Grade())
 		}
-		t.kinds[i].count++
 	}
 }
+
+func (t *Tally) count(label string, grade analysis.Grade) {
+	i := slices.IndexFunc(t.kinds, func(kind tallied) bool { return kind.label == label })
+	if i < 0 {
+		i, t.kinds = len(t.kinds), append(t.kinds, tallied{label: label, grade: grade})
+	}
+	t.kinds[i].count++
+}
+
+const unprovedAssert = "unproved assert"
 
 var plurals = map[string]string{
 	string(prover.Counterexample): "counterexamples",
 	string(prover.Witness):        "witnesses",
 	string(prover.ToolBug):        "tool-bugs",
 	string(prover.SolverError):    "solver-errors",
+	unprovedAssert:                "unproved asserts",
 }
 
 // Tally sets the last line of a run.
@@ -56,5 +69,5 @@ func (s Style) Tally(t *Tally) string {
 		}
 		counts = append(counts, s.paint(marks[kind.grade].color, fmt.Sprintf("%d %s", kind.count, label)))
 	}
-	return cmp.Or(strings.Join(counts, ", "), "Nothing proved") + s.paint(faint, " ("+replay.Runtime+")") + "\n"
+	return cmp.Or(strings.Join(counts, ", "), "Nothing proved") + s.paint(faint, " ("+strings.Join(t.runtimes, ", ")+")") + "\n"
 }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"unicode/utf8"
@@ -28,7 +29,11 @@ func (s Style) Text(report *analysis.Report, fixes Fixes) string {
 	if report.Survey.Success == prover.Unreachable {
 		out.WriteString("  " + s.paint(yellow, "the script fails on every input that meets the assumptions") + "\n")
 	}
-	for i, verdict := range report.Verdicts {
+	var verdicts []analysis.Verdict
+	for _, verdict := range report.Verdicts {
+		verdicts = append(verdicts, verdict.WithUnprovedSteps()...)
+	}
+	for i, verdict := range verdicts {
 		mark, status := marks[verdict.Grade()], string(verdict.Status)
 		if verdict.Vacuous {
 			status += " (vacuous)"
@@ -46,17 +51,20 @@ func (s Style) Text(report *analysis.Report, fixes Fixes) string {
 		for _, line := range lines {
 			out.WriteString(strings.TrimRight("      "+line, " ") + "\n")
 		}
-		if i < len(report.Verdicts)-1 {
+		if i < len(verdicts)-1 {
 			out.WriteString("\n")
 		}
 	}
 	return out.String() + "\n"
 }
 
-// Plain explains verdicts for an editor that shows no Markdown.
-func Plain(verdicts []analysis.Verdict) string {
+// Plain sets a hover for an editor that shows no Markdown.
+func Plain(hover analysis.Hover) string {
+	if hover.Quantifier != nil {
+		return Style{}.sentence(describeQuantifier(hover.Quantifier))
+	}
 	var sections []string
-	for _, verdict := range verdicts {
+	for _, verdict := range hover.Verdicts {
 		sections = append(sections, strings.Join(Style{}.explain(verdict), "\n"))
 	}
 	return strings.Join(sections, "\n\n")
@@ -67,11 +75,21 @@ func (s Style) explain(verdict analysis.Verdict) []string {
 	for _, warning := range verdict.Warnings {
 		lines = append(lines, s.paint(yellow, "warning: ")+oneLine(warning))
 	}
-	example := verdict.Example
-	if example == nil {
-		return lines
+	for _, loop := range verdict.Loops {
+		lines = append(lines, s.sentence(describeLoop(loop)))
 	}
-	lines = append(lines, s.section("Variables", equations(example.Variables))...)
+	if verdict.Candidate != nil {
+		lines = append(lines, "", s.paint(bold, "Candidate.")+" "+candidateCaveat)
+	}
+	if example := cmp.Or(verdict.Example, verdict.Candidate); example != nil {
+		lines = append(lines, s.example(example)...)
+	}
+	return lines
+}
+
+func (s Style) example(example *prover.Example) []string {
+	lines := s.section("Variables", equations(example.Variables))
+	lines = append(lines, s.section("Functions", equations(example.Functions))...)
 	lines = append(lines, s.section("Metadata", equations(metadata(example)))...)
 	lines = append(lines, s.section("Balances", s.balances(example.Changes))...)
 	lines = append(lines, s.outcome(example.Outcome)...)

@@ -59,14 +59,21 @@ The exit code is the highest of:
 	}
 	flags := command.Flags()
 	flags.StringArrayVar(&f.Inline, "prop", nil, "check this `\"[name:] formula\"`; may be repeated")
-	flags.StringVar(&f.Props, "props", "", "check the properties in `FILE`, not those beside the script")
 	flags.StringVarP(&f.output, "output", "o", "text", "report `FORMAT`: text or json")
-	flags.StringVar(&f.Solver, "solver", "", "z3, cvc5 or the `PATH` of an SMT-LIB2 solver (default: z3, else the embedded one)")
-	flags.DurationVar(&f.Timeout, "timeout", analysis.DefaultTimeout, "time allowed for each property")
+	addCheckFlags(command, &f.Options, &f.Selection)
 	flags.IntVar(&f.Jobs, "jobs", analysis.DefaultJobs(), "prove up to `N` properties at once")
 	flags.BoolVar(&f.suggest, "suggest", false, "print checked fixes (default on a terminal)")
 	flags.StringVar(&f.emitSMT, "emit-smt", "", "write each property's query to `DIR`/NAME.smt2")
 	return command
+}
+
+var errTimeout = errors.New("--timeout must be positive, such as 10s")
+
+func addCheckFlags(command *cobra.Command, options *analysis.Options, selection *analysis.Selection) {
+	flags := command.Flags()
+	flags.StringVar(&selection.Props, "props", "", "check the properties in `FILE`, not those beside the script")
+	flags.StringVar(&options.Solver, "solver", "", "z3, cvc5 or the `PATH` of an SMT-LIB2 solver (default: z3, else the embedded one)")
+	flags.DurationVar(&options.Timeout, "timeout", analysis.DefaultTimeout, "time allowed for each property")
 }
 
 func (f *proveFlags) validate(paths []string) error {
@@ -76,7 +83,7 @@ func (f *proveFlags) validate(paths []string) error {
 	case f.output != "text" && f.output != "json":
 		return fmt.Errorf("unknown output format %q: use text or json", f.output)
 	case f.Timeout <= 0:
-		return errors.New("--timeout must be positive, such as 10s")
+		return errTimeout
 	case f.Jobs < 1 || f.Jobs > maxJobs:
 		return fmt.Errorf("--jobs must be from 1 to %d", maxJobs)
 	}

@@ -12,8 +12,11 @@ import (
 	"github.com/numprove/numprove/source"
 )
 
-// Runtime names the reference that every report is about.
-const Runtime = "numscript interpreter v0.2.0"
+// The references that reports are about: one for scripts, and one for IR.
+const (
+	Runtime   = "numscript interpreter v0.2.0"
+	VMRuntime = "numscript VM v0.2.0"
+)
 
 // Input is what a run depends on, in the form that `numscript run` takes.
 type Input struct {

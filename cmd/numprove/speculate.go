@@ -1,0 +1,86 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/numprove/numprove/analysis"
+	"github.com/numprove/numprove/prover"
+	"github.com/numprove/numprove/prover/speculate"
+)
+
+type speculateFlags struct {
+	analysis.Options
+	analysis.Selection
+	property, hypothesis string
+	loopThreshold        int
+}
+
+func speculateCommand() *cobra.Command {
+	var f speculateFlags
+	command := &cobra.Command{
+		Use:   "speculate FILE --property NAME [--hypothesis JSON]",
+		Short: "Test whether an instance, a trigger or a block closes a proof",
+		Long: `Test whether an instance, a trigger or a block closes a proof, and print the reply as JSON.
+
+FILE is a script or its .props file, and is not changed. With no hypothesis, the
+reply lists the quantifiers that one can be about.`,
+		Example: `  numprove speculate fee.num --property small_fee
+  numprove speculate fee.num --property small_fee --hypothesis '{"instantiation": {"qid": "pricing", "subst": {"x": "$amount"}}}'
+  numprove speculate fee.num --property small_fee --hypothesis '{"triggerPattern": {"qid": "pricing", "pattern": ["fee(x)"]}}'
+  numprove speculate fee.num --property small_fee --hypothesis '{"blockCycle": {"qid": "growth", "fingerprint": "h(s(s(_)))"}}'`,
+		RunE: func(command *cobra.Command, paths []string) error {
+			switch {
+			case len(paths) != 1:
+				return errors.New("name one script or .props file")
+			case f.property == "":
+				return errors.New("name a property with --property")
+			case f.Timeout <= 0:
+				return errTimeout
+			}
+			request, err := analysis.ParseHypothesis([]byte(f.hypothesis))
+			if err != nil {
+				return err
+			}
+			if command.Flags().Changed("loop-threshold") {
+				request.LoopThreshold = &f.loopThreshold
+			}
+			return f.probe(command.Context(), paths[0], request)
+		},
+	}
+	flags := command.Flags()
+	flags.StringVar(&f.property, "property", "", "the `NAME` of the property")
+	flags.StringVar(&f.hypothesis, "hypothesis", "", "an instantiation, a triggerPattern or a blockCycle, in `JSON`")
+	flags.IntVar(&f.loopThreshold, "loop-threshold", prover.DefaultLoopThreshold, "`N` ever deeper instances make a loop")
+	addCheckFlags(command, &f.Options, &f.Selection)
+	return command
+}
+
+func (f *speculateFlags) probe(ctx context.Context, path string, request speculate.Request) error {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return fmt.Errorf("%s is a folder: name one script or .props file", path)
+	}
+	targets, errs := analysis.Discover([]string{path}, f.Selection)
+	if len(errs) > 0 {
+		return errs[0]
+	}
+	var subjects []analysis.Subject
+	for _, target := range targets {
+		subjects = append(subjects, target.Read())
+	}
+	engine := analysis.NewEngine(f.Options)
+	defer engine.Close()
+	reply, err := engine.Speculate(ctx, subjects, f.property, request)
+	if err != nil {
+		return err
+	}
+	encoder := json.NewEncoder(os.Stdout)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(reply)
+}

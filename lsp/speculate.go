@@ -1,0 +1,55 @@
+package lsp
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+
+	"go.lsp.dev/jsonrpc2"
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"github.com/numprove/numprove/analysis"
+)
+
+// CommandSpeculate tests one hypothesis about a property's quantifiers.
+const CommandSpeculate = "numprove.speculate"
+
+func (s *server) ExecuteCommand(ctx context.Context, params *protocol.ExecuteCommandParams) (protocol.LSPAny, error) {
+	if params.Command != CommandSpeculate {
+		return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "there is no command %q", params.Command)
+	}
+	reply, err := s.speculate(ctx, params.Arguments)
+	if err != nil && ctx.Err() == nil && !errors.Is(err, analysis.ErrStale) {
+		err = jsonrpc2.NewError(jsonrpc2.InvalidParams, err.Error())
+	}
+	return reply, err
+}
+
+func (s *server) speculate(ctx context.Context, arguments []protocol.LSPAny) (protocol.LSPAny, error) {
+	var argument struct {
+		URI           uri.URI         `json:"uri"`
+		Property      string          `json:"property"`
+		Hypothesis    json.RawMessage `json:"hypothesis"`
+		LoopThreshold *int            `json:"loopThreshold"`
+	}
+	if len(arguments) == 1 {
+		if err := json.Unmarshal(arguments[0], &argument); err != nil {
+			return nil, err
+		}
+	}
+	if argument.URI == "" || argument.Property == "" {
+		return nil, errors.New(CommandSpeculate + " takes one object, with a uri and a property")
+	}
+	request, err := analysis.ParseHypothesis(argument.Hypothesis)
+	if err != nil {
+		return nil, err
+	}
+	request.LoopThreshold = cmp.Or(argument.LoopThreshold, request.LoopThreshold)
+	reply, err := s.workspace.Speculate(ctx, pathOf(argument.URI), argument.Property, request)
+	if err != nil {
+		return nil, err
+	}
+	return json.Marshal(reply)
+}
