@@ -1,6 +1,9 @@
 package props
 
-import "slices"
+import (
+	"math/big"
+	"slices"
+)
 
 // Rewrite gives a copy of e in which replace has been applied, from the root
 // down. Where replace gives nil it goes on inside, but not into lets.
@@ -83,5 +86,32 @@ func Unshadow(e *Expr, outer []*Binder) *Expr {
 			}
 			return Unshadow(child, outer)
 		})
+	})
+}
+
+// Tidy adds up the literals that follow each other in a sum, as in `x + 3 - 1`.
+func Tidy(e *Expr) *Expr {
+	return Rewrite(e, func(part *Expr) *Expr {
+		offset, count := new(big.Int), 0
+		for ; part.Kind == Operator && part.Type == Int && len(part.Args) == 2 && part.Args[1].Kind == Number; part, count = part.Args[0], count+1 {
+			if literal := part.Args[1].Value.Num(); part.Name == "+" {
+				offset.Add(offset, literal)
+			} else if part.Name == "-" {
+				offset.Sub(offset, literal)
+			} else {
+				break
+			}
+		}
+		switch {
+		case count > 0 && part.Kind == Number:
+			return Integer(offset.Add(offset, part.Value.Num()))
+		case count < 2:
+			return nil
+		case offset.Sign() == 0:
+			return Tidy(part)
+		case offset.Sign() < 0:
+			return Operate("-", Tidy(part), Integer(offset.Neg(offset)))
+		}
+		return Operate("+", Tidy(part), Integer(offset))
 	})
 }

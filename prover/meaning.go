@@ -3,6 +3,7 @@ package prover
 import (
 	"context"
 	"iter"
+	"maps"
 	"slices"
 	"sync"
 
@@ -27,12 +28,34 @@ func (s *Session) meanings(ctx context.Context, trial *Trial, values *term.Model
 	}
 	solve := s.integerSolver(ctx)
 	return func(yield func(*Trial) bool) {
+		with := func(functions map[*props.Fn]*props.Fn) *Trial {
+			return trial.meaning(evaluate.Meaning{Functions: functions, Solve: solve})
+		}
+		// The first guess shows the model's values at no cost. The second fits each group to its own assumptions.
+		first := true
 		for functions := range total.Guesses(fns, tables, s.assumptions) {
-			if !yield(trial.meaning(evaluate.Meaning{Functions: functions, Solve: solve})) || len(fns) == 0 {
+			if !yield(with(functions)) || len(fns) == 0 || first && !yield(with(s.fitGroups(fns, tables, functions, with))) {
 				return
+			}
+			first = false
+		}
+	}
+}
+
+func (s *Session) fitGroups(
+	fns []*props.Fn, tables map[*props.Fn]total.Table, fallback map[*props.Fn]*props.Fn, with func(map[*props.Fn]*props.Fn) *Trial,
+) map[*props.Fn]*props.Fn {
+	fitted := maps.Clone(fallback)
+	for _, group := range total.Groups(fns, s.assumptions) {
+		fits := s.Meeting(Goal{True: group.Assumptions, unassumed: true})
+		for functions := range total.Guesses(group.Fns, tables, group.Assumptions) {
+			if fits(with(functions)) {
+				maps.Copy(fitted, functions)
+				break
 			}
 		}
 	}
+	return fitted
 }
 
 func (t *Trial) meaning(meaning evaluate.Meaning) *Trial {

@@ -9,6 +9,7 @@ import (
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover/encode"
 	"github.com/numprove/numprove/prover/evaluate"
+	"github.com/numprove/numprove/prover/num"
 	"github.com/numprove/numprove/prover/smt"
 	"github.com/numprove/numprove/prover/solver"
 	"github.com/numprove/numprove/prover/term"
@@ -114,7 +115,9 @@ func (s *Session) Search(ctx context.Context, goal Goal) Finding {
 	formula, none := s.reduce(ctx, query, ground.Formula)
 	finding := Finding{None: true}
 	if !none {
-		finding = s.solve(ctx, m, query, ground, formula)
+		if finding = s.solveAtPortions(ctx, m, query, ground, formula); finding.Trial == nil {
+			finding = s.solve(ctx, m, query, ground, formula)
+		}
 	}
 	if finding.candidate != nil && ground.Trace.Used && !goal.lenient && !goal.Widened {
 		// More instances give values that are likelier to extend to whole functions.
@@ -143,6 +146,38 @@ func (s *Session) translate(m matcher) (*encode.Query, encode.Ground) {
 		parts = append(parts, query.Formula(formula))
 	}
 	return query, query.Ground(term.And(parts...))
+}
+
+// solveAtPortions looks for an input with everyday portions. That makes the
+// question linear, and solvers are far better at those.
+func (s *Session) solveAtPortions(ctx context.Context, m matcher, query *encode.Query, ground encode.Ground, formula *term.Term) Finding {
+	var portions []*term.Term
+	nonlinear := false
+	term.Visit(func(t *term.Term) bool {
+		if t.Sort == term.Real && (t.Op == term.OpUnknown || t.Op == term.OpRead) {
+			portions = append(portions, t)
+		}
+		nonlinear = nonlinear || t.Op == term.OpProduct
+		return true
+	}, formula)
+	if !nonlinear || len(portions) == 0 || s.exactOnly {
+		return Finding{}
+	}
+	ctx, cancel := s.briefly(ctx)
+	defer cancel()
+	for _, percents := range [][]int64{{10}, {30, 70}, {1, 3, 50}, {0, 50, 50}} {
+		fixed, pinned := term.Substitution{}, []*term.Term{ground.Closed}
+		for i, portion := range portions {
+			fixed[portion.ID] = term.Number(num.Int(percents[i%len(percents)]).Quo(num.Int(100)))
+			pinned = append(pinned, term.Eq(portion, fixed[portion.ID]))
+		}
+		if linear := term.Simplify(fixed.Apply(formula)); linear != term.False {
+			if finding := s.solve(ctx, m, query, ground, term.And(append(pinned, linear)...)); finding.Trial != nil {
+				return finding
+			}
+		}
+	}
+	return Finding{}
 }
 
 // solve puts the exact formula to the solver, and replays what it finds.

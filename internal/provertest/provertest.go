@@ -13,7 +13,7 @@ import (
 
 // Prover has a timeout that only a hang reaches, even under the race detector.
 func Prover(pool *solver.Pool) *prover.Prover {
-	return &prover.Prover{Pool: pool, Timeout: time.Minute}
+	return &prover.Prover{Pool: pool, Timeout: 20 * time.Second}
 }
 
 // Open fails the test if either text has an error.

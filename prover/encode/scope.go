@@ -51,7 +51,7 @@ func (s *scope) sources() map[*props.Binder]*props.Expr {
 	}
 	sources := s.outer.sources()
 	if s.source != nil {
-		sources[s.binder] = s.source()
+		sources[s.binder] = props.Tidy(s.source())
 	} else if s.binder != nil {
 		nameless := *s.binder
 		sources[s.binder] = nameless.Use()

@@ -77,7 +77,7 @@ type application struct {
 	origin origin
 }
 
-func (a *application) source() *props.Expr { return props.Substitute(a.expr, a.in.sources()) }
+func (a *application) source() *props.Expr { return props.Tidy(props.Substitute(a.expr, a.in.sources())) }
 
 func (q *Query) note(e *props.Expr, in *scope, args []Value, value Value) Value {
 	if len(q.matching.Plan) == 0 || in.isGeneric() {
@@ -179,21 +179,8 @@ func (m matcher) matchValue(pattern *props.Expr, value Value, source func() *pro
 			return
 		}
 		m.matchValue(open, Value{Num: binary(inverse, value.Num, known)},
-			func() *props.Expr { return undo(source(), inverse, props.Substitute(closed, so.in.sources())) }, so, found)
+			func() *props.Expr { return props.Operate(inverse, source(), props.Substitute(closed, so.in.sources())) }, so, found)
 	}
-}
-
-// undo writes "e operator k" as simply as it can.
-func undo(e *props.Expr, operator string, k *props.Expr) *props.Expr {
-	opposite := map[string]string{"+": "-", "-": "+", "/": "*"}[operator]
-	if e.Kind == props.Operator && e.Name == opposite && len(e.Args) == 2 && e.Args[1].String() == k.String() {
-		return e.Args[0]
-	}
-	undone := props.Operate(operator, e, k)
-	if value, constant := props.Constant(undone); constant && value.IsInt() {
-		return props.Integer(value.Num())
-	}
-	return undone
 }
 
 // lowerAside translates without adding to the terms that triggers see.

@@ -70,11 +70,24 @@ func (s *subject) findInstances(ctx context.Context) change {
 		}
 		if s.try(ctx, c).Proved {
 			if c.instances = fewest(c.instances, func(some []*props.Expr) bool { return s.try(ctx, change{instances: some}).Proved }); len(c.instances) <= maxAsserts {
-				return c
+				return s.tidied(ctx, c)
 			}
 		}
 	}
 	return change{}
+}
+
+// tidied adds up the constants in instances, if the asserts then still prove.
+func (s *subject) tidied(ctx context.Context, c change) change {
+	var tidy change
+	for _, instance := range c.instances {
+		tidy.instances = append(tidy.instances, props.Tidy(instance))
+	}
+	_, property := s.changed(tidy)
+	if lemmas, _ := s.session.Lemmas(ctx, property); len(lemmas) == len(s.lemmas)+len(c.instances) {
+		return tidy
+	}
+	return c
 }
 
 // fewest drops, from the last, each item that the others suffice without.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover/evaluate"
+	"github.com/numprove/numprove/prover/num"
 	"github.com/numprove/numprove/prover/replay"
 )
 
@@ -26,7 +27,11 @@ func Guesses(fns []*props.Fn, tables map[*props.Fn]Table, assumptions []*props.E
 		orders = append(orders, reversed)
 	}
 	return func(yield func(map[*props.Fn]*props.Fn) bool) {
-		for _, fill := range []filler{nothing, steps, following} {
+		fillers := []filler{nothing, steps}
+		for _, slope := range slopes(assumptions) {
+			fillers = append(fillers, following(slope))
+		}
+		for _, fill := range fillers {
 			for _, order := range orders {
 				definitions := map[*props.Fn]*props.Fn{}
 				for _, fn := range order {
@@ -38,6 +43,50 @@ func Guesses(fns []*props.Fn, tables map[*props.Fn]Table, assumptions []*props.E
 			}
 		}
 	}
+}
+
+// slopes are 1 and the first few constants, of which a recurrence's step is likely one.
+func slopes(assumptions []*props.Expr) []num.Num {
+	const most = 4
+	found := []num.Num{num.Int(1)}
+	for _, assumption := range assumptions {
+		props.Walk(assumption, func(e *props.Expr) bool {
+			if e.Kind == props.Number && e.Type == props.Int && e.Value.Sign() > 0 && len(found) < most &&
+				!slices.ContainsFunc(found, func(n num.Num) bool { return n.Cmp(num.FromRat(e.Value)) == 0 }) {
+				found = append(found, num.FromRat(e.Value))
+			}
+			return true
+		})
+	}
+	return found
+}
+
+// Group is functions that assumptions tie together, with those assumptions.
+type Group struct {
+	Fns         []*props.Fn
+	Assumptions []*props.Expr
+}
+
+// Groups splits functions into those that can be guessed apart.
+func Groups(fns []*props.Fn, assumptions []*props.Expr) []Group {
+	groups := make([]Group, len(fns))
+	for i, fn := range fns {
+		groups[i].Fns = []*props.Fn{fn}
+	}
+	for _, assumption := range props.Conjuncts(assumptions...) {
+		merged := Group{Assumptions: []*props.Expr{assumption}}
+		groups = slices.DeleteFunc(groups, func(g Group) bool {
+			tied := props.Contains(assumption, func(e *props.Expr) bool { return e.Kind == props.Apply && slices.Contains(g.Fns, e.Fn) })
+			if tied {
+				merged = Group{append(merged.Fns, g.Fns...), append(merged.Assumptions, g.Assumptions...)}
+			}
+			return tied
+		})
+		if len(merged.Fns) > 0 {
+			groups = append(groups, merged)
+		}
+	}
+	return groups
 }
 
 // define may use only the functions that are defined already, so nothing recurses.
@@ -110,23 +159,29 @@ func steps(fn *props.Fn, table Table) *props.Expr {
 
 // following rises with its argument from each known value, or, giving accounts,
 // never gives its own argument.
-func following(fn *props.Fn, table Table) *props.Expr {
-	along := slices.Index(fn.Params, fn.Result)
-	switch {
-	case fn.Result == props.Bool:
-		return props.Call("true", props.Bool)
-	case along < 0 || fn.Result == props.Asset:
-		return steps(fn, table)
-	case fn.Result == props.Account && len(table) > 0:
-		row := table[0]
-		return choose(props.Operate("==", fn.Binders[along].Use(), result(fn, row)), evaluate.Literal(row[along], fn.Result), result(fn, row))
-	case fn.Result == props.Account:
-		return nothing(fn, table)
+func following(slope num.Num) filler {
+	return func(fn *props.Fn, table Table) *props.Expr {
+		along := slices.Index(fn.Params, fn.Result)
+		switch {
+		case fn.Result == props.Bool:
+			return props.Call("true", props.Bool)
+		case along < 0 || fn.Result == props.Asset:
+			return steps(fn, table)
+		case fn.Result == props.Account && len(table) > 0:
+			row := table[0]
+			return choose(props.Operate("==", fn.Binders[along].Use(), result(fn, row)), evaluate.Literal(row[along], fn.Result), result(fn, row))
+		case fn.Result == props.Account:
+			return nothing(fn, table)
+		}
+		rise := props.Operate("*", props.Integer(slope.BigInt()), fn.Binders[along].Use())
+		if len(table) == 0 {
+			return props.Operate("+", rise, props.Integer(slope.BigInt()))
+		}
+		offsets := make(Table, len(table))
+		for i, row := range table {
+			offsets[i] = slices.Clone(row)
+			offsets[i][len(row)-1].Num = row[len(row)-1].Num.Sub(slope.Mul(row[along].Num))
+		}
+		return props.Operate("+", rise, steps(fn, offsets))
 	}
-	offsets := make(Table, len(table))
-	for i, row := range table {
-		offsets[i] = slices.Clone(row)
-		offsets[i][len(row)-1].Num = row[len(row)-1].Num.Sub(row[along].Num)
-	}
-	return props.Operate("+", fn.Binders[along].Use(), steps(fn, offsets))
 }
