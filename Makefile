@@ -18,6 +18,7 @@ demo: build
 	bin/numprove prove --suggest examples/faulty/transfer.num; test $$? -eq 1
 
 test: $(SOLVER)
+	.ci/install numscript
 	go test $(RACE) ./...
 	node --test vscode-ext/test/*.test.mjs
 

@@ -93,8 +93,11 @@ func TestFixesThatHarmAreWithheld(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			check := proved(t, testEngine(t, Options{Jobs: 1}), subjectOf("x", transfer, debited+test.others))
 			var got []string
-			for _, fix := range check.conditionFixes(t.Context(), check.Report().Verdicts[0], []string{test.condition}) {
-				got = append(got, fix.Title)
+			report := check.Report()
+			for fix := range check.placed(report.Verdicts[0], []string{test.condition}) {
+				if check.mends(t.Context(), &report, report.Verdicts[0].Name, fix) {
+					got = append(got, fix.Title)
+				}
 			}
 			if !slices.Equal(got, test.want) {
 				t.Errorf("got %q, want %q", got, test.want)

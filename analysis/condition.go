@@ -1,12 +1,42 @@
 package analysis
 
 import (
+	"context"
+	"iter"
 	"slices"
 	"strings"
 
 	"github.com/numprove/numprove/props"
+	"github.com/numprove/numprove/prover"
+	"github.com/numprove/numprove/prover/repair"
 	"github.com/numprove/numprove/source"
 )
+
+// maxConditions is how many conditions are offered for one property.
+const maxConditions = 2
+
+// conditionFixes yields each missing condition as a premise and as an assumption.
+func (c *Check) conditionFixes(ctx context.Context, session *prover.Session, verdict Verdict) iter.Seq[source.Fix] {
+	return c.placed(verdict, repair.Conditions(ctx, session, verdict.Property))
+}
+
+func (c *Check) placed(verdict Verdict, conditions []string) iter.Seq[source.Fix] {
+	return func(yield func(source.Fix) bool) {
+		for _, text := range conditions[:min(maxConditions, len(conditions))] {
+			condition, diagnostics := props.ParseExpr(source.NewFile("", text))
+			if source.HasErrors(diagnostics) {
+				continue
+			}
+			if !yield(premiseFix(verdict.Property, condition)) {
+				return
+			}
+			assumable := verdict.Property.File == c.Report().Props && !mentionsOutcome(condition)
+			if assumable && !yield(assumeFix(c.unit.spec, c.comments, condition)) {
+				return
+			}
+		}
+	}
+}
 
 func mentionsOutcome(e *props.Expr) bool {
 	return e.Kind == props.Word && (e.Name == "success" || e.Name == "fails") || slices.ContainsFunc(e.Args, mentionsOutcome)

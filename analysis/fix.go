@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"context"
+	"iter"
 	"slices"
 
 	"github.com/numprove/numprove/props"
@@ -10,14 +11,45 @@ import (
 	"github.com/numprove/numprove/source"
 )
 
-// maxConditions is how many conditions are offered for one property.
-const maxConditions = 2
+// fixKind is one way to mend a property.
+type fixKind struct {
+	// status is that of the verdicts that it is for.
+	status prover.Status
+	// propose yields candidates, best first. None is offered until it is verified.
+	propose func(c *Check, ctx context.Context, session *prover.Session, verdict Verdict) iter.Seq[source.Fix]
+	// most is how many are offered.
+	most int
+}
 
-// Fixes searches for edits that make a refuted property valid, best first.
-// Each was applied, parsed and proved. The search and the proofs of what it
-// finds have one property's timeout each.
+// fixKinds starts with what gives up least: a unit of rounding, then a little
+// of the claim, then some inputs, and last what the script does.
+var fixKinds = []fixKind{
+	{prover.Counterexample, (*Check).shareFixes, 1},
+	{prover.Counterexample, (*Check).boundFixes, 1},
+	{prover.Counterexample, (*Check).conditionFixes, 2 * maxConditions},
+	{prover.Counterexample, (*Check).limitFixes, 2},
+	{prover.Unknown, (*Check).hintFixes, 4},
+	{prover.Unknown, (*Check).scaleFixes, 1},
+}
+
+// Fixes searches for edits that make a property valid, best first. Each was
+// applied, parsed and proved. Each kind has twice a property's timeout.
 func (c *Check) Fixes(ctx context.Context, verdict Verdict) (fixes []source.Fix, err error) {
-	if verdict.Status != prover.Counterexample || !c.engine.searches.enter(ctx, 0) {
+	for _, kind := range fixKinds {
+		if kind.status != verdict.Status {
+			continue
+		}
+		found, err := c.fixesOf(ctx, kind, verdict)
+		if err != nil {
+			return nil, err
+		}
+		fixes = append(fixes, found...)
+	}
+	return fixes, ctx.Err()
+}
+
+func (c *Check) fixesOf(ctx context.Context, kind fixKind, verdict Verdict) (fixes []source.Fix, err error) {
+	if !c.engine.searches.enter(ctx, 0) {
 		return nil, ctx.Err()
 	}
 	defer c.engine.searches.leave()
@@ -25,81 +57,77 @@ func (c *Check) Fixes(ctx context.Context, verdict Verdict) (fixes []source.Fix,
 	if session.err != nil {
 		return nil, session.err
 	}
-	err = contain(func() {
-		searching, cancel := context.WithTimeout(ctx, c.engine.options.Timeout)
-		defer cancel()
-		fixes = c.conditionFixes(ctx, verdict, repair.Conditions(searching, session.proving, verdict.Property))
-	})
-	if err != nil {
-		return nil, err
-	}
-	return fixes, ctx.Err()
-}
-
-func (c *Check) conditionFixes(ctx context.Context, verdict Verdict, conditions []string) []source.Fix {
-	ctx, cancel := context.WithTimeout(ctx, c.engine.options.Timeout)
+	ctx, cancel := context.WithTimeout(ctx, 2*c.engine.options.Timeout)
 	defer cancel()
 	before := c.Report()
-	var fixes []source.Fix
-	offered := 0
-	for _, text := range conditions {
-		if offered == maxConditions || ctx.Err() != nil {
-			break
-		}
-		condition, diagnostics := props.ParseExpr(source.NewFile("", text))
-		if source.HasErrors(diagnostics) {
-			continue
-		}
-		found := len(fixes)
-		if fix := premiseFix(verdict.Property, condition); c.mends(ctx, &before, verdict.Name, fix) {
-			fixes = append(fixes, fix)
-		}
-		if verdict.Property.File == before.Props && !mentionsOutcome(condition) {
-			if fix := assumeFix(c.unit.spec, c.comments, condition); c.mends(ctx, &before, verdict.Name, fix) {
+	err = contain(func() {
+		for fix := range kind.propose(c, ctx, session.proving, verdict) {
+			if c.mends(ctx, &before, verdict.Name, fix) {
 				fixes = append(fixes, fix)
 			}
+			if len(fixes) == kind.most || ctx.Err() != nil {
+				break
+			}
 		}
-		if len(fixes) > found {
-			offered++
-		}
-	}
-	return fixes
+	})
+	return fixes, err
 }
 
 // mends reports whether the edited text proves the named property and takes
 // nothing away from the others.
 func (c *Check) mends(ctx context.Context, before *Report, name string, fix source.Fix) bool {
-	edited := c.engine.Load(before.edited(fix.Edits))
+	subject := before.edited(fix.Edits)
+	editsScript := fix.Edits[0].Span.File == before.Script
+	if editsScript {
+		subject.Script = before.Script.Apply(fix.Edits)
+	}
+	edited := c.engine.Load(subject)
 	after := edited.Report()
-	if edited.unit == nil || len(after.Verdicts) != len(before.Verdicts) {
-		return false
-	}
-	session := c.engine.open(&c.engine.searches, edited.unit)
 	target := slices.IndexFunc(after.Verdicts, func(v Verdict) bool { return v.Name == name })
-	if target < 0 {
+	if edited.unit == nil || len(after.Verdicts) != len(before.Verdicts) || target < 0 {
 		return false
 	}
-	result := session.prove(ctx, after.Verdicts[target].Property)
-	if result.Status != prover.Valid || result.Vacuous || len(result.Warnings) > 0 {
+	session, property := c.engine.open(&c.engine.searches, edited.unit), after.Verdicts[target].Property
+	// A bare search refutes most edits on a sample, with no example to shrink.
+	if session.err != nil || editsScript && !session.proving.Search(ctx, prover.GoalOf(property)).None {
 		return false
 	}
-	if edited.unit.key == c.unit.key {
-		return true // The other properties mean what they did.
-	}
-	survey := session.survey(ctx)
-	if len(survey.Conflict) > 0 || len(survey.Warnings) > 0 ||
-		before.Survey.Success == prover.Reachable && survey.Success != prover.Reachable {
+	result := session.prove(ctx, property)
+	if result.Status != prover.Valid || result.Vacuous || len(result.Warnings) > 0 ||
+		editsScript && !repair.MovesMoney(ctx, session.proving, property) {
 		return false
 	}
-	for i, other := range after.Verdicts {
-		if i == target || !couldBeEmptied(before.Verdicts[i]) {
-			continue
-		}
-		if other.Result = session.prove(ctx, other.Property); !showsSomething(other) {
+	sameInputs := edited.unit.key == c.unit.key
+	if !sameInputs {
+		survey := session.survey(ctx)
+		if len(survey.Conflict) > 0 || len(survey.Warnings) > 0 ||
+			before.Survey.Success == prover.Reachable && survey.Success != prover.Reachable {
 			return false
 		}
 	}
-	return true
+	for i, was := range before.Verdicts {
+		other := after.Verdicts[i]
+		if i == target || sameInputs && !editsLet(c.unit, fix) {
+			continue
+		}
+		if was.pending() {
+			was.Result = c.engine.open(&c.engine.searches, c.unit).prove(ctx, was.Property)
+		}
+		if was.Grade() != Passed && !couldBeEmptied(was) {
+			continue
+		}
+		other.Result = session.prove(ctx, other.Property)
+		if was.Grade() == Passed && other.Grade() != Passed || couldBeEmptied(was) && !showsSomething(other) {
+			return false
+		}
+	}
+	return ctx.Err() == nil
+}
+
+func editsLet(u *unit, fix source.Fix) bool {
+	return slices.ContainsFunc(u.spec.Lets, func(let *props.Let) bool {
+		return slices.ContainsFunc(fix.Edits, func(edit source.Edit) bool { return touches(let.Span, edit.Span) })
+	})
 }
 
 // couldBeEmptied reports whether one more assumption could make the verdict

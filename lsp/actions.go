@@ -3,6 +3,7 @@ package lsp
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
@@ -11,13 +12,54 @@ import (
 	"github.com/numprove/numprove/source"
 )
 
-func (s *server) CodeAction(ctx context.Context, params *protocol.CodeActionParams) ([]protocol.CommandOrCodeAction, error) {
+// saveTestKind is no quick fix, since it mends nothing.
+const saveTestKind protocol.CodeActionKind = "refactor.extract.test"
+
+func (s *server) CodeAction(ctx context.Context, params *protocol.CodeActionParams) (actions []protocol.CommandOrCodeAction, err error) {
 	snapshot := s.workspace.Snapshot(pathOf(params.TextDocument.URI))
-	only := params.Context.Only
-	if snapshot == nil || len(only) > 0 && !slices.Contains(only, protocol.CodeActionKindQuickFix) {
+	if snapshot == nil {
 		return nil, nil
 	}
-	actions, err := snapshot.Actions(ctx, s.encoding.spanOf(snapshot.File, params.Range))
+	span := s.encoding.spanOf(snapshot.File, params.Range)
+	if wants(params.Context.Only, protocol.CodeActionKindQuickFix) {
+		if actions, err = s.quickFixes(ctx, snapshot, span); err != nil {
+			return nil, err
+		}
+	}
+	if wants(params.Context.Only, saveTestKind) {
+		for _, test := range s.workspace.SavedTests(snapshot, span) {
+			actions = append(actions, s.saveTest(test))
+		}
+	}
+	return actions, nil
+}
+
+func wants(only []protocol.CodeActionKind, kind protocol.CodeActionKind) bool {
+	return len(only) == 0 || slices.ContainsFunc(only, func(base protocol.CodeActionKind) bool {
+		return strings.HasPrefix(string(kind)+".", string(base)+".")
+	})
+}
+
+func (s *server) saveTest(test analysis.SavedTest) *protocol.CodeAction {
+	action := &protocol.CodeAction{Title: test.Title, Kind: new(saveTestKind)}
+	switch {
+	case test.Refusal != nil:
+		action.Title += " (" + test.Refusal.Error() + ")"
+		action.Disabled = protocol.CodeActionDisabled{Reason: test.Refusal.Error()}
+	case test.Creates && !s.versioned:
+		action.Disabled = protocol.CodeActionDisabled{Reason: "this editor cannot create " + test.Edits[0].Span.File.Path + ": make it, empty, first"}
+	default:
+		action.Edit = s.workspaceEdit(func(string) *int32 { return test.Version }, test.Edits)
+		if test.Creates {
+			create := &protocol.CreateFile{Kind: "create", URI: uriOf(test.Edits[0].Span.File.Path)}
+			action.Edit.DocumentChanges = slices.Insert(action.Edit.DocumentChanges, 0, protocol.DocumentChange(create))
+		}
+	}
+	return action
+}
+
+func (s *server) quickFixes(ctx context.Context, snapshot *analysis.Snapshot, span source.Span) ([]protocol.CommandOrCodeAction, error) {
+	actions, err := snapshot.Actions(ctx, span)
 	if err != nil {
 		return nil, err
 	}
@@ -28,7 +70,7 @@ func (s *server) CodeAction(ctx context.Context, params *protocol.CodeActionPara
 			Kind:        new(protocol.CodeActionKindQuickFix),
 			Diagnostics: []protocol.Diagnostic{s.diagnostic(action.Diagnostic)},
 			IsPreferred: new(i == 0),
-			Edit:        s.workspaceEdit(snapshot, action.Edits),
+			Edit:        s.workspaceEdit(snapshot.Version, action.Edits),
 		})
 	}
 	return converted, nil
@@ -36,7 +78,7 @@ func (s *server) CodeAction(ctx context.Context, params *protocol.CodeActionPara
 
 // workspaceEdit names the version that a fix was proved on, if the client can
 // then refuse it on any other.
-func (s *server) workspaceEdit(snapshot *analysis.Snapshot, edits []source.Edit) *protocol.WorkspaceEdit {
+func (s *server) workspaceEdit(version func(path string) *int32, edits []source.Edit) *protocol.WorkspaceEdit {
 	changes := map[uri.URI][]protocol.TextEdit{}
 	for _, edit := range edits {
 		document := uriOf(edit.Span.File.Path)
@@ -48,7 +90,7 @@ func (s *server) workspaceEdit(snapshot *analysis.Snapshot, edits []source.Edit)
 	versioned := &protocol.WorkspaceEdit{}
 	for document, textEdits := range changes {
 		change := &protocol.TextDocumentEdit{}
-		change.TextDocument.URI, change.TextDocument.Version = document, snapshot.Version(pathOf(document))
+		change.TextDocument.URI, change.TextDocument.Version = document, version(pathOf(document))
 		for i := range textEdits {
 			change.Edits = append(change.Edits, &textEdits[i])
 		}

@@ -14,7 +14,7 @@ const scriptLanguage = "numscript"
 
 func (s *server) DidOpen(_ context.Context, params *protocol.DidOpenTextDocumentParams) error {
 	document := params.TextDocument
-	if path := pathOf(document.URI); analysis.Handles(path) || document.LanguageID == scriptLanguage {
+	if path := pathOf(document.URI); analysis.Handles(path) || analysis.IsTests(path) || document.LanguageID == scriptLanguage {
 		s.workspace.Open(source.NewFile(path, document.Text), document.Version)
 	}
 	return nil

@@ -20,7 +20,10 @@ export async function activate(context: ExtensionContext): Promise<void> {
       options: { env: { ...process.env, NUMPROVE_NODE: process.execPath } },
     },
     {
-      documentSelector: ["numscript", propsLanguage].map((language) => ({ scheme: "file", language })),
+      documentSelector: [
+        ...["numscript", propsLanguage].map((language) => ({ scheme: "file", language })),
+        { scheme: "file", pattern: "**/*.num.specs.json" },
+      ],
       initializationOptions: settings,
       middleware: {
         provideHover: async (document, position, token, next) => {
