@@ -151,7 +151,7 @@ func (w *Workspace) refresh(script string, why cause) {
 func (w *Workspace) subjects(script string) []Subject {
 	if !slices.ContainsFunc(append(propsOf(script), script), func(path string) bool {
 		open, ok := w.documents[path]
-		return ok && !isMSBuild(open.file)
+		return ok && !isMSBuild(open.file) && !IsTests(path)
 	}) {
 		return nil
 	}
