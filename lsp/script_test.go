@@ -61,6 +61,7 @@ var commands = map[string]func(e *editor, args []string){
 		}
 		e.ts.Fatalf("no action %q", args[2])
 	},
+	"speculate":   func(e *editor, args []string) { e.printf("%s\n", e.Speculate(args[0], args[1], args[2])) },
 	"waitfor":     func(e *editor, args []string) { e.last = args[0] },
 	"text":        func(e *editor, args []string) { e.printf("%s", e.Text(args[0])) },
 	"hover":       func(e *editor, args []string) { e.printf("%s\n", e.Hover(args[0], args[1])) },

@@ -1,6 +1,7 @@
 package lsptest
 
 import (
+	"encoding/json"
 	"os"
 	"path/filepath"
 	"slices"
@@ -167,4 +168,13 @@ func (c *Client) Actions(name, text string) []protocol.CodeAction {
 	var actions []protocol.CodeAction
 	c.call(protocol.MethodTextDocumentCodeAction, &protocol.CodeActionParams{TextDocument: c.document(name), Range: c.Find(name, text)}, &actions)
 	return actions
+}
+
+// Speculate gives the reply to a hypothesis, both in JSON.
+func (c *Client) Speculate(name, property, hypothesis string) string {
+	argument, err := json.Marshal(map[string]any{"uri": c.URI(name), "property": property, "hypothesis": json.RawMessage(hypothesis)})
+	c.check(err)
+	var reply protocol.LSPAny
+	c.call(protocol.MethodWorkspaceExecuteCommand, &protocol.ExecuteCommandParams{Command: lsp.CommandSpeculate, Arguments: []protocol.LSPAny{argument}}, &reply)
+	return string(reply)
 }

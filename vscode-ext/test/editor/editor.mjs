@@ -48,6 +48,9 @@ export async function eventually(attempt) {
 
 /** The packaged extension in VS Code in Chromium, and the gestures of a user. */
 export class Editor {
+  /** The kind of squiggle that the gestures look for. */
+  severity = "error";
+
   #cleanups = [];
 
   /** Opens a new workspace holding `files`, a map from path to text. Call `close` even if this throws. */
@@ -104,7 +107,7 @@ export class Editor {
   }
 
   get squiggles() {
-    return this.group.locator(".squiggly-error");
+    return this.group.locator(`.squiggly-${this.severity}`);
   }
 
   /** Opens a file of the workspace's top folder. */

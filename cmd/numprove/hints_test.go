@@ -1,0 +1,84 @@
+package main
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/numprove/numprove/analysis"
+	"github.com/numprove/numprove/prover"
+	"github.com/numprove/numprove/source"
+)
+
+var hintPattern = regexp.MustCompile(`(?m)^ +assert .*\n|\] (#!\[(?:trigger|block) [^\]]*\])`)
+
+// withoutEachHint leaves out, in turn, each assert and each attribute but a quantifier's first.
+func withoutEachHint(text string) (variants []string) {
+	for from := 0; ; {
+		at := hintPattern.FindStringSubmatchIndex(text[from:])
+		if at == nil {
+			return variants
+		}
+		start, end := from+max(at[0], at[2]), from+at[1]
+		variants, from = append(variants, text[:start]+text[end:]), end-1
+	}
+}
+
+// provedAfresh reports whether a new process finds the property valid, not vacuous and beyond doubt.
+func provedAfresh(t *testing.T, script string, props *source.File, name string) bool {
+	path := filepath.Join(t.TempDir(), "fixed.props")
+	if err := os.WriteFile(path, []byte(props.Text), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	// Other properties may still be unknown, so the exit code says nothing.
+	out, _ := exec.CommandContext(t.Context(), "numprove", "prove", script, "--props", path).CombinedOutput()
+	return strings.Contains(string(out), "✓ "+name+": valid\n") && !strings.Contains(string(out), "warning")
+}
+
+func TestFixesRestoreRemovedHints(t *testing.T) {
+	engine := analysis.NewEngine(analysis.Options{})
+	defer engine.Close()
+	targets, errs := analysis.Discover([]string{"../../examples/hints"}, analysis.Selection{})
+	if len(errs) > 0 {
+		t.Fatal(errs)
+	}
+	var removed, broken, restored int
+	for _, target := range targets {
+		subject := target.Read()
+		for _, text := range withoutEachHint(subject.Props.Text) {
+			removed++
+			subject.Props = source.NewFile(subject.Props.Path, text)
+			check := engine.Load(subject)
+			check.Prove(t.Context(), 0, func() {})
+			report := check.Report()
+			if report.Grade() == analysis.Refused || report.Grade() == analysis.Failed {
+				t.Errorf("without a hint, this is refused or refuted:\n%s", text)
+			}
+			for _, verdict := range slices.DeleteFunc(report.Verdicts, func(v analysis.Verdict) bool { return v.Status == prover.Valid }) {
+				broken++
+				fixes, err := check.Fixes(t.Context(), verdict)
+				if err != nil {
+					t.Fatal(err)
+				}
+				if len(fixes) == 0 {
+					t.Logf("no fix for %s in:\n%s", verdict.Name, text)
+					continue
+				}
+				restored++
+				for _, fix := range fixes {
+					if !provedAfresh(t, subject.Script.Path, subject.Props.Apply(fix.Edits), verdict.Name) {
+						t.Errorf("%s: %q does not prove %s", subject.Props.Path, fix.Title, verdict.Name)
+					}
+				}
+			}
+		}
+	}
+	t.Logf("%d specs, %d hints removed, %d proofs broke, %d restored", len(targets), removed, broken, restored)
+	if len(targets) < 12 || removed < 30 || broken < 30 || 10*restored < 9*broken {
+		t.Error("want 12 specs, 30 hints, 30 broken proofs, and nine in ten of those restored")
+	}
+}
