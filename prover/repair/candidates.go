@@ -31,6 +31,7 @@ func candidates(ctx context.Context, session *prover.Session, property *props.Pr
 	texts = append(texts, noNegativeBalance(session)...)
 	texts = append(texts, quantities(ctx, session, property, norms)...)
 	texts = append(texts, session.MetadataConditions()...)
+	texts = append(texts, noNegativeFunction(session, property)...)
 
 	var formulas []*props.Expr
 	for i, text := range texts {
@@ -78,6 +79,19 @@ func noNegativeBalance(session *prover.Session) []string {
 		binders, balance = binders+", "+asset+" in assets", "before("+account+", "+asset+")"
 	}
 	return []string{"forall " + binders + ": " + account + " != @world => " + balance + " >= 0"}
+}
+
+// noNegativeFunction says of each function of one int that the property uses that it is never negative.
+func noNegativeFunction(session *prover.Session, property *props.Property) []string {
+	x := session.Spec.FreshName("x")
+	var texts []string
+	props.Walk(property.Formula, func(e *props.Expr) bool {
+		if e.Kind == props.Apply {
+			texts = append(texts, "forall "+x+" in ints: "+e.Fn.Name+"("+x+") >= 0")
+		}
+		return true
+	})
+	return texts
 }
 
 // quantities compares amounts, portions and balances with each other and with
