@@ -20,7 +20,7 @@ import (
 
 // meanings gives a trial once for each guess at total functions that extend a
 // model's values, each able to settle quantifiers over the integers.
-func (s *Session) meanings(ctx context.Context, trial *Trial, values *term.Model) iter.Seq[*Trial] {
+func (s *Session) meanings(ctx context.Context, m matcher, trial *Trial, values *term.Model) iter.Seq[*Trial] {
 	tables := map[*props.Fn]total.Table{}
 	fns := slices.DeleteFunc(slices.Clone(s.Spec.Fns), func(fn *props.Fn) bool { return fn.Broken })
 	for _, fn := range fns {
@@ -31,17 +31,29 @@ func (s *Session) meanings(ctx context.Context, trial *Trial, values *term.Model
 		with := func(functions map[*props.Fn]*props.Fn) *Trial {
 			return trial.meaning(evaluate.Meaning{Functions: functions, Solve: solve})
 		}
-		// The first guess shows the model's values at no cost. The second fits each group to its own assumptions.
-		first := true
-		for functions := range total.Guesses(fns, tables, s.assumptions) {
-			if !yield(with(functions)) || len(fns) == 0 || first && !yield(with(s.fitGroups(fns, tables, functions, with))) {
+		var shown map[*props.Fn]*props.Fn
+		for shown = range total.Guesses(fns, tables, s.assumptions) {
+			break
+		}
+		if !yield(with(shown)) || len(fns) == 0 {
+			return
+		}
+		// Values that only instances asked for may suit no simple function, so they are also tried without.
+		ev := evaluate.Evaluator{World: trial.meaning(evaluate.Meaning{Functions: shown}).World, Named: m.named}
+		for _, tables := range []map[*props.Fn]total.Table{ev.Tables(slices.Concat(m.True, m.False)), tables} {
+			if !yield(with(s.fitGroups(fns, tables, shown, with))) {
 				return
 			}
-			first = false
+		}
+		for functions := range total.Guesses(fns, tables, s.assumptions) {
+			if !yield(with(functions)) {
+				return
+			}
 		}
 	}
 }
 
+// fitGroups guesses each group of functions against its own assumptions.
 func (s *Session) fitGroups(
 	fns []*props.Fn, tables map[*props.Fn]total.Table, fallback map[*props.Fn]*props.Fn, with func(map[*props.Fn]*props.Fn) *Trial,
 ) map[*props.Fn]*props.Fn {

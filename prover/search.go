@@ -237,7 +237,7 @@ func (s *Session) judge(ctx context.Context, m matcher, values *term.Model, quer
 	}
 	finding := doubt(Unknown, reason)
 	finding.plausible = possibly
-	for guess := range s.meanings(ctx, trial, values) {
+	for guess := range s.meanings(ctx, m, trial, values) {
 		finding.candidate = cmp.Or(finding.candidate, guess)
 		if m.lenient || !possibly {
 			break

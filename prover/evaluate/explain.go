@@ -158,3 +158,21 @@ func Spell(v Value, kind props.Type) string {
 	}
 	return v.Spell(script.Type(kind))
 }
+
+// Tables gives the values of functions that evaluating some formulas takes: in
+// each row the arguments, then the result.
+func (ev *Evaluator) Tables(formulas []*props.Expr) map[*props.Fn][][]replay.Value {
+	tables := map[*props.Fn][][]replay.Value{}
+	ev.applied = func(fn *props.Fn, args []Value, value Value) {
+		var row []replay.Value
+		for _, each := range append(args, value) {
+			row = append(row, each.Value)
+		}
+		tables[fn] = append(tables[fn], row)
+	}
+	defer func() { ev.applied = nil }()
+	for _, formula := range formulas {
+		ev.Evaluate(formula)
+	}
+	return tables
+}

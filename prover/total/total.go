@@ -13,7 +13,7 @@ import (
 )
 
 // Table is a function's known values: in each row the arguments, then the result.
-type Table [][]replay.Value
+type Table = [][]replay.Value
 
 // filler gives a function's value where the table and the assumptions leave it free.
 type filler func(fn *props.Fn, table Table) *props.Expr
