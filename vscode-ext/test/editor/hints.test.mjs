@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { Editor } from "./editor.mjs";
 
-const example = (name) => readFileSync(new URL(`../../../examples/hints/${name}`, import.meta.url), "utf8");
+const example = (name) => readFileSync(join(import.meta.dirname, "../../../examples/hints", name), "utf8");
 const script = example("pricing.num");
 const unhinted = example("pricing.num.props").replace(/ by \{[^}]*\}/, "");
 
