@@ -54,3 +54,14 @@ prop small_fee: success => fee($n) <= $n / 10`)
 		})
 	}
 }
+
+func TestSurveyUnderQuantifiersDependsOnTheProperties(t *testing.T) {
+	const rule = "fn f(int): int\nassume forall x in ints: f(x) > x\n"
+	engine := testEngine(t, Options{Jobs: 1})
+	proved(t, engine, subjectOf("x", transfer, rule+"prop p: f(1) > 1"))
+	for text, want := range map[string]bool{"\nprop p: f(1) > 1": true, "prop p: f(2) > 2": false} {
+		if _, cached := engine.cache.survey(engine.Load(subjectOf("x", transfer, rule+text)).unit); cached != want {
+			t.Errorf("with %q, cached is %v", text, cached)
+		}
+	}
+}
