@@ -26,6 +26,12 @@ type Spec struct {
 	Env *Env
 	// Accounts and Assets are those of Env, as checked expressions.
 	Parties, Accounts, Assets []*Expr
+	// Steps and Inputs are a scenario's. Its Assumptions include those of its
+	// steps, in which every variable and atom has its Step set.
+	Steps  []*Step
+	Inputs []Input
+	// Invariants are those of the file.
+	Invariants []*Invariant
 
 	defaultAsset *Expr
 	lets         map[string]*letEntry

@@ -44,6 +44,12 @@ type Result struct {
 	Candidate *Example
 	// Loops are the quantifiers whose instances kept getting deeper.
 	Loops []Loop
+	// Relies are the assumptions about the ledger between transactions that a
+	// scenario's or invariant's verdict rests on, as text. They could hide a fault.
+	Relies []string
+	// OlderRuntime marks an Unknown that holds on the reference, but that the
+	// ledger's older runtime may treat differently.
+	OlderRuntime bool
 	// Asserts follows the property's asserts. One that is not Valid was not used.
 	Asserts  []Result
 	Duration time.Duration
@@ -60,6 +66,11 @@ type Loop struct {
 type Example struct {
 	Input   replay.Input
 	Outcome replay.Outcome
+	// Steps is set for a scenario, an invariant and a comparison. Outcome then has
+	// all their postings and the first failure.
+	Steps []StepExample
+	// Note says more in a sentence, such as whether Steps start from the empty ledger.
+	Note string
 	// Variables are the inputs and the computed variables, in the script's
 	// order, as "$amount" and "USD/2 100".
 	Variables []Shown
@@ -77,6 +88,17 @@ type Example struct {
 	OnlyWhen string
 	// Blame is the statement of the script that is responsible, if there is one.
 	Blame source.Span
+}
+
+// StepExample is one transaction of an Example.
+type StepExample struct {
+	Script, Label string
+	// Given is what `numscript run` takes as its variables, and Variables what people read.
+	Given     map[string]string
+	Variables []Shown
+	Outcome   replay.Outcome
+	// Changes has the rows of Example.Changes, before and after this step.
+	Changes []replay.Change
 }
 
 // Shown is a piece of source text with its value.
