@@ -13,6 +13,7 @@ type File struct {
 	Text string
 
 	lineStarts []int
+	embedding  *Embedding
 }
 
 // NewFile indexes text. Lines end at LF, CRLF or a lone CR, as in editors.

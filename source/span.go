@@ -25,19 +25,21 @@ func (s Span) To(last Span) Span { return Span{File: s.File, Start: s.Start, End
 // Covers counts both ends as inside, as a cursor does.
 func (s Span) Covers(offset int) bool { return s.File != nil && s.Start <= offset && offset <= s.End }
 
-// Line is the one-based line where the span starts, or 0 for nowhere.
+// Line is the one-based line of the real file where the span starts, or 0 for nowhere.
 func (s Span) Line() int {
 	if s.File == nil {
 		return 0
 	}
+	s = s.Outer()
 	return s.File.LineOf(s.Start) + 1
 }
 
-// Location reads "path:line:column".
+// Location reads "path:line:column", in the real file.
 func (s Span) Location() string {
 	if s.File == nil {
 		return ""
 	}
+	s = s.Outer()
 	line, column := s.File.Position(s.Start)
 	return fmt.Sprintf("%s:%d:%d", s.File.Path, line, column)
 }
