@@ -6,7 +6,7 @@ import (
 	"io"
 	"path/filepath"
 	"regexp"
-	"strconv"
+	"sort"
 	"strings"
 	"unicode/utf8"
 
@@ -39,35 +39,37 @@ func (r *reader) unreadable(at source.Span, format string, args ...any) []*yaml.
 }
 
 func (r *reader) yamlDocuments() []*yaml.Node {
-	r.offset = newPositions(r.file.Text).offset
-	var roots []*yaml.Node
-	decoder := yaml.NewDecoder(strings.NewReader(r.file.Text))
+	roots, err := decodeYAML(r.file.Text)
+	if err == nil {
+		r.offset = newPositions(r.file.Text).offset
+		return roots
+	}
+	if !outline.MatchString(r.file.Text) {
+		return nil
+	}
+	// The library names the line where the enclosing mapping starts, if any.
+	// The fault is on the first line that brings this error about.
+	at := r.file.Line(sort.Search(r.file.LineCount()-1, func(line int) bool {
+		_, sooner := decodeYAML(r.file.Text[:r.file.Line(line+1).Start])
+		return sooner != nil && sooner.Error() == err.Error()
+	}))
+	at.Start += len(r.file.Indent(at.Start))
+	return r.unreadable(at, "this is not valid YAML: %s", yamlErrorPrefix.ReplaceAllString(err.Error(), ""))
+}
+
+var yamlErrorPrefix = regexp.MustCompile(`^yaml: (line \d+: )?`)
+
+func decodeYAML(text string) (roots []*yaml.Node, _ error) {
+	decoder := yaml.NewDecoder(strings.NewReader(text))
 	for {
 		var document yaml.Node
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
-			return roots
+			return roots, nil
 		} else if err != nil {
-			return r.invalidYAML(err)
+			return nil, err
 		}
 		roots = append(roots, document.Content...)
 	}
-}
-
-// The library gives an error's place only inside its message.
-var (
-	yamlError     = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)`)
-	unknownAnchor = regexp.MustCompile(`^unknown anchor '(.*)' referenced`)
-)
-
-func (r *reader) invalidYAML(err error) []*yaml.Node {
-	parts := yamlError.FindStringSubmatch(err.Error())
-	line, _ := strconv.Atoi(parts[1])
-	if anchor := unknownAnchor.FindStringSubmatch(parts[2]); anchor != nil {
-		line = r.file.LineOf(strings.Index(r.file.Text, "*"+anchor[1])) + 1
-	}
-	at := r.file.Line(min(max(line, 1), r.file.LineCount()) - 1)
-	at.Start += len(r.file.Indent(at.Start))
-	return r.unreadable(at, "this is not valid YAML: %s", parts[2])
 }
 
 // jsonDocument builds the same tree as for YAML. The YAML library refuses some

@@ -128,12 +128,12 @@ func (s *scalar) next(written, decoded string, lineStart bool) (size, spelled in
 		return size, s.breakSpells(written, decoded, lineStart), true
 	}
 	if blanks := leadingBlanks(written); blanks > 0 {
-		if s.isBlock() && strings.HasPrefix(decoded, written[:blanks]) {
-			return blanks, eachByte, false
-		}
 		if s.isBlock() {
-			// Only a block of nothing but blanks has an indentation that we do not know.
-			return 1, 0, false
+			// A block of nothing but blanks does not show its indentation.
+			if extra := blanks - leadingBlanks(decoded); extra > 0 {
+				return extra, 0, false
+			}
+			return blanks, eachByte, false
 		}
 		if !s.isJSON && lineBreak(written[blanks:]) > 0 {
 			return blanks, 0, false
