@@ -44,7 +44,7 @@ func (r *reader) yamlDocuments() []*yaml.Node {
 		r.offset = newPositions(r.file.Text).offset
 		return roots
 	}
-	if !outline.MatchString(r.file.Text) {
+	if !looksLikeSchema(r.file) {
 		return nil
 	}
 	// The library names the line where the enclosing mapping starts, if any.

@@ -63,8 +63,12 @@ func IsPath(path string) bool {
 	return slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(path)))
 }
 
-// outline tells a schema from other files when it cannot be parsed.
 var outline = regexp.MustCompile(`(?ms)(?:^\x{feff}?["']?transactions["']?[ \t]*:|"transactions"\s*:\s*\{).*\bscript["']?[ \t]*:`)
+
+// looksLikeSchema tells a schema from other files when it cannot be parsed.
+func looksLikeSchema(file *source.File) bool {
+	return outline.MatchString(file.Text[:min(len(file.Text), MaxFileSize)])
+}
 
 // Parse reads a schema. It gives nil, and no diagnostics, for a file that is
 // none: one with no `transactions` mapping that holds a script.
@@ -75,7 +79,7 @@ func Parse(file *source.File) (*Schema, []source.Diagnostic) {
 	r := &reader{file: file, patterns: map[string]*regexp.Regexp{}}
 	documents := r.documents()
 	if source.HasErrors(r.diagnostics) {
-		if !outline.MatchString(file.Text) {
+		if !looksLikeSchema(file) {
 			return nil, nil
 		}
 		return &Schema{}, r.diagnostics
@@ -90,7 +94,7 @@ func Parse(file *source.File) (*Schema, []source.Diagnostic) {
 			r.refuse(root, "a file holds one schema, and this is a second")
 		}
 	}
-	if r.overLimit != nil && (schema != nil || outline.MatchString(file.Text)) {
+	if r.overLimit != nil && (schema != nil || looksLikeSchema(file)) {
 		return &Schema{}, []source.Diagnostic{*r.overLimit}
 	}
 	slices.SortStableFunc(r.diagnostics, func(a, b source.Diagnostic) int { return a.Span.Start - b.Span.Start })
