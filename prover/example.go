@@ -54,34 +54,72 @@ func (s *Session) present(ctx context.Context, goal Goal, formula *props.Expr, t
 func (s *Session) describe(trial *Trial, formula *props.Expr) *Example {
 	ev := s.Evaluator(trial, formula)
 	explanation := ev.Explain(formula, s.assumptions)
-	example := &Example{Input: trial.Input.Clone(), Outcome: trial.Outcomes[0], Parts: explanation.Parts, Functions: explanation.Functions}
+	example := &Example{Input: trial.Input.Clone(), Parts: explanation.Parts, Functions: explanation.Functions}
 	if ev.Evaluate(formula).Is(false) {
 		example.Falsified = explanation.Decisive
 	}
 	listEmptyHolders(&example.Input, trial.World)
-	for _, decl := range s.variables() {
-		value := trial.Variables[decl.Name].Spell(decl.Type)
-		if _, evaluated := trial.computed[decl.Name]; decl.Origin != nil && !evaluated {
-			value = "not evaluated, so possibly " + value
-			if !props.Contains(formula, func(e *props.Expr) bool { return e.Kind == props.Variable && e.Name == decl.Name }) {
-				value = "not evaluated"
-			}
-		}
-		example.Variables = append(example.Variables, Shown{Text: "$" + decl.Name, Value: value})
+	example.Variables = s.shownVariables(trial, formula, "")
+	outcomes, movements := s.placed(trial)
+	holdings := relevant(trial.World, movements, explanation.Read)
+	example.Changes = changes(trial.World, holdings, 0, len(outcomes))
+	for i, step := range trial.Steps {
+		example.Steps = append(example.Steps, StepExample{
+			Script: s.Spec.Steps[i].Script, Label: step.Label, Given: step.Input.Variables,
+			Variables: s.shownVariables(trial, formula, step.Label), Outcome: outcomes[i], Changes: changes(trial.World, holdings, i, i+1),
+		})
+		example.Outcome.Failure = cmp.Or(example.Outcome.Failure, outcomes[i].Failure)
+		example.Outcome.Postings = append(example.Outcome.Postings, outcomes[i].Postings...)
 	}
-	prediction := s.model().predictor.Predict(encode.Reading(trial.Input))
-	movements := prediction.Movements()
-	example.Changes = changes(trial.World, movements, explanation.Read)
+	if s.Program != nil {
+		example.Outcome = outcomes[0]
+	}
 	if failure := example.Outcome.Failure; failure != nil {
-		placed := *failure
-		if predicted := prediction.Failure(); predicted != nil {
-			placed.Span = predicted.Span
-		}
-		example.Outcome.Failure, example.Blame = &placed, s.statementAt(placed.Span)
+		example.Blame = s.statementAt(failure.Span)
 	} else {
 		example.Blame = s.blame(formula, movements, explanation.Blamed)
 	}
 	return example
+}
+
+// placed gives the outcomes with the places of their failures, which only our
+// model knows, and the movements of all statements.
+func (s *Session) placed(trial *Trial) (outcomes []replay.Outcome, movements []encode.Movement) {
+	outcomes = slices.Clone(trial.Outcomes)
+	for i, predictor := range s.model().predictors {
+		prediction := predictor.Predict(encode.Reading(trial.Input))
+		movements = append(movements, prediction.Movements()...)
+		if failure, predicted := outcomes[i].Failure, prediction.Failure(); failure != nil && predicted != nil {
+			outcomes[i].Failure = &replay.Failure{Kind: failure.Kind, Message: failure.Message, Span: predicted.Span}
+		}
+	}
+	return outcomes, movements
+}
+
+// shownVariables lists those of a step, or with no label those of the whole.
+func (s *Session) shownVariables(trial *Trial, formula *props.Expr, label string) []Shown {
+	variables := s.variables
+	at := slices.IndexFunc(s.play.Steps, func(step encode.Step) bool { return step.Label == label })
+	if label != "" {
+		variables = variablesOf(s.programs[at].Script, label)
+	}
+	var shown []Shown
+	for _, v := range variables {
+		if v.label != label {
+			continue
+		}
+		value := trial.Variables[encode.VariableKey(label, v.name)].Spell(v.kind)
+		if v.origin != nil {
+			if _, evaluated := trial.computed[at][v.name]; !evaluated {
+				value = "not evaluated, so possibly " + value
+				if !props.Contains(formula, func(e *props.Expr) bool { return e.Kind == props.Variable && e.Name == v.name }) {
+					value = "not evaluated"
+				}
+			}
+		}
+		shown = append(shown, Shown{Text: "$" + v.name, Value: value})
+	}
+	return shown
 }
 
 // listEmptyHolders gives a zero row to each account and asset that is in the
@@ -103,8 +141,8 @@ func listEmptyHolders(input *replay.Input, world *evaluate.World) {
 	}
 }
 
-// changes lists the balances that matter, in the order that the script comes to them.
-func changes(world *evaluate.World, movements []encode.Movement, read []replay.Holding) []replay.Change {
+// relevant lists the balances that matter, in the order that the script comes to them.
+func relevant(world *evaluate.World, movements []encode.Movement, read []replay.Holding) []replay.Holding {
 	const maxRows = 24
 	var holdings []replay.Holding
 	for _, m := range movements {
@@ -116,9 +154,14 @@ func changes(world *evaluate.World, movements []encode.Movement, read []replay.H
 	if len(holdings) > maxRows {
 		holdings = distinctHoldings(append(slices.Clone(read), holdings...))[:maxRows]
 	}
+	return holdings
+}
+
+func changes(world *evaluate.World, holdings []replay.Holding, first, end int) []replay.Change {
 	rows := make([]replay.Change, len(holdings))
 	for i, h := range holdings {
-		rows[i] = replay.Change{Holding: h, Before: world.Balance(h, 0).BigInt(), After: world.Balance(h, len(world.Outcomes)).BigInt()}
+		before, after := world.Change(h, first, end)
+		rows[i] = replay.Change{Holding: h, Before: before.BigInt(), After: after.BigInt()}
 	}
 	return rows
 }
@@ -142,8 +185,7 @@ func (s *Session) blame(formula *props.Expr, movements []encode.Movement, read [
 			}
 		}
 	}
-	statements := s.Program.Script.Statements
-	for _, statement := range slices.Backward(statements) {
+	for _, statement := range slices.Backward(s.allStatements()) {
 		call, ok := statement.(*script.Call)
 		if ok && call.Name == "set_tx_meta" && props.Contains(formula, func(e *props.Expr) bool {
 			return e.Kind == props.Text && `"`+e.Name+`"` == call.Args[0].Where().Text()
@@ -158,8 +200,8 @@ func (s *Session) blame(formula *props.Expr, movements []encode.Movement, read [
 }
 
 func (s *Session) statementAt(place source.Span) source.Span {
-	for _, statement := range s.Program.Script.Statements {
-		if span := statement.Where(); span.Start <= place.Start && place.Start < span.End {
+	for _, statement := range s.allStatements() {
+		if span := statement.Where(); span.File == place.File && span.Start <= place.Start && place.Start < span.End {
 			return span
 		}
 	}

@@ -22,3 +22,6 @@ func (s *Session) SearchInTime(ctx context.Context, goal Goal) Finding {
 
 // Replay runs an input that a test made up.
 func (s *Session) Replay(input replay.Input) *Trial { return s.run(input) }
+
+// Disagreement says how our model and the runtime differ on an input, if they do.
+func (s *Session) Disagreement(input replay.Input) string { return s.confirm(s.run(input)).fault }

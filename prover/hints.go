@@ -15,7 +15,8 @@ import (
 func (s *Session) Assuming(assumptions []*props.Assumption) *Session {
 	spec := *s.Spec
 	spec.Assumptions = assumptions
-	other := s.Open(s.Program, &spec)
+	other := s.open(s.cast, &spec)
+	other.Program = s.Program
 	other.named, other.model, other.samples = s.named, s.model, s.samples
 	return other
 }

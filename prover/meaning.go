@@ -21,29 +21,27 @@ import (
 // meanings gives a trial once for each guess at total functions that extend a
 // model's values, each able to settle quantifiers over the integers.
 func (s *Session) meanings(ctx context.Context, m matcher, trial *Trial, values *term.Model) iter.Seq[*Trial] {
-	tables := map[*props.Fn]total.Table{}
+	tables := map[string]total.Table{}
 	fns := slices.DeleteFunc(slices.Clone(s.Spec.Fns), func(fn *props.Fn) bool { return fn.Broken })
+	rows := 0
 	for _, fn := range fns {
-		tables[fn] = encode.Table(values, fn)
+		tables[fn.Name] = encode.Table(values, fn)
+		rows += len(tables[fn.Name])
 	}
 	solve := s.integerSolver(ctx)
 	return func(yield func(*Trial) bool) {
-		with := func(functions map[*props.Fn]*props.Fn) *Trial {
+		with := func(functions map[string]*props.Fn) *Trial {
 			return trial.meaning(evaluate.Meaning{Functions: functions, Solve: solve})
 		}
-		var shown map[*props.Fn]*props.Fn
+		var shown map[string]*props.Fn
 		for shown = range total.Guesses(fns, tables, s.assumptions) {
 			break
 		}
-		if !yield(with(shown)) || len(fns) == 0 {
-			return
-		}
-		// Values that only instances asked for may suit no simple function, so they are also tried without.
+		// Values that only instances asked for may suit no simple function, so they are left out at first.
 		ev := evaluate.Evaluator{World: trial.meaning(evaluate.Meaning{Functions: shown}).World, Named: m.named}
-		for _, tables := range []map[*props.Fn]total.Table{ev.Tables(slices.Concat(m.True, m.False)), tables} {
-			if !yield(with(s.fitGroups(fns, tables, shown, with))) {
-				return
-			}
+		needed := ev.Tables(slices.Concat(m.True, m.False))
+		if !yield(with(s.fitGroups(fns, needed, with))) || len(fns) == 0 || rows > maxRows || !yield(with(s.fitGroups(fns, tables, with))) {
+			return
 		}
 		for functions := range total.Guesses(fns, tables, s.assumptions) {
 			if !yield(with(functions)) {
@@ -53,16 +51,16 @@ func (s *Session) meanings(ctx context.Context, m matcher, trial *Trial, values 
 	}
 }
 
+// maxRows is the most values that a guess is checked with.
+const maxRows = 64
+
 // fitGroups guesses each group of functions against its own assumptions.
-func (s *Session) fitGroups(
-	fns []*props.Fn, tables map[*props.Fn]total.Table, fallback map[*props.Fn]*props.Fn, with func(map[*props.Fn]*props.Fn) *Trial,
-) map[*props.Fn]*props.Fn {
-	fitted := maps.Clone(fallback)
+func (s *Session) fitGroups(fns []*props.Fn, tables map[string]total.Table, with func(map[string]*props.Fn) *Trial) map[string]*props.Fn {
+	fitted := map[string]*props.Fn{}
 	for _, group := range total.Groups(fns, s.assumptions) {
 		fits := s.Meeting(Goal{True: group.Assumptions, unassumed: true})
 		for functions := range total.Guesses(group.Fns, tables, group.Assumptions) {
-			if fits(with(functions)) {
-				maps.Copy(fitted, functions)
+			if maps.Copy(fitted, functions); fits(with(functions)) {
 				break
 			}
 		}
@@ -72,7 +70,7 @@ func (s *Session) fitGroups(
 
 func (t *Trial) meaning(meaning evaluate.Meaning) *Trial {
 	copied := *t
-	copied.World = &evaluate.World{Input: t.Input, Variables: t.Variables, Outcomes: t.Outcomes, Meaning: meaning}
+	copied.World = t.With(meaning)
 	return &copied
 }
 

@@ -1,6 +1,7 @@
 package prover
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -35,21 +36,26 @@ func (s *Session) suggest(unknown *term.Term) []string {
 	case name == "":
 		return plainNames
 	case slices.Contains(s.Spec.Env.Interpolated, name):
-		return []string{strings.TrimSuffix(name, "_id") + "1"}
-	case len(name) < 3 || slices.Contains(vague, name):
+		return []string{strings.TrimSuffix(stem(name), "_id") + "1"}
+	case isVague(name):
 		return s.plainNamesFor(name)
 	}
-	return []string{name}
+	return []string{stem(name)}
 }
+
+// stem drops the number that tells the steps of a history apart.
+func stem(name string) string { return cmp.Or(strings.TrimRight(name, "_0123456789"), name) }
+
+func isVague(name string) bool { return len(stem(name)) < 3 || slices.Contains(vague, stem(name)) }
 
 // plainNamesFor hands the plain names out in the order of the script's variables.
 func (s *Session) plainNamesFor(name string) []string {
 	earlier := 0
-	for _, decl := range s.Program.Script.Vars {
-		if decl.Name == name {
+	for _, v := range s.variables {
+		if v.name == name {
 			break
 		}
-		if decl.Type == script.TypeAccount && (len(decl.Name) < 3 || slices.Contains(vague, decl.Name)) {
+		if v.kind == script.TypeAccount && isVague(v.name) {
 			earlier++
 		}
 	}

@@ -4,9 +4,11 @@ import (
 	"sync"
 
 	"github.com/numprove/numprove/props"
+	"github.com/numprove/numprove/prover/encode"
 	"github.com/numprove/numprove/prover/replay"
 	"github.com/numprove/numprove/script"
 	"github.com/numprove/numprove/script/ir"
+	"github.com/numprove/numprove/script/schema"
 	"github.com/numprove/numprove/source"
 )
 
@@ -17,6 +19,8 @@ type Program struct {
 
 	env      *props.Env
 	official func() (runner, error)
+	setting  Setting
+	chart    encode.Chart
 	// code is nil for a script.
 	code *ir.Program
 }
@@ -54,6 +58,23 @@ func loadIR(file *source.File) (*Program, []source.Diagnostic) {
 		Script: &script.Script{File: file}, env: envOfIR(code), code: code,
 		official: func() (runner, error) { return vm, nil },
 	}, nil
+}
+
+// Setting is what a script's ledger adds to its text.
+type Setting struct {
+	// OlderRuntime says that the ledger's older runtime may run it.
+	OlderRuntime bool
+	Chart        *schema.Chart
+}
+
+// In gives the program as it is in a ledger.
+func (p *Program) In(setting Setting) *Program {
+	placed, env := *p, *p.env
+	placed.setting, placed.env, placed.chart = setting, &env, nil
+	if env.HasChart = setting.Chart != nil; env.HasChart {
+		placed.chart = encode.NewChart(setting.Chart)
+	}
+	return &placed
 }
 
 // Env is what the script offers to properties.

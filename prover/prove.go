@@ -33,7 +33,10 @@ func (s *Session) decide(ctx context.Context, property *props.Property) Result {
 	if result.Status == Valid {
 		result = s.checkPremise(ctx, property, lemmas, result)
 	}
-	result.Asserts = asserts
+	if result.Status == Valid || result.Status == Impossible {
+		result = s.checkOlderRuntime(ctx, property, result)
+	}
+	result.Asserts, result.Relies = asserts, s.relies(property)
 	result.Transient = result.Transient || slices.ContainsFunc(asserts, func(r Result) bool { return r.Transient })
 	return result
 }

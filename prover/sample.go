@@ -80,7 +80,7 @@ func (s *Session) newDrawer() *drawer {
 		d.amounts = append(d.amounts, num.Int(n))
 	}
 	greatest := num.Int(10_000)
-	s.Program.Script.Inspect(func(node script.Node) bool {
+	s.inspect(func(node script.Node) bool {
 		if literal, ok := node.(*script.Number); ok {
 			n := num.FromInt(literal.Value)
 			if greatest = num.Max(greatest, n); len(d.amounts) < 40 && n.Sign() > 0 {
@@ -89,7 +89,7 @@ func (s *Session) newDrawer() *drawer {
 		}
 		return true
 	})
-	d.plenty = num.PowerOfTen(len(greatest.Mul(num.Int(int64(len(s.Program.Script.Statements)))).String()))
+	d.plenty = num.PowerOfTen(len(greatest.Mul(num.Int(int64(max(1, s.statements())))).String()))
 	for _, account := range s.Spec.Accounts {
 		if account.Kind == props.AccountName && !strings.Contains(account.String(), "$") {
 			d.names = append(d.names, account.String()[1:])

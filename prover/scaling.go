@@ -9,7 +9,6 @@ import (
 	"github.com/numprove/numprove/prover/encode"
 	"github.com/numprove/numprove/prover/lang"
 	"github.com/numprove/numprove/prover/replay"
-	"github.com/numprove/numprove/script"
 )
 
 // scaleBound explains a result that turns on the scales that we do not model.
@@ -25,9 +24,9 @@ func (s *Session) ScaleAssumption() string {
 	var pinned, conditions []string
 	x := s.Spec.FreshName("x")
 	for _, asset := range s.Spec.Env.Scaled {
-		if name := assetVariable(s.Read(asset)); name != "" && s.isInput(name) {
+		if name := assetVariable(s.Read(asset)); s.input(name) != nil {
 			pins := s.pins()
-			if at := slices.IndexFunc(pins, func(pin encode.Pin) bool { return pin.Variable == name }); at >= 0 {
+			if at := slices.IndexFunc(pins, func(pin encode.Pin) bool { return pin.Name == name }); at >= 0 {
 				asset = pins[at].Asset
 			} else {
 				literal := append(s.literalAssets(), plainAssets[0])[0]
@@ -46,16 +45,12 @@ func (s *Session) ScaleAssumption() string {
 	return strings.Join(pinned, "") + "forall " + x + " in assets: " + strings.Join(slices.Compact(conditions), " and ")
 }
 
-func (s *Session) isInput(name string) bool {
-	return slices.ContainsFunc(s.variables(), func(decl *script.VarDecl) bool { return decl.Name == name && decl.Origin == nil })
-}
-
 // assetVariable gives the name in "$name" or "asset($name)".
 func assetVariable(e *props.Expr) string {
 	if e != nil && e.Kind == props.Builtin && e.Name == "asset" {
 		e = e.Args[0].Unalias()
 	}
-	if e == nil || e.Kind != props.Variable {
+	if e == nil || e.Kind != props.Variable || e.Step != "" {
 		return ""
 	}
 	return e.Name
@@ -69,8 +64,8 @@ func (s *Session) pins() []encode.Pin {
 			continue
 		}
 		for i, side := range fact.Args {
-			if name, other := assetVariable(side.Unalias()), fact.Args[1-i].Unalias(); name != "" && other.Kind == props.AssetName {
-				pins = append(pins, encode.Pin{Variable: name, Asset: other.Name})
+			if name, other := assetVariable(side.Unalias()), fact.Args[1-i].Unalias(); s.input(name) != nil && other.Kind == props.AssetName {
+				pins = append(pins, encode.Pin{Input: *s.input(name), Asset: other.Name})
 			}
 		}
 	}
@@ -80,7 +75,7 @@ func (s *Session) pins() []encode.Pin {
 // addOtherScales gives scaling something to convert where the model, not
 // knowing the asset, asks for no other balance.
 func (d *drawer) addOtherScales(input *replay.Input) {
-	if len(d.Spec.Env.Scaled) == 0 || d.amount != nil {
+	if len(d.Spec.Env.Scaled) == 0 || d.play.FromEmpty || d.amount != nil {
 		return
 	}
 	rows := input.Index()

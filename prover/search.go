@@ -68,7 +68,7 @@ func (s *Session) matcher(goal Goal) matcher {
 
 // test gives whether a trial surely meets the goal, and whether it may.
 func (m matcher) test(trial *Trial) (surely, possibly bool) {
-	if trial.Outcomes == nil {
+	if trial.fault != "" {
 		return false, false
 	}
 	ev := evaluate.Evaluator{World: trial.World, Named: m.named}
@@ -104,7 +104,7 @@ func (s *Session) Search(ctx context.Context, goal Goal) Finding {
 		return Finding{Trial: samples[at]}
 	}
 	const long = 4
-	if len(s.Program.Script.Statements) >= long && !s.exactOnly {
+	if s.statements() >= long && !s.exactOnly {
 		for trial := range s.lavish(slices.Concat(m.True, m.False)) {
 			if m.meets(trial) && s.confirm(trial).fault == "" {
 				return Finding{Trial: trial}
@@ -119,7 +119,7 @@ func (s *Session) Search(ctx context.Context, goal Goal) Finding {
 			finding = s.solve(ctx, m, query, ground, formula)
 		}
 	}
-	if finding.candidate != nil && ground.Trace.Used && !goal.lenient && !goal.Widened {
+	if finding.candidate != nil && ground.Trace.Used && !ground.Trace.Starved && !goal.Widened {
 		// More instances give values that are likelier to extend to whole functions.
 		// They may only find an input: a proof must obey the triggers.
 		goal.Widened = true
@@ -237,9 +237,12 @@ func (s *Session) judge(ctx context.Context, m matcher, values *term.Model, quer
 	}
 	finding := doubt(Unknown, reason)
 	finding.plausible = possibly
+	if m.lenient {
+		return finding
+	}
 	for guess := range s.meanings(ctx, m, trial, values) {
 		finding.candidate = cmp.Or(finding.candidate, guess)
-		if m.lenient || !possibly {
+		if !possibly {
 			break
 		}
 		if m.meets(guess) {

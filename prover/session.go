@@ -11,6 +11,7 @@ import (
 	"github.com/numprove/numprove/prover/encode"
 	"github.com/numprove/numprove/prover/solver"
 	"github.com/numprove/numprove/prover/trigger"
+	"github.com/numprove/numprove/script"
 	"github.com/numprove/numprove/source"
 )
 
@@ -28,9 +29,11 @@ type Prover struct {
 // is safe for concurrent use, and does its work on first need.
 type Session struct {
 	*Prover
+	// Program is nil unless the session is about one run.
 	Program *Program
 	Spec    *props.Spec
 
+	cast
 	assumptions []*props.Expr
 	// named are the accounts and assets of the script and its variables.
 	named   func() []*props.Expr
@@ -42,7 +45,28 @@ type Session struct {
 
 // Open starts a session on a spec that has no broken assumption.
 func (p *Prover) Open(program *Program, spec *props.Spec) *Session {
-	s := &Session{Prover: p, Program: program, Spec: spec}
+	s := p.open(alone(program), spec)
+	s.Program = program
+	return s
+}
+
+// OpenSteps starts a session on a scenario, whose programs follow its steps. With
+// no programs it is about the empty ledger.
+func (p *Prover) OpenSteps(programs []*Program, spec *props.Spec) *Session {
+	c := castOf(programs, spec)
+	c.play.FromEmpty = len(programs) == 0
+	return p.open(c, spec)
+}
+
+// OpenHistory is OpenSteps from the empty ledger.
+func (p *Prover) OpenHistory(programs []*Program, spec *props.Spec) *Session {
+	c := castOf(programs, spec)
+	c.play.FromEmpty = true
+	return p.open(c, spec)
+}
+
+func (p *Prover) open(c cast, spec *props.Spec) *Session {
+	s := &Session{Prover: p, Spec: spec, cast: c}
 	for _, assumption := range spec.Assumptions {
 		s.assumptions = append(s.assumptions, assumption.Formula)
 	}
@@ -53,15 +77,15 @@ func (p *Prover) Open(program *Program, spec *props.Spec) *Session {
 
 func (s *Session) findNamed() []*props.Expr {
 	named := slices.Concat(s.Spec.Accounts, s.Spec.Assets)
-	for _, v := range s.variables() {
-		switch s.Spec.Env.Vars[v.Name] {
-		case props.Account, props.Asset:
-			named = append(named, s.Read("$"+v.Name))
-		case props.Monetary:
-			named = append(named, s.Read("asset($"+v.Name+")"))
+	for _, v := range s.variables {
+		switch v.kind {
+		case script.TypeAccount, script.TypeAsset:
+			named = append(named, v.use())
+		case script.TypeMonetary:
+			named = append(named, props.Call("asset", props.Asset, v.use()))
 		}
 	}
-	return slices.DeleteFunc(named, func(e *props.Expr) bool { return e == nil || isBad(e) })
+	return slices.DeleteFunc(named, isBad)
 }
 
 func isBad(e *props.Expr) bool {

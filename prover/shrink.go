@@ -30,7 +30,7 @@ type slot struct {
 var roundest = []int64{100, 1000, 10, 50, 1, 200, 500, 10_000}
 
 func (s *Session) shrink(trial *Trial, keeps func(*Trial) bool) *Trial {
-	sh := shrinker{s, trial, keeps, max(12, 300/(1+len(s.Program.Script.Statements)))}
+	sh := shrinker{s, trial, keeps, max(12, 300/(1+s.statements()))}
 	sh.dropRows(0, len(trial.Input.Balances))
 	sh.plainTexts()
 	sh.plainLedger()
@@ -165,9 +165,9 @@ func (sh *shrinker) slots() []slot {
 
 func (sh *shrinker) inputsOf(kinds ...script.Type) []string {
 	var names []string
-	for _, decl := range sh.Program.Script.Vars {
-		if decl.Origin == nil && slices.Contains(kinds, decl.Type) {
-			names = append(names, decl.Name)
+	for _, input := range sh.play.Inputs {
+		if slices.Contains(kinds, input.Type) {
+			names = append(names, input.Name)
 		}
 	}
 	return names

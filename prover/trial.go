@@ -8,103 +8,126 @@ import (
 	"github.com/numprove/numprove/prover/evaluate"
 	"github.com/numprove/numprove/prover/replay"
 	"github.com/numprove/numprove/prover/term"
-	"github.com/numprove/numprove/script"
 )
 
 // model is the symbolic side of a session.
 type model struct {
-	scene     *encode.Scene
-	predictor *encode.Predictor
+	scene *encode.Scene
+	// predictors follow the runs.
+	predictors []*encode.Predictor
 	// unknowns, when evaluated, asks for every part of an input.
 	unknowns term.Circuit
 }
 
 func (s *Session) newModel() *model {
-	m := &model{scene: s.newScene()}
-	m.predictor = encode.NewPredictor(m.scene.Runs[0])
+	play := s.play
+	play.Scales, play.Pins = s.scales(), s.pins()
+	m := &model{scene: encode.NewScene(play)}
+	for _, run := range m.scene.Runs {
+		m.predictors = append(m.predictors, encode.NewPredictor(run))
+	}
 	for _, unknown := range m.scene.Unknowns() {
 		m.unknowns.Add(unknown)
 	}
 	return m
 }
 
-func (s *Session) newScene() *encode.Scene {
-	if s.Program.code != nil {
-		return encode.NewIRScene(s.Program.code)
-	}
-	return encode.NewScene(s.Program.Script, s.scales(), s.pins()...)
-}
-
 // Trial is an input with what the official runtime did on it.
 type Trial struct {
 	*evaluate.World
-	computed map[string]replay.Value
+	// computed has, for each run, the variables whose origin could be evaluated.
+	computed []map[string]replay.Value
 	// fault says how the runtime or our model went wrong, if either did.
 	fault string
-}
-
-// variables are the script's, without those that a later one shadows.
-func (s *Session) variables() []*script.VarDecl {
-	all := s.Program.Script.Vars
-	var visible []*script.VarDecl
-	for i, decl := range all {
-		if !slices.ContainsFunc(all[i+1:], func(later *script.VarDecl) bool { return later.Name == decl.Name }) {
-			visible = append(visible, decl)
-		}
-	}
-	return visible
 }
 
 // inputOf completes a model of the unknowns, and writes it as the runtime takes it.
 func (s *Session) inputOf(values *term.Model, choose term.Inputs) replay.Input {
 	inputs := values.Filling(choose)
 	input := replay.Input{Variables: map[string]string{}}
-	for _, decl := range s.Program.Script.Vars {
-		if decl.Origin == nil {
-			input.Variables[decl.Name] = encode.Spell(decl.Name, decl.Type, inputs)
+	for _, each := range s.play.Inputs {
+		input.Variables[each.Name] = encode.Spell(each.Name, each.Type, inputs)
+	}
+	for _, v := range s.variables {
+		if v.origin == nil {
 			continue
 		}
 		if input.StandIns == nil {
 			input.StandIns = map[string]string{}
 		}
-		name := encode.StandIn("", decl.Name)
-		input.StandIns[name] = encode.Spell(name, decl.Type, inputs)
+		name := encode.StandIn(v.label, v.name)
+		input.StandIns[name] = encode.Spell(name, v.kind, inputs)
 	}
 	s.model().unknowns.Evaluate(inputs)
 	encode.Store(values, &input)
 	return input
 }
 
-// run replays an input.
+// run replays an input, one transaction after another.
 func (s *Session) run(input replay.Input) *Trial {
-	trial := &Trial{World: &evaluate.World{Input: input, Variables: map[string]replay.Value{}}}
-	official, err := s.Program.official()
-	if err != nil {
-		trial.fault = err.Error()
-		return trial
+	world := &evaluate.World{Input: input, Variables: map[string]replay.Value{}, Apart: s.play.Apart, Departs: s.departs}
+	for _, each := range s.play.Inputs {
+		world.Variables[each.Name] = replay.ParseValue(input.Variables[each.Name], each.Type)
 	}
-	var outcome replay.Outcome
-	outcome, trial.computed = official.Run(input)
-	trial.Outcomes = []replay.Outcome{outcome}
-	for _, decl := range s.Program.Script.Vars {
-		value, evaluated := trial.computed[decl.Name]
-		if decl.Origin == nil {
-			value = replay.ParseValue(input.Variables[decl.Name], decl.Type)
-		} else if !evaluated {
-			value = replay.ParseValue(input.StandIns[encode.StandIn("", decl.Name)], decl.Type)
+	trial, state := &Trial{World: world}, input
+	for i, step := range s.play.Steps {
+		official, err := s.programs[i].official()
+		if err != nil {
+			trial.fault = err.Error()
+			return trial
 		}
-		trial.Variables[decl.Name] = value
+		if chart := s.programs[i].setting.Chart; chart != nil {
+			world.InChart = chart.Has
+		}
+		if step.Label != "" {
+			state.Variables = give(world, step)
+			world.Steps = append(world.Steps, evaluate.Step{Label: step.Label, Input: state})
+		}
+		outcome, computed := official.Run(state)
+		world.Outcomes, trial.computed = append(world.Outcomes, outcome), append(trial.computed, computed)
+		for _, v := range s.variables {
+			if v.origin != nil && v.label == step.Label {
+				value, evaluated := computed[v.name]
+				if !evaluated {
+					value = replay.ParseValue(input.StandIns[encode.StandIn(v.label, v.name)], v.kind)
+				}
+				world.Variables[encode.VariableKey(v.label, v.name)] = value
+			}
+		}
+		if i < len(s.play.Steps)-1 && !s.play.Apart {
+			state = state.After(outcome)
+		}
 	}
 	return trial
 }
 
+// give works out a step's variables from the runs so far.
+func give(world *evaluate.World, step encode.Step) map[string]string {
+	ev := evaluate.Evaluator{World: world.With(evaluate.Meaning{})}
+	given := map[string]string{}
+	for _, input := range encode.InputsOf(step.Script) {
+		argument := step.With[input.Name]
+		value := ev.Evaluate(argument.Value).Value
+		if value.Part = ""; argument.Asset != nil {
+			value.Name = ev.Evaluate(argument.Asset).Name
+		}
+		given[input.Name], world.Variables[encode.VariableKey(step.Label, input.Name)] = value.Given(input.Type), value
+	}
+	return given
+}
+
 // confirm holds our model against a trial, total by total.
 func (s *Session) confirm(trial *Trial) *Trial {
-	if trial.fault == "" {
-		inputs := encode.Reading(trial.Input)
-		if prediction := s.model().predictor.Predict(inputs); prediction.Covers(trial.Input, inputs) {
-			trial.fault = prediction.Differs(trial.Outcomes[0], trial.computed)
+	inputs := encode.Reading(trial.Input)
+	for i, predictor := range s.model().predictors {
+		if trial.fault != "" {
+			break
 		}
+		prediction := predictor.Predict(inputs)
+		if !prediction.Covers(trial.Input, inputs) {
+			break
+		}
+		trial.fault = prediction.Differs(trial.Outcomes[i], trial.computed[i])
 	}
 	return trial
 }

@@ -39,19 +39,12 @@ func (s *Session) Portions() []string { return s.chosen(script.TypePortion) }
 
 func (s *Session) chosen(kinds ...script.Type) []string {
 	var names []string
-	for _, decl := range s.variables() {
-		if slices.Contains(kinds, decl.Type) && (decl.Origin == nil || metaCall(decl) != nil) {
-			names = append(names, "$"+decl.Name)
+	for _, v := range s.variables {
+		if slices.Contains(kinds, v.kind) && (v.origin == nil || v.metaCall() != nil) {
+			names = append(names, v.use().String())
 		}
 	}
 	return names
-}
-
-func metaCall(decl *script.VarDecl) *script.Call {
-	if call, ok := decl.Origin.(*script.Call); ok && call.Name == "meta" {
-		return call
-	}
-	return nil
 }
 
 // Balances spells an account's balance before the run, in each of the first few assets.
@@ -69,8 +62,8 @@ func (s *Session) Balances(account string) []string {
 // MetadataConditions say that the metadata which the script reads is there.
 func (s *Session) MetadataConditions() []string {
 	var conditions []string
-	for _, decl := range s.variables() {
-		if call := metaCall(decl); call != nil {
+	for _, v := range s.variables {
+		if call := v.metaCall(); call != nil {
 			conditions = append(conditions, "has_meta("+call.Args[0].Where().Text()+", "+call.Args[1].Where().Text()+")")
 		}
 	}

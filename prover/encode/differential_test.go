@@ -30,6 +30,10 @@ type subject struct {
 	predictor *encode.Predictor
 }
 
+func sceneOf(tree *script.Script) *encode.Scene {
+	return encode.NewScene(encode.Play{Inputs: encode.InputsOf(tree), Steps: []encode.Step{{Script: tree}}, Scales: encode.DefaultScales})
+}
+
 func load(t *testing.T, text string) subject {
 	t.Helper()
 	tree, diagnostics := script.Parse(source.NewFile("test.num", text))
@@ -40,7 +44,7 @@ func load(t *testing.T, text string) subject {
 	if err != nil {
 		t.Fatal(err)
 	}
-	scene := encode.NewScene(tree, encode.DefaultScales)
+	scene := sceneOf(tree)
 	return subject{tree, official, scene, encode.NewPredictor(scene.Runs[0])}
 }
 

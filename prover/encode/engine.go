@@ -34,9 +34,11 @@ type engine struct {
 
 // fund is money that has been pulled and not yet sent.
 type fund struct {
-	serial              int
-	account             Value
-	color, pulled, left *term.Term
+	serial  int
+	account Value
+	color   *term.Term
+	// pulled is what was taken and not given back, and left what is not yet sent.
+	taken, pulled, left *term.Term
 }
 
 // transfer is a posting that bypasses the queue, and counts once its statement ends.
@@ -54,7 +56,7 @@ type pull struct {
 }
 
 func newEngine(before Ledger) engine {
-	run := &Run{Variables: map[string]Value{}, metaReads: map[term.ID]*script.VarDecl{}}
+	run := &Run{before: before, Variables: map[string]Value{}, metaReads: map[term.ID]*script.VarDecl{}}
 	return engine{run: run, before: before, reached: term.True, asset: term.Empty}
 }
 
@@ -101,7 +103,7 @@ func (e *engine) withdraw(account Value, color, limit, overdraft, unbounded *ter
 	}
 	e.run.pulls = append(e.run.pulls, pull{h, amount, limit, overdraft, unbounded})
 	e.spendable.add(h, term.Neg(amount))
-	e.queue = append(e.queue, fund{e.serial, account, color, amount, amount})
+	e.queue = append(e.queue, fund{e.serial, account, color, amount, amount, amount})
 	e.serial++
 	return amount
 }

@@ -109,7 +109,9 @@ func (q *Query) lowerAll(exprs []*props.Expr, in *scope) []Value {
 	return values
 }
 
-func (q *Query) variable(e *props.Expr) Value { return q.scene.Variables[e.Unalias().Name] }
+func (q *Query) variable(e *props.Expr) Value {
+	return q.scene.Variables[VariableKey(e.Unalias().Step, e.Unalias().Name)]
+}
 
 func (q *Query) segments(parts []*props.Expr) []*term.Term {
 	texts := make([]*term.Term, len(parts))
@@ -191,7 +193,7 @@ func (q *Query) matches(text *term.Term, regex string) *term.Term {
 }
 
 func (q *Query) builtin(e *props.Expr, in *scope) Value {
-	runs := q.scene.Runs
+	before, runs := q.scene.window(e.Step)
 	switch e.Name {
 	case "true", "false":
 		return Value{Num: term.Boolean(e.Name == "true")}
@@ -199,6 +201,12 @@ func (q *Query) builtin(e *props.Expr, in *scope) Value {
 		return Value{Num: runs.Success()}
 	case "fails":
 		return Value{Num: fails(runs, e.Args)}
+	case "in_chart":
+		return Value{Num: q.inChart(runs)}
+	case props.Differs:
+		return Value{Num: Differ(runs[0], runs[1])}
+	case props.Departs:
+		return Value{Num: runs.Departs()}
 	case "asset":
 		return named(q.variable(e.Args[0]).Name)
 	}
@@ -211,7 +219,7 @@ func (q *Query) builtin(e *props.Expr, in *scope) Value {
 	case "scoped":
 		return Value{Name: args[0].Name, Part: args[1].Name}
 	case "has_meta":
-		present, _ := Ledger{}.meta(args[0], args[1].Name)
+		present, _ := before.meta(args[0], args[1].Name)
 		return Value{Num: present}
 	case "has_tx_meta", "tx_meta":
 		present, text := term.False, term.Empty
@@ -242,19 +250,24 @@ func fails(runs Ledger, kind []*props.Expr) *term.Term {
 func (q *Query) ledgerAtom(e *props.Expr, args []Value) *term.Term {
 	h := holding{args[0], args[len(args)-1]}
 	change := term.Zero
-	if e.Name != "before" && !slices.ContainsFunc(args, q.isStranger) {
-		q.observed = append(q.observed, h)
-		change = q.total(e, exactly(h), args[1].equals)
+	before, _ := q.scene.window(e.Step)
+	if slices.ContainsFunc(args, q.isStranger) {
+		before = before.start()
+	} else if e.Name != "before" || e.Step != "" {
+		if q.observed = append(q.observed, h); e.Name != "before" {
+			change = q.total(e, exactly(h), args[1].equals)
+		}
 	}
 	if e.Name == "before" || e.Name == "after" {
-		return term.Add(Ledger{}.balance(h), change)
+		return term.Add(before.balance(h), change)
 	}
 	return change
 }
 
 // total is the part of a ledger atom that postings make up. Only moved uses to.
 func (q *Query) total(e *props.Expr, s selection, to accountSet) *term.Term {
-	return q.scene.Runs.total(func(run *Run) *term.Term {
+	_, runs := q.scene.window(e.Step)
+	return runs.total(func(run *Run) *term.Term {
 		switch e.Name {
 		case "sent":
 			return run.totalSent(s)

@@ -26,12 +26,6 @@ type flow struct {
 	marks        []*term.Term
 }
 
-// NewIRScene models a program that replay.LoadVM accepts, from any ledger.
-func NewIRScene(p *ir.Program) *Scene {
-	run := IR(p, nil)
-	return &Scene{Runs: Ledger{run}, Variables: run.Variables}
-}
-
 // IR models one run of a program that replay.LoadVM accepts.
 func IR(p *ir.Program, before Ledger) *Run {
 	m := &machine{

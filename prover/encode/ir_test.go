@@ -37,7 +37,7 @@ func loadIR(t *testing.T, text string) irSubject {
 	if problem != nil {
 		t.Fatalf("%s: %s\n%s", problem.Span.Location(), problem.Message, text)
 	}
-	scene := encode.NewIRScene(program)
+	scene := encode.NewScene(encode.Play{Steps: []encode.Step{{IR: program}}})
 	return irSubject{text, vm, scene, encode.NewPredictor(scene.Runs[0])}
 }
 

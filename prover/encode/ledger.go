@@ -88,9 +88,20 @@ type Ledger []*Run
 func (l Ledger) balance(h holding) *term.Term {
 	parts := []*term.Term{term.Unknown(balanceFunction, term.Int, h.terms()...)}
 	for _, run := range l {
+		if run.empties {
+			parts = parts[:0]
+		}
 		parts = append(parts, run.delta(exactly(h)))
 	}
 	return term.Add(parts...)
+}
+
+// start gives the state before any real run.
+func (l Ledger) start() Ledger {
+	if len(l) > 0 && l[0].empties {
+		return l[:1]
+	}
+	return nil
 }
 
 func (l Ledger) meta(account Value, key *term.Term) (present, text *term.Term) {

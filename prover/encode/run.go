@@ -14,7 +14,11 @@ type Run struct {
 	// Facts are true of the unknowns that the run brought in.
 	Facts []*term.Term
 
-	failures []failure
+	before Ledger
+	// empties marks the run that stands for all balances being 0.
+	empties    bool
+	departures []Departure
+	failures   []failure
 	// What follows counts only if the run succeeds.
 	postings            []posting
 	sent, received, net tally

@@ -42,7 +42,15 @@ func ScaledAsset(base string, scale int) string {
 
 // Pin is an assumption that a variable's asset is a literal, which lets
 // scaling be modelled for it.
-type Pin struct{ Variable, Asset string }
+type Pin struct {
+	Input
+	Asset string
+}
+
+func (p Pin) name() *term.Term {
+	value, _ := Variable(p.Name, p.Type)
+	return value.Name
+}
 
 // blindSwap stands for whatever scaling does with the scales that we do not
 // model: any amounts of them go to the swap account, any amount comes back, or
@@ -98,7 +106,7 @@ type scaleFamily struct {
 func (in *interpreter) scaleFamily(name string) scaleFamily {
 	current := named(in.asset)
 	for _, pin := range in.Pins {
-		if !in.asset.IsConst() && in.run.Variables[pin.Variable].Name.Is(in.asset) {
+		if !in.asset.IsConst() && pin.name().Is(in.asset) {
 			current = named(term.Literal(pin.Asset))
 			in.run.presumed = append(in.run.presumed, term.Eq(in.asset, current.Name))
 		}
@@ -188,7 +196,7 @@ func (in *interpreter) requireEntry(account Value, family scaleFamily, at source
 	inFamily := func(h holding) *term.Term { return term.And(account.equals(h.account), family.has(h.asset)) }
 	stored := []*term.Term{term.Unknown(hasRowFunction, term.Bool, account.Name, account.Part, in.asset)}
 	for _, asset := range append(slices.Clone(family.modelled), named(in.asset)) {
-		stored = append(stored, term.Not(term.Eq(Ledger{}.balance(holding{account, asset}), term.Zero)))
+		stored = append(stored, term.Not(term.Eq(in.before.start().balance(holding{account, asset}), term.Zero)))
 	}
 	for _, earlier := range in.before {
 		for _, p := range earlier.postings {

@@ -1,6 +1,7 @@
 package encode
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/numprove/numprove/prover/lang"
@@ -18,6 +19,10 @@ type Start struct {
 	// Scales is the finest scale that asset scaling is modelled for exactly.
 	Scales int
 	Pins   []Pin
+	// OlderRuntime has the run's departures recorded.
+	OlderRuntime bool
+	// Unchecked says that an input may be one that the runtime refuses.
+	Unchecked map[string]bool
 }
 
 // interpreter follows the reference's order of evaluation, since the first
@@ -40,6 +45,7 @@ func Script(s *script.Script, start Start) *Run {
 	for _, feature := range s.Features {
 		in.failIf(term.Boolean(!slices.Contains(script.Features, feature.Value)), otherFailure, feature.Span)
 	}
+	in.departIfRefused(s)
 	for _, decl := range s.Vars {
 		in.declare(decl)
 	}
@@ -56,13 +62,17 @@ func (in *interpreter) declare(decl *script.VarDecl) {
 	if decl.Origin == nil {
 		in.values[decl], in.unevaluated[decl] = in.Inputs[decl.Name], term.False
 		in.run.Variables[decl.Name] = in.values[decl]
+		if in.Unchecked[decl.Name] {
+			in.check(in.values[decl], decl)
+		}
 		return
 	}
 	earlier := len(in.run.failures)
 	if call, ok := decl.Origin.(*script.Call); ok && call.Name == "meta" {
-		text := in.readMeta(in.evaluate(call.Args[0]), in.evaluate(call.Args[1]).Name, call.Span)
-		in.values[decl] = in.parse(text, decl.Type, call.Span)
-		in.run.metaReads[text.ID] = decl
+		account, key := in.evaluate(call.Args[0]), in.evaluate(call.Args[1]).Name
+		in.values[decl] = in.parse(in.readMeta(account, key, call.Span), decl.Type, call.Span)
+		_, stored := Ledger{}.meta(account, key)
+		in.run.metaReads[stored.ID] = decl
 	} else {
 		in.values[decl] = in.evaluate(decl.Origin)
 	}
@@ -82,6 +92,18 @@ func (in *interpreter) declare(decl *script.VarDecl) {
 		in.run.Facts = append(in.run.Facts, facts...)
 	}
 	in.run.Variables[decl.Name] = choose(in.unevaluated[decl], standIn, in.values[decl])
+}
+
+// check fails the run on an input that is not well formed.
+func (in *interpreter) check(value Value, decl *script.VarDecl) {
+	switch decl.Type {
+	case script.TypeAccount:
+		in.require(value.Name, lang.Accounts(), invalidAccount, decl.Span)
+	case script.TypeAsset, script.TypeMonetary:
+		in.require(value.Name, lang.Assets(), otherFailure, decl.Span)
+	case script.TypePortion:
+		in.failIf(term.Or(term.IsNegative(value.Num), term.Lt(term.One, value.Num)), otherFailure, decl.Span)
+	}
 }
 
 // prefetch is the reference's early pass, which evaluates amounts and sources
@@ -125,7 +147,9 @@ func (in *interpreter) execute(statement script.Statement) {
 		h := in.holding(in.evaluate(statement.Account), term.Empty)
 		in.cache.loadWithoutStore(in.reached, h.equals)
 		in.cache.touch(h, in.reached)
-		in.save(h, in.cachedBalance(h), amount)
+		balance := in.cachedBalance(h)
+		in.departIf("a `save` beyond the balance", statement.Span, func() *term.Term { return term.Lt(balance, cmp.Or(amount, term.Zero)) })
+		in.save(h, balance, amount)
 	case *script.Call:
 		in.writeMeta(statement)
 	}
@@ -139,6 +163,7 @@ func (in *interpreter) begin(sent script.Sent) *term.Term {
 		return nil
 	}
 	in.failIf(term.IsNegative(value.Num), negativeAmount, sent.Span)
+	in.departIf("a negative amount", sent.Span, func() *term.Term { return term.IsNegative(value.Num) })
 	return value.Num
 }
 

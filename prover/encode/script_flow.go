@@ -82,6 +82,9 @@ func (in *interpreter) takeFromAccount(from *script.FromAccount, amount *term.Te
 		overdraft = in.limit(from.Overdraft)
 	}
 	account := in.evaluate(from.Account)
+	if _, literal := from.Account.(*script.Account); !literal {
+		in.departIf("a source variable that is @world", from.Account.Where(), func() *term.Term { return isWorld(account) })
+	}
 	if from.Swap != nil {
 		in.rescale(account, in.evaluate(from.Swap), amount, from.Span)
 	}
@@ -100,6 +103,7 @@ func (in *interpreter) takeFromAccount(from *script.FromAccount, amount *term.Te
 func (in *interpreter) deliver(to script.Destination, amount *term.Term) {
 	switch to := to.(type) {
 	case *script.Kept:
+		in.departIfKept(amount, to.Span)
 		in.send(nil, amount)
 	case *script.ToAccount:
 		account, earlier := in.evaluate(to.Account), len(in.run.postings)

@@ -57,6 +57,7 @@ func (in *interpreter) limit(e script.Expr) *term.Term { return term.Max(term.Ze
 func (in *interpreter) amountOf(e script.Expr) *term.Term {
 	value := in.evaluate(e)
 	in.failIf(term.Not(term.Eq(value.Name, in.asset)), assetMismatch, e.Where())
+	in.departIf("a negative cap or overdraft limit", e.Where(), func() *term.Term { return term.IsNegative(value.Num) })
 	return value.Num
 }
 

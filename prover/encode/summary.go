@@ -32,7 +32,7 @@ func (s Summary) Apply(formula *term.Term) *term.Term {
 // formulas read. Its size does not grow with the script.
 func (q *Query) Totals() Summary {
 	var s Summary
-	for step, run := range q.scene.Runs {
+	for _, run := range q.scene.Runs {
 		s.Forgotten = append(s.Forgotten, run.Success)
 		for _, h := range q.distinctObserved() {
 			sent, received, delta := run.totalSent(exactly(h)), run.totalReceived(exactly(h)), run.delta(exactly(h))
@@ -40,7 +40,7 @@ func (q *Query) Totals() Summary {
 			s.Facts = append(s.Facts,
 				term.Le(term.Zero, sent), term.Le(term.Zero, received), term.Eq(delta, term.Sub(received, sent)),
 				term.Or(run.Success, term.And(term.Eq(sent, term.Zero), term.Eq(received, term.Zero))),
-				run.floor(h, q.scene.Runs[:step].balance(h), delta))
+				run.floor(h, run.before.balance(h), delta))
 		}
 	}
 	return s

@@ -77,7 +77,9 @@ type application struct {
 	origin origin
 }
 
-func (a *application) source() *props.Expr { return props.Tidy(props.Substitute(a.expr, a.in.sources())) }
+func (a *application) source() *props.Expr {
+	return props.Tidy(props.Substitute(a.expr, a.in.sources()))
+}
 
 func (q *Query) note(e *props.Expr, in *scope, args []Value, value Value) Value {
 	if len(q.matching.Plan) == 0 || in.isGeneric() {

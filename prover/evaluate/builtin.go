@@ -13,7 +13,7 @@ func (v Value) account() replay.Account { return replay.Account{Name: v.Name, Sc
 func (v Value) asset() replay.Asset { return replay.Asset{Name: v.Name, Color: v.Part} }
 
 func (ev *Evaluator) builtin(e *props.Expr) Value {
-	first, end := 0, len(ev.Outcomes)
+	first, end, before := ev.window(e.Step)
 	outcomes := ev.Outcomes[first:end]
 	switch e.Name {
 	case "true", "false":
@@ -32,6 +32,14 @@ func (ev *Evaluator) builtin(e *props.Expr) Value {
 			return ev.Evaluate(e.Args[1])
 		}
 		return ev.Evaluate(e.Args[2])
+	case "in_chart":
+		return truth(!slices.ContainsFunc(outcomes, func(o replay.Outcome) bool {
+			return slices.ContainsFunc(o.Postings, func(p replay.Posting) bool { return !ev.InChart(p.Source) || !ev.InChart(p.Destination) })
+		}))
+	case props.Differs:
+		return truth(replay.Difference(outcomes[0], outcomes[1]) != "")
+	case props.Departs:
+		return truth(ev.Departs(ev.Input))
 	case "asset":
 		return text(ev.variable(e.Args[0]).Name, "")
 	}
@@ -45,7 +53,7 @@ func (ev *Evaluator) builtin(e *props.Expr) Value {
 	case "scoped":
 		return text(args[0].Name, args[1].Name)
 	case "has_meta":
-		_, present := ev.Input.Meta(args[0].account(), args[1].Name)
+		_, present := before.Meta(args[0].account(), args[1].Name)
 		return truth(present)
 	case "has_tx_meta", "tx_meta":
 		value, present := txMeta(outcomes, args[0].Name)
@@ -75,13 +83,13 @@ func (ev *Evaluator) ledgerAtom(name string, args []Value, first, end int) num.N
 	if ev.read != nil {
 		ev.read(h)
 	}
-	switch name {
+	switch before, after := ev.Change(h, first, end); name {
 	case "before":
-		return ev.Balance(h, first)
+		return before
 	case "after":
-		return ev.Balance(h, end)
+		return after
 	case "delta":
-		return ev.Balance(h, end).Sub(ev.Balance(h, first))
+		return after.Sub(before)
 	case "sent":
 		return ev.flow(h, first, end).sent
 	case "received":

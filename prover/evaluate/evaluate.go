@@ -96,7 +96,12 @@ func (ev *Evaluator) Evaluate(e *props.Expr) Value {
 	return ev.builtin(e)
 }
 
-func (ev *Evaluator) variable(e *props.Expr) replay.Value { return ev.Variables[e.Unalias().Name] }
+func (ev *Evaluator) variable(e *props.Expr) replay.Value {
+	if e = e.Unalias(); e.Step != "" {
+		return ev.Variables[e.Step+"."+e.Name]
+	}
+	return ev.Variables[e.Name]
+}
 
 func (ev *Evaluator) segment(part *props.Expr) string {
 	if part.Type == props.Int {
@@ -128,7 +133,7 @@ func (ev *Evaluator) evaluateAll(exprs []*props.Expr) (values []Value, settled b
 }
 
 func (ev *Evaluator) apply(e *props.Expr) Value {
-	defined := ev.Functions[e.Fn]
+	defined := ev.Functions[e.Fn.Name]
 	if defined == nil {
 		return open
 	}

@@ -86,7 +86,7 @@ func isWorthShowing(e *props.Expr) bool {
 	}
 	switch e.Kind {
 	case props.Builtin:
-		return !slices.Contains([]string{"true", "false", "scoped", "asset"}, e.Name)
+		return !slices.Contains([]string{"true", "false", "scoped", "asset", props.Differs}, e.Name)
 	case props.Binding:
 		return e.Name == "sum"
 	}
@@ -161,14 +161,14 @@ func Spell(v Value, kind props.Type) string {
 
 // Tables gives the values of functions that evaluating some formulas takes: in
 // each row the arguments, then the result.
-func (ev *Evaluator) Tables(formulas []*props.Expr) map[*props.Fn][][]replay.Value {
-	tables := map[*props.Fn][][]replay.Value{}
+func (ev *Evaluator) Tables(formulas []*props.Expr) map[string][][]replay.Value {
+	tables := map[string][][]replay.Value{}
 	ev.applied = func(fn *props.Fn, args []Value, value Value) {
 		var row []replay.Value
 		for _, each := range append(args, value) {
 			row = append(row, each.Value)
 		}
-		tables[fn] = append(tables[fn], row)
+		tables[fn.Name] = append(tables[fn.Name], row)
 	}
 	defer func() { ev.applied = nil }()
 	for _, formula := range formulas {

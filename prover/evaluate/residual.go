@@ -15,7 +15,7 @@ func (ev *Evaluator) solve(quantifier *props.Expr, integers []*props.Binder) (va
 	if ev.Solve == nil {
 		return nil, false
 	}
-	r := reducer{Evaluator: ev, pending: slices.Clone(integers), defined: map[*props.Fn]*props.Fn{}}
+	r := reducer{Evaluator: ev, pending: slices.Clone(integers), defined: map[string]*props.Fn{}}
 	formula := r.reduce(quantifier.Args[0])
 	if r.stuck {
 		return nil, false
@@ -31,7 +31,7 @@ func (ev *Evaluator) solve(quantifier *props.Expr, integers []*props.Binder) (va
 type reducer struct {
 	*Evaluator
 	pending []*props.Binder
-	defined map[*props.Fn]*props.Fn
+	defined map[string]*props.Fn
 	stuck   bool
 }
 
@@ -68,17 +68,17 @@ func (r *reducer) reduce(formula *props.Expr) *props.Expr {
 var pure = []string{"if", "min", "max", "floor", "ceil", "portion", "distinct", "scoped"}
 
 func (r *reducer) define(fn *props.Fn) *props.Fn {
-	if r.defined[fn] == nil {
-		if r.Functions[fn] == nil {
+	if r.defined[fn.Name] == nil {
+		if r.Functions[fn.Name] == nil {
 			r.stuck = true
 			return fn
 		}
-		reduced := *r.Functions[fn]
+		reduced := *r.Functions[fn.Name]
 		r.pending = append(r.pending, reduced.Binders...)
 		reduced.Body = r.reduce(reduced.Body)
-		r.defined[fn] = &reduced
+		r.defined[fn.Name] = &reduced
 	}
-	return r.defined[fn]
+	return r.defined[fn.Name]
 }
 
 // Literal is the checked expression for a value.

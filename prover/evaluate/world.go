@@ -3,6 +3,7 @@
 package evaluate
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/numprove/numprove/props"
@@ -12,9 +13,18 @@ import (
 
 // World is one input with the outcomes of the runs on it. It is safe for concurrent use.
 type World struct {
-	Input     replay.Input
+	Input replay.Input
+	// Variables has a step's own as "label.name".
 	Variables map[string]replay.Value
 	Outcomes  []replay.Outcome
+	// Steps follows Outcomes, unless there is a lone run.
+	Steps []Step
+	// Apart says that every run started from Input.
+	Apart bool
+	// InChart says whether an account fits the chart, and Departs whether the
+	// older runtime may differ on an input.
+	InChart func(account string) bool
+	Departs func(replay.Input) bool
 	Meaning
 
 	once     sync.Once
@@ -22,10 +32,33 @@ type World struct {
 	flows    []map[replay.Holding]flow
 }
 
+// Step is one of several runs, with what it was given.
+type Step struct {
+	Label string
+	Input replay.Input
+}
+
+// With gives the same runs under another meaning.
+func (w *World) With(meaning Meaning) *World {
+	return &World{
+		Input: w.Input, Variables: w.Variables, Outcomes: w.Outcomes, Steps: w.Steps, Apart: w.Apart,
+		InChart: w.InChart, Departs: w.Departs, Meaning: meaning,
+	}
+}
+
+// window gives the runs that an atom speaks of, and the input before them.
+func (w *World) window(label string) (first, end int, before replay.Input) {
+	if label == "" {
+		return 0, len(w.Outcomes), w.Input
+	}
+	at := slices.IndexFunc(w.Steps, func(step Step) bool { return step.Label == label })
+	return at, at + 1, w.Steps[at].Input
+}
+
 // Meaning is what a replay cannot tell. Where it is missing, values are open.
 type Meaning struct {
 	// Functions gives each fn a definition.
-	Functions map[*props.Fn]*props.Fn
+	Functions map[string]*props.Fn
 	// Solve looks for integers that make a formula of arithmetic true. It gives
 	// nil if there are none, and then also whether that is certain.
 	Solve func(variables []*props.Binder, formula *props.Expr) (values []num.Num, certain bool)
@@ -49,10 +82,14 @@ func (w *World) index() {
 	})
 }
 
-// Balance gives a balance after some of the runs.
-func (w *World) Balance(h replay.Holding, runs int) num.Num {
-	total := w.flow(h, 0, runs)
-	return w.balances[h].Add(total.received).Sub(total.sent)
+// Change gives a balance before and after the runs from first up to end.
+func (w *World) Change(h replay.Holding, first, end int) (before, after num.Num) {
+	during := w.flow(h, first, end)
+	if before = w.balances[h]; !w.Apart {
+		earlier := w.flow(h, 0, first)
+		before = before.Add(earlier.received).Sub(earlier.sent)
+	}
+	return before, before.Add(during.received).Sub(during.sent)
 }
 
 func (w *World) flow(h replay.Holding, first, end int) flow {

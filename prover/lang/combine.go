@@ -26,16 +26,18 @@ func remember(key operation, compute func() *Language) *Language {
 // Split gives the strings of l that are in other, and those that are not.
 // It fails if they would take too large an automaton.
 func (l *Language) Split(other *Language) (inside, outside *Language, ok bool) {
-	product := func(name string, wanted bool) *Language {
-		return remember(operation{name: name, left: l.id, right: other.id}, func() *Language {
-			return explore([2]int{},
-				func(s [2]int) bool { return l.states[s[0]].accepts && other.states[s[1]].accepts == wanted },
-				func(s [2]int) []rune { return sortedCuts(append(l.states[s[0]].cuts(), other.states[s[1]].cuts()...)) },
-				func(s [2]int, r rune) [2]int { return [2]int{l.step(s[0], r), other.step(s[1], r)} })
-		})
-	}
-	inside, outside = product("inside", true), product("outside", false)
+	inside = l.product("inside", other, func(a, b bool) bool { return a && b })
+	outside = l.product("outside", other, func(a, b bool) bool { return a && !b })
 	return inside, outside, inside != nil && outside != nil
+}
+
+func (l *Language) product(name string, other *Language, accepts func(a, b bool) bool) *Language {
+	return remember(operation{name: name, left: l.id, right: other.id}, func() *Language {
+		return explore([2]int{},
+			func(s [2]int) bool { return accepts(l.states[s[0]].accepts, other.states[s[1]].accepts) },
+			func(s [2]int) []rune { return sortedCuts(append(l.states[s[0]].cuts(), other.states[s[1]].cuts()...)) },
+			func(s [2]int, r rune) [2]int { return [2]int{l.step(s[0], r), other.step(s[1], r)} })
+	})
 }
 
 func (l *Language) reshaped(key operation, start int, accepts func(int) bool) *Language {
@@ -77,4 +79,28 @@ func (l *Language) Cuts(separator string) []Cut {
 		cuts = append(cuts, Cut{head, l.from(middle)})
 	}
 	return cuts
+}
+
+// Union gives the strings of either, or nil if that takes too large an automaton.
+func (l *Language) Union(other *Language) *Language {
+	return l.product("union", other, func(a, b bool) bool { return a || b })
+}
+
+// Then gives a string of l, which holds no colon, a colon, and a string of
+// rest. It is nil if that takes too large an automaton.
+func (l *Language) Then(rest *Language) *Language {
+	type place struct {
+		in    *Language
+		state int
+		past  bool
+	}
+	return explore(place{in: l},
+		func(p place) bool { return p.past && rest.states[p.state].accepts },
+		func(p place) []rune { return sortedCuts(append(p.in.states[p.state].cuts(), ':'-1, ':')) },
+		func(p place, r rune) place {
+			if r == ':' && !p.past && l.states[p.state].accepts {
+				return place{in: rest, past: true}
+			}
+			return place{p.in, p.in.step(p.state, r), p.past}
+		})
 }

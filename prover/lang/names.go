@@ -28,6 +28,9 @@ var (
 	Fractions = known(`(0|-?[1-9][0-9]*)/[1-9][0-9]*`)
 )
 
+// Nothing has no string.
+var Nothing = known(`[^\x00-\x{10FFFF}]`)
+
 // Texts that lack one of the separators.
 var (
 	WithoutColon = known(`[^:]*`)

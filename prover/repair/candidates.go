@@ -35,7 +35,7 @@ func candidates(ctx context.Context, session *prover.Session, property *props.Pr
 
 	var formulas []*props.Expr
 	for i, text := range texts {
-		if formula := session.Read(text); formula != nil && !slices.Contains(texts[:i], text) {
+		if formula := session.Read(text); formula != nil && !slices.Contains(texts[:i], text) && !session.MayHide(property, formula) {
 			formulas = append(formulas, formula)
 		}
 	}
@@ -122,7 +122,7 @@ func quantities(ctx context.Context, session *prover.Session, property *props.Pr
 	if len(portions) > 1 {
 		texts = append(texts, strings.Join(portions, " + ")+" <= 100%", strings.Join(portions, " + ")+" == 100%")
 	}
-	failing := prover.GoalOf(property).And(norms...)
+	failing := session.Failing(property).And(norms...)
 	for _, quantity := range slices.Concat(amounts[:min(4, len(amounts))], balances) {
 		texts = append(texts, thresholds(ctx, session, failing, quantity)...)
 	}

@@ -95,7 +95,7 @@ type conditionSearch struct {
 }
 
 func newConditionSearch(ctx context.Context, session *prover.Session, property *props.Property) *conditionSearch {
-	s := &conditionSearch{session: session, failing: prover.GoalOf(property), ordinary: OrdinaryRun(ctx, session, property)}
+	s := &conditionSearch{session: session, failing: session.Failing(property), ordinary: OrdinaryRun(ctx, session, property)}
 	for rank, formula := range candidates(ctx, session, property) {
 		s.candidates = append(s.candidates,
 			&candidate{formula: formula, rank: rank, holds: session.Meeting(prover.Goal{}.And(formula))})

@@ -36,6 +36,14 @@ func ParseValue(text string, kind script.Type) Value {
 	return Value{Name: text}
 }
 
+// Given writes the value as a caller gives it.
+func (v Value) Given(kind script.Type) string {
+	if kind == script.TypeNumber || kind == script.TypePortion || kind == script.TypeMonetary {
+		return v.Spell(kind)
+	}
+	return v.Name
+}
+
 // Spell writes the value for people.
 func (v Value) Spell(kind script.Type) string {
 	switch kind {

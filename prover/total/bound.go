@@ -38,10 +38,10 @@ var mirrored = map[string]string{"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==
 
 // boundsOn reads what the assumptions say of a function in terms of its
 // parameters and of the earlier functions.
-func boundsOn(fn *props.Fn, parameters []*props.Binder, assumptions []*props.Expr, earlier map[*props.Fn]*props.Fn) []bound {
+func boundsOn(fn *props.Fn, parameters []*props.Binder, assumptions []*props.Expr, earlier map[string]*props.Fn) []bound {
 	var bounds []bound
 	add := func(guard, call *props.Expr, operator string, limit *props.Expr) {
-		if call = call.Unalias(); call.Kind != props.Apply || call.Fn != fn {
+		if call = call.Unalias(); call.Kind != props.Apply || call.Fn.Name != fn.Name {
 			return
 		}
 		renamed := map[*props.Binder]*props.Expr{}
@@ -58,7 +58,7 @@ func boundsOn(fn *props.Fn, parameters []*props.Binder, assumptions []*props.Exp
 		b := bound{props.Substitute(guard, renamed), operator, props.Substitute(limit, renamed)}
 		whole := props.Operate("and", b.guard, b.limit)
 		if !slices.ContainsFunc(props.Free(whole), func(free *props.Binder) bool { return !slices.Contains(parameters, free) }) &&
-			!props.Contains(whole, func(e *props.Expr) bool { return e.Kind == props.Apply && earlier[e.Fn] == nil }) {
+			!props.Contains(whole, func(e *props.Expr) bool { return e.Kind == props.Apply && earlier[e.Fn.Name] == nil }) {
 			bounds = append(bounds, b)
 		}
 	}

@@ -19,23 +19,23 @@ type Table = [][]replay.Value
 type filler func(fn *props.Fn, table Table) *props.Expr
 
 // Guesses gives definitions of all the functions that agree with their tables.
-func Guesses(fns []*props.Fn, tables map[*props.Fn]Table, assumptions []*props.Expr) iter.Seq[map[*props.Fn]*props.Fn] {
+func Guesses(fns []*props.Fn, tables map[string]Table, assumptions []*props.Expr) iter.Seq[map[string]*props.Fn] {
 	orders := [][]*props.Fn{fns}
 	if len(fns) > 1 {
 		reversed := slices.Clone(fns)
 		slices.Reverse(reversed)
 		orders = append(orders, reversed)
 	}
-	return func(yield func(map[*props.Fn]*props.Fn) bool) {
+	return func(yield func(map[string]*props.Fn) bool) {
 		fillers := []filler{nothing, steps}
 		for _, slope := range slopes(assumptions) {
 			fillers = append(fillers, following(slope))
 		}
 		for _, fill := range fillers {
 			for _, order := range orders {
-				definitions := map[*props.Fn]*props.Fn{}
+				definitions := map[string]*props.Fn{}
 				for _, fn := range order {
-					definitions[fn] = define(fn, tables[fn], fill, assumptions, definitions)
+					definitions[fn.Name] = define(fn, tables[fn.Name], fill, assumptions, definitions)
 				}
 				if !yield(definitions) {
 					return
@@ -76,7 +76,9 @@ func Groups(fns []*props.Fn, assumptions []*props.Expr) []Group {
 	for _, assumption := range props.Conjuncts(assumptions...) {
 		merged := Group{Assumptions: []*props.Expr{assumption}}
 		groups = slices.DeleteFunc(groups, func(g Group) bool {
-			tied := props.Contains(assumption, func(e *props.Expr) bool { return e.Kind == props.Apply && slices.Contains(g.Fns, e.Fn) })
+			tied := props.Contains(assumption, func(e *props.Expr) bool {
+				return e.Kind == props.Apply && slices.ContainsFunc(g.Fns, func(fn *props.Fn) bool { return fn.Name == e.Fn.Name })
+			})
 			if tied {
 				merged = Group{append(merged.Fns, g.Fns...), append(merged.Assumptions, g.Assumptions...)}
 			}
@@ -90,7 +92,7 @@ func Groups(fns []*props.Fn, assumptions []*props.Expr) []Group {
 }
 
 // define may use only the functions that are defined already, so nothing recurses.
-func define(fn *props.Fn, table Table, fill filler, assumptions []*props.Expr, earlier map[*props.Fn]*props.Fn) *props.Fn {
+func define(fn *props.Fn, table Table, fill filler, assumptions []*props.Expr, earlier map[string]*props.Fn) *props.Fn {
 	defined := *fn
 	for _, kind := range fn.Params {
 		defined.Binders = append(defined.Binders, &props.Binder{Name: "_", Type: kind})
