@@ -66,7 +66,7 @@ func (s *server) Initialize(_ context.Context, params *protocol.InitializeParams
 				Change:    new(protocol.TextDocumentSyncKindIncremental),
 				Save:      &protocol.SaveOptions{},
 			},
-			ExecuteCommandProvider: protocol.ExecuteCommandOptions{Commands: []string{CommandSpeculate}},
+			ExecuteCommandProvider: protocol.ExecuteCommandOptions{Commands: []string{CommandSpeculate, CommandDiff}},
 			HoverProvider:          protocol.Boolean(true),
 			CodeActionProvider:     &protocol.CodeActionOptions{CodeActionKinds: []protocol.CodeActionKind{protocol.CodeActionKindQuickFix, saveTestKind}},
 		},

@@ -17,10 +17,15 @@ import (
 const CommandSpeculate = "numprove.speculate"
 
 func (s *server) ExecuteCommand(ctx context.Context, params *protocol.ExecuteCommandParams) (protocol.LSPAny, error) {
-	if params.Command != CommandSpeculate {
+	run := s.speculate
+	switch params.Command {
+	case CommandSpeculate:
+	case CommandDiff:
+		run = s.diff
+	default:
 		return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "there is no command %q", params.Command)
 	}
-	reply, err := s.speculate(ctx, params.Arguments)
+	reply, err := run(ctx, params.Arguments)
 	if err != nil && ctx.Err() == nil && !errors.Is(err, analysis.ErrStale) {
 		err = jsonrpc2.NewError(jsonrpc2.InvalidParams, err.Error())
 	}

@@ -51,7 +51,7 @@ func (s Style) located(span source.Span, severity source.Severity, message strin
 	if span.File == nil {
 		return text
 	}
-	before, inside, after := excerpt(span)
+	before, inside, after := excerpt(span.Outer())
 	padding := strings.Map(func(r rune) rune {
 		if r == '\t' {
 			return r

@@ -3,12 +3,10 @@ package report
 
 import (
 	"fmt"
-	"math/big"
 	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"github.com/numprove/numprove/prover"
 	"github.com/numprove/numprove/prover/replay"
@@ -25,34 +23,21 @@ func firstRows[T any](rows []T) ([]T, string) {
 	return rows[:maxRows], fmt.Sprintf("and %d more", len(rows)-maxRows)
 }
 
-// numberColumns is where the right-aligned columns of the balance table start.
-const numberColumns = 2
+// reliesCaveat goes before the assumptions that could hide a fault between scripts.
+const reliesCaveat = "Assumed of the ledger between transactions"
 
-// balanceTable has a header row, and cells escaped and padded to their columns.
-func balanceTable(changes []replay.Change, escape func(string) string) [][]string {
-	rows := [][]string{{"Account", "Asset", "Before", "After", "Change"}}
-	for _, change := range changes {
-		delta := new(big.Int).Sub(change.After, change.Before)
-		signed := delta.String()
-		if delta.Sign() > 0 {
-			signed = "+" + signed
-		}
-		rows = append(rows, []string{
-			escape(change.Account.String()), escape(change.Asset.String()),
-			change.Before.String(), change.After.String(), signed,
-		})
+// stepName gives a step's label, with its script if that says more.
+func stepName(step prover.StepExample) string {
+	if step.Label == "" || step.Label == step.Script {
+		return step.Script
 	}
-	for column := range rows[0] {
-		width := 0
-		for _, row := range rows {
-			width = max(width, utf8.RuneCountInString(row[column]))
-		}
-		if column < numberColumns {
-			width = -width
-		}
-		for _, row := range rows {
-			row[column] = fmt.Sprintf("%*s", width, row[column])
-		}
+	return step.Label + " (" + step.Script + ")"
+}
+
+func describePostings(postings []replay.Posting) []string {
+	var rows []string
+	for _, posting := range postings {
+		rows = append(rows, describePosting(posting))
 	}
 	return rows
 }

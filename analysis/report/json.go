@@ -7,8 +7,11 @@ import (
 	"strings"
 	"time"
 
+	"github.com/formancehq/numscript"
+
 	"github.com/numprove/numprove/analysis"
 	"github.com/numprove/numprove/prover"
+	"github.com/numprove/numprove/prover/num"
 	"github.com/numprove/numprove/prover/replay"
 	"github.com/numprove/numprove/source"
 )
@@ -50,6 +53,7 @@ type jsonResult struct {
 	DurationMs     float64       `json:"durationMs"`
 	Reason         string        `json:"reason,omitempty"`
 	Warnings       []string      `json:"warnings,omitempty"`
+	Relies         []string      `json:"relies,omitempty"`
 	Counterexample *jsonExample  `json:"counterexample,omitempty"`
 	Witness        *jsonExample  `json:"witness,omitempty"`
 	Candidate      *jsonExample  `json:"candidate,omitempty"`
@@ -65,13 +69,29 @@ type jsonLoop struct {
 
 type jsonExample struct {
 	replay.Input
-	Outcome   string            `json:"outcome"`
-	Failure   *jsonFailure      `json:"failure,omitempty"`
-	Postings  []replay.Posting  `json:"postings"`
+	jsonOutcome
+	Steps     []jsonStep        `json:"steps,omitempty"`
+	Note      string            `json:"note,omitempty"`
 	Atoms     map[string]string `json:"atoms"`
 	Functions map[string]string `json:"functions,omitempty"`
 	OnlyWhen  string            `json:"onlyWhen,omitempty"`
 	Summary   string            `json:"summary"`
+}
+
+type jsonOutcome struct {
+	Outcome  string           `json:"outcome"`
+	Failure  *jsonFailure     `json:"failure,omitempty"`
+	Postings []replay.Posting `json:"postings"`
+}
+
+type jsonStep struct {
+	Script    string            `json:"script"`
+	Label     string            `json:"label,omitempty"`
+	Variables map[string]string `json:"variables"`
+	jsonOutcome
+	TxMetadata       map[string]string             `json:"txMetadata,omitempty"`
+	AccountsMetadata numscript.SetAccountsMetadata `json:"accountsMetadata,omitempty"`
+	BalancesAfter    numscript.Balances            `json:"balancesAfter"`
 }
 
 type jsonFailure struct {
@@ -95,7 +115,7 @@ var reachable = map[prover.Reach]*bool{prover.Reachable: new(true), prover.Unrea
 // JSON writes one report as an object on a line of its own.
 func JSON(out io.Writer, report *analysis.Report, fixes Fixes) error {
 	object := jsonReport{
-		Script:           report.Script.Path,
+		Script:           report.Path(),
 		Runtime:          report.Runtime,
 		Accounts:         []string{},
 		Assets:           orEmpty(report.Env.Assets),
@@ -116,6 +136,10 @@ func JSON(out io.Writer, report *analysis.Report, fixes Fixes) error {
 	for _, verdict := range report.Verdicts {
 		object.Results = append(object.Results, resultOf(verdict, fixes[verdict.Name]))
 	}
+	return writeLine(out, object)
+}
+
+func writeLine(out io.Writer, object any) error {
 	encoder := json.NewEncoder(out)
 	encoder.SetEscapeHTML(false)
 	return encoder.Encode(object)
@@ -131,6 +155,7 @@ func resultOf(verdict analysis.Verdict, fixes []source.Fix) jsonResult {
 		DurationMs: float64(verdict.Duration.Round(time.Microsecond)) / float64(time.Millisecond),
 		Reason:     verdict.Reason,
 		Warnings:   verdict.Warnings,
+		Relies:     verdict.Relies,
 	}
 	switch verdict.Status {
 	case prover.Counterexample:
@@ -149,7 +174,7 @@ func resultOf(verdict analysis.Verdict, fixes []source.Fix) jsonResult {
 	}
 	for _, fix := range fixes {
 		var edits []jsonEdit
-		for _, edit := range fix.Edits {
+		for _, edit := range outerEdits(fix) {
 			edits = append(edits, jsonEdit{placeOf(edit.Span), edit.NewText})
 		}
 		result.Fixes = append(result.Fixes, jsonFix{fix.Title, edits})
@@ -164,15 +189,38 @@ func exampleOf(example *prover.Example, summary string) *jsonExample {
 			Balances:  orEmpty(example.Input.Balances),
 			Metadata:  orEmpty(example.Input.Metadata),
 		},
-		Outcome:   "success",
-		Postings:  orEmpty(example.Outcome.Postings),
-		Atoms:     byText(example.Parts),
-		Functions: byText(example.Functions),
-		OnlyWhen:  example.OnlyWhen,
-		Summary:   summary,
+		jsonOutcome: outcomeOf(example.Outcome),
+		Note:        example.Note,
+		Atoms:       byText(example.Parts),
+		Functions:   byText(example.Functions),
+		OnlyWhen:    example.OnlyWhen,
+		Summary:     summary,
 	}
 	maps.Copy(object.Variables, example.Input.Variables)
-	if failure := example.Outcome.Failure; failure != nil {
+	for _, step := range example.Steps {
+		object.Steps = append(object.Steps, stepOf(step))
+	}
+	return object
+}
+
+func stepOf(step prover.StepExample) jsonStep {
+	var after replay.Input
+	for _, change := range step.Changes {
+		after.AddBalance(change.Holding, num.FromInt(change.After))
+	}
+	object := jsonStep{
+		Script: step.Script, Label: step.Label, Variables: map[string]string{},
+		jsonOutcome: outcomeOf(step.Outcome),
+		TxMetadata:  step.Outcome.TxMeta, AccountsMetadata: step.Outcome.AccountMeta,
+		BalancesAfter: orEmpty(after.Balances),
+	}
+	maps.Copy(object.Variables, step.Given)
+	return object
+}
+
+func outcomeOf(outcome replay.Outcome) jsonOutcome {
+	object := jsonOutcome{Outcome: "success", Postings: orEmpty(outcome.Postings)}
+	if failure := outcome.Failure; failure != nil {
 		object.Outcome = "fails"
 		object.Failure = &jsonFailure{analysis.FailureKind(failure), failure.Span.Line(), failure.Message}
 	}
@@ -188,7 +236,7 @@ func byText(shown []prover.Shown) map[string]string {
 }
 
 func placeOf(span source.Span) (place jsonPlace) {
-	if span.File != nil {
+	if span = span.Outer(); span.File != nil {
 		place.File = span.File.Path
 		place.Line, place.Column = span.File.Position(span.Start)
 		place.EndLine, place.EndColumn = span.File.Position(span.End)

@@ -1,11 +1,14 @@
 package report
 
 import (
+	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/numprove/numprove/analysis"
 	"github.com/numprove/numprove/prover"
+	"github.com/numprove/numprove/prover/replay"
 )
 
 // Markdown sets a hover. Lists run along the line, since a hover is wide and short.
@@ -16,6 +19,7 @@ func Markdown(hover analysis.Hover) string {
 	var sections []string
 	for _, verdict := range hover.Verdicts {
 		blocks := []string{verdict.Summary().Render(escapeMarkdown, codeSpan)}
+		blocks = append(blocks, markdownList(reliesCaveat, verdict.Relies)...)
 		if verdict.Example != nil {
 			blocks = append(blocks, markdownExample(verdict.Example)...)
 		}
@@ -38,57 +42,65 @@ func Markdown(hover analysis.Hover) string {
 
 func markdownExample(example *prover.Example) []string {
 	var blocks []string
-	list := func(title string, items []string) {
-		if len(items) == 0 {
-			return
+	if example.Note != "" {
+		blocks = []string{escapeMarkdown(example.Note)}
+	}
+	blocks = append(blocks, markdownInput(example)...)
+	if len(example.Steps) == 0 {
+		blocks = append(blocks, markdownTable(balanceTable(example.Changes))...)
+		blocks = append(blocks, markdownOutcome(example.Outcome)...)
+	} else {
+		blocks = append(blocks, markdownTable(historyTable(example))...)
+		for i, step := range example.Steps {
+			blocks = append(blocks, markdownStep(i+1, step))
 		}
-		items, more := firstRows(items)
-		for i, item := range items {
-			items[i] = codeSpan(item)
-		}
-		blocks = append(blocks, strings.TrimSpace("**"+title+":** "+strings.Join(items, ", ")+" "+more))
 	}
-	values := func(title string, shown []prover.Shown) {
-		var items []string
-		for _, item := range shown {
-			items = append(items, item.Text+" = "+item.Value)
-		}
-		list(title, items)
-	}
-
-	values("Variables", example.Variables)
-	values("Functions", example.Functions)
-	values("Metadata", metadata(example))
-	if changes, more := firstRows(example.Changes); len(changes) > 0 {
-		blocks = append(blocks, strings.TrimSpace(markdownTable(balanceTable(changes, escapeMarkdown))+"\n"+more))
-	}
-	var postings []string
-	for _, posting := range example.Outcome.Postings {
-		postings = append(postings, describePosting(posting))
-	}
-	if failure := example.Outcome.Failure; failure != nil {
-		blocks = append(blocks, "**The script "+analysis.DescribeFailure(failure)+":** "+codeSpan(failure.Message))
-	} else if len(postings) == 0 {
-		blocks = append(blocks, "**The script succeeds** with no postings.")
-	}
-	list("Postings", postings)
-	values("Values", example.Parts)
-	return blocks
+	return append(blocks, markdownValues("Values", example.Parts)...)
 }
 
-func markdownTable(rows [][]string) string {
-	rule := make([]string, len(rows[0]))
-	for column, title := range rows[0] {
-		dashes := strings.Repeat("-", len(title)-1)
-		if rule[column] = ":" + dashes; column >= numberColumns {
-			rule[column] = dashes + ":"
-		}
+func markdownInput(example *prover.Example) []string {
+	return slices.Concat(
+		markdownValues("Variables", example.Variables),
+		markdownValues("Functions", example.Functions),
+		markdownValues("Metadata", metadata(example)),
+	)
+}
+
+func markdownOutcome(outcome replay.Outcome) []string {
+	if failure := outcome.Failure; failure != nil {
+		return []string{"**The script " + analysis.DescribeFailure(failure) + ":** " + codeSpan(failure.Message)}
 	}
-	var table strings.Builder
-	for _, row := range append([][]string{rows[0], rule}, rows[1:]...) {
-		table.WriteString("| " + strings.Join(row, " | ") + " |\n")
+	if len(outcome.Postings) == 0 {
+		return []string{"**The script succeeds** with no postings."}
 	}
-	return table.String()
+	return markdownList("Postings", describePostings(outcome.Postings))
+}
+
+func markdownStep(number int, step prover.StepExample) string {
+	lines := []string{fmt.Sprintf("**Step %d:** %s", number, codeSpan(stepName(step)))}
+	lines = slices.Concat(lines, markdownValues("Variables", step.Variables), markdownOutcome(step.Outcome))
+	return strings.Join(lines, "\n- ")
+}
+
+// markdownList gives one block, or none for no items.
+func markdownList(title string, items []string) []string {
+	if len(items) == 0 {
+		return nil
+	}
+	items, more := firstRows(items)
+	var spans []string
+	for _, item := range items {
+		spans = append(spans, codeSpan(item))
+	}
+	return []string{strings.TrimSpace("**" + title + ":** " + strings.Join(spans, ", ") + " " + more)}
+}
+
+func markdownValues(title string, shown []prover.Shown) []string {
+	var items []string
+	for _, item := range shown {
+		items = append(items, item.Text+" = "+item.Value)
+	}
+	return markdownList(title, items)
 }
 
 // markup leaves an underscore inside a word alone: it means nothing there, and

@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -18,8 +19,8 @@ type Fixes map[string][]source.Fix
 // Text sets one report for a terminal.
 func (s Style) Text(report *analysis.Report, fixes Fixes) string {
 	var out strings.Builder
-	out.WriteString(s.paint(bold, printable(report.Script.Path)))
-	if report.Props != nil {
+	out.WriteString(s.paint(bold, printable(report.Path())))
+	if report.Script != nil && report.Props != nil {
 		out.WriteString(s.paint(faint, " with "+printable(report.Props.Path)))
 	}
 	out.WriteString("\n")
@@ -39,7 +40,7 @@ func (s Style) Text(report *analysis.Report, fixes Fixes) string {
 			status += " (vacuous)"
 		}
 		fmt.Fprintf(&out, "  %s %s: %s\n", s.paint(mark.color, mark.symbol), printable(verdict.Name), s.paint(mark.color, status))
-		if verdict.Grade() == analysis.Passed && verdict.Example == nil && len(verdict.Warnings) == 0 {
+		if verdict.Grade() == analysis.Passed && verdict.Example == nil && len(verdict.Warnings)+len(verdict.Relies) == 0 {
 			continue
 		}
 		lines := []string{s.paint(faint, printable(verdict.Property.Location()+": "+verdict.Property.Formula.String()))}
@@ -75,6 +76,9 @@ func (s Style) explain(verdict analysis.Verdict) []string {
 	for _, warning := range verdict.Warnings {
 		lines = append(lines, s.paint(yellow, "warning: ")+oneLine(warning))
 	}
+	for _, assumption := range verdict.Relies {
+		lines = append(lines, s.sentence(analysis.Sentence{}.Say(reliesCaveat+": ").Quote(assumption)))
+	}
 	for _, loop := range verdict.Loops {
 		lines = append(lines, s.sentence(describeLoop(loop)))
 	}
@@ -88,12 +92,40 @@ func (s Style) explain(verdict analysis.Verdict) []string {
 }
 
 func (s Style) example(example *prover.Example) []string {
-	lines := s.section("Variables", equations(example.Variables))
-	lines = append(lines, s.section("Functions", equations(example.Functions))...)
-	lines = append(lines, s.section("Metadata", equations(metadata(example)))...)
-	lines = append(lines, s.section("Balances", s.balances(example.Changes))...)
-	lines = append(lines, s.outcome(example.Outcome)...)
+	var lines []string
+	if example.Note != "" {
+		lines = []string{oneLine(example.Note)}
+	}
+	lines = append(lines, s.input(example)...)
+	if len(example.Steps) == 0 {
+		lines = append(lines, s.section("Balances", s.table(balanceTable(example.Changes)))...)
+		lines = append(lines, s.outcome(example.Outcome)...)
+	} else {
+		for i, step := range example.Steps {
+			lines = append(lines, s.step(i+1, step)...)
+		}
+		lines = append(lines, s.section("Balances", s.table(historyTable(example)))...)
+	}
 	return append(lines, s.section("Values", equations(example.Parts))...)
+}
+
+func (s Style) input(example *prover.Example) []string {
+	return slices.Concat(
+		s.section("Variables", equations(example.Variables)),
+		s.section("Functions", equations(example.Functions)),
+		s.section("Metadata", equations(metadata(example))),
+	)
+}
+
+func (s Style) step(number int, step prover.StepExample) []string {
+	title, rows := fmt.Sprintf("Step %d: %s ", number, printable(stepName(step))), equations(step.Variables)
+	if failure := step.Outcome.Failure; failure != nil {
+		return s.section(title+analysis.DescribeFailure(failure), append(rows, oneLine(failure.Message)))
+	}
+	if len(step.Outcome.Postings) == 0 {
+		rows = append(rows, "no postings")
+	}
+	return s.section(title+"succeeds", append(rows, postingRows(step.Outcome.Postings)...))
 }
 
 func (s Style) section(title string, rows []string) []string {
@@ -121,19 +153,6 @@ func equations(shown []prover.Shown) []string {
 	return rows
 }
 
-func (s Style) balances(changes []replay.Change) []string {
-	if len(changes) == 0 {
-		return nil
-	}
-	changes, more := firstRows(changes)
-	var rows []string
-	for _, cells := range balanceTable(changes, printable) {
-		rows = append(rows, strings.Join(cells, "  "))
-	}
-	rows[0] = s.paint(faint, rows[0])
-	return append(rows, more)
-}
-
 func (s Style) outcome(outcome replay.Outcome) []string {
 	if failure := outcome.Failure; failure != nil {
 		return s.section("The script "+analysis.DescribeFailure(failure), []string{oneLine(failure.Message)})
@@ -141,34 +160,13 @@ func (s Style) outcome(outcome replay.Outcome) []string {
 	if len(outcome.Postings) == 0 {
 		return s.section("Postings", []string{"none, and the script succeeds"})
 	}
-	postings, more := firstRows(outcome.Postings)
-	var rows []string
-	for _, posting := range postings {
-		rows = append(rows, printable(describePosting(posting)))
-	}
-	return s.section("Postings", append(rows, more))
+	return s.section("Postings", postingRows(outcome.Postings))
 }
 
-// fixes shows each title over the lines that the fix adds or changes.
-func (s Style) fixes(fixes []source.Fix) []string {
-	var rows []string
-	for _, fix := range fixes {
-		rows = append(rows, oneLine(fix.Title))
-		original := fix.Edits[0].Span.File
-		kept := map[string]bool{"": true}
-		for line := range original.LineCount() {
-			kept[trimmedLine(original, line)] = true
-		}
-		edited := original.Apply(fix.Edits)
-		for line := range edited.LineCount() {
-			if text := trimmedLine(edited, line); !kept[text] {
-				rows = append(rows, s.paint(faint, fmt.Sprintf("%4d │ ", line+1))+s.paint(green, printable(text)))
-			}
-		}
+func postingRows(postings []replay.Posting) []string {
+	rows, more := firstRows(describePostings(postings))
+	for i, row := range rows {
+		rows[i] = printable(row)
 	}
-	return rows
-}
-
-func trimmedLine(file *source.File, line int) string {
-	return strings.Trim(file.Line(line).Text(), source.ByteOrderMark+" \t")
+	return append(rows, more)
 }

@@ -1,0 +1,154 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/numprove/numprove/analysis"
+	"github.com/numprove/numprove/prover"
+	"github.com/numprove/numprove/prover/replay"
+)
+
+// Comparison sets a comparison for a terminal.
+func (s Style) Comparison(c *analysis.Comparison) string {
+	mark := marks[c.Grade()]
+	lines := []string{s.paint(mark.color, mark.symbol) + " " + oneLine(c.Summary())}
+	for _, warning := range c.Warnings {
+		lines = append(lines, s.paint(yellow, "warning: ")+oneLine(warning))
+	}
+	var assumed []string
+	for _, assumption := range assumptions(c) {
+		assumed = append(assumed, oneLine(assumption))
+	}
+	lines = append(lines, s.section("Assumed", assumed)...)
+	if c.Example != nil {
+		lines = slices.Concat(lines, s.input(c.Example),
+			s.section("Results", s.table(resultTable(c.Example))),
+			s.section("Balances", s.table(historyTable(c.Example))))
+	}
+	lines = append(lines, "", s.paint(faint, printable(fmt.Sprintf("Old: %s, new: %s (%s)", c.Old, c.New, c.Runtime))))
+	return strings.Join(lines, "\n") + "\n"
+}
+
+// ComparisonMarkdown sets a comparison for an editor.
+func ComparisonMarkdown(c *analysis.Comparison) string {
+	blocks := append([]string{escapeMarkdown(c.Summary())}, markdownList("Assumed", assumptions(c))...)
+	for _, warning := range c.Warnings {
+		blocks = append(blocks, "**Warning:** "+escapeMarkdown(warning))
+	}
+	if c.Example != nil {
+		blocks = slices.Concat(blocks, markdownInput(c.Example), markdownTable(resultTable(c.Example)), markdownTable(historyTable(c.Example)))
+	}
+	return strings.Join(append(blocks, "*Checked against the "+c.Runtime+"*"), "\n\n")
+}
+
+type jsonComparison struct {
+	Old            string             `json:"old"`
+	New            string             `json:"new"`
+	Runtime        string             `json:"runtime"`
+	Status         string             `json:"status"`
+	Summary        string             `json:"summary"`
+	Assumptions    []analysis.Assumed `json:"assumptions"`
+	Reason         string             `json:"reason,omitempty"`
+	Warnings       []string           `json:"warnings,omitempty"`
+	Counterexample *jsonDifference    `json:"counterexample,omitempty"`
+}
+
+type jsonDifference struct {
+	replay.Input
+	Functions map[string]string `json:"functions,omitempty"`
+	Steps     []jsonStep        `json:"steps"`
+}
+
+// ComparisonJSON writes a comparison as an object on one line.
+func ComparisonJSON(out io.Writer, c *analysis.Comparison) error {
+	object := jsonComparison{
+		Old: c.Old, New: c.New, Runtime: c.Runtime, Status: c.Label(), Summary: c.Summary(),
+		Assumptions: orEmpty(c.Assumed), Reason: c.Reason, Warnings: c.Warnings,
+	}
+	if c.Example != nil {
+		example := exampleOf(c.Example, "")
+		object.Counterexample = &jsonDifference{example.Input, example.Functions, example.Steps}
+	}
+	return writeLine(out, object)
+}
+
+func assumptions(c *analysis.Comparison) []string {
+	var texts []string
+	for _, assumed := range c.Assumed {
+		if assumed.Only != "" {
+			assumed.Formula += " (" + assumed.Only + " script only)"
+		}
+		texts = append(texts, assumed.Formula)
+	}
+	return texts
+}
+
+// resultTable sets what the two scripts did side by side. It leaves out the
+// rows that they share if the table would be cut short.
+func resultTable(example *prover.Example) table {
+	t := table{header: []string{"Result", "Old", "New"}}
+	for _, part := range []struct {
+		title string
+		rows  func(prover.StepExample) []string
+	}{
+		{"Outcome", outcomeRows},
+		{"Computed", func(step prover.StepExample) []string { return computedRows(step, example.Variables) }},
+		{"Postings", func(step prover.StepExample) []string { return describePostings(step.Outcome.Postings) }},
+		{"Metadata", writtenRows},
+	} {
+		sides := [][]string{part.rows(example.Steps[0]), part.rows(example.Steps[1])}
+		for i := range max(len(sides[0]), len(sides[1])) {
+			row := []string{part.title, "", ""}
+			for side, rows := range sides {
+				if i < len(rows) {
+					row[side+1] = rows[i]
+				}
+			}
+			t.rows = append(t.rows, row)
+		}
+	}
+	if len(t.rows) > maxRows {
+		t.header[0] = "Rows that differ"
+		t.rows = slices.DeleteFunc(t.rows, func(row []string) bool { return row[1] == row[2] })
+	}
+	for i := len(t.rows) - 1; i > 0; i-- {
+		if t.rows[i][0] == t.rows[i-1][0] {
+			t.rows[i][0] = ""
+		}
+	}
+	return t
+}
+
+func outcomeRows(step prover.StepExample) []string {
+	if failure := step.Outcome.Failure; failure != nil {
+		return []string{analysis.DescribeFailure(failure), clip(failure.Message)}
+	}
+	return []string{"succeeds"}
+}
+
+// computedRows gives the variables of a step that are not among those shown for both.
+func computedRows(step prover.StepExample, shared []prover.Shown) []string {
+	var rows []string
+	for _, variable := range step.Variables {
+		if !slices.Contains(shared, variable) {
+			rows = append(rows, variable.Text+" = "+variable.Value)
+		}
+	}
+	return rows
+}
+
+func writtenRows(step prover.StepExample) []string {
+	var rows []string
+	for _, row := range step.Outcome.AccountMeta {
+		rows = append(rows, fmt.Sprintf("meta(%s, %q) = %q", replay.Account{Name: row.Account, Scope: row.Scope}, row.Key, row.Value))
+	}
+	slices.Sort(rows)
+	for _, key := range slices.Sorted(maps.Keys(step.Outcome.TxMeta)) {
+		rows = append(rows, fmt.Sprintf("tx_meta(%q) = %q", key, step.Outcome.TxMeta[key]))
+	}
+	return rows
+}

@@ -1,0 +1,116 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"math/big"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/numprove/numprove/prover"
+	"github.com/numprove/numprove/prover/replay"
+)
+
+// table is plain text in cells. One with no rows is not shown.
+type table struct {
+	header []string
+	rows   [][]string
+	// numbers is how many of the last columns are aligned to the right.
+	numbers int
+}
+
+// holdingTable has a row for each change, with the cells that amounts gives.
+func holdingTable(changes []replay.Change, titles []string, amounts func(row int) []string) table {
+	t := table{header: append([]string{"Account", "Asset"}, titles...), numbers: len(titles)}
+	for i, change := range changes {
+		t.rows = append(t.rows, append([]string{change.Account.String(), change.Asset.String()}, amounts(i)...))
+	}
+	return t
+}
+
+func balanceTable(changes []replay.Change) table {
+	return holdingTable(changes, []string{"Before", "After", "Change"}, func(row int) []string {
+		change := changes[row]
+		delta := new(big.Int).Sub(change.After, change.Before)
+		signed := delta.String()
+		if delta.Sign() > 0 {
+			signed = "+" + signed
+		}
+		return []string{change.Before.String(), change.After.String(), signed}
+	})
+}
+
+// historyTable has the balances at the start and after each step.
+func historyTable(example *prover.Example) table {
+	titles := []string{"Start"}
+	for _, step := range example.Steps {
+		titles = append(titles, "After "+cmp.Or(step.Label, step.Script))
+	}
+	return holdingTable(example.Changes, titles, func(row int) []string {
+		amounts := []string{example.Changes[row].Before.String()}
+		for _, step := range example.Steps {
+			amounts = append(amounts, step.Changes[row].After.String())
+		}
+		return amounts
+	})
+}
+
+func (t table) isNumber(column int) bool { return column >= len(t.header)-t.numbers }
+
+// cells gives the header and the first rows, escaped and padded to their
+// columns, and says what it left out.
+func (t table) cells(escape func(string) string) (cells [][]string, more string) {
+	rows, more := firstRows(t.rows)
+	widths := make([]int, len(t.header))
+	for _, row := range append([][]string{t.header}, rows...) {
+		row = slices.Clone(row)
+		for column, cell := range row {
+			row[column] = escape(cell)
+			widths[column] = max(widths[column], utf8.RuneCountInString(row[column]))
+		}
+		cells = append(cells, row)
+	}
+	for column, width := range widths {
+		if !t.isNumber(column) {
+			width = -width
+		}
+		for _, row := range cells {
+			row[column] = fmt.Sprintf("%*s", width, row[column])
+		}
+	}
+	return cells, more
+}
+
+func (s Style) table(t table) []string {
+	if len(t.rows) == 0 {
+		return nil
+	}
+	cells, more := t.cells(oneLine)
+	var lines []string
+	for _, row := range cells {
+		lines = append(lines, strings.TrimRight(strings.Join(row, "  "), " "))
+	}
+	lines[0] = s.paint(faint, lines[0])
+	return append(lines, more)
+}
+
+// markdownTable gives one block, or none for no rows.
+func markdownTable(t table) []string {
+	if len(t.rows) == 0 {
+		return nil
+	}
+	cells, more := t.cells(escapeMarkdown)
+	rule := make([]string, len(t.header))
+	for column, title := range cells[0] {
+		dashes := strings.Repeat("-", utf8.RuneCountInString(title)-1)
+		if rule[column] = ":" + dashes; t.isNumber(column) {
+			rule[column] = dashes + ":"
+		}
+	}
+	var text strings.Builder
+	for _, row := range slices.Insert(cells, 1, rule) {
+		text.WriteString("| " + strings.Join(row, " | ") + " |\n")
+	}
+	return []string{strings.TrimSpace(text.String() + "\n" + more)}
+}
