@@ -3,19 +3,18 @@ package analysis
 import (
 	"crypto/sha256"
 	"encoding/binary"
+	"fmt"
 	"slices"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
-	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover"
-	"github.com/numprove/numprove/prover/trigger"
 	"github.com/numprove/numprove/source"
 )
 
-// A program is large and only pays while its properties are being edited.
+// A program is large, but all of a schema's should fit.
 const (
-	cachedPrograms = 16
+	cachedPrograms = 128
 	cachedAnswers  = 4096
 )
 
@@ -30,25 +29,37 @@ func (k key) with(texts ...string) key {
 	return sha256.Sum256(data)
 }
 
-// cache remembers answers by the texts that they depend on. It keeps no answer
-// with free text, a reason or a warning, because that may quote a position.
+func (k key) and(other key) key { return k.with(string(other[:])) }
+
+// at covers the lines of its real file that a script is on.
+func (k key) at(script *source.File) key {
+	end := len(script.Text)
+	return k.with(fmt.Sprint(script.Span(0, 0).Line(), script.Span(end, end).Line()))
+}
+
+// cache remembers answers by the texts that they depend on.
 type cache struct {
 	programs *lru.Cache[key, loadedScript]
 	surveys  *lru.Cache[key, prover.Survey]
-	results  *lru.Cache[key, prover.Result]
+	results  *lru.Cache[key, answer]
 }
 
 type loadedScript struct {
-	file        *source.File
 	program     *prover.Program
 	diagnostics []source.Diagnostic
+}
+
+// answer is a result, with the lines that its scripts were on.
+type answer struct {
+	prover.Result
+	lines key
 }
 
 func newCache() *cache {
 	return &cache{
 		programs: newLRU[loadedScript](cachedPrograms),
 		surveys:  newLRU[prover.Survey](cachedAnswers),
-		results:  newLRU[prover.Result](cachedAnswers),
+		results:  newLRU[answer](cachedAnswers),
 	}
 }
 
@@ -57,42 +68,20 @@ func newLRU[V any](size int) *lru.Cache[key, V] {
 	return entries
 }
 
-func (c *cache) load(file *source.File) loadedScript {
-	id := key{}.with(file.Path, file.Text)
+// load parses a template again if it has moved, since a program words reasons
+// and titles with line numbers. Its results outlive the move.
+func (c *cache) load(file *source.File) (*prover.Program, []source.Diagnostic) {
+	id := key{}.with(file.Path, file.Text).at(file)
 	loaded, ok := c.programs.Get(id)
 	if !ok {
-		loaded.file = file
 		loaded.program, loaded.diagnostics = prover.Load(file)
 		c.programs.Add(id, loaded)
 	}
-	return loaded
-}
-
-// contextKey covers all that a property's verdict depends on besides its own text.
-func contextKey(script *source.File, spec *props.Spec) key {
-	texts := []string{script.Text}
-	for _, let := range spec.Lets {
-		texts = append(texts, let.Text())
+	var diagnostics []source.Diagnostic
+	for _, d := range loaded.diagnostics {
+		diagnostics = append(diagnostics, placer{{file: file}}.diagnostic(d))
 	}
-	for _, fn := range spec.Fns {
-		texts = append(texts, fn.Text())
-	}
-	for _, assumption := range spec.Assumptions {
-		texts = append(texts, assumption.Text())
-	}
-	return key{}.with(texts...)
-}
-
-// surveyKey covers the properties too if their terms bring instances into the survey.
-func (u *unit) surveyKey() key {
-	if len(trigger.Quantifiers(u.spec.Assumptions)) == 0 {
-		return u.key
-	}
-	var texts []string
-	for _, property := range u.spec.Properties {
-		texts = append(texts, property.Text())
-	}
-	return u.key.with(texts...)
+	return loaded.program, diagnostics
 }
 
 func (c *cache) survey(u *unit) (prover.Survey, bool) { return c.surveys.Get(u.surveyKey()) }
@@ -104,44 +93,36 @@ func (c *cache) addSurvey(u *unit, survey prover.Survey) {
 	}
 }
 
-func (c *cache) result(u *unit, property *props.Property) (prover.Result, bool) {
-	result, ok := c.results.Get(u.key.with(property.Text()))
-	return placedIn(u.program.Script.File, result), ok
+// result gives a reason only while the lines that it may quote are right.
+func (c *cache) result(id key, scripts placer) (prover.Result, bool) {
+	known, ok := c.results.Get(id)
+	if !ok || hasReason(known.Result) && known.lines != linesOf(scripts) {
+		return prover.Result{Status: Pending}, false
+	}
+	return scripts.result(known.Result), true
 }
 
-func (c *cache) addResult(u *unit, property *props.Property, result prover.Result) {
+func (c *cache) addResult(id key, scripts placer, result prover.Result) {
 	if !isFleeting(result) {
-		c.results.Add(u.key.with(property.Text()), result)
+		c.results.Add(id, answer{result, linesOf(scripts)})
 	}
 }
 
+func linesOf(scripts []*member) (lines key) {
+	for _, m := range scripts {
+		if m.file != nil {
+			lines = lines.at(m.file)
+		}
+	}
+	return lines
+}
+
+func hasReason(result prover.Result) bool {
+	return result.Reason != "" || slices.ContainsFunc(result.Asserts, hasReason)
+}
+
+// isFleeting is true of most free text too, because that may quote a place in the properties.
 func isFleeting(result prover.Result) bool {
-	return result.Transient || result.Reason != "" || len(result.Warnings) > 0 || slices.ContainsFunc(result.Asserts, isFleeting)
-}
-
-// placedIn moves a result's places to a script of the same text.
-func placedIn(script *source.File, result prover.Result) prover.Result {
-	result.Example, result.Candidate = exampleIn(script, result.Example), exampleIn(script, result.Candidate)
-	result.Asserts = slices.Clone(result.Asserts)
-	for i, assert := range result.Asserts {
-		result.Asserts[i] = placedIn(script, assert)
-	}
-	return result
-}
-
-func exampleIn(script *source.File, original *prover.Example) *prover.Example {
-	if original == nil {
-		return nil
-	}
-	example := *original
-	spans := []*source.Span{&example.Blame}
-	if example.Outcome.Failure != nil {
-		failure := *example.Outcome.Failure
-		example.Outcome.Failure = &failure
-		spans = append(spans, &failure.Span)
-	}
-	for _, span := range slices.DeleteFunc(spans, func(span *source.Span) bool { return span.File == nil }) {
-		span.File = script
-	}
-	return &example
+	return result.Transient || result.Reason != "" && !result.OlderRuntime || len(result.Warnings) > 0 ||
+		slices.ContainsFunc(result.Asserts, isFleeting)
 }

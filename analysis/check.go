@@ -13,10 +13,15 @@ import (
 
 // Check is the work on one subject. It is safe for concurrent use.
 type Check struct {
-	engine *Engine
-	// unit is nil when errors leave nothing to prove.
-	unit     *unit
-	comments []source.Span
+	engine  *Engine
+	file    *props.File
+	members []*member
+	// partial is set if errors in a schema may hide scripts.
+	partial bool
+	// units is empty when errors leave nothing to prove. The empty ledger is
+	// among them if there are invariants.
+	units []*unit
+	empty *unit
 
 	mu     sync.Mutex
 	report Report
@@ -25,28 +30,21 @@ type Check struct {
 // Load parses and checks a subject and fills in the verdicts that are cached.
 // It asks no solver.
 func (e *Engine) Load(subject Subject) *Check {
-	c := &Check{engine: e, report: Report{Subject: subject}}
+	c := &Check{engine: e, file: &props.File{}, report: Report{Subject: subject}}
 	if err := contain(c.load); err != nil {
-		c.unit = nil
+		c.units, c.report.Verdicts = nil, nil
 		c.report.refuse(subject.top(), string(prover.ToolBug), err.Error())
 	}
-	if c.unit == nil {
-		c.report.Done = true
-		return c
-	}
-	survey, surveyed := e.cache.survey(c.unit)
-	c.report.Survey = survey
-	for _, property := range c.unit.spec.Properties {
-		if property.Broken {
-			continue
+	var surveys []prover.Survey
+	for _, u := range c.units {
+		if survey, ok := e.cache.survey(u); ok {
+			surveys = append(surveys, survey)
 		}
-		result, ok := e.cache.result(c.unit, property)
-		if !ok {
-			result.Status = Pending
-		}
-		c.report.Verdicts = append(c.report.Verdicts, Verdict{Name: property.Name, Property: property, Runtime: c.report.Runtime, Result: result})
 	}
-	c.report.Done = surveyed && !slices.ContainsFunc(c.report.Verdicts, Verdict.pending)
+	if len(surveys) == len(c.units) {
+		c.report.surveyed(c.units, surveys)
+		c.report.Done = !slices.ContainsFunc(c.report.Verdicts, Verdict.pending)
+	}
 	return c
 }
 
@@ -55,42 +53,78 @@ func (c *Check) load() {
 	if report.Unreadable != "" {
 		report.refuse(report.top(), "unreadable", report.Unreadable)
 	}
-	var loaded loadedScript
-	if report.Script != nil {
-		loaded = c.engine.cache.load(report.Script)
-		report.Script = loaded.file
-		report.Problems = append(report.Problems, loaded.diagnostics...)
-	}
-	block := c.parseProperties()
-	if loaded.program == nil || report.Unreadable != "" {
+	problems := c.parseProperties()
+	c.loadMembers()
+	report.add(problems...)
+	if report.Unreadable != "" {
 		return
 	}
-	report.Env, report.Runtime = loaded.program.Env(), loaded.program.Runtime()
-	spec, diagnostics := props.Check(&block, report.Env)
-	report.Problems = append(report.Problems, diagnostics...)
-	if !slices.ContainsFunc(spec.Assumptions, func(a *props.Assumption) bool { return a.Broken }) {
-		c.unit = &unit{program: loaded.program, spec: spec, key: contextKey(report.Script, spec)}
+	if report.Env = unionOf(c.members); report.Env == nil {
+		return
+	}
+	var subjects []props.Subject
+	for _, m := range c.members {
+		if subjects = append(subjects, m.subject()); m.program != nil && report.Runtime == "" {
+			report.Runtime = m.program.Runtime()
+		}
+	}
+	checked, diagnostics := props.CheckFile(c.file, subjects)
+	report.add(diagnostics...)
+	for i, m := range c.members {
+		m.unit = c.addUnit(&unit{name: m.name, script: m, runs: []*member{m}, spec: checked.Scripts[i], key: m.key})
+	}
+	for i, scenario := range checked.Scenarios {
+		c.addScenario(c.file.Scenarios[i], scenario.Spec)
+	}
+	for _, u := range c.units {
+		c.addProperties(u)
+	}
+	if len(c.file.Invariants) > 0 {
+		if c.empty = c.addUnit(&unit{name: emptyLedger, spec: checked.Empty}); c.empty != nil {
+			c.addInvariants()
+		}
 	}
 }
 
-func (c *Check) parseProperties() props.Block {
-	report := &c.report
-	var block props.Block
-	if report.Props != nil {
-		file, diagnostics := props.Parse(report.Props)
-		block, c.comments = file.Block, file.Comments
-		report.Problems = append(report.Problems, diagnostics...)
+func (c *Check) parseProperties() (problems []source.Diagnostic) {
+	if c.report.Props != nil {
+		c.file, problems = props.Parse(c.report.Props)
 	}
 	unnamed := 0
-	for _, text := range report.Inline {
+	for _, text := range c.report.Inline {
 		property, diagnostics := props.ParseProperty(text, fmt.Sprintf("prop%d", unnamed+1))
-		report.Problems = append(report.Problems, diagnostics...)
+		problems = append(problems, diagnostics...)
 		if property.NameSpan.Text() == "" {
 			unnamed++
 		}
-		block.Properties = append(block.Properties, property)
+		c.file.Properties = append(c.file.Properties, property)
 	}
-	return block
+	return problems
+}
+
+// isLone reports whether the unit is the script beside the properties, and there is no other.
+func (c *Check) isLone(u *unit) bool {
+	return u.script != nil && u.script.beside && len(c.members) == 1
+}
+
+func (c *Check) addProperties(u *unit) {
+	for _, property := range u.spec.Properties {
+		if property.Broken {
+			continue
+		}
+		verdict := Verdict{Name: property.Name, Property: property, Runtime: c.report.Runtime, unit: u, goal: property, key: u.keyOf(property.Text())}
+		if u.script != nil {
+			verdict.Runtime = u.script.program.Runtime()
+		}
+		if !c.isLone(u) {
+			verdict.Name = u.name + "." + property.Name
+			if u.script != nil {
+				verdict.Script = u.name
+			}
+		}
+		verdict.Result, _ = c.engine.cache.result(verdict.key, u.runs)
+		c.report.Verdicts = append(c.report.Verdicts, verdict)
+	}
 }
 
 // Report gives what is known so far.
@@ -112,46 +146,69 @@ func (c *Check) update(change func(*Report)) {
 // calls progress after each. Call it once. If ctx ends first, the report is
 // never Done.
 func (c *Check) Prove(ctx context.Context, priority int, progress func()) {
-	report, proofs := c.Report(), &c.engine.proofs
-	if report.Done || !proofs.enter(ctx, priority) {
+	if c.Report().Done {
 		return
 	}
-	session := c.engine.open(proofs, c.unit)
-	survey := session.survey(ctx)
-	proofs.leave()
-	if ctx.Err() != nil {
-		return
-	}
-	c.update(func(r *Report) { r.surveyed(survey, c.unit.spec) })
-
+	s := c.open(&c.engine.proofs)
+	s.gate, s.priority = &c.engine.proofs.gate, priority
 	var running sync.WaitGroup
-	for i, verdict := range c.Report().Verdicts {
-		if !verdict.pending() || !proofs.enter(ctx, priority) {
-			continue
+	start := func(work func()) {
+		if s.gate.enter(ctx, priority) {
+			running.Go(func() {
+				defer s.gate.leave()
+				work()
+			})
 		}
-		running.Go(func() {
-			result := session.prove(ctx, verdict.Property)
-			proofs.leave()
-			if ctx.Err() == nil {
-				c.update(func(r *Report) { r.Verdicts[i].Result = result })
-				progress()
+	}
+	surveys := make([]prover.Survey, len(c.units))
+	for i, u := range c.units {
+		start(func() { surveys[i] = s.survey(ctx, u) })
+	}
+	if running.Wait(); ctx.Err() != nil {
+		return
+	}
+	c.update(func(r *Report) { r.surveyed(c.units, surveys) })
+
+	verdicts := c.Report().Verdicts
+	settle := func(i int, verdict Verdict) {
+		if ctx.Err() == nil {
+			c.update(func(r *Report) { r.Verdicts[i] = verdict })
+			progress()
+		}
+	}
+	for i, verdict := range verdicts {
+		if verdict.pending() && !verdict.invariant {
+			start(func() {
+				verdict.Result = s.prove(ctx, verdict.unit, verdict.Property, verdict.key)
+				settle(i, verdict)
+			})
+		}
+	}
+	if slices.ContainsFunc(verdicts, func(v Verdict) bool { return v.invariant && v.pending() }) {
+		s.proveInvariants(ctx, verdicts)
+		for i, verdict := range verdicts {
+			if verdict.invariant {
+				settle(i, verdict)
 			}
-		})
+		}
 	}
 	running.Wait()
 	c.update(func(r *Report) { r.Done = ctx.Err() == nil })
 }
 
-// Queries gives the standalone SMT-LIB2 text of each verdict's query.
-func (c *Check) Queries() (queries []string, err error) {
-	verdicts := c.Report().Verdicts
-	if len(verdicts) == 0 {
-		return nil, nil
-	}
+// Queries gives the standalone SMT-LIB2 text of each verdict's query, or "" if it has none.
+func (c *Check) Queries(ctx context.Context) (queries []string, err error) {
 	err = contain(func() {
-		session := new(prover.Prover).Open(c.unit.program, c.unit.spec)
-		for _, verdict := range verdicts {
-			queries = append(queries, session.Query(verdict.Property))
+		proving, opened := c.open(&c.engine.proofs), map[*unit]*prover.Session{}
+		for _, u := range c.units {
+			opened[u] = u.open(new(prover.Prover))
+		}
+		for _, verdict := range c.Report().Verdicts {
+			query := ""
+			if goal := proving.goalOf(ctx, verdict); goal != nil {
+				query = opened[verdict.unit].Query(goal)
+			}
+			queries = append(queries, query)
 		}
 	})
 	return queries, err

@@ -95,7 +95,7 @@ func TestFixesThatHarmAreWithheld(t *testing.T) {
 			var got []string
 			report := check.Report()
 			for fix := range check.placed(report.Verdicts[0], []string{test.condition}) {
-				if check.mends(t.Context(), &report, report.Verdicts[0].Name, fix) {
+				if check.open(&check.engine.searches).mends(t.Context(), report.Verdicts[0], fix) {
 					got = append(got, fix.Title)
 				}
 			}

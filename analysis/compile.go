@@ -8,12 +8,13 @@ import (
 	"github.com/numprove/numprove/prover/replay"
 	"github.com/numprove/numprove/script"
 	"github.com/numprove/numprove/script/ir"
+	"github.com/numprove/numprove/script/schema"
 	"github.com/numprove/numprove/source"
 )
 
 // Compile gives the official compiler's IR for the script at a path, or else the script's errors.
 func Compile(path string) (string, []source.Diagnostic, error) {
-	if isProps(path) || ir.IsPath(path) {
+	if isProps(path) || ir.IsPath(path) || schema.IsPath(path) {
 		return "", nil, fmt.Errorf("%s is not a script (.num)", path)
 	}
 	file, err := readDisk(path)

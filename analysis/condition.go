@@ -4,7 +4,6 @@ import (
 	"context"
 	"iter"
 	"slices"
-	"strings"
 
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover"
@@ -17,7 +16,7 @@ const maxConditions = 2
 
 // conditionFixes yields each missing condition as a premise and as an assumption.
 func (c *Check) conditionFixes(ctx context.Context, session *prover.Session, verdict Verdict) iter.Seq[source.Fix] {
-	return c.placed(verdict, repair.Conditions(ctx, session, verdict.Property))
+	return c.placed(verdict, repair.Conditions(ctx, session, verdict.goal))
 }
 
 func (c *Check) placed(verdict Verdict, conditions []string) iter.Seq[source.Fix] {
@@ -27,11 +26,14 @@ func (c *Check) placed(verdict Verdict, conditions []string) iter.Seq[source.Fix
 			if source.HasErrors(diagnostics) {
 				continue
 			}
-			if !yield(premiseFix(verdict.Property, condition)) {
+			// An invariant speaks of no script's variables.
+			if !verdict.invariant && !yield(premiseFix(verdict.Property, condition)) {
 				return
 			}
-			assumable := verdict.Property.File == c.Report().Props && !mentionsOutcome(condition)
-			if assumable && !yield(assumeFix(c.unit.spec, c.comments, condition)) {
+			if verdict.Property.File != c.file.Source || mentionsOutcome(condition) {
+				continue
+			}
+			if fix, ok := c.assumeFix(verdict.unit, condition); ok && !yield(fix) {
 				return
 			}
 		}
@@ -92,48 +94,4 @@ func surround(e *props.Expr, before, after string, parenthesize bool) []source.E
 
 func insert(file *source.File, offset int, text string) source.Edit {
 	return source.Edit{Span: file.Span(offset, offset), NewText: text}
-}
-
-// assumeFix puts an assumption after the last one, or else above the first
-// property and the comments that go with it.
-func assumeFix(spec *props.Spec, comments []source.Span, condition *props.Expr) source.Fix {
-	line := "assume " + condition.Text()
-	file := spec.Properties[0].File
-	var edit source.Edit
-	if count := len(spec.Assumptions); count > 0 {
-		last := spec.Assumptions[count-1]
-		edit = insert(file, endWithComments(last.Span, comments), file.Newline()+file.Indent(last.Start)+line)
-	} else {
-		start := startWithComments(spec.Properties[0].Span, comments)
-		edit = insert(file, start, line+file.Newline()+file.Newline()+file.Indent(start))
-	}
-	return source.Fix{Title: "Add assume " + condition.Text(), Edits: []source.Edit{edit}}
-}
-
-// endWithComments is the end of a declaration and of the comments on its last line.
-func endWithComments(declaration source.Span, comments []source.Span) int {
-	file, end := declaration.File, declaration.End
-	for _, comment := range comments {
-		if comment.Start >= end && strings.Trim(file.Text[end:comment.Start], " \t") == "" {
-			end = comment.Start + len(strings.TrimRight(comment.Text(), "\r\n"))
-		}
-	}
-	return end
-}
-
-// startWithComments is the start of the comment lines right above a declaration.
-func startWithComments(declaration source.Span, comments []source.Span) int {
-	file, start := declaration.File, declaration.Start
-	for _, comment := range slices.Backward(comments) {
-		if comment.End > start {
-			continue
-		}
-		leading := file.Text[file.Line(file.LineOf(comment.Start)).Start:comment.Start]
-		if strings.Trim(leading+file.Text[comment.End:start], source.ByteOrderMark+" \t\r\n") != "" ||
-			file.LineOf(start)-file.LineOf(comment.End-1) > 1 {
-			break
-		}
-		start = comment.Start
-	}
-	return start
 }

@@ -53,9 +53,9 @@ func TestAssumeFix(t *testing.T) {
 		"assume a // why\r\nprop p: a":           "assume a // why\r\nassume c\r\nprop p: a",
 		"prop p: a\n\tassume b /* 1\n2 */ // no": "prop p: a\n\tassume b /* 1\n2 */ // no\n\tassume c",
 	} {
-		file, condition := parsed(t, text, "c")
-		fix := assumeFix(&props.Spec{Block: file.Block}, file.Comments, condition)
-		if got := file.Source.Apply(fix.Edits).Text; got != want {
+		file, _ := parsed(t, text, "c")
+		edit, _ := besideDeclarations(&file.Block, file.Comments, "assume c")
+		if got := file.Source.Apply([]source.Edit{edit}).Text; got != want {
 			t.Errorf("%q: got %q, want %q", text, got, want)
 		}
 	}

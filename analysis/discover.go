@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/numprove/numprove/script/ir"
+	"github.com/numprove/numprove/script/schema"
 	"github.com/numprove/numprove/source"
 )
 
@@ -48,7 +49,7 @@ func Discover(paths []string, selection Selection) ([]Target, []error) {
 		case info.IsDir():
 			d.walk(path)
 		case !Handles(path):
-			d.errs = append(d.errs, fmt.Errorf("%s is neither a script (.num or .ir) nor a properties file (.props)", path))
+			d.errs = append(d.errs, fmt.Errorf("%s is not a script (.num or .ir), a schema (.yaml, .yml or .json) or a properties file (.props)", path))
 		case isProps(path) && d.Props != "":
 			d.errs = append(d.errs, fmt.Errorf("%s is a properties file, and so is %s: name a script with --props", path, d.Props))
 		case isProps(path):
@@ -84,6 +85,7 @@ func (d *discovery) walk(folder string) {
 		case !Handles(name) || entry.Type()&^fs.ModeSymlink != 0:
 		case ir.IsPath(name):
 			// Other tools use this extension too, so only a properties file brings one in.
+		case schema.IsPath(name) && !isSchema(path):
 		case !isProps(name):
 			d.addScript(path)
 		case !d.chosen() && !d.seen[identity(scriptOf(path), path)]:
@@ -92,6 +94,15 @@ func (d *discovery) walk(folder string) {
 			}
 		}
 	}
+}
+
+func isSchema(path string) bool {
+	file, err := readDisk(path)
+	if err != nil {
+		return false
+	}
+	parsed, diagnostics := schema.Parse(file)
+	return parsed != nil || len(diagnostics) > 0
 }
 
 func (d *discovery) addScript(script string) {
@@ -115,11 +126,5 @@ func (d *discovery) add(script, props string) {
 
 // identity is the same for all spellings of a pair of paths.
 func identity(script, props string) [2]string {
-	paths := [2]string{script, props}
-	for i, path := range paths {
-		if absolute, err := filepath.Abs(path); err == nil {
-			paths[i] = absolute
-		}
-	}
-	return paths
+	return [2]string{absolute(script), absolute(props)}
 }

@@ -33,7 +33,9 @@ func (c *Check) scaleFixes(_ context.Context, session *prover.Session, verdict V
 			return
 		}
 		if condition, diagnostics := props.ParseExpr(source.NewFile("", text)); !source.HasErrors(diagnostics) {
-			yield(assumeFix(c.unit.spec, c.comments, condition))
+			if fix, ok := c.assumeFix(verdict.unit, condition); ok {
+				yield(fix)
+			}
 		}
 	}
 }

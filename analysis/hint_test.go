@@ -60,7 +60,7 @@ func TestSurveyUnderQuantifiersDependsOnTheProperties(t *testing.T) {
 	engine := testEngine(t, Options{Jobs: 1})
 	proved(t, engine, subjectOf("x", transfer, rule+"prop p: f(1) > 1"))
 	for text, want := range map[string]bool{"\nprop p: f(1) > 1": true, "prop p: f(2) > 2": false} {
-		if _, cached := engine.cache.survey(engine.Load(subjectOf("x", transfer, rule+text)).unit); cached != want {
+		if _, cached := engine.cache.survey(engine.Load(subjectOf("x", transfer, rule+text)).units[0]); cached != want {
 			t.Errorf("with %q, cached is %v", text, cached)
 		}
 	}

@@ -46,12 +46,11 @@ func (s *Snapshot) HoverAt(ctx context.Context, offset int) (Hover, error) {
 
 // quantifierAt gives the innermost one that is used through triggers, or nil.
 func (c *Check) quantifierAt(cursor source.Span) *trigger.Quantifier {
-	if c.unit == nil {
-		return nil
-	}
-	for _, quantifier := range slices.Backward(trigger.Quantifiers(c.unit.spec.Assumptions)) {
-		if touches(quantifier.Expr.Span, cursor) {
-			return &quantifier
+	for _, u := range c.units {
+		for _, quantifier := range slices.Backward(trigger.Quantifiers(u.spec.Assumptions)) {
+			if touches(quantifier.Expr.Span, cursor) {
+				return &quantifier
+			}
 		}
 	}
 	return nil

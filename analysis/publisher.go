@@ -88,18 +88,14 @@ func (p *publisher) next() (string, bool) {
 // send says "done" once for each event, and empties the files that are no longer checked.
 func (p *publisher) send(script string) {
 	snapshot, last := p.latest(script), p.shown[script]
-	states, ready := snapshot.states()
+	paths, done, ready := snapshot.paths()
 	if !ready || last.done && last.event == snapshot.event {
 		return
 	}
-	next := publication{event: snapshot.event, done: true}
-	for _, state := range states {
-		next.paths, next.done = append(next.paths, state.Path), next.done && state.Done
-	}
-	for _, path := range last.paths {
-		if !slices.Contains(next.paths, path) {
-			states = slices.Insert(states, 0, FileState{Path: path, Version: snapshot.Version(path), Done: true})
-		}
+	next := publication{paths: paths, event: snapshot.event, done: done}
+	var states []FileState
+	for _, path := range slices.Concat(slices.DeleteFunc(last.paths, func(path string) bool { return slices.Contains(paths, path) }), paths) {
+		states = append(states, snapshot.state(path))
 	}
 	if p.shown[script] = next; next.paths == nil {
 		delete(p.shown, script)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/numprove/numprove/analysis/specs"
 	"github.com/numprove/numprove/script/ir"
+	"github.com/numprove/numprove/script/schema"
 	"github.com/numprove/numprove/source"
 )
 
@@ -32,18 +33,23 @@ func (w *Workspace) SavedTests(snapshot *Snapshot, span source.Span) []SavedTest
 	for _, r := range snapshot.runs {
 		report, _ := r.report()
 		for _, verdict := range report.Verdicts {
-			if verdict.Example != nil && touches(verdict.placeIn(span.File.Path), span) && !ir.IsPath(report.Script.Path) {
-				tests = append(tests, w.savedTest(r.check.unit, verdict))
+			if verdict.Example != nil && touches(verdict.placeIn(span.File.Path), span) && isTestable(verdict) {
+				tests = append(tests, w.savedTest(verdict.unit.script, verdict))
 			}
 		}
 	}
 	return tests
 }
 
-func (w *Workspace) savedTest(u *unit, verdict Verdict) SavedTest {
+// isTestable reports whether the example is one run of a script that has a file of its own.
+func isTestable(v Verdict) bool {
+	return ofScript(v) && !ir.IsPath(v.unit.script.file.Path) && !schema.IsPath(v.unit.script.file.Path)
+}
+
+func (w *Workspace) savedTest(m *member, verdict Verdict) SavedTest {
 	var test SavedTest
 	test.Title = fmt.Sprintf("Save as a test: the %s for %s", verdict.Status, verdict.Name)
-	path := u.program.Script.File.Path + specs.Extension
+	path := m.file.Path + specs.Extension
 	w.mu.Lock()
 	file, err := w.read(path)
 	if open, ok := w.documents[path]; ok {
@@ -54,7 +60,7 @@ func (w *Workspace) savedTest(u *unit, verdict Verdict) SavedTest {
 		file, err = source.NewFile(path, ""), nil
 	}
 	if err == nil {
-		test.Edits, err = specs.Add(file, fmt.Sprintf("%s for %s", verdict.Status, verdict.Name), u.program.Script, verdict.Example.Input)
+		test.Edits, err = specs.Add(file, fmt.Sprintf("%s for %s", verdict.Status, verdict.Name), m.program.Script, verdict.Example.Input)
 	}
 	if err != nil {
 		test.Refusal = fmt.Errorf("cannot add to %s: %w", filepath.Base(path), err)

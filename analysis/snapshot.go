@@ -16,6 +16,8 @@ var ErrStale = errors.New("the text has changed")
 type Snapshot struct {
 	File *source.File
 	family
+	// all has the runs of every family, since they may share files.
+	all      []*run
 	versions map[string]*int32
 }
 
@@ -28,39 +30,41 @@ type Action struct {
 // Version is nil for a file that is not open.
 func (s *Snapshot) Version(path string) *int32 { return s.versions[path] }
 
-// states lists the properties files and then the script. It is false until all are loaded.
-func (s *Snapshot) states() ([]FileState, bool) {
-	var states []FileState
-	script := FileState{Done: true}
-	for i, r := range s.runs {
+// paths lists the family's files, its script last, and says if its work is done.
+// It is not ready until all are loaded.
+func (s *Snapshot) paths() (paths []string, done, ready bool) {
+	done = true
+	for _, r := range s.runs {
 		report, ok := r.report()
 		if !ok {
-			return nil, false
+			return nil, false, false
 		}
-		if i > 0 {
-			// The first run has given the script's own problems.
-			report.Problems = slices.DeleteFunc(slices.Clone(report.Problems), func(d source.Diagnostic) bool {
-				return report.Props != nil && d.Span.File == report.Script
-			})
-		}
-		diagnostics := report.Diagnostics()
-		if report.Props != nil {
-			path := report.Props.Path
-			states = append(states, FileState{
-				Path: path, Version: s.Version(path), Diagnostics: within(path, diagnostics),
-				Verdicts: report.Verdicts, Done: report.Done,
-			})
-		}
-		if report.Script != nil {
-			script.Path, script.Version = report.Script.Path, s.Version(report.Script.Path)
-			script.Diagnostics = append(script.Diagnostics, within(script.Path, diagnostics)...)
-			script.Done = script.Done && report.Done
+		if done = done && report.Done; !report.foreign || report.Props != nil {
+			own := report.paths()
+			paths = append(slices.DeleteFunc(paths, func(path string) bool { return slices.Contains(own, path) }), own...)
 		}
 	}
-	if script.Path != "" {
-		states = append(states, script)
+	return paths, done, true
+}
+
+// state merges what all the runs say about a file.
+func (s *Snapshot) state(path string) FileState {
+	state := FileState{Path: path, Version: s.Version(path), Done: true}
+	for _, r := range involving(s.all, path) {
+		report, _ := r.report()
+		if state.Done = state.Done && report.Done; report.foreign && report.Props == nil {
+			continue
+		}
+		state.Diagnostics = merged(state.Diagnostics, within(path, report.Diagnostics()))
+		if report.Props != nil && report.Props.Path == path {
+			state.Verdicts = report.Verdicts
+		}
 	}
-	return states, true
+	return state
+}
+
+func involving(runs []*run, path string) []*run {
+	return slices.DeleteFunc(slices.Clone(runs), func(r *run) bool { return !slices.Contains(r.subject.paths(), path) })
 }
 
 func within(path string, diagnostics []source.Diagnostic) []source.Diagnostic {
@@ -99,7 +103,9 @@ func (s *Snapshot) Actions(ctx context.Context, span source.Span) ([]Action, err
 	return actions, nil
 }
 
-func (a Action) sameEdits(other Action) bool { return slices.Equal(a.Edits, other.Edits) }
+func (a Action) sameEdits(other Action) bool {
+	return slices.EqualFunc(a.Edits, other.Edits, func(a, b source.Edit) bool { return samePlace(a.Span, b.Span) && a.NewText == b.NewText })
+}
 
 func (r *run) actions(ctx context.Context, span source.Span) ([]Action, error) {
 	report := r.check.Report()

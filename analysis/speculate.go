@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/numprove/numprove/prover"
 	"github.com/numprove/numprove/prover/speculate"
 	"github.com/numprove/numprove/source"
 )
@@ -79,16 +80,19 @@ func (c *Check) probe(ctx context.Context, verdict Verdict, request speculate.Re
 		return reply, ctx.Err()
 	}
 	defer c.engine.searches.leave()
-	session := c.engine.open(&c.engine.searches, c.unit)
-	if session.err != nil {
-		return reply, session.err
+	s := c.open(&c.engine.searches)
+	if s.err != nil {
+		return reply, s.err
+	}
+	if verdict.invariant {
+		return reply, fmt.Errorf("%s is about an invariant, which has no `by` block to take a hint: name a property", verdict.Name)
 	}
 	// Assumptions that contradict each other would prove anything.
 	surveyed := Report{Subject: c.Report().Subject}
-	if surveyed.surveyed(session.survey(ctx), c.unit.spec); source.HasErrors(surveyed.Problems) {
+	if surveyed.surveyed([]*unit{verdict.unit}, []prover.Survey{s.survey(ctx, verdict.unit)}); source.HasErrors(surveyed.Problems) {
 		return reply, errorsIn(surveyed.Problems)
 	}
-	crash := contain(func() { reply, err = speculate.Probe(ctx, session.proving, verdict.Property, request) })
+	crash := contain(func() { reply, err = speculate.Probe(ctx, s.of[verdict.unit], verdict.Property, request) })
 	return reply, cmp.Or(crash, err)
 }
 

@@ -49,11 +49,17 @@ func (v Verdict) Summary() Sentence {
 	s := Sentence{}.Quote(v.Name)
 	switch v.Status {
 	case prover.Valid:
-		if !v.Vacuous {
+		switch {
+		case v.Vacuous:
+		case v.invariant && v.Script == "":
+			return s.Say(" holds on the empty ledger.")
+		case v.invariant:
+			return s.Say(" holds: every run of ").Quote(v.Script).Say(" that meets the assumptions keeps the invariant.")
+		default:
 			return s.Say(" holds on every input that meets the assumptions.")
 		}
 		s = s.Say(" is vacuous: it holds only because no input meets its premise")
-		if premise := v.Property.Formula.Premise(); premise != nil {
+		if premise := v.Property.Formula.Premise(); premise != nil && !v.invariant {
 			s = s.Say(" ").Quote(premise.String())
 		}
 		return s.Say(".")

@@ -1,68 +1,114 @@
 package analysis
 
 import (
-	"context"
+	"slices"
+	"strings"
 
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover"
+	"github.com/numprove/numprove/prover/trigger"
 )
 
-// unit is one program with the declarations about it.
+// emptyLedger names the unit on which invariants must hold to begin with.
+const emptyLedger = "empty_ledger"
+
+// unit is a script, a scenario or the empty ledger, with the declarations about it.
 type unit struct {
-	program *prover.Program
-	spec    *props.Spec
-	key     key
+	name string
+	// script is set for a script, and scenario for a scenario.
+	script   *member
+	scenario *props.Scenario
+	// runs has the script, or that of each step.
+	runs []*member
+	spec *props.Spec
+	// key covers all that a property's verdict depends on besides its own text.
+	key key
 }
 
-// session answers questions about a unit, from the cache where it can. It holds
-// sampled runs, so it lives only as long as the work that opened it.
-type session struct {
-	*unit
-	cache *cache
-	// proving is nil if err says why it could not be opened.
-	proving *prover.Session
-	err     error
+// addUnit gives nil if errors leave nothing to prove.
+func (c *Check) addUnit(u *unit) *unit {
+	if u.spec == nil || slices.ContainsFunc(u.spec.Assumptions, func(a *props.Assumption) bool { return a.Broken }) {
+		return nil
+	}
+	texts := []string{u.spec.Env.DefaultAsset}
+	for _, named := range slices.Concat(u.spec.Accounts, u.spec.Assets) {
+		texts = append(texts, named.String())
+	}
+	for _, let := range u.spec.Lets {
+		texts = append(texts, let.Text())
+	}
+	for _, fn := range u.spec.Fns {
+		texts = append(texts, fn.Text())
+	}
+	for _, assumption := range u.spec.Assumptions {
+		texts = append(texts, assumption.Text())
+	}
+	u.key = u.keyOf(texts...)
+	c.units = append(c.units, u)
+	return u
 }
 
-func (e *Engine) open(l *lane, u *unit) *session {
-	s := &session{unit: u, cache: e.cache}
-	var p *prover.Prover
-	if p, s.err = e.start(l); s.err == nil {
-		s.proving = p.Open(u.program, u.spec)
+func (c *Check) addScenario(scenario *props.Scenario, spec *props.Spec) {
+	if spec == nil {
+		return
 	}
-	return s
+	u := &unit{name: scenario.Name, scenario: scenario, spec: spec}
+	// All that the scenario says counts, but for its properties.
+	from := scenario.Start
+	for _, property := range scenario.Properties {
+		u.key, from = u.key.with(scenario.File.Text[from:property.Start]), property.End
+	}
+	u.key = u.key.with(scenario.File.Text[from:scenario.End])
+	for _, step := range spec.Steps {
+		m := c.member(step.Script)
+		if step.Script == "" {
+			m = c.members[0]
+		}
+		if m == nil || m.unit == nil {
+			return
+		}
+		u.runs, u.key = append(u.runs, m), u.key.and(m.unit.key)
+	}
+	c.addUnit(u)
 }
 
-func (s *session) survey(ctx context.Context) prover.Survey {
-	if s.err != nil {
-		return prover.Survey{Transient: true}
+// keyOf adds declarations to the unit's key, and the invariants if they may name one.
+func (u *unit) keyOf(texts ...string) key {
+	for _, invariant := range u.spec.Invariants {
+		if slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(text, invariant.Name) }) {
+			return u.withInvariants().with(texts...)
+		}
 	}
-	survey, ok := s.cache.survey(s.unit)
-	if ok {
-		return survey
-	}
-	if err := contain(func() { survey = s.proving.Survey(ctx) }); err != nil {
-		return prover.Survey{Warnings: []string{"the assumptions were not checked: " + err.Error()}, Transient: true}
-	}
-	if ctx.Err() == nil {
-		s.cache.addSurvey(s.unit, survey)
-	}
-	return survey
+	return u.key.with(texts...)
 }
 
-func (s *session) prove(ctx context.Context, property *props.Property) prover.Result {
-	if s.err != nil {
-		return prover.Result{Status: prover.SolverError, Reason: s.err.Error(), Transient: true}
+func (u *unit) withInvariants() key {
+	k := u.key.with("invariants")
+	for _, invariant := range u.spec.Invariants {
+		k = k.with(invariant.Text())
 	}
-	result, ok := s.cache.result(s.unit, property)
-	if ok {
-		return result
+	return k
+}
+
+// surveyKey covers the properties too if their terms bring instances into the survey.
+func (u *unit) surveyKey() key {
+	if len(trigger.Quantifiers(u.spec.Assumptions)) == 0 {
+		return u.key
 	}
-	if err := contain(func() { result = s.proving.Prove(ctx, property) }); err != nil {
-		return prover.Result{Status: prover.ToolBug, Reason: err.Error(), Transient: true}
+	k := u.withInvariants()
+	for _, property := range u.spec.Properties {
+		k = k.with(property.Text())
 	}
-	if ctx.Err() == nil {
-		s.cache.addResult(s.unit, property, result)
+	return k
+}
+
+func (u *unit) open(p *prover.Prover) *prover.Session {
+	if u.script != nil {
+		return p.Open(u.script.program, u.spec)
 	}
-	return result
+	var programs []*prover.Program
+	for _, m := range u.runs {
+		programs = append(programs, m.program)
+	}
+	return p.OpenSteps(programs, u.spec)
 }

@@ -25,11 +25,25 @@ const (
 
 // Verdict is the result for one property, with its places in the current texts.
 type Verdict struct {
-	Name     string
+	Name string
+	// Script names the script that it is about, if that is one of several or keeps an invariant.
+	Script   string
 	Property *props.Property
 	// Runtime names what the verdict is about.
 	Runtime string
 	prover.Result
+
+	// unit is nil for a script that could not be checked against an invariant.
+	unit *unit
+	key  key
+	// For an invariant, Property is as written, and goal is known only once it was proved.
+	invariant bool
+	goal      *props.Property
+}
+
+// same reports whether two verdicts answer one question, perhaps on different texts.
+func (v Verdict) same(other Verdict) bool {
+	return v.Name == other.Name && v.invariant == other.invariant
 }
 
 // Steps gives a verdict for each assert, placed at the assert.
@@ -40,7 +54,7 @@ func (v Verdict) Steps() []Verdict {
 		steps = append(steps, Verdict{
 			Name:     fmt.Sprintf("assert %d of %s", i+1, v.Name),
 			Property: &props.Property{Decl: props.Decl{Span: assert.Span}, Formula: assert.Formula},
-			Runtime:  v.Runtime, Result: result,
+			Script:   v.Script, Runtime: v.Runtime, Result: result,
 		})
 	}
 	return steps
@@ -87,7 +101,7 @@ func (v Verdict) Blame() source.Span {
 
 // placeIn gives what the verdict is about in one file, or nowhere.
 func (v Verdict) placeIn(path string) source.Span {
-	for _, span := range []source.Span{v.Property.Span, v.Blame()} {
+	for _, span := range []source.Span{v.Property.Span, v.Blame().Outer()} {
 		if span.File != nil && span.File.Path == path {
 			return span
 		}

@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"maps"
 	"slices"
 	"sync"
 
@@ -27,6 +28,12 @@ type Workspace struct {
 type family struct {
 	runs  []*run
 	event int
+}
+
+func (f family) imports(path string) bool {
+	return slices.ContainsFunc(f.runs, func(r *run) bool {
+		return slices.ContainsFunc(r.subject.Imports, func(i Import) bool { return i.Path == path })
+	})
 }
 
 type document struct {
@@ -112,10 +119,16 @@ func (w *Workspace) ChangedOnDisk(path string) { w.handle(path, noticed, func() 
 func (w *Workspace) handle(path string, why cause, change func()) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if !w.closed {
-		change()
-		w.refresh(scriptOf(path), why)
+	if w.closed {
+		return
 	}
+	change()
+	for _, script := range slices.Sorted(maps.Keys(w.families)) {
+		if script != scriptOf(path) && w.families[script].imports(path) {
+			w.refresh(script, why)
+		}
+	}
+	w.refresh(scriptOf(path), why)
 }
 
 // refresh makes a script's runs match the current texts, keeping those that do.
@@ -174,16 +187,17 @@ func (w *Workspace) Snapshot(path string) *Snapshot {
 		return nil
 	}
 	snapshot := w.snapshot(scriptOf(path))
-	snapshot.File = open.file
+	snapshot.File, snapshot.runs = open.file, involving(snapshot.all, path)
 	return snapshot
 }
 
 func (w *Workspace) snapshot(script string) *Snapshot {
 	snapshot := &Snapshot{family: w.families[script], versions: map[string]*int32{}}
-	for _, path := range append(propsOf(script), script) {
-		if open, ok := w.documents[path]; ok {
-			snapshot.versions[path] = &open.version
-		}
+	for path, open := range w.documents {
+		snapshot.versions[path] = &open.version
+	}
+	for _, each := range slices.Sorted(maps.Keys(w.families)) {
+		snapshot.all = append(snapshot.all, w.families[each].runs...)
 	}
 	return snapshot
 }

@@ -57,7 +57,7 @@ func (s *server) DidChangeWatchedFiles(_ context.Context, params *protocol.DidCh
 
 func (s *server) watchFiles() error {
 	options, err := protocol.Marshal(&protocol.DidChangeWatchedFilesRegistrationOptions{
-		Watchers: []protocol.FileSystemWatcher{{GlobPattern: protocol.Pattern("**/*.{num,props}")}},
+		Watchers: []protocol.FileSystemWatcher{{GlobPattern: protocol.Pattern("**/*.{num,ir,props,yaml,yml,json}")}},
 	})
 	if err != nil {
 		return err

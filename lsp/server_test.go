@@ -122,7 +122,7 @@ func TestRegistersWatchers(t *testing.T) {
 	c := connect(t, nil)
 	c.Initialize(`{"capabilities": {"workspace": {"didChangeWatchedFiles": {"dynamicRegistration": true}}}}`)
 	got := c.Await("a registration", func(h lsptest.Heard) bool { return len(h.Registrations) > 0 }).Registrations[0]
-	if got.Method != protocol.MethodWorkspaceDidChangeWatchedFiles || !strings.Contains(string(got.RegisterOptions), "**/*.{num,props}") {
+	if got.Method != protocol.MethodWorkspaceDidChangeWatchedFiles || !strings.Contains(string(got.RegisterOptions), "**/*.{num,ir,props,yaml,yml,json}") {
 		t.Errorf("registered %s with %s", got.Method, got.RegisterOptions)
 	}
 }

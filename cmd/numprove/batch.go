@@ -74,7 +74,7 @@ func checkTarget(ctx context.Context, engine *analysis.Engine, target analysis.T
 	found := checked{report: check.Report(), fixes: report.Fixes{}}
 	var err error
 	if flags.emitSMT != "" {
-		found.queries, err = check.Queries()
+		found.queries, err = check.Queries(ctx)
 		found.errs = append(found.errs, err)
 	}
 	if flags.suggest {
@@ -108,7 +108,10 @@ func (b *batch) print(found *checked) error {
 		return nil
 	}
 	for i, query := range found.queries {
-		if err := b.queries.write(r.Script.Path, r.Verdicts[i].Name, query); err != nil {
+		if query == "" {
+			continue
+		}
+		if err := b.queries.write(r.Path(), r.Verdicts[i].Name, query); err != nil {
 			return err
 		}
 	}

@@ -30,10 +30,11 @@ func proveCommand(exitCode *int) *cobra.Command {
 	var f proveFlags
 	command := &cobra.Command{
 		Use:   "prove PATH...",
-		Short: "Check scripts, .props files or folders of them",
-		Long: `Check scripts, .props files or folders of them.
+		Short: "Check scripts, ledger schemas, .props files or folders of them",
+		Long: `Check scripts, ledger schemas, .props files or folders of them.
 
-The properties of x.num are in x.num.props or x.props, and those of x.ir in x.ir.props.
+The properties of x.num are in x.num.props or x.props, those of x.ir in x.ir.props,
+and those of a schema such as ledger.yaml in ledger.yaml.props.
 
 The exit code is the highest of:
   0  every property is valid and every find has a witness
@@ -79,7 +80,7 @@ func addCheckFlags(command *cobra.Command, options *analysis.Options, selection 
 func (f *proveFlags) validate(paths []string) error {
 	switch {
 	case len(paths) == 0:
-		return errors.New("name a script, a .props file or a folder to prove")
+		return errors.New("name a script, a schema, a .props file or a folder to prove")
 	case f.output != "text" && f.output != "json":
 		return fmt.Errorf("unknown output format %q: use text or json", f.output)
 	case f.Timeout <= 0:
