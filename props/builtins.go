@@ -1,5 +1,7 @@
 package props
 
+import "slices"
+
 // BuiltinInfo describes one of the language's atoms or functions.
 type BuiltinInfo struct {
 	Name, Signature, Doc string
@@ -20,6 +22,7 @@ var Builtins = []BuiltinInfo{
 	ledgerAtom("sent", "The total of the postings from the account."),
 	ledgerAtom("received", "The total of the postings to the account."),
 	{"moved", "moved(from, to, asset?): int", "The total of the postings from one account to another.", []Type{Account, Account, Asset}, 2, false, Int},
+	{"balance", "balance(account, asset): int", "In an invariant, the account's balance between transactions.", []Type{Account, Asset}, 2, false, Int},
 	fact("true", "Always holds."),
 	fact("false", "Never holds."),
 	fact("success", "The run commits."),
@@ -38,7 +41,16 @@ var Builtins = []BuiltinInfo{
 	{"scoped", "scoped(account, scope): account", "The account within a scope.", []Type{Account, String}, 2, false, Account},
 	fact("distinct_accounts", "Sources and destinations that the script spells differently are different accounts, and none but @world is the world account."),
 	fact("plain_ids", "Each variable interpolated into an account is one valid segment."),
+	fact("in_chart", "The accounts of every posting fit the schema's chart of accounts."),
 }
+
+// runAtoms are the builtins whose value depends on a run, so they may name a step.
+var runAtoms = []string{
+	"before", "after", "delta", "sent", "received", "moved", "success", "fails",
+	"has_meta", "has_tx_meta", "tx_meta", "distinct_accounts", "plain_ids", "in_chart",
+}
+
+func (e *Expr) isRunAtom() bool { return e.Kind == Builtin && slices.Contains(runAtoms, e.Name) }
 
 // FailureKinds are the arguments of fails.
 var FailureKinds = []string{

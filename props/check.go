@@ -1,9 +1,7 @@
 package props
 
 import (
-	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/numprove/numprove/source"
 )
@@ -22,51 +20,82 @@ type checker struct {
 	// ofScript is set for the script's own accounts and assets: they have no
 	// place in the text, and a bad literal in them only makes the run fail.
 	ofScript bool
+	// betweenRuns is set where there is no script, only a ledger.
+	betweenRuns bool
+	// readsBalance says that the let being checked uses `balance`.
+	readsBalance bool
+	// clashing is nil when the spec is finished.
+	clashing clashes
 }
 
-// letEntry is a let that is checked when first needed.
+// letEntry is a let or an invariant that is checked when first needed.
 type letEntry struct {
 	parsed, checked *Let
 	started         bool
 	value           typed
+	// shared marks one that several scripts see. Its faults are reported where it is used.
+	shared bool
+	faults []source.Diagnostic
+	// hidden marks one whose name a block gives another meaning.
+	hidden                        bool
+	invariant, readsBalance, used bool
 }
 
-// Check makes a typed, resolved copy of block, for the script that env describes.
+// Check makes a typed, resolved copy of block, for the one script that env describes.
 func Check(block *Block, env *Env) (*Spec, []source.Diagnostic) {
-	spec := newSpec(env)
-	c := &checker{spec: spec}
-	spec.lets, spec.fns = make(map[string]*letEntry, len(block.Lets)), make(map[string]*Fn, len(block.Fns))
-	entries := make([]letEntry, len(block.Lets))
-	for i, let := range block.Lets {
-		entries[i] = letEntry{parsed: let, checked: &Let{Decl: let.Decl}}
-		spec.Lets, spec.lets[let.Name] = append(spec.Lets, entries[i].checked), &entries[i]
-	}
-	for _, fn := range block.Fns {
-		copied := *fn
-		spec.Fns, spec.fns[fn.Name] = append(spec.Fns, &copied), &copied
-	}
-	for _, assumption := range block.Assumptions {
-		spec.Assumptions = append(spec.Assumptions, &Assumption{Decl: assumption.Decl, Formula: assumption.Formula})
-	}
-	for _, property := range block.Properties {
-		copied := *property
-		spec.Properties = append(spec.Properties, &copied)
-	}
-	c.uniqueNames()
+	c := &checker{spec: newSpec(env), clashing: clashes{}}
+	c.clashing.within(&c.report, namesOf(block))
+	c.declare(block)
+	return c.spec, c.sorted()
+}
 
-	for i := range entries {
-		c.let(&entries[i])
+// declare adds the block to the spec, hiding any lets of the same names.
+func (c *checker) declare(block *Block) {
+	c.enterFns(block.Fns)
+	for _, entry := range c.enterLets(block.Lets) {
+		c.let(entry)
+		c.spec.Lets = append(c.spec.Lets, entry.checked)
 	}
-	for i, assumption := range spec.Assumptions {
-		c.broken = assumption.Broken
-		assumption.Formula = c.formula(assumption.Formula, block.Assumptions[i].Broken)
-		assumption.Broken = c.broken
+	for _, parsed := range block.Assumptions {
+		c.spec.Assumptions = append(c.spec.Assumptions, c.assumption(parsed))
 	}
-	for i, property := range spec.Properties {
-		c.property(property, block.Properties[i].Broken)
+	c.properties(block.Properties)
+}
+
+func (c *checker) enterFns(fns []*Fn) {
+	for _, fn := range fns {
+		if c.clashing[&fn.Decl] {
+			broken := *fn
+			broken.Broken, fn = true, &broken
+		}
+		c.spec.Fns, c.spec.fns[fn.Name] = append(c.spec.Fns, fn), fn
 	}
-	slices.SortStableFunc(c.diagnostics, func(a, b source.Diagnostic) int { return a.Span.Start - b.Span.Start })
-	return spec, c.diagnostics
+}
+
+func (c *checker) enterLets(lets []*Let) []*letEntry {
+	entries := make([]*letEntry, len(lets))
+	for i, let := range lets {
+		entries[i] = &letEntry{parsed: let, checked: &Let{Decl: c.clashing.mark(&let.Decl)}}
+		c.spec.lets[let.Name] = entries[i]
+	}
+	return entries
+}
+
+func (c *checker) assumption(parsed *Assumption) *Assumption {
+	checked := &Assumption{Decl: c.clashing.mark(&parsed.Decl)}
+	c.broken = checked.Broken
+	checked.Formula = c.formula(parsed.Formula, parsed.Broken)
+	checked.Broken = c.broken
+	return checked
+}
+
+func (c *checker) properties(properties []*Property) {
+	for _, parsed := range properties {
+		checked := *parsed
+		checked.Decl = c.clashing.mark(&parsed.Decl)
+		c.property(&checked, parsed.Broken)
+		c.spec.Properties = append(c.spec.Properties, &checked)
+	}
 }
 
 // CheckExpr checks a parsed expression of any type, with bound in scope,
@@ -102,48 +131,9 @@ func (c *checker) fail(d source.Diagnostic) {
 	c.broken = true
 }
 
-// uniqueNames breaks the later of two declarations with one name, and both if
-// formulas could mean either.
-func (c *checker) uniqueNames() {
-	type entry struct {
-		*Decl
-		value bool
-	}
-	entries := make([]entry, 0, len(c.spec.Lets)+len(c.spec.Fns)+len(c.spec.Assumptions)+len(c.spec.Properties))
-	for _, let := range c.spec.Lets {
-		entries = append(entries, entry{&let.Decl, true})
-	}
-	for _, fn := range c.spec.Fns {
-		entries = append(entries, entry{&fn.Decl, true})
-	}
-	for _, assumption := range c.spec.Assumptions {
-		entries = append(entries, entry{&assumption.Decl, false})
-	}
-	for _, property := range c.spec.Properties {
-		entries = append(entries, entry{&property.Decl, false})
-	}
-	slices.SortStableFunc(entries, func(a, b entry) int { return cmp.Or(strings.Compare(a.Name, b.Name), a.Start-b.Start) })
-	var first entry
-	for _, e := range entries {
-		if first.Decl == nil || e.Name != first.Name || e.Name == "" {
-			first = e
-			continue
-		}
-		c.add(duplicate(e.Name, cmp.Or(e.NameSpan, e.Span), cmp.Or(first.NameSpan, first.Span)))
-		e.Broken = true
-		first.Broken = first.Broken || first.value && e.value
-	}
-}
-
-func duplicate(name string, at, first source.Span) source.Diagnostic {
-	d := errorAt(at, CodeDuplicateName, "`%s` is already declared", name)
-	d.Related = []source.Related{{Span: first, Message: "first declared here"}}
-	return d
-}
-
 // unshadowed refuses a name that would hide one of the script's assets.
 func (c *checker) unshadowed(name string, at source.Span) {
-	if slices.Contains(c.spec.Env.Assets, name) {
+	if slices.Contains(c.spec.known.env.Assets, name) {
 		c.fail(errorAt(at, CodeReservedName, "`%s` is an asset of the script; choose another name", name))
 	}
 }
@@ -155,16 +145,28 @@ func (c *checker) let(entry *letEntry) {
 	}
 	entry.started = true
 	let := entry.checked
-	outerBound, outerBroken := c.bound, c.broken
-	c.bound, c.broken, c.open = nil, let.Broken, append(c.open, let.Name)
-	c.unshadowed(let.Name, let.NameSpan)
-	if entry.parsed.Broken {
-		entry.value = c.bad(entry.parsed.Value)
+	outerBound, outerBroken, outerBalance := c.bound, c.broken, c.readsBalance
+	c.bound, c.broken, c.readsBalance, c.open = nil, let.Broken, false, append(c.open, let.Name)
+	check := func() {
+		c.unshadowed(let.Name, let.NameSpan)
+		switch {
+		case entry.parsed.Broken:
+			entry.value = c.bad(entry.parsed.Value)
+		case entry.invariant:
+			entry.value = c.want(entry.parsed.Value, Bool)
+			entry.value.Expr = balancesAs("before", entry.value.Expr)
+		default:
+			entry.value = c.expr(entry.parsed.Value)
+			entry.readsBalance = c.readsBalance
+		}
+	}
+	if entry.shared {
+		entry.faults = c.aside(check)
 	} else {
-		entry.value = c.expr(entry.parsed.Value)
+		check()
 	}
 	let.Value, let.Broken = entry.value.Expr, c.broken
-	c.bound, c.broken, c.open = outerBound, outerBroken, c.open[:len(c.open)-1]
+	c.bound, c.broken, c.readsBalance, c.open = outerBound, outerBroken, outerBalance, c.open[:len(c.open)-1]
 }
 
 // formula leaves a half-typed one alone, since its type errors would be noise.

@@ -10,6 +10,12 @@ import (
 
 func (c *checker) builtin(e *Expr, info *BuiltinInfo) typed {
 	switch n := len(e.Args); {
+	case c.betweenRuns && slices.Contains(runAtoms, e.Name):
+		return c.notBetweenRuns(e)
+	case e.Name == "balance" && !c.mayReadBalance():
+		return c.refuse(e, errorAt(e.NameSpan, CodeInvariant, "only an invariant can use `balance`; write `before` or `after`"))
+	case e.Name == "in_chart" && !c.spec.scriptOf(e).Env.HasChart:
+		return c.refuse(e, errorAt(e.Span, CodeNoChart, "`in_chart` needs a schema with a chart of accounts"))
 	case n == 0 && e.Called && info.required == 0:
 		return c.refuse(e, withFix(errorAt(e.Span, CodeArity, "write `%s` without parentheses", e.Name), e.Name))
 	case n < info.required || n > len(info.params) && !info.variadic:
@@ -17,9 +23,9 @@ func (c *checker) builtin(e *Expr, info *BuiltinInfo) typed {
 	case e.Name == "fails" && n == 1:
 		return c.node(e, Builtin, Bool, c.failureKind(e.Args[0]))
 	case e.Name == "distinct_accounts":
-		return c.node(e, Builtin, Bool, c.implicit(e, c.spec.distinctAccounts()))
+		return c.node(e, Builtin, Bool, c.implicit(e, InStep(c.spec.scriptOf(e).distinctAccounts(), e.Step)))
 	case e.Name == "plain_ids":
-		return c.node(e, Builtin, Bool, c.implicit(e, c.spec.plainIDs()))
+		return c.node(e, Builtin, Bool, c.implicit(e, InStep(c.spec.scriptOf(e).plainIDs(), e.Step)))
 	}
 	args := make([]typed, len(e.Args), max(len(e.Args), len(info.params)))
 	for i, arg := range e.Args {
@@ -53,12 +59,16 @@ func (c *checker) builtin(e *Expr, info *BuiltinInfo) typed {
 
 func (c *checker) ledgerAtom(e *Expr, args []typed, assetOmitted bool) typed {
 	if assetOmitted {
-		if c.spec.defaultAsset == nil {
+		asset := c.spec.scriptOf(e).defaultAsset
+		if asset == nil {
 			return c.missingAsset(e)
 		}
-		args = append(args, c.implicit(e, c.spec.defaultAsset))
+		args = append(args, c.implicit(e, c.spec.plain(InStep(asset, e.Step))))
 	}
 	result := c.node(e, Builtin, Int, args...)
+	if e.Name == "balance" {
+		result.Name = "before"
+	}
 	if asset := literalAsset(args[len(args)-1].Expr); asset != "" {
 		result.units.atoms = []string{asset}
 	}
@@ -68,7 +78,7 @@ func (c *checker) ledgerAtom(e *Expr, args []typed, assetOmitted bool) typed {
 // missingAsset offers each of the script's assets.
 func (c *checker) missingAsset(e *Expr) typed {
 	env := c.spec.Env
-	d := errorAt(e.Span, CodeMissingAsset, "`%s` needs an asset here, because %s", e.Name, cmp.Or(env.NoDefault, "the script has no single asset"))
+	d := errorAt(e.Span, CodeMissingAsset, "`%s` needs an asset here, because %s", e.Name, cmp.Or(c.spec.scriptOf(e).Env.NoDefault, "the script has no single asset"))
 	if last := e.Args[len(e.Args)-1]; last.File != nil {
 		for _, asset := range env.Assets {
 			edit := source.Edit{Span: last.File.Span(last.End, last.End), NewText: ", " + asset}
@@ -104,7 +114,7 @@ func (c *checker) ratio(numerator, denominator typed) {
 func (c *checker) monetary(call *Expr) {
 	arg := call.Args[0]
 	variable := *arg.Unalias()
-	if variable.Kind == Variable && c.spec.Env.Vars[variable.Name] == Monetary {
+	if variable.Kind == Variable && c.spec.typeOf(&variable) == Monetary {
 		variable.Span, variable.NameSpan = arg.Span, arg.NameSpan
 		call.Args[0] = &variable
 	} else if arg.Type != "" {

@@ -23,7 +23,7 @@ func (c *checker) account(e *Expr) typed {
 			continue
 		}
 		parts[i] = c.variable(part, true)
-		switch t := c.spec.Env.Vars[part.Name]; {
+		switch t := c.spec.typeOf(parts[i].Expr); {
 		case parts[i].Kind == Bad:
 			sound = false
 		case t != Account && t != String && t != Int && !c.ofScript:

@@ -7,21 +7,29 @@ import (
 )
 
 func (c *checker) variable(e *Expr, interpolated bool) typed {
-	t, ok := c.spec.Env.Vars[e.Name]
-	if t == Monetary {
-		t = Int
+	if c.betweenRuns {
+		return c.notBetweenRuns(e)
 	}
-	if ok && t != "" {
-		return c.node(e, Variable, t)
+	if e.Step != "" || c.spec.Steps != nil && c.spec.Env.Vars[e.Name] == "" {
+		if result, ok := c.stepVariable(e); ok {
+			return result
+		}
 	}
-	d := errorAt(e.NameSpan, CodeUnknownVariable, "the script has no variable `$%s`", e.Name)
+	if t := c.spec.Env.Vars[e.Name]; t != "" {
+		return c.node(e, Variable, t.asValue())
+	}
+	owner := "script"
+	if c.spec.Steps != nil {
+		owner = "scenario"
+	}
+	d := errorAt(e.NameSpan, CodeUnknownVariable, "the %s has no variable `$%s`", owner, e.Name)
 	if !interpolated && (c.binder(e.Name) != nil || c.spec.lets[e.Name] != nil) {
 		return c.refuse(e, didYouMean(d, e.Name))
 	}
 	if near := c.nearest(e.Name, c.variableNames); near != "" {
 		d = didYouMean(d, "$"+near)
 	} else if len(c.spec.Env.Vars) > 0 {
-		d.Message += "; it has $" + listing(c.variableNames(), ", $")
+		d.Message += "; it has " + variableListing(c.spec.Env)
 	}
 	return c.refuse(e, d)
 }
@@ -42,6 +50,8 @@ func (c *checker) binder(name string) *Binder {
 func (c *checker) word(e *Expr) typed {
 	binder, let, builtin := c.binder(e.Name), c.spec.lets[e.Name], builtinNamed[e.Name]
 	switch {
+	case e.Step != "":
+		return c.stepAtom(e)
 	case binder != nil && !e.Called:
 		result := c.node(e, Bound, binder.Type)
 		result.Binder = binder
@@ -56,10 +66,6 @@ func (c *checker) word(e *Expr) typed {
 		return c.refuse(e, errorAt(e.Span, CodeArity, "`%s` is not a function, so it takes no parentheses", e.Name))
 	}
 	d := errorAt(e.NameSpan, CodeUnknownName, "unknown name `%s`", e.Name)
-	if e.Name == "balance" && e.Called {
-		d.Message += "; write `before` or `after`"
-		return c.refuse(e, d)
-	}
 	return c.refuse(e, didYouMean(d, c.intendedName(e)))
 }
 
@@ -102,8 +108,21 @@ func (c *checker) alias(e *Expr, entry *letEntry) typed {
 		cycle := c.open[slices.Index(c.open, e.Name):]
 		return c.refuse(e, errorAt(e.Span, CodeCycle, "`%s` is defined in terms of itself: %s -> %[1]s", e.Name, listing(cycle, " -> ")))
 	}
+	if c.clashing != nil {
+		entry.used = true
+		c.addAll(entry.faults)
+	}
 	if entry.checked.Broken {
 		return c.bad(e)
+	}
+	if entry.readsBalance && !c.mayReadBalance() {
+		return c.refuse(e, errorAt(e.Span, CodeInvariant, "`%s` uses `balance`, so only an invariant can use it", e.Name))
+	}
+	if entry.hidden {
+		// Written out, so that one text never has two meanings in a spec.
+		result, value := entry.value, *entry.value.Expr
+		value.Span, result.Expr = e.Span, &value
+		return result
 	}
 	result := c.node(e, Alias, entry.value.Type, entry.value)
 	result.Let, result.constant, result.units = entry.checked, entry.value.constant, entry.value.units

@@ -2,6 +2,7 @@ package props
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/numprove/numprove/source"
@@ -16,6 +17,11 @@ const (
 	CodeArity           = "arity"
 	CodeUnknownName     = "unknown-name"
 	CodeUnknownVariable = "unknown-variable"
+	CodeUnknownScript   = "unknown-script"
+	CodeUnknownStep     = "unknown-step"
+	CodeInvariant       = "invariant"
+	CodeArgument        = "argument"
+	CodeNoChart         = "no-chart"
 	CodeUnknownAccount  = "unknown-account"
 	CodeUnknownAsset    = "unknown-asset"
 	CodeLikelyTypo      = "likely-typo"
@@ -82,19 +88,45 @@ func listing(names []string, separator string) string {
 type report struct {
 	diagnostics []source.Diagnostic
 	counts      [source.Warning + 1]int
+	// searches counts the calls of nearest.
+	searches int
 }
 
 func (r *report) add(d source.Diagnostic) {
-	if r.counts[d.Severity] < MaxDiagnostics {
+	if r.counts[d.Severity] < MaxDiagnostics && !slices.ContainsFunc(r.diagnostics, func(old source.Diagnostic) bool {
+		return old.Span == d.Span && old.Message == d.Message
+	}) {
 		r.counts[d.Severity]++
 		r.diagnostics = append(r.diagnostics, d)
 	}
 }
 
+func (r *report) addAll(diagnostics []source.Diagnostic) {
+	for _, d := range diagnostics {
+		r.add(d)
+	}
+}
+
+// aside gives what check reports, instead of reporting it.
+func (r *report) aside(check func()) []source.Diagnostic {
+	diagnostics, counts := r.diagnostics, r.counts
+	r.diagnostics = nil
+	clear(r.counts[:])
+	check()
+	found := r.diagnostics
+	r.diagnostics, r.counts = diagnostics, counts
+	return found
+}
+
+func (r *report) sorted() []source.Diagnostic {
+	slices.SortStableFunc(r.diagnostics, func(a, b source.Diagnostic) int { return a.Span.Start - b.Span.Start })
+	return r.diagnostics
+}
+
 // nearest gives the known word that word may be a typo of, or "". It stops
 // searching on a text made of mistakes, where that would be quadratic.
 func (r *report) nearest(word string, known func() []string) string {
-	if len(r.diagnostics) < MaxDiagnostics {
+	if r.searches++; r.searches <= 2*MaxDiagnostics {
 		if near, ok := source.Nearest(word, known()); ok {
 			return near
 		}

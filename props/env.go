@@ -18,6 +18,10 @@ type Env struct {
 	DefaultAsset, NoDefault string
 	// Interpolated names the variables that are interpolated into an account.
 	Interpolated []string
+	// Computed names the variables that have an origin. The caller gives the others.
+	Computed []string
+	// HasChart says that the script's schema has a chart of accounts.
+	HasChart bool
 }
 
 // Spec is a checked block. It keeps Broken declarations, which must not be proved.
@@ -30,10 +34,13 @@ type Spec struct {
 	// steps, in which every variable and atom has its Step set.
 	Steps  []*Step
 	Inputs []Input
-	// Invariants are those of the file.
+	// Invariants are those of the file that have no error.
 	Invariants []*Invariant
 
 	defaultAsset *Expr
 	lets         map[string]*letEntry
 	fns          map[string]*Fn
+	// scripts has the spec of each step's script, by label.
+	scripts map[string]*Spec
+	known   *vocabulary
 }

@@ -10,7 +10,7 @@ const worldAccount = "@world"
 
 // newSpec reads the script's accounts and assets. One that cannot be read is Bad.
 func newSpec(env *Env) *Spec {
-	spec := &Spec{Env: env}
+	spec := emptySpec(env)
 	c := &checker{spec: spec, ofScript: true}
 	seen := make(map[string]*Expr, len(env.Accounts)+len(env.Assets))
 	read := func(t Type, spellings ...string) []*Expr {
@@ -31,7 +31,12 @@ func newSpec(env *Env) *Spec {
 	if env.DefaultAsset != "" {
 		spec.defaultAsset = read(Asset, env.DefaultAsset)[0]
 	}
+	spec.known = vocabularyOf(spec)
 	return spec
+}
+
+func emptySpec(env *Env) *Spec {
+	return &Spec{Env: env, lets: map[string]*letEntry{}, fns: map[string]*Fn{}}
 }
 
 // implicit makes meaning an argument of e. Only its root is marked, so that it
@@ -45,9 +50,25 @@ func (c *checker) implicit(e, meaning *Expr) typed {
 	return typed{Expr: &root, height: 1, nodes: 1}
 }
 
+// distinctAccounts keeps an account that a step computes apart only within that
+// step, since another step may well compute or be given the same one.
 func (s *Spec) distinctAccounts() *Expr {
+	isComputed := func(e *Expr) bool { return Contains(e, func(part *Expr) bool { return part.Step != "" }) }
+	facts := []*Expr{allDistinct(slices.DeleteFunc(slices.Clone(s.Parties), isComputed))}
+	for _, step := range s.Steps {
+		if parties := s.spelled(step.Name, s.scripts[step.Name].Parties); slices.ContainsFunc(parties, isComputed) {
+			facts = append(facts, allDistinct(unique(parties)))
+		}
+	}
+	if i := slices.IndexFunc(facts, func(fact *Expr) bool { return fact.Kind == Bad }); i >= 0 {
+		return facts[i]
+	}
+	return conjunction(facts)
+}
+
+func allDistinct(accounts []*Expr) *Expr {
 	world := &Expr{Kind: AccountName, Type: Account, Args: []*Expr{{Kind: Text, Type: String, Name: worldAccount[1:]}}}
-	parties := slices.Clone(s.Parties)
+	parties := slices.Clone(accounts)
 	if !slices.ContainsFunc(parties, isWorld) {
 		parties = append(parties, world)
 	}
@@ -55,7 +76,7 @@ func (s *Spec) distinctAccounts() *Expr {
 	if len(parties) > 1 {
 		facts = append(facts, &Expr{Kind: Builtin, Type: Bool, Name: "distinct", Called: true, Args: parties})
 	}
-	for _, party := range s.Parties {
+	for _, party := range accounts {
 		if party.Kind == Bad {
 			return party
 		}
@@ -69,12 +90,32 @@ func (s *Spec) distinctAccounts() *Expr {
 func (s *Spec) plainIDs() *Expr {
 	segment := &Expr{Kind: Text, Type: String, Name: "[a-zA-Z0-9_-]+"}
 	var facts []*Expr
-	for _, name := range s.Env.Interpolated {
-		if t := s.Env.Vars[name]; t == String || t == Account {
-			facts = append(facts, operation("matches", Bool, &Expr{Kind: Variable, Type: t, Name: name}, segment))
-		}
+	for _, id := range s.ids() {
+		facts = append(facts, operation("matches", Bool, id, segment))
 	}
 	return conjunction(facts)
+}
+
+// ids lists the strings and accounts that are interpolated into an account. In
+// a scenario these are variables still: a literal argument is what it is.
+func (s *Spec) ids() []*Expr {
+	var ids []*Expr
+	for _, name := range s.Env.Interpolated {
+		if t := s.Env.Vars[name]; t == String || t == Account {
+			ids = append(ids, &Expr{Kind: Variable, Type: t, Name: name})
+		}
+	}
+	for _, step := range s.Steps {
+		for _, id := range s.spelled(step.Name, s.scripts[step.Name].ids()) {
+			Walk(id, func(part *Expr) bool {
+				if part.Kind == Variable && part.Type != Int {
+					ids = append(ids, part)
+				}
+				return true
+			})
+		}
+	}
+	return unique(ids)
 }
 
 func isWorld(e *Expr) bool {

@@ -7,17 +7,45 @@ import (
 	"github.com/numprove/numprove/source"
 )
 
+// vocabulary is what the scripts of a file name between them.
+type vocabulary struct {
+	env              Env
+	accounts, assets []*Expr
+	several          bool
+	// partial says that a script could not be read, so any literal may be right.
+	partial bool
+}
+
+func vocabularyOf(specs ...*Spec) *vocabulary {
+	v := &vocabulary{several: len(specs) > 1}
+	for _, spec := range specs {
+		if spec == nil {
+			v.partial = true
+			continue
+		}
+		v.accounts, v.assets = append(v.accounts, spec.Accounts...), append(v.assets, spec.Assets...)
+		v.env.Scaled = append(v.env.Scaled, spec.Env.Scaled...)
+		v.env.Accounts, v.env.Assets = append(v.env.Accounts, spec.Env.Accounts...), append(v.env.Assets, spec.Env.Assets...)
+	}
+	if v.several {
+		itself := func(spelling string) string { return spelling }
+		v.accounts, v.assets = unique(v.accounts), unique(v.assets)
+		v.env.Accounts, v.env.Assets = uniqueBy(v.env.Accounts, itself), uniqueBy(v.env.Assets, itself)
+	}
+	return v
+}
+
 // knownAccount refuses an account or pattern that the script cannot touch,
 // since a property about it would hold for the wrong reason.
 func (c *checker) knownAccount(e *Expr) {
-	if isWorld(e) || slices.Contains(c.spec.Env.Accounts, e.NameSpan.Text()) {
+	if isWorld(e) || c.spec.known.partial || slices.Contains(c.spec.Env.Accounts, e.NameSpan.Text()) {
 		return
 	}
 	written := segments(e)
 	known := [][]string{{worldAccount[1:]}}
 	reachable := slices.ContainsFunc(written, isVariable)
 	interpolated := reachable
-	for _, account := range c.spec.Accounts {
+	for _, account := range c.spec.known.accounts {
 		if account = unscoped(account); account.Kind == AccountName {
 			known = append(known, segments(account))
 		} else {
@@ -43,10 +71,10 @@ func (c *checker) knownAccount(e *Expr) {
 		}
 		return candidates
 	})
-	c.unknown(e, CodeUnknownAccount, c.spec.Env.Accounts, near, reachable)
+	c.unknown(e, CodeUnknownAccount, c.spec.known.env.Accounts, near, reachable)
 }
 
-func isVariable(segment string) bool { return segment[0] == '$' }
+func isVariable(segment string) bool { return strings.Contains(segment, "$") }
 func isMany(segment string) bool     { return isVariable(segment) || segment == "**" }
 func isOpen(segment string) bool     { return isVariable(segment) || segment[0] == '*' }
 
@@ -82,8 +110,8 @@ func respell(written, known []string) string {
 
 // knownAsset is knownAccount for a literal asset.
 func (c *checker) knownAsset(e *Expr) {
-	env := c.spec.Env
-	if slices.Contains(env.Assets, e.Name) {
+	env := &c.spec.known.env
+	if slices.Contains(c.spec.Env.Assets, e.Name) {
 		return
 	}
 	if !validAsset.MatchString(e.Name) {
@@ -92,7 +120,7 @@ func (c *checker) knownAsset(e *Expr) {
 	}
 	var literals []string
 	reachable := false
-	for _, asset := range c.spec.Assets {
+	for _, asset := range c.spec.known.assets {
 		if name := literalAsset(asset); name == "" {
 			reachable = true
 		} else {
@@ -100,7 +128,7 @@ func (c *checker) knownAsset(e *Expr) {
 		}
 	}
 	sameCurrency := func(other string) bool { return currency(other) == currency(e.Name) }
-	if slices.Contains(literals, e.Name) || slices.ContainsFunc(env.Scaled, sameCurrency) {
+	if c.spec.known.partial || slices.Contains(literals, e.Name) || slices.ContainsFunc(env.Scaled, sameCurrency) {
 		return
 	}
 	near := c.nearest(e.Name, func() []string { return literals })
@@ -120,11 +148,15 @@ func currency(asset string) string {
 
 // unknown reports a literal that the script does not name.
 func (c *checker) unknown(e *Expr, code string, known []string, near string, reachable bool) {
+	some, none, they := "the script", "the script never", "it names"
+	if c.spec.known.several {
+		some, none, they = "a script", "no script", "they name"
+	}
 	var d source.Diagnostic
 	if e.Kind == Pattern {
-		d = errorAt(e.NameSpan, code, "no account that the script names fits `%s`", e)
+		d = errorAt(e.NameSpan, code, "no account that %s names fits `%s`", some, e)
 	} else {
-		d = errorAt(e.NameSpan, code, "the script never names `%s`", e)
+		d = errorAt(e.NameSpan, code, "%s names `%s`", none, e)
 	}
 	if reachable {
 		if near != "" {
@@ -134,7 +166,7 @@ func (c *checker) unknown(e *Expr, code string, known []string, near string, rea
 		return
 	}
 	if len(known) > 0 {
-		d.Message += " (it names " + listing(known, ", ") + ")"
+		d.Message += " (" + they + " " + listing(known, ", ") + ")"
 	}
 	c.fail(didYouMean(d, near))
 }

@@ -27,6 +27,8 @@ type token struct {
 	kind  tokenKind
 	start int
 	text  string
+	// opens marks a word that starts a declaration only inside a scenario.
+	opens bool
 }
 
 func (t token) end() int { return t.start + len(t.text) }
@@ -66,7 +68,7 @@ func lex(file *source.File) (tokens []token, comments []source.Span) {
 			continue
 		}
 		kind := l.token()
-		tokens = append(tokens, token{kind, start, l.text[start:l.at]})
+		tokens = append(tokens, token{kind: kind, start: start, text: l.text[start:l.at]})
 		if kind == endToken {
 			return tokens, comments
 		}
@@ -197,7 +199,7 @@ func (l *lexer) divisorIsNext() bool {
 func (l *lexer) account() {
 	inSegment := func(c byte) bool { return isSegment(c) || c == '$' || c == '*' }
 	l.at++
-	for l.skip(inSegment); l.peek(0) == ':' && inSegment(l.peek(1)); l.skip(inSegment) {
+	for l.skip(inSegment); l.peek(0) == ':' && inSegment(l.peek(1)) || l.peek(0) == '.' && l.peek(1) == '$'; l.skip(inSegment) {
 		l.at++
 	}
 }

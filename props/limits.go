@@ -14,6 +14,8 @@ const (
 	// MaxRegex bounds the bytes of a regular expression, and its size with
 	// counted repeats written out.
 	MaxRegex = 4096
+	// MaxSteps bounds the steps of a scenario.
+	MaxSteps = 32
 	// MaxDiagnostics bounds the errors, and apart from them the warnings, that
 	// one call gives. A declaration whose error is left out is still Broken.
 	MaxDiagnostics = 100

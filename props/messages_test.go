@@ -22,7 +22,7 @@ var messages = []struct {
 	{payout, "let success = 1", "«success» reserved-name: `success` is a keyword, so it cannot name a let", ""},
 	{payout, "assume forall not in ints: true", "«not» reserved-name: `not` is a keyword, so it cannot name a bound variable", ""},
 	{payout, "fn min(int): int", "«min» reserved-name: `min` is a keyword, so it cannot name a fn", ""},
-	{payout, "runtime machine", "«runtime» unsupported: `runtime` declarations are not supported yet", ""},
+	{payout, "runtime old", "«old» syntax: expected `machine` or `interpreter`, found `old`", ""},
 	{payout, "assume amount > 0", "«amount» unknown-name: unknown name `amount`; did you mean `$amount`?", "assume $amount > 0"},
 	{payout, "assume sent(merchant) > 0", "«merchant» unknown-name: unknown name `merchant`; did you mean `@merchant`?", "assume sent(@merchant) > 0"},
 	{payout, "assume receved(@world) > 0", "«receved» unknown-name: unknown name `receved`; did you mean `received`?", "assume received(@world) > 0"},

@@ -15,7 +15,7 @@ var (
 )
 
 func startsDeclaration(t token) bool {
-	return slices.Contains(declarationKeywords, t.text) || slices.Contains(severalScriptKeywords, t.text)
+	return t.opens || slices.Contains(declarationKeywords, t.text) || slices.Contains(severalScriptKeywords, t.text)
 }
 
 func isKeyword(t token) bool { return startsDeclaration(t) || slices.Contains(formulaKeywords, t.text) }
@@ -29,7 +29,10 @@ func Parse(file *source.File) (*File, []source.Diagnostic) {
 		parsed.addUnreadable(file.Span(0, 0))
 	}
 	for p.peek().kind != endToken {
-		p.declaration(&parsed.Block)
+		p.topLevel(parsed)
+	}
+	if p.strayBlock {
+		parsed.addUnreadable(file.Span(0, 0))
 	}
 	return parsed, p.diagnostics
 }
@@ -94,8 +97,13 @@ func (p *parser) declaration(block *Block) {
 		p.claim(property)
 		block.Properties, decl = append(block.Properties, property), &property.Decl
 	}
+	p.finish(decl, keyword, "an operator or the next declaration")
+}
+
+// finish ends the declaration that began at keyword, and recovers from its error.
+func (p *parser) finish(decl *Decl, keyword token, expected string) {
 	if !p.atBoundary(keyword) {
-		p.expected("an operator or the next declaration")
+		p.expected(expected)
 	}
 	if decl.Broken = p.failed; decl.Broken {
 		p.unreadMistypedAssume(keyword)
@@ -145,6 +153,10 @@ func (p *parser) unreadMistypedAssume(first token) {
 // resume skips the rest of the declaration that began at first.
 func (p *parser) resume(first token) {
 	for p.failed = false; !p.atBoundary(first); {
+		// What such a block assumes must not be taken for the whole file's.
+		if p.peek().text == "{" && p.tokens[p.at-1].text != "by" && startsDeclaration(p.ahead(1)) {
+			p.strayBlock = true
+		}
 		p.next()
 	}
 }
@@ -153,38 +165,21 @@ func (p *parser) resume(first token) {
 func (p *parser) stray(block *Block) {
 	first := p.peek()
 	intended := intendedKeyword(first)
-	if startsDeclaration(first) {
-		p.add(errorAt(p.span(first), CodeUnsupported, "`%s` declarations are not supported yet", first.text))
-		p.next()
-		p.skipBraces()
-	} else {
-		at := len(p.diagnostics)
-		p.expected("`prop`, `find`, `assume`, `let` or `fn`")
-		if at < len(p.diagnostics) {
-			p.diagnostics[at] = didYouMean(p.diagnostics[at], intended)
-		}
-		p.at++
+	at := len(p.diagnostics)
+	if first.opens {
+		intended = "run"
+		p.fail(errorAt(p.span(first), CodeSyntax, "expected a declaration, found %s", quote(first)))
 	}
+	p.expected("`prop`, `find`, `assume`, `let` or `fn`")
+	if at < len(p.diagnostics) {
+		p.diagnostics[at] = didYouMean(p.diagnostics[at], intended)
+	}
+	p.at++
 	p.resume(first)
 	// Each of these may change what the other declarations mean.
-	if intended == "assume" || first.kind == openCommentToken || startsDeclaration(first) {
+	_, runtime := source.Nearest(first.text, []string{"runtime"})
+	if intended == "assume" || runtime || first.kind == openCommentToken || first.text == "{" || startsDeclaration(first) {
 		block.addUnreadable(p.since(first.start))
-	}
-}
-
-// skipBraces skips `NAME { ... }`, whose declarations are not the file's.
-func (p *parser) skipBraces() {
-	if p.ahead(1).text != "{" {
-		return
-	}
-	p.at += 2
-	for depth := 1; depth > 0 && p.peek().kind != endToken; {
-		switch p.next().text {
-		case "{":
-			depth++
-		case "}":
-			depth--
-		}
 	}
 }
 

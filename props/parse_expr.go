@@ -85,6 +85,9 @@ func (p *parser) atom() *Expr {
 		inner.Span = p.since(t.start)
 		return inner
 	}
+	if t.isName() && !isKeyword(t) && p.ahead(1).text == "." {
+		return p.stepAtom()
+	}
 	e := &Expr{NameSpan: p.span(t), Name: t.text}
 	switch {
 	case t.kind == numberToken:
@@ -125,6 +128,19 @@ func (p *parser) atom() *Expr {
 	if e.Span = p.since(t.start); e.Kind == Bad {
 		return &Expr{Span: e.Span}
 	}
+	return e
+}
+
+// stepAtom reads first.success, first.sent(...) or first.$name.
+func (p *parser) stepAtom() *Expr {
+	label := p.next()
+	p.next()
+	if t := p.peek(); t.kind != variableToken && (t.kind != wordToken || isKeyword(t) || t.text == "sum") || p.ahead(1).text == "." {
+		p.expected("a variable or an atom such as `success`")
+		return &Expr{Span: p.since(label.start)}
+	}
+	e := p.atom()
+	e.Span, e.Step = p.since(label.start), label.text
 	return e
 }
 

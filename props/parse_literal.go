@@ -41,6 +41,9 @@ func (p *parser) account(e *Expr) {
 		at := p.file.Span(start, start+len(segment))
 		start = at.End + len(":")
 		part := &Expr{Span: at, NameSpan: at, Kind: Text, Name: segment}
+		if step, rest, dotted := strings.Cut(segment, "."); dotted && step != "" && !strings.ContainsAny(step, "$*-") {
+			part.Step, segment = step, rest
+		}
 		name, variable := strings.CutPrefix(segment, "$")
 		switch {
 		case segment == "":

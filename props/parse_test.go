@@ -54,7 +54,7 @@ func TestRecovery(t *testing.T) {
 		"prop a: x == \"open\nprop c: x":                       "prop a!, prop c",
 		"prop a: x by { assert\nprop c: x":                     "prop a!, prop c",
 		"let find = 1\nfn f(\nlet g = 1":                       "let find!, let g, fn f!",
-		"for A { assume x prop b: y }\nprop c: x":              "assume!, prop c",
+		"for A { assume x prop b: y }\nprop c: x":              "prop c",
 		") }\nprop c: x":                                       "prop c",
 		"prop a: " + strings.Repeat("(", 5000) + "\nlet b = 1": "let b, prop a!",
 	} {
@@ -135,10 +135,15 @@ func TestLimits(t *testing.T) {
 
 func FuzzParse(f *testing.F) {
 	f.Add(everything)
+	f.Add(ledger)
+	for _, c := range ledgerFaults {
+		f.Add(c.text)
+	}
 	for _, c := range messages {
 		f.Add(c.text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
+		requireResolved(t, text)
 		file, diagnostics := Parse(source.NewFile("", text))
 		spec, more := Check(&file.Block, payout())
 		diagnostics = append(diagnostics, more...)

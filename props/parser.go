@@ -17,8 +17,12 @@ type parser struct {
 	tokens   []token
 	comments []source.Span
 	at       int
-	failed   bool
-	depth    int
+	// end is the index of the token at which the text, or the open block, ends.
+	end int
+	// strayBlock is set once the `{` of a block with no header has been skipped.
+	strayBlock bool
+	failed     bool
+	depth      int
 }
 
 func newParser(file *source.File) *parser {
@@ -29,6 +33,7 @@ func newParser(file *source.File) *parser {
 		return p
 	}
 	p.tokens, p.comments = lex(file)
+	p.end = len(p.tokens) - 1
 	return p
 }
 
@@ -36,7 +41,10 @@ func (p *parser) ahead(n int) token {
 	if p.failed {
 		return token{start: p.lastEnd()}
 	}
-	return p.tokens[min(p.at+n, len(p.tokens)-1)]
+	if p.at+n >= p.end {
+		return token{start: p.tokens[p.end].start}
+	}
+	return p.tokens[p.at+n]
 }
 
 func (p *parser) peek() token { return p.ahead(0) }
@@ -75,8 +83,10 @@ func (p *parser) lastEnd() int {
 // since covers all that was read from an offset on.
 func (p *parser) since(start int) source.Span { return p.file.Span(start, max(start, p.lastEnd())) }
 
-func (p *parser) startsLine() bool {
-	return p.at == 0 || strings.ContainsAny(p.file.Text[p.lastEnd():p.peek().start], "\r\n")
+func (p *parser) startsLine() bool { return p.at == 0 || !p.failed && p.firstInLine(p.at) }
+
+func (p *parser) firstInLine(index int) bool {
+	return strings.ContainsAny(p.file.Text[p.tokens[index-1].end():p.tokens[index].start], "\r\n")
 }
 
 func (p *parser) fail(d source.Diagnostic) {

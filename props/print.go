@@ -83,7 +83,7 @@ func segments(e *Expr) []string {
 	spelled := make([]string, len(e.Args))
 	for i, part := range e.Args {
 		if spelled[i] = part.Name; part.Kind == Variable {
-			spelled[i] = "$" + part.Name
+			spelled[i] = part.String()
 		}
 	}
 	return spelled

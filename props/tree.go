@@ -6,7 +6,55 @@ import "github.com/numprove/numprove/source"
 type File struct {
 	Source *source.File
 	Block
-	Comments []source.Span
+	Scripts []*Import
+	// Runtime is "machine", "interpreter", or "" if the file does not say.
+	Runtime     string
+	RuntimeSpan source.Span
+	Fors        []*For
+	Scenarios   []*Scenario
+	// Invariants have their formula as Value.
+	Invariants []*Let
+	Comments   []source.Span
+}
+
+// Import is `script Name = "Path"`. A Broken one has no path to load.
+type Import struct {
+	Decl
+	Path     string
+	PathSpan source.Span
+}
+
+// For holds the declarations about the script called Name.
+type For struct {
+	Decl
+	Block
+	// Braces runs from `{` to `}`.
+	Braces source.Span
+}
+
+// Scenario is a sequence of runs. It is Broken if its steps are in doubt.
+type Scenario struct {
+	Decl
+	Block
+	// Braces runs from `{` to `}`.
+	Braces source.Span
+	Vars   []*Var
+	Runs   []*Run
+}
+
+// Var is `Type $Name` in a scenario's `vars`.
+type Var struct {
+	Decl
+	Type Type
+}
+
+// Run is `run Script as Name with ...`. Its Name may be empty.
+type Run struct {
+	Decl
+	Script     string
+	ScriptSpan source.Span
+	// With has one entry for each `$Name = Value`.
+	With []*Let
 }
 
 // Block holds declarations, each list in source order.

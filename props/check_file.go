@@ -1,0 +1,205 @@
+package props
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/numprove/numprove/source"
+)
+
+// Subject is a script that a file is about. The lone script beside the file
+// has no Name, and goes by its Alias. Env is nil if the script has errors.
+type Subject struct {
+	Name, Alias string
+	Env         *Env
+}
+
+func (s Subject) title() string { return cmp.Or(s.Name, s.Alias) }
+
+// Checked is a whole file. A spec is nil if nothing in it can be proved.
+type Checked struct {
+	// Scripts follows the subjects.
+	Scripts   []*Spec
+	Scenarios []*CheckedScenario
+	// Empty is about no script. It has the file's fns, lets and invariants, and
+	// the assumptions that name no variable, outcome or state of the ledger.
+	Empty *Spec
+}
+
+// CheckedScenario is a scenario by its name and place.
+type CheckedScenario struct {
+	Decl
+	Spec *Spec
+}
+
+// fileChecker holds the state of one CheckFile.
+type fileChecker struct {
+	report
+	file     *File
+	subjects []Subject
+	clashing clashes
+	known    *vocabulary
+	// asSteps has each subject's spec with its `for` assumptions alone.
+	asSteps []*Spec
+	shared  sharedDecls
+}
+
+// CheckFile checks a file for each of its scripts and scenarios.
+func CheckFile(file *File, scripts []Subject) (*Checked, []source.Diagnostic) {
+	f := &fileChecker{file: file, subjects: scripts, clashing: clashes{}, asSteps: make([]*Spec, len(scripts))}
+	f.shared = newSharedDecls(file)
+	checked := &Checked{Scripts: make([]*Spec, len(scripts))}
+	for i, script := range scripts {
+		if script.Env != nil {
+			checked.Scripts[i] = newSpec(script.Env)
+		}
+	}
+	f.known = vocabularyOf(checked.Scripts...)
+	f.known.partial = f.known.partial || slices.ContainsFunc(file.Scripts, func(s *Import) bool { return s.Broken })
+	blocks := f.forBlocks()
+	f.uniqueNames(blocks)
+
+	checked.Empty = f.emptyLedger()
+	for i, spec := range checked.Scripts {
+		if spec == nil || !f.ownsName(i) {
+			checked.Scripts[i] = nil
+			continue
+		}
+		f.script(i, spec, &blocks[i])
+	}
+	for _, scenario := range file.Scenarios {
+		result := &CheckedScenario{Decl: f.clashing.mark(&scenario.Decl)}
+		if !result.Broken {
+			result.Spec = f.scenario(scenario)
+		}
+		f.shared.unseen = f.shared.unseen || result.Spec == nil
+		checked.Scenarios = append(checked.Scenarios, result)
+	}
+
+	stopped := f.reportShared()
+	provable := func(spec *Spec) *Spec {
+		if stopped || spec == nil || slices.ContainsFunc(spec.Assumptions, func(a *Assumption) bool { return a.Broken }) {
+			return nil
+		}
+		return spec
+	}
+	checked.Empty = provable(checked.Empty)
+	for i, spec := range checked.Scripts {
+		checked.Scripts[i] = provable(spec)
+	}
+	for _, scenario := range checked.Scenarios {
+		scenario.Spec = provable(scenario.Spec)
+		scenario.Broken = scenario.Spec == nil
+	}
+	return checked, f.sorted()
+}
+
+func (f *fileChecker) checkerFor(spec *Spec) *checker {
+	spec.known = f.known
+	return &checker{spec: spec, clashing: f.clashing}
+}
+
+func (f *fileChecker) script(index int, spec *Spec, block *Block) {
+	c := f.checkerFor(spec)
+	title := f.subjects[index].title()
+	f.inherit(c, block, title)
+	f.shared.note(title, c.aside(func() { c.properties(f.file.Properties) }))
+	inherited, inheritedLets := len(spec.Assumptions), len(spec.Lets)
+	c.declare(block)
+	f.addAll(c.diagnostics)
+	asStep := *spec
+	asStep.Assumptions, asStep.Lets = slices.Clone(spec.Assumptions[inherited:]), slices.Clone(spec.Lets[inheritedLets:])
+	f.asSteps[index] = &asStep
+	f.listUsedInvariants(spec)
+}
+
+// subject finds a script by name. It gives -1 if there is none.
+func (f *fileChecker) subject(name string, at source.Span) int {
+	if i := f.find(name); i >= 0 || slices.ContainsFunc(f.file.Scripts, func(s *Import) bool { return s.Name == name }) {
+		return i
+	}
+	var titles []string
+	for _, script := range f.subjects {
+		if script.title() != "" {
+			titles = append(titles, script.title())
+		}
+	}
+	d := errorAt(at, CodeUnknownScript, "there is no script `%s`", name)
+	if len(titles) > 0 {
+		d.Message += " (there is " + listing(titles, ", ") + ")"
+	}
+	f.add(didYouMean(d, f.nearest(name, func() []string { return titles })))
+	return -1
+}
+
+func (f *fileChecker) find(name string) int {
+	if i := slices.IndexFunc(f.subjects, func(s Subject) bool { return s.Name == name }); i >= 0 {
+		return i
+	}
+	return slices.IndexFunc(f.subjects, func(s Subject) bool { return s.Name == "" && s.Alias == name })
+}
+
+// forBlocks merges the `for` blocks of each subject.
+func (f *fileChecker) forBlocks() []Block {
+	blocks := make([]Block, len(f.subjects))
+	for _, each := range f.file.Fors {
+		if i := f.subject(each.Name, each.NameSpan); i >= 0 {
+			b := &blocks[i]
+			b.Lets, b.Fns = append(b.Lets, each.Lets...), append(b.Fns, each.Fns...)
+			b.Assumptions, b.Properties = append(b.Assumptions, each.Assumptions...), append(b.Properties, each.Properties...)
+		}
+	}
+	return blocks
+}
+
+// uniqueNames keeps apart the names that formulas use, and those that results get.
+func (f *fileChecker) uniqueNames(fors []Block) {
+	file := f.file
+	within := func(lists ...[]name) { f.clashing.within(&f.report, lists...) }
+	invariants := names(file.Invariants)
+	within(namesOf(&file.Block), invariants)
+	within(names(file.Scripts), names(file.Scenarios))
+	var blocks []*Block
+	for i := range fors {
+		blocks = append(blocks, &fors[i])
+		if len(fors[i].Properties) > 0 {
+			within(names(file.Properties), invariants, names(fors[i].Properties))
+		}
+	}
+	for _, scenario := range file.Scenarios {
+		blocks = append(blocks, &scenario.Block)
+		if scenario.Name == EmptyLedger || slices.ContainsFunc(f.subjects, func(s Subject) bool { return s.Name == scenario.Name }) && !f.clashing[&scenario.Decl] {
+			f.add(errorAt(scenario.NameSpan, CodeDuplicateName, "results already go by the name `%s`; give the scenario another", scenario.Name))
+			f.clashing[&scenario.Decl] = true
+		}
+	}
+	fns := names(file.Fns)
+	for _, block := range blocks {
+		fns = append(fns, names(block.Fns)...)
+		within(namesOf(block))
+		within(names(file.Assumptions), names(block.Assumptions))
+		within(names(file.Fns), invariants, names(block.Lets))
+	}
+	within(fns, invariants, names(file.Lets))
+}
+
+// ownsName refuses a script whose results would share their names with others.
+func (f *fileChecker) ownsName(index int) bool {
+	name := f.subjects[index].Name
+	repeated := name != "" && f.find(name) != index
+	if !repeated && name != EmptyLedger {
+		return true
+	}
+	at := f.file.Source.Span(0, 0)
+	for _, imported := range f.file.Scripts {
+		if imported.Name == name {
+			at = imported.NameSpan
+		}
+	}
+	if repeated {
+		f.add(errorAt(at, CodeDuplicateName, "`%s` is already declared", name))
+	} else {
+		f.add(errorAt(at, CodeReservedName, "`%s` names the results about the empty ledger, so it cannot name a script", name))
+	}
+	return false
+}

@@ -1,0 +1,121 @@
+package props
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+
+	"github.com/numprove/numprove/source"
+)
+
+// scenario gives nil if the steps have an error, or run a script that has one.
+func (f *fileChecker) scenario(scenario *Scenario) *Spec {
+	if n := len(scenario.Runs); n == 0 {
+		f.add(errorAt(scenario.NameSpan, CodeSyntax, "a scenario needs at least one `run`"))
+		return nil
+	} else if n > MaxSteps {
+		f.add(errorAt(scenario.Runs[MaxSteps].Span, CodeLimit, "a scenario has at most %d steps", MaxSteps))
+		return nil
+	}
+	steps, scripts := stepsOf(scenario.Runs), make([]*Spec, len(scenario.Runs))
+	for i, run := range scenario.Runs {
+		if index := f.subject(run.Script, run.ScriptSpan); index >= 0 {
+			steps[i].Script, scripts[i] = f.subjects[index].Name, f.asSteps[index]
+		}
+	}
+	if slices.Contains(scripts, nil) {
+		return nil
+	}
+	var inputs []Input
+	faults := f.aside(func() {
+		f.clashing.within(&f.report, names(scenario.Runs))
+		inputs = f.inputs(scenario, steps, scripts)
+	})
+	if f.addAll(faults); len(faults) > 0 || !f.arguments(scenario, Compose(steps, inputs, scripts)) {
+		return nil
+	}
+	c := f.checkerFor(Compose(steps, inputs, scripts))
+	f.inherit(c, &scenario.Block, scenario.Name)
+	c.declare(&scenario.Block)
+	f.addAll(c.diagnostics)
+	f.listUsedInvariants(c.spec)
+	// The steps' own lets are listed too, since their assumptions depend on them.
+	for i, step := range steps {
+		for _, let := range scripts[i].Lets {
+			listed := &Let{Decl: let.Decl, Value: InStep(let.Value, step.Name)}
+			listed.Name = step.Name + "." + let.Name
+			c.spec.Lets = append(c.spec.Lets, listed)
+		}
+	}
+	return c.spec
+}
+
+var notInLabel = regexp.MustCompile(`\W|^\d`)
+
+// stepsOf labels a run with no `as` by its script, numbered if that is not enough.
+func stepsOf(runs []*Run) []*Step {
+	taken, times, count := map[string]bool{}, map[string]int{}, map[string]int{}
+	for _, run := range runs {
+		taken[run.Name] = true
+		times[run.Script]++
+	}
+	steps := make([]*Step, len(runs))
+	for i, run := range runs {
+		steps[i] = &Step{Decl: run.Decl, With: map[string]Argument{}}
+		if count[run.Script]++; run.Name != "" {
+			continue
+		}
+		label := notInLabel.ReplaceAllString(run.Script, "_")
+		if times[run.Script] > 1 {
+			label += "_" + strconv.Itoa(count[run.Script])
+		}
+		for taken[label] || isKeyword(token{text: label}) {
+			label += "_"
+		}
+		steps[i].Name, steps[i].NameSpan, taken[label] = label, run.ScriptSpan, true
+	}
+	return steps
+}
+
+// inputs lists the scenario's variables, and passes them to the steps that do not rebind them.
+func (f *fileChecker) inputs(scenario *Scenario, steps []*Step, scripts []*Spec) []Input {
+	var inputs []Input
+	types, origins := map[string]Type{}, map[string]source.Span{}
+	need := func(name string, t Type, at source.Span) {
+		if types[name] == "" {
+			inputs, types[name], origins[name] = append(inputs, Input{name, t}), t, at
+		} else if types[name] != t {
+			d := errorAt(at, CodeType, "`$%s` is %s here but %s earlier; give this step its own with `with $%[1]s = ...`", name, t.withArticle(), types[name].withArticle())
+			d.Related = []source.Related{{Span: origins[name], Message: "first needed here"}}
+			f.add(d)
+		}
+	}
+	f.clashing.within(&f.report, names(scenario.Vars))
+	for _, variable := range scenario.Vars {
+		if !f.clashing[&variable.Decl] {
+			need(variable.Name, variable.Type, variable.NameSpan)
+		}
+	}
+	for i, run := range scenario.Runs {
+		env := scripts[i].Env
+		f.clashing.within(&f.report, names(run.With))
+		for _, name := range slices.Sorted(maps.Keys(env.Vars)) {
+			if slices.Contains(env.Computed, name) || slices.ContainsFunc(run.With, func(l *Let) bool { return l.Name == name }) {
+				continue
+			}
+			need(name, env.Vars[name], run.ScriptSpan)
+			steps[i].With[name] = Input{name, env.Vars[name]}.Argument()
+		}
+	}
+	return inputs
+}
+
+// Argument passes the input to a step as it is.
+func (i Input) Argument() Argument {
+	argument := Argument{Value: &Expr{Kind: Variable, Type: i.Type.asValue(), Name: i.Name}}
+	if i.Type == Monetary {
+		argument.Asset = Call("asset", Asset, argument.Value)
+	}
+	return argument
+}

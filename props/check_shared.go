@@ -1,0 +1,174 @@
+package props
+
+import (
+	"slices"
+
+	"github.com/numprove/numprove/source"
+)
+
+// sharedDecls follows a file's top-level declarations through its scripts and scenarios.
+type sharedDecls struct {
+	lets, assumptions []trial
+	// faults are those of single scripts and scenarios, each once.
+	faults []*fault
+	scopes int
+	// unseen says that a scenario was skipped, which may be what a declaration is for.
+	unseen bool
+	// invalid holds the invariants that have an error.
+	invalid map[*Let]bool
+}
+
+// trial says whether a declaration fits anywhere, and if not, why it first did not.
+type trial struct {
+	fits  bool
+	first []source.Diagnostic
+	scope string
+}
+
+type fault struct {
+	source.Diagnostic
+	scopes []string
+}
+
+func newSharedDecls(file *File) sharedDecls {
+	return sharedDecls{lets: make([]trial, len(file.Lets)), assumptions: make([]trial, len(file.Assumptions)), invalid: map[*Let]bool{}}
+}
+
+// record prefers the faults that come from no lack, since they are the real ones.
+func (t *trial) record(fits bool, scope string, faults []source.Diagnostic) {
+	if t.first == nil || lacks(t.first) && !lacks(faults) {
+		t.first, t.scope = faults, scope
+	}
+	t.fits = t.fits || fits
+}
+
+// lacks reports whether a formula names something that only some scripts have.
+func lacks(faults []source.Diagnostic) bool { return slices.ContainsFunc(faults, isLack) }
+
+func isLack(d source.Diagnostic) bool {
+	return d.Code == CodeUnknownVariable || d.Code == CodeMissingAsset || d.Code == CodeUnknownStep
+}
+
+func (s *sharedDecls) note(scope string, diagnostics []source.Diagnostic) {
+	for _, d := range diagnostics {
+		i := slices.IndexFunc(s.faults, func(f *fault) bool { return f.Span == d.Span && f.Code == d.Code })
+		if i < 0 && len(s.faults) < 2*MaxDiagnostics {
+			s.faults = append(s.faults, &fault{d, []string{scope}})
+		} else if i >= 0 && !slices.Contains(s.faults[i].scopes, scope) {
+			s.faults[i].scopes = append(s.faults[i].scopes, scope)
+		}
+	}
+}
+
+// enterShared checks the file's fns, lets and invariants in c's scope, before
+// block can hide any of them, and gives the entries of the lets.
+func (f *fileChecker) enterShared(c *checker, block *Block) []*letEntry {
+	for _, fn := range f.file.Fns {
+		if c.spec.fns[fn.Name] == nil {
+			c.enterFns([]*Fn{fn})
+		}
+	}
+	lets, invariants := c.enterLets(f.file.Lets), c.enterLets(f.file.Invariants)
+	for _, entry := range lets {
+		entry.shared = true
+		c.spec.Lets = append(c.spec.Lets, entry.checked)
+	}
+	for _, let := range block.Lets {
+		if outer := c.spec.lets[let.Name]; outer != nil {
+			outer.hidden = true
+		}
+	}
+	for _, entry := range invariants {
+		entry.shared, entry.invariant = true, true
+		if f.shared.invalid[entry.parsed] {
+			entry.started, entry.checked.Broken, entry.value = true, true, c.bad(entry.parsed.Value)
+		}
+	}
+	for _, entry := range slices.Concat(lets, invariants) {
+		c.let(entry)
+	}
+	for _, entry := range invariants {
+		if c.betweenRuns {
+			f.shared.invalid[entry.parsed] = entry.checked.Broken
+			f.addAll(entry.faults)
+		}
+		if let := entry.checked; !let.Broken {
+			c.spec.Invariants = append(c.spec.Invariants, &Invariant{Decl: let.Decl, Before: let.Value, After: balancesAs("after", let.Value)})
+		}
+	}
+	return lets
+}
+
+// emptyLedger comes first, since it decides which invariants are sound.
+func (f *fileChecker) emptyLedger() *Spec {
+	c := f.checkerFor(emptySpec(&Env{}))
+	c.betweenRuns = true
+	for i, entry := range f.enterShared(c, &Block{}) {
+		f.shared.lets[i].fits = !entry.checked.Broken
+	}
+	for _, parsed := range f.file.Assumptions {
+		assumption, faults := c.tryAssumption(parsed)
+		needsRun := slices.ContainsFunc(faults, func(d source.Diagnostic) bool { return d.Code == CodeInvariant || isLack(d) })
+		if !needsRun && !Contains(assumption.Formula, (*Expr).isRunAtom) {
+			c.spec.Assumptions = append(c.spec.Assumptions, assumption)
+			f.addAll(faults)
+		}
+	}
+	return c.spec
+}
+
+// inherit gives a script or scenario the file's declarations that apply to it.
+func (f *fileChecker) inherit(c *checker, block *Block, scope string) {
+	f.shared.scopes++
+	for i, entry := range f.enterShared(c, block) {
+		f.shared.lets[i].record(!entry.checked.Broken, scope, entry.faults)
+	}
+	for i, parsed := range f.file.Assumptions {
+		assumption, faults := c.tryAssumption(parsed)
+		applies := !lacks(faults)
+		f.shared.assumptions[i].record(applies, scope, faults)
+		if applies {
+			c.spec.Assumptions = append(c.spec.Assumptions, assumption)
+			f.shared.note(scope, faults)
+		}
+	}
+}
+
+func (c *checker) tryAssumption(parsed *Assumption) (checked *Assumption, faults []source.Diagnostic) {
+	faults = c.aside(func() { checked = c.assumption(parsed) })
+	return checked, faults
+}
+
+// listUsedInvariants adds to the lets the invariants whose names formulas use.
+func (f *fileChecker) listUsedInvariants(spec *Spec) {
+	for _, invariant := range spec.Invariants {
+		if entry := spec.lets[invariant.Name]; entry.used {
+			spec.Lets = append(spec.Lets, entry.checked)
+		}
+	}
+}
+
+// reportShared reports each fault once. It gives true if an assumption applies
+// nowhere, so that what it was meant to govern is unknown.
+func (f *fileChecker) reportShared() (stopped bool) {
+	s := &f.shared
+	if !f.known.partial && !s.unseen && s.scopes > 0 {
+		stopped = slices.ContainsFunc(s.assumptions, func(t trial) bool { return !t.fits })
+		for _, t := range slices.Concat(s.lets, s.assumptions) {
+			if !t.fits || !source.HasErrors(t.first) {
+				s.note(t.scope, t.first)
+			}
+		}
+	}
+	for _, fault := range s.faults {
+		if slices.ContainsFunc(f.diagnostics, func(d source.Diagnostic) bool { return d.Span == fault.Span && d.Code == fault.Code }) {
+			continue
+		}
+		particular := isLack(fault.Diagnostic) || len(fault.scopes) < len(f.subjects) && fault.Severity == source.Error
+		if particular && len(f.subjects)+len(f.file.Scenarios) > 1 && fault.scopes[0] != "" {
+			fault.Message = "for " + listing(fault.scopes, ", ") + ": " + fault.Message
+		}
+		f.add(fault.Diagnostic)
+	}
+	return stopped
+}

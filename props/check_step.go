@@ -1,0 +1,82 @@
+package props
+
+import (
+	"maps"
+	"slices"
+)
+
+// stepOf gives the spec of the script that e's step runs, or reports that there is none.
+func (c *checker) stepOf(e *Expr) *Spec {
+	if script := c.spec.scripts[e.Step]; script != nil {
+		return script
+	}
+	d := errorAt(e.Span, CodeUnknownStep, "there is no step `%s`", e.Step)
+	if labels := slices.Sorted(maps.Keys(c.spec.scripts)); len(labels) > 0 {
+		d.Message += "; the steps are " + listing(labels, ", ")
+	} else {
+		d.Message += "; only a scenario has steps"
+	}
+	c.fail(d)
+	return nil
+}
+
+func (c *checker) stepAtom(e *Expr) typed {
+	if c.stepOf(e) == nil {
+		return c.bad(e)
+	}
+	if !slices.Contains(runAtoms, e.Name) {
+		d := errorAt(e.NameSpan, CodeUnknownName, "`%s` is not an atom of a step, such as `success` or `sent(...)`", e.Name)
+		if c.spec.typeOf(e) != "" {
+			return c.refuse(e, didYouMean(d, "$"+e.Name))
+		}
+		return c.refuse(e, didYouMean(d, c.nearest(e.Name, func() []string { return runAtoms })))
+	}
+	return c.builtin(e, builtinNamed[e.Name])
+}
+
+// stepVariable checks first.$name, or a $name that is not the scenario's own.
+// It gives false if no step has the latter either.
+func (c *checker) stepVariable(e *Expr) (typed, bool) {
+	variable := *e
+	if e.Step == "" {
+		var owners []string
+		for _, step := range c.spec.Steps {
+			if c.spec.scripts[step.Name].Env.Vars[e.Name] != "" {
+				owners = append(owners, step.Name)
+			}
+		}
+		if len(owners) == 0 {
+			return typed{}, false
+		}
+		if variable.Step = owners[0]; len(owners) > 1 || !slices.Contains(c.spec.scriptOf(&variable).Env.Computed, e.Name) {
+			d := errorAt(e.NameSpan, CodeUnknownVariable, "`%s` belongs to a step (%s), not to the whole scenario", e, listing(owners, ", "))
+			return c.refuse(e, didYouMean(d, variable.String())), true
+		}
+	}
+	script := c.stepOf(&variable)
+	if script == nil {
+		return c.bad(e), true
+	}
+	t := script.Env.Vars[e.Name]
+	if t == "" {
+		d := errorAt(e.NameSpan, CodeUnknownVariable, "the script of `%s` has no variable `$%s`", e.Step, e.Name)
+		d.Message += "; it has " + variableListing(script.Env)
+		return c.refuse(e, d), true
+	}
+	return c.node(&variable, Variable, t.asValue()), true
+}
+
+func variableListing(env *Env) string {
+	if len(env.Vars) == 0 {
+		return "none"
+	}
+	return "$" + listing(slices.Sorted(maps.Keys(env.Vars)), ", $")
+}
+
+// asValue is the type of a variable in a formula.
+func (t Type) asValue() Type {
+	if t == Monetary {
+		return Int
+	}
+	return t
+}
