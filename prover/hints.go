@@ -6,7 +6,6 @@ import (
 
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover/encode"
-	"github.com/numprove/numprove/prover/smt"
 	"github.com/numprove/numprove/prover/term"
 	"github.com/numprove/numprove/prover/trigger"
 )
@@ -129,8 +128,7 @@ func (s *Session) Try(ctx context.Context, goal Goal) *Attempt {
 }
 
 func (a *Attempt) provesWith(ctx context.Context, instances []*encode.Instance) bool {
-	formula, none := a.session.reduce(ctx, a.query, a.ground.With(instances))
-	return none || a.session.isUnsat(ctx, smt.Pose(formula))
+	return a.session.disproves(ctx, a.query, a.ground.With(instances))
 }
 
 // Needed gives a minimal part of some instances that completes the proof

@@ -37,6 +37,12 @@ func (s *Session) reduce(ctx context.Context, query *encode.Query, formula *term
 		size >= worthPulls && s.refutes(ctx, query.Pulls().Apply(formula))
 }
 
+// disproves gives a formula that is weaker than the question a share of the time.
+func (s *Session) disproves(ctx context.Context, query *encode.Query, formula *term.Term) bool {
+	reduced, none := s.reduce(ctx, query, formula)
+	return none || s.isUnsat(ctx, smt.Pose(reduced))
+}
+
 func (s *Session) refutes(ctx context.Context, summary *term.Term) bool {
 	if summary = term.Simplify(summary); summary.IsConst() {
 		return summary == term.False

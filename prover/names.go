@@ -19,8 +19,47 @@ var (
 	plainAssets = []string{"USD/2", "EUR/2", "GBP/2", "JPY", "CHF/2"}
 )
 
-// suggest gives readable values for an unknown text, best first.
+// suggest gives readable values for an unknown text, best first. Where an
+// assumption says what a variable may be, they are among those.
 func (s *Session) suggest(unknown *term.Term) []string {
+	usual := s.usual(unknown)
+	role, name := encode.RoleOf(unknown)
+	for _, fact := range props.Conjuncts(s.assumptions...) {
+		if role != encode.OfVariable || fact.Kind != props.Operator || len(fact.Args) != 2 || !s.isInput(fact.Args[0], name) {
+			continue
+		}
+		switch other := fact.Args[1].Unalias(); {
+		case fact.Name == "==" && (other.Kind == props.AssetName || other.Kind == props.Text):
+			return append([]string{other.Name}, usual...)
+		case fact.Name == "matches":
+			if language, err := lang.Compile(other.Name); err == nil && !language.Has(usual[0]) {
+				words, _ := language.Words(len(s.variables) + 2)
+				// Each variable starts elsewhere in the list, so that they differ.
+				at := slices.IndexFunc(s.variables, func(v variable) bool { return v.name == name })
+				if words = slices.DeleteFunc(words, func(word string) bool { return !unknown.Language.Has(word) }); len(words) > 0 {
+					return slices.Concat(words[max(0, at)%len(words):], words, usual)
+				}
+			}
+		}
+	}
+	return usual
+}
+
+// isInput reports whether e is an input, its asset, or a step's variable that is given it.
+func (s *Session) isInput(e *props.Expr, name string) bool {
+	if e = e.Unalias(); e.Kind == props.Builtin && e.Name == "asset" {
+		e = e.Args[0].Unalias()
+	}
+	for _, step := range s.play.Steps {
+		if argument := step.With[e.Name].Value; step.Label == e.Step && argument != nil {
+			e = argument
+			break
+		}
+	}
+	return e.Kind == props.Variable && e.Step == "" && e.Name == name
+}
+
+func (s *Session) usual(unknown *term.Term) []string {
 	role, name := encode.RoleOf(unknown)
 	isAsset := unknown.Language == lang.Assets()
 	if decl := s.model().scene.ReadInto(unknown); decl != nil {

@@ -112,6 +112,9 @@ func (s *Session) Search(ctx context.Context, goal Goal) Finding {
 		}
 	}
 	query, ground := s.translate(m)
+	if ground.Lean != nil && !s.exactOnly && s.disproves(ctx, query, ground.Lean) {
+		return Finding{None: true}
+	}
 	formula, none := s.reduce(ctx, query, ground.Formula)
 	finding := Finding{None: true}
 	if !none {

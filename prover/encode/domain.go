@@ -79,7 +79,9 @@ func (g *grounder) populate() {
 func (g *grounder) holdIf(h holding, condition func() *term.Term, from origin) {
 	held := term.And(g.domain(props.Account).add(h.account, from, nil), g.domain(props.Asset).add(h.asset, from, nil))
 	if held != term.True {
-		g.assert(term.Implies(condition(), held))
+		membership := term.Implies(condition(), held)
+		g.assert(membership)
+		g.expansions[membership.ID] = true
 	}
 }
 

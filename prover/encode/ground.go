@@ -31,6 +31,8 @@ type Ground struct {
 	// Base is Formula without the instances of the Trace.
 	Base  *term.Term
 	Trace Trace
+	// Lean, if set, is a much smaller formula that follows from Formula.
+	Lean *term.Term
 }
 
 // Witness is values at which a quantifier's body fails, if it does anywhere.
@@ -52,7 +54,9 @@ type grounder struct {
 	active    []*quantifier
 	witnesses []Witness
 	instances int
-	trace     Trace
+	// expansions are the assertions made for each account and asset of the ledger.
+	expansions map[term.ID]bool
+	trace      Trace
 
 	comparisons []*term.Term
 	witnessed   int
@@ -72,7 +76,7 @@ type foundBalance struct {
 // Ground defines the placeholders in a formula, and adds the scene's facts.
 // A query is grounded once.
 func (q *Query) Ground(formula *term.Term) Ground {
-	g := &grounder{Query: q, seen: map[polarized]bool{}}
+	g := &grounder{Query: q, seen: map[polarized]bool{}, expansions: map[term.ID]bool{}}
 	g.asserted = append(slices.Clone(q.scene.Facts), formula)
 	if len(q.quantifiers)+len(q.sums) > 0 {
 		g.saturate()
@@ -88,7 +92,34 @@ func (q *Query) Ground(formula *term.Term) Ground {
 	}
 	ground := Ground{Base: term.And(g.asserted...), Closed: term.And(g.closed...), Exact: exact, Witnesses: g.witnesses, Trace: g.trace}
 	ground.Formula = ground.With(g.trace.Made)
+	ground.Lean = g.lean()
 	return ground
+}
+
+// lean leaves out the expansions about balances that nothing else reads, which
+// most proofs do without. It is nil unless that is many.
+func (g *grounder) lean() *term.Term {
+	const many = 12
+	if len(g.expansions) < many || len(g.trace.Made) > 0 {
+		return nil
+	}
+	read := map[term.ID]bool{}
+	kept := slices.DeleteFunc(slices.Clone(g.asserted), func(t *term.Term) bool { return g.expansions[t.ID] })
+	term.Visit(func(t *term.Term) bool { read[t.ID] = true; return true }, kept...)
+	for _, t := range g.asserted {
+		relevant := g.expansions[t.ID]
+		term.Visit(func(part *term.Term) bool {
+			relevant = relevant && (read[part.ID] || part.Name != balanceFunction)
+			return relevant && !read[part.ID]
+		}, t)
+		if relevant {
+			kept = append(kept, t)
+		}
+	}
+	if len(kept)+many > len(g.asserted) {
+		return nil
+	}
+	return term.And(kept...)
 }
 
 // With gives the formula with only some of its instances.

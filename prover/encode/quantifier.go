@@ -117,8 +117,10 @@ func (g *grounder) expand(quantifier *quantifier) {
 		}
 		if quantifier.isNew(values) {
 			g.instances++
+			at := len(g.asserted)
 			g.origin = origin{from.expansions + 1, from.instance}
 			g.define(quantifier.holds, false, term.Implies(term.And(held...), g.body(quantifier, in)))
+			g.expansions[g.asserted[at].ID] = true
 		}
 	}
 	extend(quantifier.in, nil, nil, origin{instance: quantifier.origin.instance})

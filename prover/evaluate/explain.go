@@ -68,7 +68,7 @@ func (x *explainer) list(formula *props.Expr) {
 			return false
 		}
 		if isWorthShowing(e) && x.isBound(e) {
-			x.show(e.String(), Spell(x.listening(e, &x.Read), e.Type))
+			x.show(written(e), Spell(x.listening(e, &x.Read), e.Type))
 		}
 		return true
 	})
@@ -78,6 +78,17 @@ func (x *explainer) show(text, value string) {
 	if !slices.ContainsFunc(x.Parts, func(part Shown) bool { return part.Text == text }) {
 		x.Parts = append(x.Parts, Shown{text, value})
 	}
+}
+
+// written spells an atom of an invariant as its author did, with `balance`.
+func written(e *props.Expr) string {
+	restore := func(part *props.Expr) *props.Expr {
+		if part.Kind != props.Builtin || part.Name != "after" || part.NameSpan.Text() != "balance" {
+			return nil
+		}
+		return props.Call("balance", part.Type, part.Args...)
+	}
+	return props.Rewrite(e, restore).String()
 }
 
 func isWorthShowing(e *props.Expr) bool {
@@ -130,7 +141,7 @@ func (x *explainer) blame(e *props.Expr, holds bool) {
 			return false
 		})
 	default:
-		x.Decisive = append(x.Decisive, Shown{e.String(), x.compared(e)})
+		x.Decisive = append(x.Decisive, Shown{written(e), x.compared(e)})
 	}
 }
 
