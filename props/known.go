@@ -57,7 +57,7 @@ func (c *checker) knownAccount(e *Expr) {
 			return
 		}
 		if overlap(written, name) {
-			if !interpolated && !slices.ContainsFunc(name, isVariable) {
+			if !interpolated && (!slices.ContainsFunc(name, isVariable) || sharesLiterals(written, name)) {
 				return
 			}
 			reachable = true
@@ -77,6 +77,17 @@ func (c *checker) knownAccount(e *Expr) {
 func isVariable(segment string) bool { return strings.Contains(segment, "$") }
 func isMany(segment string) bool     { return isVariable(segment) || segment == "**" }
 func isOpen(segment string) bool     { return isVariable(segment) || segment[0] == '*' }
+
+// sharesLiterals reports whether a pattern's literal segments are all spelled
+// out in a name, so that none of them can be a typo.
+func sharesLiterals(pattern, name []string) bool {
+	for i, segment := range pattern {
+		if !isOpen(segment) && (i >= len(name) || name[i] != segment) {
+			return false
+		}
+	}
+	return true
+}
 
 // overlap reports whether some account fits both lists of segments.
 func overlap(a, b []string) bool {

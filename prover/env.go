@@ -30,6 +30,11 @@ func envOf(s *script.Script) *props.Env {
 	for _, decl := range s.Vars {
 		sp.env.Vars[decl.Name], sp.visible[decl.Name] = propertyTypes[decl.Type], decl
 	}
+	for _, v := range variablesOf(s, "") {
+		if v.origin != nil {
+			sp.env.Computed = append(sp.env.Computed, v.name)
+		}
+	}
 	asset := ""
 	s.Inspect(func(node script.Node) bool {
 		switch node := node.(type) {

@@ -15,7 +15,7 @@ import (
 const MaxHistory = 4
 
 // explain replaces each counterexample to a step by a real history, where it finds one.
-func explain(ctx context.Context, system System, invariant int, steps []Verdict) {
+func explain(ctx context.Context, system System, invariant string, steps []Verdict) {
 	ctx, cancel := context.WithTimeout(ctx, system.Empty.Timeout/2)
 	defer cancel()
 	h := historian{System: system, invariant: invariant}
@@ -62,7 +62,7 @@ func withoutHistory(example prover.Example, name string, outOfTime bool) *prover
 
 type historian struct {
 	System
-	invariant int
+	invariant string
 }
 
 // open gives a session on some scripts run from the empty ledger, each with variables of its own.
@@ -119,7 +119,7 @@ func (h historian) eventful(session *prover.Session, scripts []int) []*props.Exp
 // breaking gives a confirmed history whose last transaction breaks the invariant, or nil.
 func (h historian) breaking(ctx context.Context, scripts []int) *prover.Example {
 	session, label := h.open(scripts)
-	invariant := h.Scripts[scripts[len(scripts)-1]].Session.Spec.Invariants[h.invariant]
+	invariant := h.Scripts[scripts[len(scripts)-1]].invariant(h.invariant)
 	held := props.InStep(invariant.Before, label)
 	for _, condition := range h.eventful(session, scripts) {
 		held = props.Operate("and", held, condition)

@@ -11,7 +11,7 @@ import (
 	"github.com/numprove/numprove/prover"
 )
 
-// System is a ledger's scripts. All its specs have the same invariants.
+// System is a ledger's scripts.
 type System struct {
 	Empty   *prover.Session
 	Scripts []Script
@@ -24,6 +24,15 @@ type System struct {
 type Script struct {
 	Name    string
 	Session *prover.Session
+}
+
+func (s Script) invariant(name string) *props.Invariant {
+	for _, invariant := range s.Session.Spec.Invariants {
+		if invariant.Name == name {
+			return invariant
+		}
+	}
+	return nil
 }
 
 // EmptyLedger stands in for a script's index in the base case.
@@ -46,7 +55,8 @@ func Prove(ctx context.Context, system System, prove ProveFunc) []Verdict {
 	verdicts := make([][]Verdict, len(invariants))
 	var usable []int
 	for i, invariant := range invariants {
-		if !invariant.Broken && !slices.ContainsFunc(system.Scripts, func(s Script) bool { return s.Session.Spec.Invariants[i].Broken }) {
+		// One that has an error in the scope of some script is reported there.
+		if !slices.ContainsFunc(system.Scripts, func(s Script) bool { return s.invariant(invariant.Name) == nil }) {
 			usable, verdicts[i] = append(usable, i), make([]Verdict, 1+len(system.Scripts))
 			verdicts[i][0] = Verdict{Script: EmptyLedger, Property: &props.Property{Decl: invariant.Decl, Formula: invariant.Before}}
 		}
@@ -67,7 +77,7 @@ func Prove(ctx context.Context, system System, prove ProveFunc) []Verdict {
 	steps := func(some, helping []int) {
 		for _, i := range some {
 			for script, each := range system.Scripts {
-				verdicts[i][1+script] = Verdict{Script: script, Property: step(each.Session.Spec.Invariants, i, helping)}
+				verdicts[i][1+script] = Verdict{Script: script, Property: each.step(invariants, i, helping)}
 			}
 		}
 		settle(some, 1, 1+len(system.Scripts))
@@ -89,18 +99,19 @@ func Prove(ctx context.Context, system System, prove ProveFunc) []Verdict {
 	}
 	steps(slices.DeleteFunc(slices.Clone(usable), func(i int) bool { return slices.Contains(together, i) }), together)
 	for _, i := range usable {
-		explain(ctx, system, i, verdicts[i][1:])
+		explain(ctx, system, invariants[i].Name, verdicts[i][1:])
 	}
 	return slices.Concat(verdicts...)
 }
 
 // step says that a run keeps an invariant, if it and some others held before.
-func step(invariants []*props.Invariant, own int, helping []int) *props.Property {
-	held := invariants[own].Before
+func (s Script) step(invariants []*props.Invariant, own int, helping []int) *props.Property {
+	kept := s.invariant(invariants[own].Name)
+	held := kept.Before
 	for _, other := range helping {
 		if other != own {
-			held = props.Operate("and", held, invariants[other].Before)
+			held = props.Operate("and", held, s.invariant(invariants[other].Name).Before)
 		}
 	}
-	return &props.Property{Decl: invariants[own].Decl, Formula: props.Operate("=>", held, invariants[own].After)}
+	return &props.Property{Decl: kept.Decl, Formula: props.Operate("=>", held, kept.After)}
 }
