@@ -82,7 +82,7 @@ func patchedLedger(t *testing.T, example, template, old, replacement string) str
 func TestFaultsBetweenScriptsAreCaught(t *testing.T) {
 	for fault, c := range map[string]struct{ example, template, old, replacement, property, steps string }{
 		"a refund leaves money in escrow": {
-			"marketplace", "REFUND", "source = @orders:$order:escrow", "source = @psp:clearing allowing unbounded overdraft",
+			"marketplace", "REFUND", "source = @orders:$order:escrow", "source = @sellers:$seller:available",
 			"refunded_sale.escrow_emptied", "CAPTURE RELEASE REFUND",
 		},
 		"capture takes any asset and release sweeps one": {
