@@ -24,9 +24,10 @@ func (c *Check) assumeFix(u *unit, condition *props.Expr) (source.Fix, bool) {
 	if i := slices.IndexFunc(c.file.Fors, func(block *props.For) bool { return block.Name == u.name }); i >= 0 {
 		return fix(title, blockEdit(&c.file.Fors[i].Block, c.file.Fors[i].Span, c.file.Comments, line))
 	}
-	if c.isLone(u) && len(c.file.Scenarios)+len(c.file.Invariants) == 0 {
-		edit, ok := besideDeclarations(&c.file.Block, c.file.Comments, line)
-		return source.Fix{Title: "Add " + line, Edits: []source.Edit{edit}}, ok
+	if c.isLone(u) && len(c.file.Scenarios) == 0 {
+		if edit, _ := besideDeclarations(&c.file.Block, c.file.Comments, line); edit.Span.File == file {
+			return fix("Add "+line, edit)
+		}
 	}
 	newline := file.Newline()
 	block := newline + "for " + u.name + " {" + newline + indentStep(file) + line + newline + "}" + newline

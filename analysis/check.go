@@ -185,7 +185,7 @@ func (c *Check) Prove(ctx context.Context, priority int, progress func()) {
 		}
 	}
 	if slices.ContainsFunc(verdicts, func(v Verdict) bool { return v.invariant && v.pending() }) {
-		s.proveInvariants(ctx, verdicts)
+		s.proveInvariants(ctx, verdicts, true)
 		for i, verdict := range verdicts {
 			if verdict.invariant {
 				settle(i, verdict)

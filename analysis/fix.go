@@ -134,7 +134,7 @@ func (s *sessions) decide(ctx context.Context, verdicts []Verdict, i int) Verdic
 	switch v := &verdicts[i]; {
 	case !v.pending():
 	case v.invariant:
-		s.proveInvariants(ctx, verdicts)
+		s.proveInvariants(ctx, verdicts, false)
 	default:
 		v.Result = s.prove(ctx, v.unit, v.Property, v.key)
 	}

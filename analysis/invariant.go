@@ -53,15 +53,22 @@ func unchecked(why string) prover.Result {
 }
 
 // proveInvariants decides, in place, the verdicts on invariants, which stand or fall together.
-func (s *sessions) proveInvariants(ctx context.Context, verdicts []Verdict) {
+// Only those that are shown need histories.
+func (s *sessions) proveInvariants(ctx context.Context, verdicts []Verdict, histories bool) {
 	var units []*unit
+	lasting := histories
 	system := invariant.System{Empty: s.of[s.empty], Incomplete: s.partial}
 	for _, m := range s.members {
 		if m.unit != nil && slices.ContainsFunc(verdicts, func(v Verdict) bool { return v.invariant && v.unit == m.unit }) {
 			units, system.Scripts = append(units, m.unit), append(system.Scripts, invariant.Script{Name: m.name, Session: s.of[m.unit]})
 		} else {
-			system.Incomplete = true
+			// The keys do not say that a script was left out for its assumptions.
+			system.Incomplete, lasting = true, lasting && m.unit == nil
 		}
+	}
+	if !histories && s.err == nil {
+		// Histories are looked for in this session's time.
+		system.Empty = s.empty.open(&prover.Prover{Pool: system.Empty.Pool})
 	}
 	unitOf := func(script int) *unit {
 		if script == invariant.EmptyLedger {
@@ -85,8 +92,7 @@ func (s *sessions) proveInvariants(ctx context.Context, verdicts []Verdict) {
 		failure = crashed(err)
 	}
 	// A doubt about one step can change what helps the others.
-	lasting := ctx.Err() == nil && system.Incomplete == (s.partial || slices.ContainsFunc(s.members, func(m *member) bool { return m.unit == nil })) &&
-		!slices.ContainsFunc(found, func(v invariant.Verdict) bool { return v.Result.Transient })
+	lasting = lasting && ctx.Err() == nil && !slices.ContainsFunc(found, func(v invariant.Verdict) bool { return v.Result.Transient })
 	for i := range verdicts {
 		v := &verdicts[i]
 		if !v.invariant || v.unit == nil {
@@ -110,7 +116,7 @@ func (s *sessions) goalOf(ctx context.Context, verdict Verdict) *props.Property 
 		return verdict.goal
 	}
 	verdicts := s.Report().Verdicts
-	s.proveInvariants(ctx, verdicts)
+	s.proveInvariants(ctx, verdicts, false)
 	if i := slices.IndexFunc(verdicts, verdict.same); i >= 0 {
 		return verdicts[i].goal
 	}

@@ -99,7 +99,16 @@ func (w *Workspace) stop() {
 
 // Open makes file the text of its path, whatever is on disk.
 func (w *Workspace) Open(file *source.File, version int32) {
-	w.handle(file.Path, noticed, func() { w.documents[file.Path] = document{file, version} })
+	importers := importersNear(file.Path)
+	w.handle(file.Path, noticed, func() {
+		w.documents[file.Path] = document{file, version}
+		for _, script := range importers {
+			if _, known := w.families[script]; !known {
+				w.families[script] = family{}
+				w.refresh(script, noticed)
+			}
+		}
+	})
 }
 
 // Change replaces the text of an open document.
@@ -160,15 +169,22 @@ func (w *Workspace) refresh(script string, why cause) {
 	w.publisher.mark(script)
 }
 
-// subjects is empty unless the script or one of its properties files is open.
+// subjects is empty unless the script, one of its properties files, or a
+// script that those are known to bring in is open.
 func (w *Workspace) subjects(script string) []Subject {
-	if !slices.ContainsFunc(append(propsOf(script), script), func(path string) bool {
+	isOpen := func(path string) bool {
 		open, ok := w.documents[path]
 		return ok && !isMSBuild(open.file) && !IsTests(path)
-	}) {
+	}
+	if slices.ContainsFunc(append(propsOf(script), script), isOpen) {
+		return reader(w.read).subjects(script)
+	}
+	if _, known := w.families[script]; !known {
 		return nil
 	}
-	return reader(w.read).subjects(script)
+	return slices.DeleteFunc(reader(w.read).subjects(script), func(s Subject) bool {
+		return !slices.ContainsFunc(s.Imports, func(i Import) bool { return isOpen(i.Path) })
+	})
 }
 
 func (w *Workspace) read(path string) (*source.File, error) {

@@ -52,7 +52,7 @@ var commands = map[string]func(e *editor, args []string){
 	},
 	"apply": func(e *editor, args []string) {
 		for _, action := range e.Actions(args[0], args[1]) {
-			if action.Title == args[2] {
+			if title, _, _ := strings.Cut(action.Title, " on line "); action.Title == args[2] || title == args[2] {
 				for u, edits := range action.Edit.Changes {
 					e.settle(func() { e.Edit(e.Name(u), edits...) })
 				}
