@@ -143,6 +143,11 @@ func (p *pair) load(scripts [2]*source.File, assumptions *source.File) error {
 		return errorsIn(problems)
 	}
 	p.olderRuntime = file.Runtime == "machine"
+	for _, block := range file.Fors {
+		if !p.isNamed(block.Name, file) && !slices.ContainsFunc(file.Scripts, func(s *props.Import) bool { return s.Name == block.Name }) {
+			return BadInput{{Span: block.NameSpan, Severity: source.Error, Message: "there is no script `" + block.Name + "`"}}
+		}
+	}
 	return p.fit(p.assumptionsIn(file))
 }
 

@@ -33,6 +33,9 @@ func TestDiffUsesUnsavedTextAndTheAssumptionsBeside(t *testing.T) {
 	want("equal", "on every input.")
 	c.Settle(script, func() { c.SetText(script, strings.Replace(scriptText, "= $to", "= @shop", 1)) })
 	want("different", "| After old | After new |")
+	c.Settle(script, func() { c.SetText(script, scriptText+`set_tx_meta("$a|$b", 1)`) })
+	want("different", `tx_meta("\$a\|\$b")`)
+	c.Settle(script, func() { c.SetText(script, strings.Replace(scriptText, "= $to", "= @shop", 1)) })
 	c.Settle(script, func() { c.SetText(props, "assume $to == @shop\n") })
 	want("equal", "`$to == @shop`")
 

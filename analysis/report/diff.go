@@ -35,15 +35,19 @@ func (s Style) Comparison(c *analysis.Comparison) string {
 
 // ComparisonMarkdown sets a comparison for an editor.
 func ComparisonMarkdown(c *analysis.Comparison) string {
-	blocks := append([]string{escapeMarkdown(c.Summary())}, markdownList("Assumed", assumptions(c))...)
+	blocks := append([]string{escapePage(c.Summary())}, markdownList("Assumed", assumptions(c))...)
 	for _, warning := range c.Warnings {
-		blocks = append(blocks, "**Warning:** "+escapeMarkdown(warning))
+		blocks = append(blocks, "**Warning:** "+escapePage(warning))
 	}
 	if c.Example != nil {
-		blocks = slices.Concat(blocks, markdownInput(c.Example), markdownTable(resultTable(c.Example)), markdownTable(historyTable(c.Example)))
+		blocks = slices.Concat(blocks, markdownInput(c.Example),
+			markdownTable(resultTable(c.Example), escapePage), markdownTable(historyTable(c.Example), escapePage))
 	}
 	return strings.Join(append(blocks, "*Checked against the "+c.Runtime+"*"), "\n\n")
 }
+
+// escapePage also keeps a preview from setting the text between two variables as mathematics.
+func escapePage(text string) string { return strings.ReplaceAll(escapeMarkdown(text), "$", `\$`) }
 
 type jsonComparison struct {
 	Old            string             `json:"old"`

@@ -47,10 +47,10 @@ func markdownExample(example *prover.Example) []string {
 	}
 	blocks = append(blocks, markdownInput(example)...)
 	if len(example.Steps) == 0 {
-		blocks = append(blocks, markdownTable(balanceTable(example.Changes))...)
+		blocks = append(blocks, markdownTable(balanceTable(example.Changes), escapeMarkdown)...)
 		blocks = append(blocks, markdownOutcome(example.Outcome)...)
 	} else {
-		blocks = append(blocks, markdownTable(historyTable(example))...)
+		blocks = append(blocks, markdownTable(historyTable(example), escapeMarkdown)...)
 		for i, step := range example.Steps {
 			blocks = append(blocks, markdownStep(i+1, step))
 		}

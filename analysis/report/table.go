@@ -96,11 +96,11 @@ func (s Style) table(t table) []string {
 }
 
 // markdownTable gives one block, or none for no rows.
-func markdownTable(t table) []string {
+func markdownTable(t table, escape func(string) string) []string {
 	if len(t.rows) == 0 {
 		return nil
 	}
-	cells, more := t.cells(escapeMarkdown)
+	cells, more := t.cells(escape)
 	rule := make([]string, len(t.header))
 	for column, title := range cells[0] {
 		dashes := strings.Repeat("-", utf8.RuneCountInString(title)-1)

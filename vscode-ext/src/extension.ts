@@ -1,5 +1,7 @@
-import { type ExtensionContext, workspace } from "vscode";
+import { type ExtensionContext, type Hover, workspace } from "vscode";
 import { DidChangeConfigurationNotification, LanguageClient } from "vscode-languageclient/node";
+import { compareWithLastCommit } from "./compare";
+import { schemaPattern, whenServerIsNeeded } from "./documents";
 import { spaceOutTables } from "./hover";
 import { claimPropsFiles, propsLanguage } from "./props-files";
 
@@ -8,10 +10,15 @@ interface Settings {
   timeout: string | undefined;
 }
 
-let client: LanguageClient | undefined;
+let started: Promise<LanguageClient> | undefined;
 
-export async function activate(context: ExtensionContext): Promise<void> {
-  client = new LanguageClient(
+export function activate(context: ExtensionContext): void {
+  const start = (): Promise<LanguageClient> => (started ??= startClient(context));
+  context.subscriptions.push(claimPropsFiles(), compareWithLastCommit(start), ...whenServerIsNeeded(() => void start()));
+}
+
+async function startClient(context: ExtensionContext): Promise<LanguageClient> {
+  const client = new LanguageClient(
     "numprove",
     {
       command: context.asAbsolutePath(process.platform === "win32" ? "bin/numprove.exe" : "bin/numprove"),
@@ -22,11 +29,11 @@ export async function activate(context: ExtensionContext): Promise<void> {
     {
       documentSelector: [
         ...["numscript", propsLanguage].map((language) => ({ scheme: "file", language })),
-        { scheme: "file", pattern: "**/*.num.specs.json" },
+        ...[schemaPattern, "**/*.ir"].map((pattern) => ({ scheme: "file", pattern })),
       ],
       initializationOptions: settings,
       middleware: {
-        provideHover: async (document, position, token, next) => {
+        provideHover: async (document, position, token, next): Promise<Hover | null | undefined> => {
           const hover = await next(document, position, token);
           return hover && spaceOutTables(hover);
         },
@@ -34,18 +41,18 @@ export async function activate(context: ExtensionContext): Promise<void> {
     },
   );
   context.subscriptions.push(
-    claimPropsFiles(),
     workspace.onDidChangeConfiguration(async (change) => {
       if (change.affectsConfiguration("numprove")) {
-        await client?.sendNotification(DidChangeConfigurationNotification.type, { settings: { numprove: settings() } });
+        await client.sendNotification(DidChangeConfigurationNotification.type, { settings: { numprove: settings() } });
       }
     }),
   );
   await client.start();
+  return client;
 }
 
 export async function deactivate(): Promise<void> {
-  await client?.dispose();
+  await (await started)?.dispose();
 }
 
 function settings(): Settings {

@@ -33,6 +33,8 @@ const quietSettings = {
   "workbench.startupEditor": "none",
 };
 
+const which = (program) => execFileSync("which", [program], { encoding: "utf8" }).trim();
+
 /** Repeats `attempt` until it stops throwing, since VS Code drops gestures that come too early. */
 export async function eventually(attempt) {
   for (const deadline = Date.now() + patience; ; await setTimeout(100)) {
@@ -53,13 +55,17 @@ export class Editor {
 
   #cleanups = [];
 
-  /** Opens a new workspace holding `files`, a map from path to text. Call `close` even if this throws. */
-  async start({ files, settings = {}, extensions = [] }) {
+  /** Opens a new workspace holding `files`, a map from path to text, with the paths in `committed` in Git. Call `close` even if this throws. */
+  async start({ files, settings = {}, extensions = [], committed }) {
     const home = await mkdtemp(join(tmpdir(), "numprove-"));
     this.#cleanups.push(() => rm(home, { recursive: true, maxRetries: 5 }));
     this.folder = join(home, "payments");
     for (const [name, text] of Object.entries(files)) {
       await this.write(name, text);
+    }
+    if (committed) {
+      this.#commit(home, committed);
+      settings = { "git.enabled": true, "git.path": which("git"), ...settings };
     }
     this.server = await startCodeServer({
       home,
@@ -69,7 +75,7 @@ export class Editor {
     this.#cleanups.push(() => this.server.stop());
 
     const browser = await chromium.launch({
-      executablePath: process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
+      executablePath: process.env.CHROMIUM ?? which("chromium"),
       args: ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
     });
     this.#cleanups.push(() => browser.close());
@@ -79,6 +85,13 @@ export class Editor {
     await this.page.request.post(`http://${this.server.host}/login`, { form: { password: this.server.password } });
     await this.page.goto(`http://${this.server.host}/?${new URLSearchParams({ folder: this.folder })}`);
     await this.page.locator(".explorer-item").first().waitFor();
+  }
+
+  #commit(home, paths) {
+    const git = (...args) => execFileSync("git", args, { cwd: this.folder, env: { HOME: home, PATH: process.env.PATH }, stdio: "pipe" });
+    git("init");
+    git("add", ...paths);
+    git("-c", "user.name=test", "-c", "user.email=test@example.invalid", "commit", "--message=Start");
   }
 
   async close() {
@@ -120,6 +133,15 @@ export class Editor {
   async moveAside() {
     await this.page.keyboard.press("Control+Alt+ArrowRight");
     await this.page.locator(".editor-group-container").nth(1).locator(".view-lines").click();
+  }
+
+  /** Runs a command from the palette. */
+  command(title) {
+    return eventually(async () => {
+      await this.page.keyboard.press("F1");
+      await this.page.locator(".quick-input-box input").fill(`>${title}`, gesturePatience);
+      await this.page.locator(".quick-input-list .monaco-list-row", { hasText: title }).first().click(gesturePatience);
+    });
   }
 
   toggleSideBar() {

@@ -1,0 +1,117 @@
+import { basename } from "node:path";
+import {
+  commands,
+  Disposable,
+  EventEmitter,
+  extensions,
+  ProgressLocation,
+  type TextDocument,
+  Uri,
+  window,
+  workspace,
+} from "vscode";
+import { ExecuteCommandRequest, type LanguageClient } from "vscode-languageclient/node";
+
+/** The part of the built-in Git extension's API that we use. */
+interface Git {
+  enabled: boolean;
+  getAPI(version: 1): { openRepository(root: Uri): Promise<Repository | null>; getRepository(file: Uri): Repository | null };
+}
+
+interface Repository {
+  getObjectDetails(ref: string, path: string): Promise<unknown>;
+  show(ref: string, path: string): Promise<string>;
+}
+
+interface Comparison {
+  markdown: string;
+}
+
+const scheme = "numprove-comparison";
+const outdated = "The script has changed. Compare it again to see the result.";
+
+function pageOf(document: TextDocument): Uri {
+  return Uri.from({ scheme, path: `${document.uri.path} since the last commit.md` });
+}
+
+/** Registers the command that compares the open script with its last commit. */
+export function compareWithLastCommit(startClient: () => Promise<LanguageClient>): Disposable {
+  const pages = new Map<string, string>();
+  const changed = new EventEmitter<Uri>();
+
+  async function compare(): Promise<void> {
+    const document = window.activeTextEditor?.document;
+    if (!document || !(document.languageId === "numscript" || document.fileName.endsWith(".ir"))) {
+      throw new Error("open the script (.num or .ir) to compare");
+    }
+    const name = basename(document.fileName);
+    const oldText = await committedText(document);
+    if (oldText === undefined) {
+      void window.showInformationMessage(`numprove: ${name} has not been committed, so there is nothing to compare it with.`);
+      return;
+    }
+    const client = await startClient();
+    const version = document.version;
+    const comparison = await ask(client, document, oldText);
+    if (!comparison) {
+      return;
+    }
+    const page = pageOf(document);
+    pages.set(page.path, document.version === version ? comparison.markdown : outdated);
+    changed.fire(page);
+    await commands.executeCommand("markdown.showPreviewToSide", page);
+  }
+
+  return Disposable.from(
+    changed,
+    // A verdict is never left beside text that it was not proved on.
+    workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
+      const page = pageOf(document);
+      if (contentChanges.length > 0 && pages.delete(page.path)) {
+        changed.fire(page);
+      }
+    }),
+    workspace.registerTextDocumentContentProvider(scheme, {
+      onDidChange: changed.event,
+      provideTextDocumentContent: (page) => pages.get(page.path) ?? outdated,
+    }),
+    commands.registerCommand("numprove.compareWithLastCommit", () =>
+      compare().catch((error: unknown) => {
+        void window.showErrorMessage(`numprove: ${error instanceof Error ? error.message : String(error)}`);
+      }),
+    ),
+  );
+}
+
+/** Gives nothing if the user cancels. */
+function ask(client: LanguageClient, document: TextDocument, oldText: string): Thenable<Comparison | undefined> {
+  const request = { command: "numprove.diff", arguments: [{ uri: client.code2ProtocolConverter.asUri(document.uri), oldText }] };
+  return window.withProgress(
+    { location: ProgressLocation.Notification, title: "numprove: comparing with the last commit", cancellable: true },
+    (_, token) =>
+      client.sendRequest(ExecuteCommandRequest.type, request, token).catch((error: unknown) => {
+        if (!token.isCancellationRequested) {
+          throw error;
+        }
+      }),
+  );
+}
+
+/** Gives nothing for a file that the last commit does not have. */
+async function committedText({ uri }: TextDocument): Promise<string | undefined> {
+  const git = await extensions.getExtension<Git>("vscode.git")?.activate();
+  if (!git?.enabled) {
+    throw new Error("comparing with a commit needs Git, and VS Code's Git extension turned on");
+  }
+  const api = git.getAPI(1);
+  // The extension may not have found the repository yet.
+  const repository = api.getRepository(uri) ?? (await api.openRepository(Uri.joinPath(uri, "..")));
+  if (!repository) {
+    throw new Error(`${basename(uri.fsPath)} is not in a Git repository`);
+  }
+  const committed = await repository.getObjectDetails("HEAD", uri.fsPath).then(
+    () => true,
+    () => false,
+  );
+  return committed ? repository.show("HEAD", uri.fsPath) : undefined;
+}

@@ -1,0 +1,91 @@
+import assert from "node:assert/strict";
+import { after, before, test } from "node:test";
+import { Editor, eventually } from "./editor.mjs";
+
+const schema = `transactions:
+  REFUND:
+    runtime: experimental-interpreter
+    script: |
+      vars {
+        account $buyer
+        monetary $amount
+      }
+      send $amount (
+        source = @escrow allowing unbounded overdraft
+        destination = $buyer
+      )
+`;
+const script = "send [USD/2 100] (source = @payer destination = @shop)\n";
+const compare = "numprove: Compare with Last Commit";
+
+const editor = new Editor();
+before(() =>
+  editor.start({
+    files: {
+      "other.json": '{ "name": "other" }\n',
+      "ledger.yaml": schema,
+      "ledger.yaml.props": "for REFUND {\n  prop covered: success and before(@escrow) >= 0 => after(@escrow) >= 0\n}\n",
+      "pay.num": script,
+      "untracked.num": script,
+    },
+    committed: ["pay.num"],
+  }),
+);
+after(() => editor.close());
+
+const serverRuns = async () => (await editor.server.descendants()).some((line) => line.includes("numprove lsp"));
+
+test("an untracked script has nothing to be compared with", async () => {
+  // The refusal shows that the extension is active.
+  await editor.open("other.json");
+  await editor.command(compare);
+  await editor.page.locator(".notification-toast", { hasText: "open the script" }).waitFor();
+  assert.equal(await serverRuns(), false, "JSON that is no schema started the server");
+
+  await editor.open("untracked.num");
+  await editor.command(compare);
+  await editor.page.locator(".notification-toast", { hasText: "untracked.num has not been committed" }).waitFor();
+  await editor.command("Notifications: Clear All Notifications");
+});
+
+test("a template in YAML has a squiggle and a hover on the statement responsible", async () => {
+  await editor.open("ledger.yaml");
+  await editor.page.keyboard.press("Control+Home");
+  await editor.squiggles.first().waitFor();
+  // The line is drawn again when its colours arrive.
+  await eventually(async () => {
+    const squiggle = await editor.squiggles.first().boundingBox();
+    const statement = await editor.group.locator(".view-line", { hasText: "send" }).evaluate((line) => {
+      const texts = line.ownerDocument.createTreeWalker(line, 4);
+      while (!texts.nextNode().data.includes("send"));
+      const range = line.ownerDocument.createRange();
+      range.setStart(texts.currentNode, texts.currentNode.data.indexOf("send"));
+      range.setEnd(texts.currentNode, texts.currentNode.data.length);
+      return range.getBoundingClientRect().toJSON();
+    });
+    assert.ok(Math.abs(squiggle.x - statement.x) < 3 && Math.abs(squiggle.y - statement.y) < 6, "the squiggle is not on `send`");
+  });
+
+  const { text, rows } = await editor.hover();
+  assert.match(text, /REFUND\.covered can be false/);
+  assert.deepEqual(rows[0], ["Account", "Asset", "Before", "After", "Change"]);
+  assert.ok(rows.some(([account, , , balance]) => account.includes("escrow") && Number(balance) < 0));
+  await editor.screenshot("schema");
+  assert.equal(await serverRuns(), true);
+});
+
+test("unsaved text is compared with the last commit", async () => {
+  const page = editor.page.frameLocator("iframe.webview").frameLocator("#active-frame");
+  await editor.open("pay.num");
+  await editor.append("// a comment changes nothing\n");
+  await editor.command(compare);
+  await page.getByText("The scripts are equal").waitFor();
+
+  await editor.page.locator('.monaco-editor[data-uri$="/pay.num"] .view-lines').click();
+  await editor.append("send [USD/2 1] (source = @world destination = @tips)");
+  await page.getByText("The script has changed").waitFor();
+  await editor.command(compare);
+  await page.getByText("The scripts differ").waitFor();
+  await page.getByRole("cell", { name: /world → .*tips: USD\/2 1/ }).waitFor();
+  await editor.screenshot("compare");
+});
