@@ -90,6 +90,20 @@ func TestCachedExamplesMoveWithTheirTemplates(t *testing.T) {
 	}
 }
 
+func TestAReasonFollowsItsTemplate(t *testing.T) {
+	const schema = "transactions:\n  OLD:\n    runtime: machine\n    script: send [COIN 1] (source = @world destination = @a)\n"
+	engine := testEngine(t, Options{})
+	for _, test := range []struct{ above, line string }{{"", "line 4"}, {"\n\n", "line 6"}} {
+		subject := schemaSubject(test.above+schema, "prop p: success")
+		if reason := verdictNamed(t, proved(t, engine, subject), "OLD.p").Reason; !strings.Contains(reason, test.line) {
+			t.Errorf("%q does not name %s", reason, test.line)
+		}
+		if !engine.Load(subject).Report().Done {
+			t.Error("it was not cached")
+		}
+	}
+}
+
 func TestAnUncheckedScriptKeepsInvariantsFromHelping(t *testing.T) {
 	const schema = `transactions:
   MOVE: { script: "send [COIN *] (source = @a destination = @b)" }
