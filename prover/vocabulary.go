@@ -27,6 +27,11 @@ func (s *Session) Parties(formula *props.Expr) []string {
 			last = append(last, party)
 		}
 	}
+	for _, e := range props.Named(formula) {
+		if text := e.String(); e.Kind == props.AccountName && text != "@world" && !slices.Contains(first, text) {
+			first = append(first, text)
+		}
+	}
 	parties := slices.Concat(first, last)
 	return parties[:min(maxParties, len(parties))]
 }

@@ -57,7 +57,13 @@ type explainer struct {
 
 // listening evaluates afresh, and notes the balances that are read.
 func (x *explainer) listening(e *props.Expr, heard *[]replay.Holding) Value {
-	x.lets, x.read = nil, func(h replay.Holding) { *heard = append(*heard, h) }
+	depth := len(x.bound)
+	x.lets, x.read = nil, func(h replay.Holding) {
+		// A sum or a quantifier reads every account, of which only those that a run touches tell anything.
+		if total := x.flow(h, 0, len(x.Outcomes)); len(x.bound) == depth || !total.sent.Is(0) || !total.received.Is(0) {
+			*heard = append(*heard, h)
+		}
+	}
 	defer func() { x.read = nil }()
 	return x.Evaluate(e)
 }
