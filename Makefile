@@ -1,16 +1,18 @@
 TOOLS := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/numprove
 NPM := node_modules/.package-lock.json
 SOLVER := bin/z3-wasm/shim.cjs
+SOLVER_INPUTS := bin/shim.json
 BUNDLE := npx esbuild --bundle --platform=node --target=node20 --log-level=warning
-PLATFORM = $(shell node -p 'process.platform + "-" + process.arch')
+VERSION := $(shell node -p 'require("./package.json").version')
+GO_BUILD := CGO_ENABLED=0 go build -trimpath -buildvcs=false -ldflags='-s -w -X main.version=$(VERSION)'
 # The race detector needs a C compiler.
 RACE = $(if $(filter 1,$(shell go env CGO_ENABLED)),$(if $(shell command -v $$(go env CC)),-race))
 
-.PHONY: build demo test lint vsix test-editor
+.PHONY: build demo test lint test-editor
 .DELETE_ON_ERROR:
 
 build: $(SOLVER)
-	CGO_ENABLED=0 go build -trimpath -ldflags='-s -w' -o bin/ ./cmd/numprove
+	$(GO_BUILD) -o bin/ ./cmd/numprove
 
 demo: build
 	bin/numprove prove examples/proved
@@ -30,23 +32,16 @@ lint: $(NPM)
 	npx tsc --noEmit
 	npx eslint
 
-vsix: build
-	rm -rf vscode-ext/bin
-	mkdir -p dist vscode-ext/bin
-	cp -R bin/numprove$(shell go env GOEXE) bin/z3-wasm vscode-ext/bin/
-	cp LICENSE vscode-ext/
-	$(BUNDLE) vscode-ext/src/extension.ts --external:vscode --outfile=vscode-ext/dist/extension.js
-	cd vscode-ext && npx vsce package --no-dependencies --allow-missing-repository \
-		--target $(PLATFORM) --out ../dist/numprove.vsix
-
 test-editor: vsix
 	.ci/install chromium code-server
 	NUMPROVE_CODE_SERVER=$(TOOLS)/code-server node --test --test-concurrency=1 vscode-ext/test/editor/*.test.mjs
 
 $(NPM): package-lock.json
-	npm ci --ignore-scripts --no-audit --no-fund
+	npm ci --no-global --include=dev --ignore-scripts --no-audit --no-fund
 
-$(SOLVER): $(wildcard solver-shim/*.ts) $(NPM)
+$(SOLVER): $(wildcard solver-shim/*.ts) $(NPM) Makefile
 	mkdir -p $(@D)
 	cp node_modules/z3-solver/build/z3-built.wasm node_modules/z3-solver/LICENSE.txt $(@D)/
-	$(BUNDLE) solver-shim/shim.ts --outfile=$@
+	$(BUNDLE) solver-shim/shim.ts --outfile=$@ --metafile=$(SOLVER_INPUTS)
+
+include packaging/package.mk
