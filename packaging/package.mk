@@ -15,7 +15,7 @@ package: $(PLATFORMS:%=dist/numprove-%.vsix)
 	$(MAKE) npm-files
 	npm pack --ignore-scripts --loglevel=warn --pack-destination dist
 
-vsix: dist/numprove-$(HOST).vsix
+vsix: dist/numprove-$(HOST).vsix build
 	cp $< dist/numprove.vsix
 
 test-install: package
