@@ -15,6 +15,8 @@ type FileState struct {
 	Diagnostics []source.Diagnostic
 	// Verdicts are those of the properties written in this file.
 	Verdicts []Verdict
+	// Versions has each file that the verdicts rest on, and this one.
+	Versions map[string]*int32
 	Done     bool
 }
 

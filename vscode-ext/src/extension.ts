@@ -2,8 +2,13 @@ import { type ExtensionContext, type Hover, workspace } from "vscode";
 import { DidChangeConfigurationNotification, LanguageClient } from "vscode-languageclient/node";
 import { compareWithLastCommit } from "./compare";
 import { schemaPattern, whenServerIsNeeded } from "./documents";
+import { showMoneyFlow } from "./flow";
+import { markGutters } from "./gutter";
 import { spaceOutTables } from "./hover";
 import { claimPropsFiles, propsLanguage } from "./props-files";
+import { countInStatusBar } from "./status-bar";
+import { listInTestingView } from "./testing";
+import { Verdicts } from "./verdicts";
 
 interface Settings {
   solver: string | undefined;
@@ -13,11 +18,21 @@ interface Settings {
 let started: Promise<LanguageClient> | undefined;
 
 export function activate(context: ExtensionContext): void {
-  const start = (): Promise<LanguageClient> => (started ??= startClient(context));
-  context.subscriptions.push(claimPropsFiles(), compareWithLastCommit(start), ...whenServerIsNeeded(() => void start()));
+  const verdicts = new Verdicts();
+  const start = (): Promise<LanguageClient> => (started ??= startClient(context, verdicts));
+  context.subscriptions.push(
+    verdicts,
+    claimPropsFiles(),
+    compareWithLastCommit(start),
+    markGutters(verdicts),
+    countInStatusBar(verdicts),
+    listInTestingView(verdicts, start),
+    showMoneyFlow(verdicts, start),
+    ...whenServerIsNeeded(() => void start()),
+  );
 }
 
-async function startClient(context: ExtensionContext): Promise<LanguageClient> {
+async function startClient(context: ExtensionContext, verdicts: Verdicts): Promise<LanguageClient> {
   const client = new LanguageClient(
     "numprove",
     {
@@ -41,6 +56,7 @@ async function startClient(context: ExtensionContext): Promise<LanguageClient> {
     },
   );
   context.subscriptions.push(
+    verdicts.follow(client),
     workspace.onDidChangeConfiguration(async (change) => {
       if (change.affectsConfiguration("numprove")) {
         await client.sendNotification(DidChangeConfigurationNotification.type, { settings: { numprove: settings() } });

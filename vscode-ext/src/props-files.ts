@@ -2,6 +2,8 @@ import { type Disposable, languages, type TextDocument, workspace } from "vscode
 
 export const propsLanguage = "numprove-props";
 
+export const isXml = (text: string): boolean => /^\s*</.test(text);
+
 /**
  * Gives our language to each plain `x.props` that is not XML. The manifest
  * cannot claim that extension without taking MSBuild's files too.
@@ -15,7 +17,7 @@ export function claimPropsFiles(): Disposable {
       return;
     }
     seen.add(document);
-    if (document.languageId === "xml" && !/^\s*</.test(document.getText())) {
+    if (document.languageId === "xml" && !isXml(document.getText())) {
       void languages.setTextDocumentLanguage(document, propsLanguage);
     }
   }
