@@ -9,6 +9,7 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/numprove/numprove/prover"
+	"github.com/numprove/numprove/prover/finding"
 	"github.com/numprove/numprove/source"
 )
 
@@ -39,9 +40,11 @@ func (k key) at(script *source.File) key {
 
 // cache remembers answers by the texts that they depend on.
 type cache struct {
-	programs *lru.Cache[key, loadedScript]
-	surveys  *lru.Cache[key, prover.Survey]
-	results  *lru.Cache[key, answer]
+	programs   *lru.Cache[key, loadedScript]
+	surveys    *lru.Cache[key, prover.Survey]
+	results    *lru.Cache[key, answer]
+	findings   *lru.Cache[key, []finding.Finding]
+	weaknesses *lru.Cache[key, []weakness]
 }
 
 type loadedScript struct {
@@ -57,9 +60,11 @@ type answer struct {
 
 func newCache() *cache {
 	return &cache{
-		programs: newLRU[loadedScript](cachedPrograms),
-		surveys:  newLRU[prover.Survey](cachedAnswers),
-		results:  newLRU[answer](cachedAnswers),
+		programs:   newLRU[loadedScript](cachedPrograms),
+		surveys:    newLRU[prover.Survey](cachedAnswers),
+		results:    newLRU[answer](cachedAnswers),
+		findings:   newLRU[[]finding.Finding](cachedAnswers / 4),
+		weaknesses: newLRU[[]weakness](cachedAnswers / 4),
 	}
 }
 

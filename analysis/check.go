@@ -43,7 +43,9 @@ func (e *Engine) Load(subject Subject) *Check {
 	}
 	if len(surveys) == len(c.units) {
 		c.report.surveyed(c.units, surveys)
-		c.report.Done = !slices.ContainsFunc(c.report.Verdicts, Verdict.pending)
+		if findings, known := c.cachedFindings(); len(c.units) == 0 || known && !slices.ContainsFunc(c.report.Verdicts, Verdict.pending) {
+			c.report.Findings, c.report.Done = findings, true
+		}
 	}
 	return c
 }
@@ -184,6 +186,11 @@ func (c *Check) Prove(ctx context.Context, priority int, progress func()) {
 			})
 		}
 	}
+	for i, u := range c.units {
+		if u.script != nil {
+			start(func() { c.addFindings(s.find(ctx, u, surveys[i])) })
+		}
+	}
 	if slices.ContainsFunc(verdicts, func(v Verdict) bool { return v.invariant && v.pending() }) {
 		s.proveInvariants(ctx, verdicts, true)
 		for i, verdict := range verdicts {
@@ -192,6 +199,8 @@ func (c *Check) Prove(ctx context.Context, priority int, progress func()) {
 			}
 		}
 	}
+	running.Wait()
+	start(func() { c.addFindings(s.weigh(ctx)) })
 	running.Wait()
 	c.update(func(r *Report) { r.Done = ctx.Err() == nil })
 }

@@ -40,6 +40,12 @@ func (s *Snapshot) HoverAt(ctx context.Context, offset int) (Hover, error) {
 				}
 			}
 		}
+		report := r.check.Report()
+		for _, f := range report.Findings {
+			if place := heading(f.Span).Outer(); f.Example != nil && hover.Verdicts == nil && touches(place, s.File.Span(offset, offset)) {
+				hover.Place, hover.Verdicts = place, []Verdict{f.verdict(report.Runtime)}
+			}
+		}
 	}
 	return hover, nil
 }

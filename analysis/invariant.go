@@ -19,9 +19,11 @@ func (c *Check) addInvariants() {
 			system = system.and(m.unit.key)
 		}
 	}
-	for i, checked := range c.empty.spec.Invariants {
+	for _, checked := range c.empty.spec.Invariants {
 		written := slices.IndexFunc(c.file.Invariants, func(d *props.Let) bool { return d.Span == checked.Span })
-		if checked.Broken || slices.ContainsFunc(c.members, func(m *member) bool { return m.unit != nil && m.unit.spec.Invariants[i].Broken }) {
+		if slices.ContainsFunc(c.members, func(m *member) bool {
+			return m.unit != nil && !slices.ContainsFunc(m.unit.spec.Invariants, func(own *props.Invariant) bool { return own.Name == checked.Name })
+		}) {
 			continue
 		}
 		add := func(owner string, u *unit) {

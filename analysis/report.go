@@ -21,6 +21,8 @@ type Report struct {
 	Problems []source.Diagnostic
 	// Verdicts leave out the properties that an error keeps from being proved.
 	Verdicts []Verdict
+	// Findings are in source order, and do not count for the grade.
+	Findings []Finding
 	Done     bool
 
 	// foreign marks YAML or JSON that is no schema.
@@ -157,9 +159,18 @@ func doubt(span source.Span, message string) source.Diagnostic {
 	return source.Diagnostic{Span: span, Severity: source.Warning, Code: "undecided", Message: message}
 }
 
-// Diagnostics gives the problems and the verdicts that need attention.
-func (r *Report) Diagnostics() []source.Diagnostic {
+// remarks are the problems and the findings.
+func (r *Report) remarks() []source.Diagnostic {
 	diagnostics := slices.Clone(r.Problems)
+	for _, f := range r.Findings {
+		diagnostics = append(diagnostics, f.Diagnostic())
+	}
+	return diagnostics
+}
+
+// Diagnostics gives the problems, the findings and the verdicts that need attention.
+func (r *Report) Diagnostics() []source.Diagnostic {
+	diagnostics := r.remarks()
 	for _, verdict := range r.Verdicts {
 		for _, part := range verdict.WithUnprovedSteps() {
 			diagnostics = append(diagnostics, part.diagnostics()...)

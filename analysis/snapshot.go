@@ -49,7 +49,7 @@ func (s *Snapshot) paths() (paths []string, done, ready bool) {
 
 // state merges what all the runs say about a file.
 func (s *Snapshot) state(path string) FileState {
-	state := FileState{Path: path, Version: s.Version(path), Done: true}
+	state := FileState{Path: path, Version: s.Version(path), Versions: map[string]*int32{path: s.Version(path)}, Done: true}
 	for _, r := range involving(s.all, path) {
 		report, _ := r.report()
 		if state.Done = state.Done && report.Done; report.foreign && report.Props == nil {
@@ -58,6 +58,9 @@ func (s *Snapshot) state(path string) FileState {
 		state.Diagnostics = merged(state.Diagnostics, within(path, report.Diagnostics()))
 		if report.Props != nil && report.Props.Path == path {
 			state.Verdicts = report.Verdicts
+			for _, read := range report.paths() {
+				state.Versions[read] = s.Version(read)
+			}
 		}
 	}
 	return state
@@ -110,7 +113,7 @@ func (a Action) sameEdits(other Action) bool {
 func (r *run) actions(ctx context.Context, span source.Span) ([]Action, error) {
 	report := r.check.Report()
 	var actions []Action
-	for _, problem := range report.Problems {
+	for _, problem := range report.remarks() {
 		if touches(problem.Span, span) {
 			for _, fix := range problem.Fixes {
 				actions = append(actions, Action{fix, problem})

@@ -46,6 +46,9 @@ func (s Sentence) String() string {
 
 // Summary says in one sentence what the verdict means.
 func (v Verdict) Summary() Sentence {
+	if v.says != "" {
+		return Sentence{}.Say(v.says)
+	}
 	s := Sentence{}.Quote(v.Name)
 	switch v.Status {
 	case prover.Valid:

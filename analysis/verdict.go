@@ -39,6 +39,8 @@ type Verdict struct {
 	// For an invariant, Property is as written, and goal is known only once it was proved.
 	invariant bool
 	goal      *props.Property
+	// says replaces the summary of a finding's example.
+	says string
 }
 
 // same reports whether two verdicts answer one question, perhaps on different texts.

@@ -99,6 +99,8 @@ type Expr struct {
 	Let    *Let
 	Fn     *Fn
 	Binder *Binder
+	// Term is the prover's own; see Modelled.
+	Term any
 }
 
 // Binder is `Name in D`. Its Type is Account, Asset or Int, and Pattern narrows

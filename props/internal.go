@@ -4,6 +4,7 @@ package props
 const (
 	// Differs says that the two runs of a comparison can be told apart.
 	Differs = "the two differ"
-	// Departs says that a run reaches something that the ledger's older runtime treats differently.
-	Departs = "the older runtime departs"
+	// Modelled is a condition inside a run, which only the prover's model can
+	// see. The expression's Term holds it.
+	Modelled = "a condition in the model"
 )

@@ -51,6 +51,25 @@ func (s *Session) present(ctx context.Context, goal Goal, formula *props.Expr, t
 	return example
 }
 
+// Illustrate gives the plainest example of a goal, starting from one trial that
+// meets it, or as it is from a trial that is plain already.
+func (s *Session) Illustrate(ctx context.Context, goal Goal, trial *Trial, plain bool) *Example {
+	if plain {
+		return s.describe(trial, s.Read("true"))
+	}
+	return s.present(ctx, goal, s.Read("true"), trial)
+}
+
+// Vary replays and confirms a trial's input with one variable changed. It gives nil on a fault.
+func (s *Session) Vary(trial *Trial, variable, value string) *Trial {
+	input := trial.Input.Clone()
+	input.Variables[variable] = value
+	if varied := s.confirm(s.run(input)); varied.fault == "" {
+		return varied
+	}
+	return nil
+}
+
 func (s *Session) describe(trial *Trial, formula *props.Expr) *Example {
 	ev := s.Evaluator(trial, formula)
 	explanation := ev.Explain(formula, s.assumptions)

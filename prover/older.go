@@ -7,12 +7,7 @@ import (
 
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover/encode"
-	"github.com/numprove/numprove/prover/replay"
 )
-
-func (s *Session) departs(input replay.Input) bool {
-	return s.model().scene.Runs.Departs().Evaluate(encode.Reading(input)).IsTrue()
-}
 
 // departing says that an input meets a property's premise and reaches something
 // that the older runtime treats differently. It is nil if that runs no step.
@@ -20,7 +15,7 @@ func (s *Session) departing(property *props.Property) *props.Expr {
 	if len(s.model().scene.Runs.Departures()) == 0 {
 		return nil
 	}
-	departs := props.Call(props.Departs, props.Bool)
+	departs := Modelled(s.model().scene.Runs.Departs())
 	if premise := PremiseOf(property); premise != nil && !property.Find {
 		return props.Operate("and", premise, departs)
 	}

@@ -90,6 +90,12 @@ func (m matcher) meets(trial *Trial) bool {
 	return surely
 }
 
+// Admits reports whether a trial may meet the assumptions.
+func (s *Session) Admits() func(*Trial) bool {
+	m := s.matcher(Goal{})
+	return func(trial *Trial) bool { _, possibly := m.test(trial); return possibly }
+}
+
 // Meeting gives a test of whether a trial surely meets a goal.
 func (s *Session) Meeting(goal Goal) func(*Trial) bool { return s.matcher(goal).meets }
 

@@ -65,7 +65,7 @@ func (s *Session) inputOf(values *term.Model, choose term.Inputs) replay.Input {
 
 // run replays an input, one transaction after another.
 func (s *Session) run(input replay.Input) *Trial {
-	world := &evaluate.World{Input: input, Variables: map[string]replay.Value{}, Apart: s.play.Apart, Departs: s.departs}
+	world := &evaluate.World{Input: input, Variables: map[string]replay.Value{}, Apart: s.play.Apart, Modelled: holdsInModel}
 	for _, each := range s.play.Inputs {
 		world.Variables[each.Name] = replay.ParseValue(input.Variables[each.Name], each.Type)
 	}
@@ -131,6 +131,20 @@ func (s *Session) confirm(trial *Trial) *Trial {
 	}
 	return trial
 }
+
+// Modelled makes a formula of a condition that only the model can see.
+func Modelled(condition *term.Term) *props.Expr {
+	e := props.Call(props.Modelled, props.Bool)
+	e.Term = condition
+	return e
+}
+
+func holdsInModel(e *props.Expr, input replay.Input) bool {
+	return e.Term.(*term.Term).Evaluate(encode.Reading(input)).IsTrue()
+}
+
+// Scene is the session's model.
+func (s *Session) Scene() *encode.Scene { return s.model().scene }
 
 // Evaluator evaluates formulas on a trial, in a ledger that holds what they name.
 func (s *Session) Evaluator(trial *Trial, formulas ...*props.Expr) *evaluate.Evaluator {

@@ -24,7 +24,7 @@ type jsonReport struct {
 	Assets           []string      `json:"assets"`
 	SuccessReachable *bool         `json:"successReachable"`
 	FailureReachable *bool         `json:"failureReachable"`
-	Findings         []struct{}    `json:"findings"`
+	Findings         []jsonFinding `json:"findings"`
 	Problems         []jsonProblem `json:"problems,omitempty"`
 	Results          []jsonResult  `json:"results"`
 }
@@ -34,6 +34,15 @@ type jsonProblem struct {
 	Severity string `json:"severity"`
 	Code     string `json:"code"`
 	Message  string `json:"message"`
+}
+
+type jsonFinding struct {
+	Check string `json:"check"`
+	jsonPlace
+	Script   string       `json:"script,omitempty"`
+	Severity string       `json:"severity"`
+	Message  string       `json:"message"`
+	Example  *jsonExample `json:"example,omitempty"`
 }
 
 type jsonPlace struct {
@@ -121,7 +130,7 @@ func JSON(out io.Writer, report *analysis.Report, fixes Fixes) error {
 		Assets:           orEmpty(report.Env.Assets),
 		SuccessReachable: reachable[report.Survey.Success],
 		FailureReachable: reachable[report.Survey.Failure],
-		Findings:         []struct{}{},
+		Findings:         []jsonFinding{},
 		Results:          []jsonResult{},
 	}
 	if report.Props != nil {
@@ -132,6 +141,14 @@ func JSON(out io.Writer, report *analysis.Report, fixes Fixes) error {
 	}
 	for _, d := range report.Problems {
 		object.Problems = append(object.Problems, jsonProblem{placeOf(d.Span), severities[d.Severity].name, d.Code, d.Message})
+	}
+	for _, f := range report.Findings {
+		d := f.Diagnostic()
+		finding := jsonFinding{Check: f.Check, jsonPlace: placeOf(d.Span), Script: f.Script, Severity: severities[d.Severity].name, Message: f.Message}
+		if f.Example != nil {
+			finding.Example = exampleOf(f.Example, f.Message)
+		}
+		object.Findings = append(object.Findings, finding)
 	}
 	for _, verdict := range report.Verdicts {
 		object.Results = append(object.Results, resultOf(verdict, fixes[verdict.Name]))

@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -27,8 +28,8 @@ func (s Style) Text(report *analysis.Report, fixes Fixes) string {
 	if len(report.Verdicts) == 0 {
 		out.WriteString("  no properties\n")
 	}
-	if report.Survey.Success == prover.Unreachable {
-		out.WriteString("  " + s.paint(yellow, "the script fails on every input that meets the assumptions") + "\n")
+	for _, f := range report.Findings {
+		s.finding(&out, f)
 	}
 	var verdicts []analysis.Verdict
 	for _, verdict := range report.Verdicts {
@@ -57,6 +58,22 @@ func (s Style) Text(report *analysis.Report, fixes Fixes) string {
 		}
 	}
 	return out.String() + "\n"
+}
+
+// finding keeps a hint to one line.
+func (s Style) finding(out *strings.Builder, f analysis.Finding) {
+	if f.IsHint() {
+		fmt.Fprintf(out, "  %s\n", s.paint(faint, fmt.Sprintf("· hint at %s: %s (%s)", printable(filepath.Base(f.Span.Location())), oneLine(f.Message), f.Check)))
+		return
+	}
+	fmt.Fprintf(out, "  %s %s: %s\n", s.paint(yellow, "!"), s.paint(yellow, f.Check), oneLine(f.Message))
+	lines := []string{s.paint(faint, printable(f.Span.Location()))}
+	if f.Example != nil {
+		lines = append(lines, s.example(f.Example)...)
+	}
+	for _, line := range append(lines, "") {
+		out.WriteString(strings.TrimRight("      "+line, " ") + "\n")
+	}
 }
 
 // Plain sets a hover for an editor that shows no Markdown.

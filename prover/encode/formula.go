@@ -205,8 +205,8 @@ func (q *Query) builtin(e *props.Expr, in *scope) Value {
 		return Value{Num: q.inChart(runs)}
 	case props.Differs:
 		return Value{Num: Differ(runs[0], runs[1])}
-	case props.Departs:
-		return Value{Num: runs.Departs()}
+	case props.Modelled:
+		return Value{Num: e.Term.(*term.Term)}
 	case "asset":
 		return named(q.variable(e.Args[0]).Name)
 	}

@@ -26,6 +26,8 @@ type Run struct {
 	swaps               []blindSwap
 	pulls               []pull
 	saves               []holding
+	clauses             map[script.Node]Clause
+	emptyShares         map[*script.Clause]*term.Term
 	// presumed are the assumptions that the model itself relies on.
 	presumed []*term.Term
 	// metaReads gives the variable that each metadata text is read into.

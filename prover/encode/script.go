@@ -32,6 +32,8 @@ type interpreter struct {
 	Start
 	cache  balanceCache
 	values map[*script.VarDecl]Value
+	// sources follow the queue.
+	sources []*script.FromAccount
 	// unevaluated says when a variable's origin, or one that it uses, fails.
 	unevaluated map[*script.VarDecl]*term.Term
 }
@@ -42,6 +44,7 @@ func Script(s *script.Script, start Start) *Run {
 		engine: newEngine(start.Ledger), Start: start, cache: newBalanceCache(s),
 		values: map[*script.VarDecl]Value{}, unevaluated: map[*script.VarDecl]*term.Term{},
 	}
+	in.run.clauses, in.run.emptyShares = map[script.Node]Clause{}, map[*script.Clause]*term.Term{}
 	for _, feature := range s.Features {
 		in.failIf(term.Boolean(!slices.Contains(script.Features, feature.Value)), otherFailure, feature.Span)
 	}
@@ -140,6 +143,10 @@ func (in *interpreter) execute(statement script.Statement) {
 			in.takeExactly(statement.Source, amount)
 		}
 		in.deliver(statement.Destination, amount)
+		for i, f := range in.queue {
+			in.run.clauses[in.sources[i]] = Clause{in.holding(f.account, f.color), f.pulled}
+		}
+		in.sources = nil
 		in.settleSend()
 	case *script.Save:
 		// The account cannot fail here: it has passed the early pass.

@@ -32,7 +32,7 @@ func (in *interpreter) takeUpTo(from script.Source, amount *term.Term) *term.Ter
 	for i, share := range shares {
 		portions[i] = share.Portion
 	}
-	for i, part := range in.allot(amount, portions, from.Where()) {
+	for i, part := range allot(amount, in.portions(portions, from.Where())) {
 		in.takeExactly(shares[i].Source, part)
 	}
 	return amount
@@ -96,6 +96,7 @@ func (in *interpreter) takeFromAccount(from *script.FromAccount, amount *term.Te
 	color := in.optionalText(from.Color)
 	in.require(color, lang.Colors(), otherFailure, from.Span)
 	in.cache.touch(in.holding(account, color), in.reached)
+	in.sources = append(in.sources, from)
 	return in.withdraw(account, color, amount, overdraft, unbounded)
 }
 
@@ -108,15 +109,21 @@ func (in *interpreter) deliver(to script.Destination, amount *term.Term) {
 	case *script.ToAccount:
 		account, earlier := in.evaluate(to.Account), len(in.run.postings)
 		in.send(&account, amount)
+		in.run.clauses[to] = Clause{in.holding(account, term.Empty), amount}
 		for _, p := range in.run.postings[earlier:] {
 			in.cache.touchIfPositive(holding{account, p.from.asset}, p.amount)
 		}
 	case *script.ToShares:
-		portions := make([]script.Expr, len(to.Clauses))
+		limits := make([]script.Expr, len(to.Clauses))
 		for i, clause := range to.Clauses {
-			portions[i] = clause.Limit
+			limits[i] = clause.Limit
 		}
-		for i, part := range in.allot(amount, portions, to.Span) {
+		portions := in.portions(limits, to.Span)
+		for i, part := range allot(amount, portions) {
+			// Of two shares, or as the last, one of 0% gets nothing.
+			if len(portions) > 2 && i < len(portions)-1 {
+				in.run.emptyShares[&to.Clauses[i]] = term.And(term.Eq(portions[i], term.Zero), term.IsPositive(part))
+			}
 			in.deliver(to.Clauses[i].To, part)
 		}
 	case *script.ToList:
@@ -152,10 +159,9 @@ func (in *interpreter) deliverToOne(clauses []script.Clause, amount *term.Term) 
 	}
 }
 
-// allot splits an amount by portions, where nil is `remaining`. Each part is
-// rounded down, and the units left over go one each to the first parts.
-func (in *interpreter) allot(amount *term.Term, exprs []script.Expr, at source.Span) []*term.Term {
-	portions := in.portions(exprs, at)
+// allot splits an amount. Each part is rounded down, and the units left over go
+// one each to the first parts.
+func allot(amount *term.Term, portions []*term.Term) []*term.Term {
 	parts := make([]*term.Term, len(portions))
 	for i, portion := range portions {
 		parts[i] = term.Floor(term.Mul(portion, amount))
@@ -174,6 +180,7 @@ func (in *interpreter) allot(amount *term.Term, exprs []script.Expr, at source.S
 	return parts
 }
 
+// portions evaluates shares, where nil is `remaining`.
 func (in *interpreter) portions(exprs []script.Expr, at source.Span) []*term.Term {
 	portions := make([]*term.Term, len(exprs))
 	unassigned, remaining := term.One, -1

@@ -87,7 +87,13 @@ func (r *Run) floor(h holding, before, delta *term.Term) *term.Term {
 	for i, each := range r.saves {
 		saved[i] = h.equals(each)
 	}
-	isSaved := term.Or(saved...)
+	lowest, unbounded, overdrawn := r.limits(h, before)
+	return term.Or(unbounded, term.And(term.Or(saved...), overdrawn), term.Le(lowest, term.Add(before, delta)))
+}
+
+// limits gives the lowest that the pulls from a holding allow, and whether any
+// of them is unbounded, or allows an overdraft.
+func (r *Run) limits(h holding, before *term.Term) (lowest, unbounded, overdrawn *term.Term) {
 	var limits []pull
 	hits := map[term.ID][]*term.Term{}
 	for _, p := range r.pulls {
@@ -97,14 +103,13 @@ func (r *Run) floor(h holding, before, delta *term.Term) *term.Term {
 		}
 		hits[key] = append(hits[key], h.equals(p.holding))
 	}
-	lowest := before
-	var exempt []*term.Term
+	lowest, unbounded, overdrawn = before, term.False, term.False
 	for _, p := range limits {
 		hit := term.Or(hits[term.Key(p.overdraft, p.unbounded)]...)
 		lowest = term.Min(lowest, term.If(hit, term.Neg(p.overdraft), before))
-		exempt = append(exempt, term.And(hit, term.Or(p.unbounded, term.And(isSaved, term.IsPositive(p.overdraft)))))
+		unbounded, overdrawn = term.Or(unbounded, term.And(hit, p.unbounded)), term.Or(overdrawn, term.And(hit, term.IsPositive(p.overdraft)))
 	}
-	return term.Or(append(exempt, term.Le(lowest, term.Add(before, delta)))...)
+	return lowest, unbounded, overdrawn
 }
 
 // Cases splits a formula on whether the runs succeed, with the totals that it

@@ -38,8 +38,8 @@ func (ev *Evaluator) builtin(e *props.Expr) Value {
 		}))
 	case props.Differs:
 		return truth(replay.Difference(outcomes[0], outcomes[1]) != "")
-	case props.Departs:
-		return truth(ev.Departs(ev.Input))
+	case props.Modelled:
+		return truth(ev.Modelled(e, ev.Input))
 	case "asset":
 		return text(ev.variable(e.Args[0]).Name, "")
 	}

@@ -21,10 +21,10 @@ type World struct {
 	Steps []Step
 	// Apart says that every run started from Input.
 	Apart bool
-	// InChart says whether an account fits the chart, and Departs whether the
-	// older runtime may differ on an input.
-	InChart func(account string) bool
-	Departs func(replay.Input) bool
+	// InChart says whether an account fits the chart, and Modelled whether a
+	// props.Modelled condition holds on an input.
+	InChart  func(account string) bool
+	Modelled func(*props.Expr, replay.Input) bool
 	Meaning
 
 	once     sync.Once
@@ -42,7 +42,7 @@ type Step struct {
 func (w *World) With(meaning Meaning) *World {
 	return &World{
 		Input: w.Input, Variables: w.Variables, Outcomes: w.Outcomes, Steps: w.Steps, Apart: w.Apart,
-		InChart: w.InChart, Departs: w.Departs, Meaning: meaning,
+		InChart: w.InChart, Modelled: w.Modelled, Meaning: meaning,
 	}
 }
 

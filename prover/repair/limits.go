@@ -82,7 +82,7 @@ type limiter struct {
 
 func (l *limiter) add(about source.Span, title string, replaced source.Span, text string) {
 	l.fixes = append(l.fixes, source.Fix{
-		Title: title + " on line " + strconv.Itoa(about.File.LineOf(about.Start)+1),
+		Title: title + " on line " + strconv.Itoa(about.Line()),
 		Edits: []source.Edit{{Span: replaced, NewText: text}},
 	})
 }
