@@ -33,7 +33,7 @@ func run() int {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(proveCommand(&exitCode), diffCommand(&exitCode), speculateCommand(), irCommand(&exitCode), lspCommand(&exitCode))
+	root.AddCommand(proveCommand(&exitCode), diffCommand(&exitCode), mutateCommand(&exitCode), speculateCommand(), irCommand(&exitCode), lspCommand(&exitCode))
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return fmt.Errorf("%w (see %s --help)", err, command.CommandPath())
 	})

@@ -1,0 +1,128 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/numprove/numprove/analysis"
+	"github.com/numprove/numprove/source"
+)
+
+// Mutation sets the unnoticed and undecided mutants of a subject for a terminal, and counts them all.
+func (s Style) Mutation(mutation *analysis.Mutation) string {
+	var lines []string
+	for _, m := range listed(mutation) {
+		lines = append(append(lines, s.mutant(m)...), "")
+	}
+	var counts []string
+	for _, fate := range fates {
+		if count := mutation.Count(fate); count > 0 {
+			counts = append(counts, fmt.Sprintf("%d %s", count, fate))
+		}
+	}
+	mark := marks[mutation.Grade]
+	lines = append(lines, s.paint(mark.color, mark.symbol)+" "+printable(mutation.Path)+": mutants: "+strings.Join(counts, ", "))
+	return strings.Join(lines, "\n") + "\n"
+}
+
+var fates = []analysis.Fate{analysis.Noticed, analysis.Unnoticed, analysis.Equivalent, analysis.Undecided}
+
+func listed(mutation *analysis.Mutation) []analysis.Mutant {
+	return slices.DeleteFunc(slices.Clone(mutation.Mutants), func(m analysis.Mutant) bool {
+		return m.Fate == analysis.Noticed || m.Fate == analysis.Equivalent
+	})
+}
+
+func (s Style) mutant(m analysis.Mutant) []string {
+	place := m.Span.Location() + ":"
+	if m.Script != "" {
+		m.Title += " in " + m.Script
+	}
+	color := marks[analysis.Verdict{Result: m.Result}.Grade()].color
+	lines := []string{s.paint(bold, printable(place)) + " " + s.paint(color, string(m.Fate)+":") + " " + oneLine(m.Title)}
+	removed, added := changedLines(m.Edit)
+	for _, line := range removed {
+		lines = append(lines, s.paint(red, "  - "+printable(clip(line))))
+	}
+	for _, line := range added {
+		lines = append(lines, s.paint(green, "  + "+printable(clip(line))))
+	}
+	if m.Example == nil {
+		return append(lines, "  "+oneLine(m.Reason))
+	}
+	for _, line := range slices.Concat([]string{oneLine(m.Example.Note)}, s.input(m.Example),
+		s.section("Results", s.table(resultTable(m.Example))), s.section("Balances", s.table(historyTable(m.Example)))) {
+		if line != "" {
+			lines = append(lines, "  "+line)
+		}
+	}
+	return lines
+}
+
+// changedLines gives the lines of a script that an edit takes out and puts in, without their indentation.
+func changedLines(edit source.Edit) (removed, added []string) {
+	span, file := edit.Span, edit.Span.File
+	whole := file.Line(file.LineOf(span.Start)).To(file.Line(file.LineOf(span.End)))
+	old := filledLines(whole.Text())
+	changed := filledLines(file.Text[whole.Start:span.Start] + edit.NewText + file.Text[span.End:max(span.End, whole.End)])
+	if len(old) != len(changed) {
+		return old, changed
+	}
+	for i := range old {
+		if old[i] != changed[i] {
+			removed, added = append(removed, old[i]), append(added, changed[i])
+		}
+	}
+	return removed, added
+}
+
+func filledLines(text string) (lines []string) {
+	for line := range strings.Lines(strings.TrimPrefix(text, source.ByteOrderMark)) {
+		if line = strings.TrimSpace(line); line != "" {
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}
+
+type jsonMutation struct {
+	Path    string                `json:"path"`
+	Counts  map[analysis.Fate]int `json:"counts"`
+	Mutants []jsonMutant          `json:"mutants"`
+}
+
+type jsonMutant struct {
+	Status analysis.Fate `json:"status"`
+	Kind   string        `json:"kind"`
+	Title  string        `json:"title"`
+	Script string        `json:"script,omitempty"`
+	jsonPlace
+	Removed []string        `json:"removed"`
+	Added   []string        `json:"added"`
+	Reason  string          `json:"reason,omitempty"`
+	Summary string          `json:"summary,omitempty"`
+	Example *jsonDifference `json:"example,omitempty"`
+}
+
+// MutationJSON writes what Mutation sets as an object on one line.
+func MutationJSON(out io.Writer, mutation *analysis.Mutation) error {
+	object := jsonMutation{Path: mutation.Path, Counts: map[analysis.Fate]int{}, Mutants: []jsonMutant{}}
+	for _, fate := range fates {
+		object.Counts[fate] = mutation.Count(fate)
+	}
+	for _, m := range listed(mutation) {
+		removed, added := changedLines(m.Edit)
+		mutant := jsonMutant{
+			Status: m.Fate, Kind: string(m.Kind), Title: m.Title, Script: m.Script, jsonPlace: placeOf(m.Span),
+			Removed: orEmpty(removed), Added: orEmpty(added), Reason: m.Reason,
+		}
+		if m.Example != nil {
+			example := exampleOf(m.Example, "")
+			mutant.Summary, mutant.Example = m.Example.Note, &jsonDifference{example.Input, example.Functions, example.Steps}
+		}
+		object.Mutants = append(object.Mutants, mutant)
+	}
+	return writeLine(out, object)
+}

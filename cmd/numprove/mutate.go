@@ -1,0 +1,83 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/numprove/numprove/analysis"
+	"github.com/numprove/numprove/analysis/report"
+	"github.com/numprove/numprove/script/mutate"
+)
+
+func mutateCommand(exitCode *int) *cobra.Command {
+	var f proveFlags
+	command := &cobra.Command{
+		Use:   "mutate PATH...",
+		Short: "List the small changes to a script that no property notices",
+		Long: fmt.Sprintf(`Change each script in small ways, and list the changes in behaviour that no property
+notices, each with an input that shows it. No file is written. The properties must
+pass first, and a script may have up to %d mutants.
+
+The exit code is the highest of:
+  0  every change in behaviour is noticed
+  1  some change is not noticed
+  2  an undecided mutant or property, or no properties
+  3  bad input, a property that fails already, or a fault in the solver or in numprove`, mutate.Limit),
+		Example: `  numprove mutate pay.num
+  numprove mutate ledger.yaml -o json`,
+		RunE: func(command *cobra.Command, paths []string) error {
+			if len(paths) == 0 {
+				return errors.New("name a script, a schema, a .props file or a folder to mutate")
+			}
+			if err := f.validate(paths); err != nil {
+				return err
+			}
+			grade, err := mutateAll(command.Context(), paths, &f)
+			*exitCode = int(grade)
+			return err
+		},
+	}
+	flags := command.Flags()
+	flags.StringVarP(&f.output, "output", "o", "text", "report `FORMAT`: text or json")
+	addCheckFlags(command, &f.Options, &f.Selection)
+	flags.IntVar(&f.Jobs, "jobs", analysis.DefaultJobs(), "try up to `N` mutants at once")
+	return command
+}
+
+func mutateAll(ctx context.Context, paths []string, flags *proveFlags) (analysis.Grade, error) {
+	engine := analysis.NewEngine(flags.Options)
+	defer engine.Close()
+	if err := engine.Start(); err != nil {
+		return analysis.Refused, err
+	}
+	b := batch{out: styleFor(os.Stdout), errOut: styleFor(os.Stderr)}
+	targets, errs := analysis.Discover(paths, flags.Selection)
+	if b.complain(errs...); len(targets) == 0 && len(errs) == 0 {
+		return analysis.Refused, errors.New("found no script to mutate")
+	}
+	for _, target := range targets {
+		mutation, err := engine.Mutate(ctx, target.Read())
+		if err != nil {
+			return b.grade, err
+		}
+		b.grade = max(b.grade, mutation.Grade)
+		for _, problem := range mutation.Problems {
+			fmt.Fprint(os.Stderr, b.errOut.Diagnostic(problem))
+		}
+		switch {
+		case len(mutation.Mutants) == 0:
+		case flags.output == "json":
+			err = report.MutationJSON(os.Stdout, mutation)
+		default:
+			_, err = fmt.Print(b.out.Mutation(mutation))
+		}
+		if err != nil {
+			return b.grade, err
+		}
+	}
+	return b.grade, nil
+}
