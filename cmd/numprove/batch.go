@@ -2,7 +2,9 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io"
 	"os"
 
 	"github.com/numprove/numprove/analysis"
@@ -14,6 +16,8 @@ import (
 // an earlier one to be printed.
 const lookahead = 4
 
+var errNoProperties = errors.New("no properties found: write them in x.num.props beside x.num, or give one with --prop")
+
 // checked is all that was found about one target.
 type checked struct {
 	report  analysis.Report
@@ -22,11 +26,31 @@ type checked struct {
 	errs    []error
 }
 
+// document is a format that covers the whole run, and is written at its end.
+type document interface {
+	Add(*analysis.Report)
+	Refuse(error)
+	Write(io.Writer) error
+}
+
+// documentFor is nil for the other formats.
+func documentFor(format string) (document, error) {
+	switch format {
+	case "sarif":
+		root, err := os.Getwd()
+		return &report.SARIF{Root: root, Version: ownVersion()}, err
+	case "junit":
+		return &report.JUnit{}, nil
+	}
+	return nil, nil
+}
+
 // batch prints what one run of `prove` finds.
 type batch struct {
 	*proveFlags
 	out, errOut report.Style
 	queries     queryFolder
+	document    document
 	tally       report.Tally
 	printed     bool
 	grade       analysis.Grade
@@ -39,10 +63,15 @@ func proveAll(ctx context.Context, paths []string, flags *proveFlags) (analysis.
 	defer cancel()
 
 	b := batch{proveFlags: flags, out: styleFor(os.Stdout), errOut: styleFor(os.Stderr), queries: queryFolder{path: flags.emitSMT}}
+	var err error
+	if b.document, err = documentFor(flags.output); err != nil {
+		return analysis.Refused, err
+	}
 	b.complain(engine.Start())
 	targets, errs := analysis.Discover(paths, flags.Selection)
 	b.complain(errs...)
 
+	bar := newBar(len(targets))
 	inOrder := make(chan chan checked, lookahead*flags.Jobs)
 	go func() {
 		defer close(inOrder)
@@ -50,14 +79,14 @@ func proveAll(ctx context.Context, paths []string, flags *proveFlags) (analysis.
 			result := make(chan checked, 1)
 			select {
 			case inOrder <- result:
-				go func() { result <- checkTarget(ctx, engine, target, -i, flags) }()
+				go func() { result <- checkTarget(ctx, engine, target, -i, flags, &bar.targets[i]) }()
 			case <-ctx.Done():
 				return
 			}
 		}
 	}()
 	for result := range inOrder {
-		found := <-result
+		found := bar.await(result)
 		if err := ctx.Err(); err != nil {
 			return b.grade, err
 		}
@@ -68,9 +97,11 @@ func proveAll(ctx context.Context, paths []string, flags *proveFlags) (analysis.
 	return b.finish()
 }
 
-func checkTarget(ctx context.Context, engine *analysis.Engine, target analysis.Target, priority int, flags *proveFlags) checked {
+func checkTarget(ctx context.Context, engine *analysis.Engine, target analysis.Target, priority int, flags *proveFlags, progress *targetProgress) checked {
+	defer progress.finished.Store(true)
 	check := engine.Load(target.Read())
-	check.Prove(ctx, priority, func() {})
+	progress.properties.Store(int64(len(check.Report().Verdicts)))
+	check.Prove(ctx, priority, func() { progress.decided.Add(1) })
 	found := checked{report: check.Report(), fixes: report.Fixes{}}
 	var err error
 	if flags.emitSMT != "" {
@@ -92,6 +123,9 @@ func (b *batch) complain(errs ...error) {
 		if err != nil {
 			b.grade = analysis.Refused
 			fmt.Fprint(os.Stderr, b.errOut.Error(err))
+			if b.document != nil {
+				b.document.Refuse(err)
+			}
 		}
 	}
 }
@@ -104,6 +138,9 @@ func (b *batch) print(found *checked) error {
 		fmt.Fprint(os.Stderr, b.errOut.Diagnostic(problem))
 	}
 	b.complain(found.errs...)
+	if b.document != nil {
+		b.document.Add(r)
+	}
 	if len(r.Verdicts) == 0 && source.HasErrors(r.Problems) {
 		return nil
 	}
@@ -116,11 +153,14 @@ func (b *batch) print(found *checked) error {
 		}
 	}
 	b.printed = true
-	if b.output == "json" {
+	switch b.output {
+	case "json":
 		return report.JSON(os.Stdout, r, found.fixes)
+	case "text":
+		_, err := fmt.Print(b.out.Text(r, found.fixes))
+		return err
 	}
-	_, err := fmt.Print(b.out.Text(r, found.fixes))
-	return err
+	return nil
 }
 
 func (b *batch) finish() (grade analysis.Grade, err error) {
@@ -128,11 +168,14 @@ func (b *batch) finish() (grade analysis.Grade, err error) {
 		_, err = fmt.Print(b.out.Tally(&b.tally))
 	}
 	if b.tally.Properties == 0 && b.grade != analysis.Refused {
-		fmt.Fprint(os.Stderr, b.errOut.Diagnostic(source.Diagnostic{
-			Severity: source.Warning,
-			Message:  "no properties found: write them in x.num.props beside x.num, or give one with --prop",
-		}))
-		return analysis.Inconclusive, err
+		b.grade = analysis.Inconclusive
+		fmt.Fprint(os.Stderr, b.errOut.Diagnostic(source.Diagnostic{Severity: source.Warning, Message: errNoProperties.Error()}))
+		if b.document != nil {
+			b.document.Refuse(errNoProperties)
+		}
+	}
+	if b.document != nil {
+		err = b.document.Write(os.Stdout)
 	}
 	return b.grade, err
 }

@@ -30,10 +30,13 @@ func run() int {
 	root := &cobra.Command{
 		Use:           "numprove",
 		Short:         "Prove properties of Numscript for every input",
+		Version:       ownVersion(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(proveCommand(&exitCode), diffCommand(&exitCode), mutateCommand(&exitCode), speculateCommand(), irCommand(&exitCode), lspCommand(&exitCode))
+	root.AddCommand(proveCommand(&exitCode), diffCommand(&exitCode), mutateCommand(&exitCode), speculateCommand(), irCommand(&exitCode), fmtCommand(&exitCode), lspCommand(&exitCode))
+	root.SetVersionTemplate(versionTemplate)
+	addCompletions(root)
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return fmt.Errorf("%w (see %s --help)", err, command.CommandPath())
 	})

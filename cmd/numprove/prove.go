@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"os"
 	"runtime/debug"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -18,16 +20,24 @@ const maxJobs = 1024
 // default it spends a third of its time collecting.
 const batchGCPercent = 400
 
+var (
+	// streamFormats print each report as it comes.
+	streamFormats = []string{"text", "json"}
+	proveFormats  = []string{"text", "json", "sarif", "junit"}
+)
+
 type proveFlags struct {
 	analysis.Options
 	analysis.Selection
 	output  string
 	suggest bool
 	emitSMT string
+	// documents allows the formats that cover a whole run.
+	documents bool
 }
 
 func proveCommand(exitCode *int) *cobra.Command {
-	var f proveFlags
+	f := proveFlags{documents: true}
 	command := &cobra.Command{
 		Use:   "prove PATH...",
 		Short: "Check scripts, ledger schemas, .props files or folders of them",
@@ -48,7 +58,7 @@ The exit code is the highest of:
 				return err
 			}
 			if !command.Flags().Changed("suggest") {
-				f.suggest = isTerminal(os.Stdout)
+				f.suggest = isTerminal(os.Stdout) && slices.Contains(streamFormats, f.output)
 			}
 			if os.Getenv("GOGC") == "" {
 				debug.SetGCPercent(batchGCPercent)
@@ -60,7 +70,7 @@ The exit code is the highest of:
 	}
 	flags := command.Flags()
 	flags.StringArrayVar(&f.Inline, "prop", nil, "check this `\"[name:] formula\"`; may be repeated")
-	flags.StringVarP(&f.output, "output", "o", "text", "report `FORMAT`: text or json")
+	flags.StringVarP(&f.output, "output", "o", "text", "report `FORMAT`: text, json, sarif or junit")
 	addCheckFlags(command, &f.Options, &f.Selection)
 	flags.IntVar(&f.Jobs, "jobs", analysis.DefaultJobs(), "prove up to `N` properties at once")
 	flags.BoolVar(&f.suggest, "suggest", false, "print checked fixes (default on a terminal)")
@@ -73,16 +83,25 @@ var errTimeout = errors.New("--timeout must be positive, such as 10s")
 func addCheckFlags(command *cobra.Command, options *analysis.Options, selection *analysis.Selection) {
 	flags := command.Flags()
 	flags.StringVar(&selection.Props, "props", "", "check the properties in `FILE`, not those beside the script")
+	addSolverFlags(command, options)
+}
+
+func addSolverFlags(command *cobra.Command, options *analysis.Options) {
+	flags := command.Flags()
 	flags.StringVar(&options.Solver, "solver", "", "z3, cvc5 or the `PATH` of an SMT-LIB2 solver (default: z3, else the embedded one)")
 	flags.DurationVar(&options.Timeout, "timeout", analysis.DefaultTimeout, "time allowed for each property")
 }
 
 func (f *proveFlags) validate(paths []string) error {
+	formats := streamFormats
+	if f.documents {
+		formats = proveFormats
+	}
 	switch {
 	case len(paths) == 0:
 		return errors.New("name a script, a schema, a .props file or a folder to prove")
-	case f.output != "text" && f.output != "json":
-		return fmt.Errorf("unknown output format %q: use text or json", f.output)
+	case !slices.Contains(formats, f.output):
+		return fmt.Errorf("unknown output format %q: use one of %s", f.output, strings.Join(formats, ", "))
 	case f.Timeout <= 0:
 		return errTimeout
 	case f.Jobs < 1 || f.Jobs > maxJobs:

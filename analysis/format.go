@@ -1,0 +1,52 @@
+package analysis
+
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/numprove/numprove/props"
+	"github.com/numprove/numprove/source"
+)
+
+// DiscoverProperties finds the properties files under files and folders, as Discover does.
+func DiscoverProperties(paths []string) (found []string, errs []error) {
+	var usable []string
+	for _, path := range paths {
+		if info, err := os.Stat(path); err == nil && !info.IsDir() && !isProps(path) {
+			errs = append(errs, fmt.Errorf("%s is not a properties file (.props)", path))
+		} else {
+			usable = append(usable, path)
+		}
+	}
+	targets, unreadable := Discover(usable, Selection{})
+	for _, target := range targets {
+		if target.props != "" {
+			found = append(found, target.props)
+		}
+	}
+	return found, append(errs, unreadable...)
+}
+
+// Formatted gives the canonical text of a properties file on disk, and whether that is new.
+func Formatted(path string) (text string, changed bool, err error) {
+	file, err := readDisk(path)
+	if err != nil {
+		return "", false, errors.New(cannotRead(path, err))
+	}
+	edits, problems := props.Format(file)
+	if len(problems) > 0 {
+		return "", false, BadInput(problems)
+	}
+	return file.Apply(edits).Text, len(edits) > 0, nil
+}
+
+// Format gives the edits that lay the document out. It has none unless it is
+// a properties file without syntax errors.
+func (s *Snapshot) Format() []source.Edit {
+	if !isProps(s.File.Path) {
+		return nil
+	}
+	edits, _ := props.Format(s.File) // The errors are published already.
+	return edits
+}

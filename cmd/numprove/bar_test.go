@@ -1,0 +1,33 @@
+package main
+
+import (
+	"strings"
+	"testing"
+	"time"
+)
+
+// screen answers the first drawing with a result.
+type screen struct {
+	strings.Builder
+	result chan checked
+}
+
+func (s *screen) Write(text []byte) (int, error) {
+	if s.Len() == 0 {
+		s.result <- checked{}
+	}
+	return s.Builder.Write(text)
+}
+
+func TestBarIsErasedBeforeAResult(t *testing.T) {
+	out := &screen{result: make(chan checked, 1)}
+	b := &bar{out: out, due: time.After(0), targets: make([]targetProgress, 3)}
+	b.targets[0].finished.Store(true)
+	b.targets[1].properties.Store(4)
+	b.targets[1].decided.Store(2)
+	b.await(out.result)
+	want := eraseLine + "[============            ] files: 1/3, properties decided: 2" + eraseLine
+	if got := out.String(); !strings.HasSuffix(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

@@ -1,0 +1,85 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/numprove/numprove/analysis"
+)
+
+func fmtCommand(exitCode *int) *cobra.Command {
+	var check bool
+	command := &cobra.Command{
+		Use:   "fmt PATH...",
+		Short: "Format .props files or folders of them, in place",
+		Long: `Format .props files or folders of them, in place, and list those that changed.
+Only white space changes. A file with a syntax error is left alone.
+
+The exit code is the highest of:
+  0  every file is formatted
+  1  with --check, a file would change
+  3  a file could not be read, parsed or written`,
+		Example: "  numprove fmt .\n  numprove fmt --check scripts/",
+		RunE: func(command *cobra.Command, paths []string) error {
+			if len(paths) == 0 {
+				return errors.New("name a .props file or a folder to format")
+			}
+			files, errs := analysis.DiscoverProperties(paths)
+			for _, path := range files {
+				if err := command.Context().Err(); err != nil {
+					return err
+				}
+				text, changed, err := analysis.Formatted(path)
+				if changed && !check {
+					if err = replaceFile(path, text); err != nil {
+						err = fmt.Errorf("cannot write %s: %w", path, err)
+					}
+				}
+				if err != nil {
+					errs = append(errs, err)
+				} else if changed {
+					fmt.Println(path)
+					if check {
+						*exitCode = int(analysis.Failed)
+					}
+				}
+			}
+			for _, err := range errs {
+				*exitCode = int(analysis.Refused)
+				fmt.Fprint(os.Stderr, styleFor(os.Stderr).Error(err))
+			}
+			return nil
+		},
+	}
+	command.Flags().BoolVar(&check, "check", false, "list the files that would change, and write nothing")
+	return command
+}
+
+// replaceFile swaps in the whole new text or none of it, through any link.
+func replaceFile(path, text string) error {
+	path, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		return err
+	}
+	info, err := os.Stat(path)
+	if err != nil {
+		return err
+	}
+	if info.Mode().Perm()&0o222 == 0 {
+		return errors.New("it is read-only")
+	}
+	draft, err := os.CreateTemp(filepath.Dir(path), ".numprove-*")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(draft.Name())
+	_, err = draft.WriteString(text)
+	if err = errors.Join(err, draft.Chmod(info.Mode().Perm()), draft.Close()); err != nil {
+		return err
+	}
+	return os.Rename(draft.Name(), path)
+}
