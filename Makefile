@@ -8,7 +8,7 @@ GO_BUILD := CGO_ENABLED=0 go build -trimpath -buildvcs=false -ldflags='-s -w -X 
 # The race detector needs a C compiler.
 RACE = $(if $(filter 1,$(shell go env CGO_ENABLED)),$(if $(shell command -v $$(go env CC)),-race))
 
-.PHONY: build demo test lint test-editor
+.PHONY: build demo test lint test-editor test-nvim
 .DELETE_ON_ERROR:
 
 build: $(SOLVER)
@@ -32,7 +32,11 @@ lint: $(NPM)
 	npx tsc --noEmit
 	npx eslint
 
-test-editor: vsix
+test-nvim: build
+	.ci/install nvim
+	PATH="$(CURDIR)/bin:$$PATH" XDG_STATE_HOME="$(CURDIR)/bin/state" $(TOOLS)/nvim/bin/nvim --headless --clean -n -l testdata/nvim/scene.lua
+
+test-editor: test-nvim vsix
 	.ci/install chromium code-server
 	NUMPROVE_CODE_SERVER=$(TOOLS)/code-server node --test --test-concurrency=1 vscode-ext/test/editor/*.test.mjs
 
