@@ -31,6 +31,9 @@ func (s *server) CodeAction(ctx context.Context, params *protocol.CodeActionPara
 			actions = append(actions, s.saveTest(test))
 		}
 	}
+	if wants(params.Context.Only, createPropertiesKind) {
+		actions = append(actions, s.createProperties(ctx, snapshot)...)
+	}
 	return actions, nil
 }
 

@@ -35,6 +35,10 @@ type server struct {
 	// The rest is set by Initialize and only read afterwards.
 	encoding                        encoding
 	plainHovers, versioned, watches bool
+	resolvesEdits                   bool
+	// staleLenses is nil if the client cannot refresh them.
+	staleLenses chan struct{}
+	progress    progress
 	// startupError waits until the client is ready to show it.
 	startupError error
 }
@@ -55,6 +59,8 @@ func (s *server) admit(method string) error {
 
 func (s *server) Initialize(_ context.Context, params *protocol.InitializeParams) (*protocol.InitializeResult, error) {
 	s.adaptTo(params.Capabilities)
+	s.progress.adaptTo(params.Capabilities)
+	s.startLensRefresh(params.Capabilities)
 	s.startupError = s.configure(params.InitializationOptions)
 	s.stage.Store(serving)
 	return &protocol.InitializeResult{
@@ -66,15 +72,18 @@ func (s *server) Initialize(_ context.Context, params *protocol.InitializeParams
 				Change:    new(protocol.TextDocumentSyncKindIncremental),
 				Save:      &protocol.SaveOptions{},
 			},
-			ExecuteCommandProvider: protocol.ExecuteCommandOptions{Commands: []string{CommandSpeculate, CommandDiff}},
-			HoverProvider:          protocol.Boolean(true),
-			CodeActionProvider:     &protocol.CodeActionOptions{CodeActionKinds: []protocol.CodeActionKind{protocol.CodeActionKindQuickFix, saveTestKind}},
+			ExecuteCommandProvider:     protocol.ExecuteCommandOptions{Commands: []string{CommandSpeculate, CommandDiff, CommandFlow}},
+			CodeLensProvider:           &protocol.CodeLensOptions{},
+			DocumentFormattingProvider: protocol.Boolean(true),
+			HoverProvider:              protocol.Boolean(true),
+			CodeActionProvider:         &protocol.CodeActionOptions{CodeActionKinds: []protocol.CodeActionKind{protocol.CodeActionKindQuickFix, saveTestKind, createPropertiesKind}, ResolveProvider: new(true)},
 		},
 	}, nil
 }
 
 func (s *server) adaptTo(client protocol.ClientCapabilities) {
 	s.encoding = utf16Units
+	s.resolvesEdits = resolvesEdits(client)
 	if client.General != nil {
 		s.encoding = negotiate(client.General.PositionEncodings)
 	}

@@ -34,7 +34,7 @@ func run() int {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(proveCommand(&exitCode), diffCommand(&exitCode), mutateCommand(&exitCode), speculateCommand(), irCommand(&exitCode), fmtCommand(&exitCode), lspCommand(&exitCode))
+	root.AddCommand(proveCommand(&exitCode), diffCommand(&exitCode), mutateCommand(&exitCode), inferCommand(&exitCode), speculateCommand(), irCommand(&exitCode), fmtCommand(&exitCode), lspCommand(&exitCode))
 	root.SetVersionTemplate(versionTemplate)
 	addCompletions(root)
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {

@@ -1,0 +1,51 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/numprove/numprove/analysis"
+)
+
+func inferCommand(exitCode *int) *cobra.Command {
+	f := proveFlags{output: "text"}
+	f.Jobs = 1
+	command := &cobra.Command{
+		Use:   "infer FILE",
+		Short: "Print starter properties for a script, all of them proved",
+		Long: `Print a .props file for a script (.num or .ir) or a ledger schema: when it
+succeeds, who pays and receives how much, which accounts it can touch, and that
+money is conserved. Every property is proved, and none is vacuous.
+
+The exit code is:
+  0  every script has properties
+  2  nothing could be proved of some script
+  3  bad input, or a fault in the solver or in numprove`,
+		Example: "  numprove infer payout.num > payout.num.props",
+		RunE: func(command *cobra.Command, paths []string) error {
+			if len(paths) != 1 {
+				return errors.New("name one script or schema")
+			}
+			if err := f.validate(paths); err != nil {
+				return err
+			}
+			engine := analysis.NewEngine(f.Options)
+			defer engine.Close()
+			starter, err := engine.Infer(command.Context(), paths[0])
+			if err != nil {
+				return err
+			}
+			for _, gap := range starter.Gaps {
+				*exitCode = int(analysis.Inconclusive)
+				fmt.Fprintln(os.Stderr, gap)
+			}
+			_, err = fmt.Print(starter.Text)
+			return err
+		},
+	}
+	addSolverFlags(command, &f.Options)
+	return command
+}

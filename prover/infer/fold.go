@@ -1,0 +1,199 @@
+package infer
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"github.com/numprove/numprove/prover"
+	"github.com/numprove/numprove/prover/term"
+)
+
+// Bounds on shortening. Stopping early only leaves a term longer.
+const (
+	maxTermSize  = 400
+	maxQuestions = 1500
+	questionTime = 500 * time.Millisecond
+)
+
+// oracle answers a bounded number of questions about terms.
+type oracle struct {
+	ctx     context.Context
+	session *prover.Session
+	answers map[term.ID]bool
+}
+
+func (o *oracle) spent() bool { return len(o.answers) >= maxQuestions || o.ctx.Err() != nil }
+
+func (o *oracle) refutes(formula *term.Term) bool {
+	if formula.IsConst() {
+		return formula == term.False
+	}
+	refuted, asked := o.answers[formula.ID]
+	if !asked && !o.spent() {
+		ctx, cancel := context.WithTimeout(o.ctx, questionTime)
+		defer cancel()
+		refuted = o.session.Refutes(ctx, formula)
+		o.answers[formula.ID] = refuted
+	}
+	return refuted
+}
+
+// folder shortens terms, keeping their values wherever some facts hold.
+type folder struct {
+	*oracle
+	facts *term.Term
+	done  map[term.ID]*term.Term
+}
+
+func (o *oracle) given(facts ...*term.Term) folder {
+	f := folder{o, term.And(facts...), map[term.ID]*term.Term{}}
+	for _, fact := range conjuncts(f.facts) {
+		f.done[fact.ID], f.done[term.Not(fact).ID] = term.True, term.False
+	}
+	return f
+}
+
+func conjuncts(t *term.Term) (found []*term.Term) {
+	switch {
+	case t == term.True:
+	case t.Op == term.OpAnd || t.Op == term.OpSealed:
+		for _, arg := range t.Args {
+			found = append(found, conjuncts(arg)...)
+		}
+	default:
+		found = append(found, t)
+	}
+	return found
+}
+
+func size(t *term.Term) int { return term.Size(maxTermSize, t) }
+
+func largestFirst(terms []*term.Term) []*term.Term {
+	return slices.SortedStableFunc(slices.Values(terms), func(a, b *term.Term) int { return cmp.Compare(size(b), size(a)) })
+}
+
+func replaced(t, old, by *term.Term) *term.Term { return term.Substitution{old.ID: by}.Apply(t) }
+
+func (f folder) implies(t *term.Term) bool { return f.refutes(term.And(f.facts, term.Not(t))) }
+
+func (f folder) fold(t *term.Term) *term.Term {
+	folded, ok := f.done[t.ID]
+	if !ok {
+		if folded = t; !t.IsConst() && !f.spent() {
+			folded = f.shorten(t)
+		}
+		f.done[t.ID] = folded
+	}
+	return folded
+}
+
+func (f folder) shorten(t *term.Term) *term.Term {
+	switch t.Op {
+	case term.OpSealed:
+		return f.fold(t.Args[0])
+	case term.OpNot:
+		return term.Not(f.fold(t.Args[0]))
+	case term.OpAnd:
+		return f.conjunction(conjuncts(t))
+	case term.OpIf:
+		if condition := f.fold(t.Args[0]); condition.IsConst() {
+			return f.fold(term.If(condition, t.Args[1], t.Args[2]))
+		}
+	}
+	if t.Sort == term.Bool {
+		if f.implies(t) {
+			return term.True
+		} else if f.implies(term.Not(t)) {
+			return term.False
+		}
+	}
+	args := term.Substitution{}
+	for _, arg := range t.Args {
+		args[arg.ID] = f.fold(arg)
+	}
+	switch t = args.Apply(t); t.Op {
+	case term.OpMin, term.OpMax, term.OpIf:
+		for _, branch := range branches(t) {
+			if f.implies(term.Eq(t, branch)) {
+				return branch
+			}
+		}
+	case term.OpAtMost, term.OpEqual:
+		return f.comparison(t)
+	case term.OpNot:
+		return term.Not(f.comparison(t.Args[0]))
+	}
+	return t
+}
+
+// conjunction folds each part by the others. The plain ones go last, so that they are what is kept.
+func (f folder) conjunction(parts []*term.Term) *term.Term {
+	parts = largestFirst(parts)
+	for i, part := range parts {
+		if parts[i] = term.True; f.spent() || size(part) >= maxTermSize {
+			parts[i] = part
+		} else {
+			parts[i] = f.given(f.facts, term.And(parts...)).fold(part)
+		}
+	}
+	return term.And(parts...)
+}
+
+// branches are the two values that a min, a max or a choice may take. Other terms have none.
+func branches(t *term.Term) []*term.Term {
+	if t.Op == term.OpMin || t.Op == term.OpMax || t.Op == term.OpIf {
+		return t.Args[len(t.Args)-2:]
+	}
+	return nil
+}
+
+// comparison takes a min, a max or a choice out of a comparison where that makes
+// it plainer: min(max(0, b), n) >= n becomes b >= n or n <= 0.
+func (f folder) comparison(t *term.Term) *term.Term {
+	if t.Op != term.OpAtMost && t.Op != term.OpEqual {
+		return t
+	}
+	left, bound := t.Args[0], term.Number(t.Value.Num)
+	_, parts := left.Parts()
+	var piecewise []*term.Term
+	for _, part := range parts {
+		if branches(part.Atom) != nil {
+			piecewise = append(piecewise, part.Atom)
+		}
+	}
+	switch {
+	case len(piecewise) == 0 && len(parts) == 1 && f.implies(term.Le(bound, left)):
+		return term.Eq(left, bound)
+	case len(piecewise) > 0 && t.Op == term.OpEqual:
+		if f.implies(term.Le(left, bound)) {
+			return f.fold(term.Le(bound, left))
+		} else if f.implies(term.Le(bound, left)) {
+			return f.fold(term.Le(left, bound))
+		}
+	}
+	for _, atom := range largestFirst(piecewise) {
+		factor := parts[slices.IndexFunc(parts, func(p term.Part) bool { return p.Atom.Is(atom) })].Factor
+		at := func(branch *term.Term) *term.Term {
+			value := term.Add(left, term.Scale(factor, term.Sub(branch, atom)))
+			if t.Op == term.OpEqual {
+				return term.Eq(value, bound)
+			}
+			return term.Le(value, bound)
+		}
+		a, b := at(branches(atom)[0]), at(branches(atom)[1])
+		isEasy := len(piecewise) == 1 || a.IsConst() || b.IsConst()
+		switch {
+		case atom.Op == term.OpIf:
+			return f.fold(term.Or(term.And(atom.Args[0], a), term.And(term.Not(atom.Args[0]), b)))
+		case t.Op == term.OpEqual:
+		case !isEasy && !f.implies(term.Eq(t, a)) && !f.implies(term.Eq(t, b)):
+		case (atom.Op == term.OpMin) == (factor.Sign() > 0):
+			return f.fold(term.Or(a, b))
+		default:
+			return f.fold(term.And(a, b))
+		}
+	}
+	return t
+}

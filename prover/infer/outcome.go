@@ -1,0 +1,86 @@
+package infer
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/numprove/numprove/prover/term"
+)
+
+const maxConditions = 10
+
+// ExactOutcomes are the names of the properties that say exactly when a script succeeds.
+var ExactOutcomes = []string{"always_succeeds", "succeeds_exactly_when"}
+
+var failureKinds = []string{
+	"missing_funds", "negative_amount", "negative_balance", "asset_mismatch", "bad_allotment",
+	"divide_by_zero", "invalid_account", "missing_meta", "other",
+}
+
+// all gives each condition a line if together they are long.
+func all(conditions []string) string {
+	const width = 60
+	if text := joined(conditions, "and", " "); len(text) <= width {
+		return text
+	}
+	return joined(conditions, "and", "\n  ")
+}
+
+func (d *drafter) describeOutcome(payers []string) {
+	if d.add(outcome, ExactOutcomes[0], "success") {
+		return
+	}
+	assumed := d.oracle.given(d.assumed())
+	// The first pass can split a condition into parts that the second finds redundant.
+	needs := d.conditions(assumed.fold(assumed.fold(d.translate("success"))))
+	if len(needs) > 0 {
+		if d.add(outcome, ExactOutcomes[1], "success <=> "+all(needs)) {
+			return
+		}
+		d.add(outcome, "succeeds_only_if", "success => "+all(needs))
+	}
+	if funded := slices.Concat(needs, d.funded(payers)); len(funded) > len(needs) && d.proves(all(funded)+" => success") {
+		for i := len(funded) - 1; i >= 0 && len(funded) > 1; i-- {
+			if fewer := slices.Delete(slices.Clone(funded), i, i+1); d.proves(all(fewer) + " => success") {
+				funded = fewer
+			}
+		}
+		if d.add(outcome, "succeeds_if", all(funded)+" => success") {
+			return
+		}
+	}
+	// What is left has no words, such as metadata being well formed, but its failures have.
+	premise := ""
+	if len(needs) > 0 {
+		premise = all(needs) + " => "
+	}
+	outcomes := []string{"success"}
+	for _, kind := range failureKinds {
+		if !d.proves(premise + "not fails(" + kind + ")") {
+			outcomes = append(outcomes, "fails("+kind+")")
+		}
+	}
+	if len(outcomes) <= len(failureKinds) {
+		d.add(outcome, "succeeds_unless", premise+strings.Join(outcomes, " or "))
+	}
+}
+
+// funded says that each payer could pay for the whole run alone.
+func (d *drafter) funded(payers []string) []string {
+	succeeding := d.oracle.given(d.assumed(), d.translate("success"))
+	var conditions []string
+	for _, asset := range d.assets(succeeding) {
+		total := term.Zero
+		for _, payer := range payers {
+			if sent := d.translate(d.atom("sent", payer, asset)); sent != nil {
+				total = term.Add(total, d.amount(succeeding, sent))
+			}
+		}
+		for _, payer := range payers {
+			if text := d.spell(total); text != "" && payer != "@world" && len(conditions) < maxConditions {
+				conditions = append(conditions, d.atom("before", payer, asset)+" >= "+text)
+			}
+		}
+	}
+	return conditions
+}
