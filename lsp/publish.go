@@ -15,9 +15,11 @@ const MethodStatus = "numprove/status"
 type Status struct {
 	URI uri.URI `json:"uri"`
 	// Version is null for a file that is not open.
-	Version *int32         `json:"version"`
-	Done    bool           `json:"done"`
-	Results []StatusResult `json:"results"`
+	Version *int32 `json:"version"`
+	// Versions has each file that the results rest on, and this one.
+	Versions map[uri.URI]*int32 `json:"versions"`
+	Done     bool               `json:"done"`
+	Results  []StatusResult     `json:"results"`
 }
 
 // StatusResult is the state of one property.
@@ -25,6 +27,7 @@ type StatusResult struct {
 	Name    string         `json:"name"`
 	Status  string         `json:"status"`
 	Vacuous bool           `json:"vacuous"`
+	Message string         `json:"message"`
 	Range   protocol.Range `json:"range"`
 }
 
@@ -42,14 +45,20 @@ func (s *server) publish(files []analysis.FileState) {
 	}
 	for _, file := range files {
 		status := &Status{URI: uriOf(file.Path), Version: file.Version, Done: file.Done, Results: []StatusResult{}}
+		status.Versions = map[uri.URI]*int32{}
+		for path, version := range file.Versions {
+			status.Versions[uriOf(path)] = version
+		}
 		for _, verdict := range file.Verdicts {
 			status.Results = append(status.Results, StatusResult{
-				Name: verdict.Name, Status: string(verdict.Status), Vacuous: verdict.Vacuous,
+				Name: verdict.Name, Status: string(verdict.Status), Vacuous: verdict.Vacuous, Message: verdict.Summary().String(),
 				Range: s.encoding.rangeOf(verdict.Property.Span),
 			})
 		}
 		s.notify(MethodStatus, status)
 	}
+	s.refreshLenses()
+	s.followProofs(files)
 }
 
 func (s *server) diagnostic(d source.Diagnostic) protocol.Diagnostic {

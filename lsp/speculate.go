@@ -20,11 +20,14 @@ func (s *server) ExecuteCommand(ctx context.Context, params *protocol.ExecuteCom
 	run := s.speculate
 	switch params.Command {
 	case CommandSpeculate:
+	case CommandFlow:
+		run = s.flow
 	case CommandDiff:
 		run = s.diff
 	default:
 		return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "there is no command %q", params.Command)
 	}
+	defer close(s.startWork("Running " + params.Command))
 	reply, err := run(ctx, params.Arguments)
 	if err != nil && ctx.Err() == nil && !errors.Is(err, analysis.ErrStale) {
 		err = jsonrpc2.NewError(jsonrpc2.InvalidParams, err.Error())

@@ -82,6 +82,13 @@ var ruleDescriptions = map[string]string{
 	"unknown":        "A property was neither proved nor refuted",
 	"vacuous":        "A property holds only because its premise never does",
 	"undecided":      "A check for vacuity or for contradictions was not decided",
+
+	"never-succeeds":          "The script fails on every input",
+	"dead-clause":             "A source or a destination can never move money",
+	"zero-share-paid":         "A share of 0% still receives rounding",
+	"overdraft-limit-escaped": "An account can end below its overdraft limit",
+	"off-chart":               "An account may be outside the chart of accounts",
+	"caller-picks-world":      "The caller can name @world as a source",
 }
 
 // Add takes in a report's problems, findings and the verdicts that need attention.

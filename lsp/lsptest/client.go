@@ -47,6 +47,9 @@ type Heard struct {
 	Statuses      []lsp.Status
 	Messages      []string
 	Registrations []protocol.Registration
+	// Progress has the JSON of each value.
+	Progress      []string
+	LensRefreshes int
 }
 
 // Connect starts a server and says nothing to it. Call Stop afterwards.
@@ -99,6 +102,12 @@ func (c *Client) receive(_ context.Context, request *jsonrpc2.Request) (any, err
 		var params protocol.ShowMessageParams
 		err = protocol.Unmarshal(request.Params(), &params)
 		c.heard.Messages = append(c.heard.Messages, params.Message)
+	case protocol.MethodProgress:
+		var params protocol.ProgressParams
+		err = protocol.Unmarshal(request.Params(), &params)
+		c.heard.Progress = append(c.heard.Progress, string(params.Value))
+	case protocol.MethodWorkspaceCodeLensRefresh:
+		c.heard.LensRefreshes++
 	case protocol.MethodClientRegisterCapability:
 		var params protocol.RegistrationParams
 		err = protocol.Unmarshal(request.Params(), &params)
