@@ -147,7 +147,7 @@ func (c *Check) passes(ctx context.Context, mutation *Mutation) bool {
 	return false
 }
 
-// try gives no fate to a change that leaves no script, as when it empties a template.
+// try gives no fate to a change that leaves no script which the ledger would compile.
 func (c *Check) try(ctx context.Context, m *Mutant) (Fate, prover.Result) {
 	edit, ok := source.Outer(m.Edit)
 	if !ok {
@@ -169,6 +169,11 @@ func (c *Check) try(ctx context.Context, m *Mutant) (Fate, prover.Result) {
 	noticed, doubt := s.notices(ctx, before.Verdicts, changed)
 	if noticed {
 		return Noticed, prover.Result{}
+	}
+	if doubt != nil && doubt.OlderRuntime {
+		if refusal, _ := script.OlderRuntimeRefusal(changed.program.Script); refusal != "" {
+			return "", prover.Result{}
+		}
 	}
 	fate, result := difference(ctx, &pair{
 		prover:       s.of[changed.unit].Prover,
@@ -206,7 +211,10 @@ func (s *sessions) notices(ctx context.Context, passed []Verdict, changed *membe
 				return true, nil
 			}
 			if doubt == nil && (v.Grade() != Passed || len(v.Warnings) > 0) {
-				doubt = &prover.Result{Status: prover.Unknown, Reason: v.Name + " was not decided: " + cmp.Or(v.Reason, strings.Join(v.Warnings, "; "))}
+				doubt = &prover.Result{
+					Status: prover.Unknown, OlderRuntime: v.OlderRuntime,
+					Reason: v.Name + " was not decided: " + cmp.Or(v.Reason, strings.Join(v.Warnings, "; ")),
+				}
 				if v.Grade() == Refused {
 					doubt.Status = v.Status
 				}

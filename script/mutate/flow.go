@@ -57,7 +57,8 @@ func (m *mutator) send(n *script.Send) {
 		m.swap(Direction, from[0], to[0])
 	}
 	if to, ok := n.Destination.(*script.ToAccount); ok {
-		m.change(Kept, to.Span, "{ remaining kept }")
+		// The ledger's older runtime needs the line breaks.
+		m.change(Kept, to.Span, "{"+n.File.Newline()+"remaining kept"+n.File.Newline()+"}")
 	}
 }
 

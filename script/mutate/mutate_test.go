@@ -25,7 +25,7 @@ func TestMutants(t *testing.T) {
 	for text, wanted := range map[string][]string{
 		"send [USD 5] (source = @a destination = @b)": {
 			"[USD 6]", "[USD 4]", "source = @b destination = @a", "source = @b destination = @b",
-			"{ remaining kept }", "@a allowing unbounded overdraft destination",
+			"{\nremaining kept\n}", "@a allowing unbounded overdraft destination",
 		},
 		"send $m (source = { max [USD $n] from @a @b allowing overdraft up to $m - [USD 2] } destination = @c)": {
 			"send $m + $m", "[USD $n + 1]", "{ @a @b allowing", "@a @b }", "@b allowing unbounded overdraft }",
