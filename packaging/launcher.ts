@@ -9,6 +9,7 @@ import type { Writable } from "node:stream";
 const windows = process.platform === "win32";
 const platform = `${process.platform}-${process.arch}`;
 const forwarded = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"] as const;
+const tidyingMs = 100;
 
 // SIGKILL cannot be forwarded, so a watchdog kills the binary if descriptor 3 closes before a line arrives.
 const watched = '(read -r _ <&3 || kill -KILL $$) >/dev/null 2>&1 & exec "$@" 3<&-';
@@ -20,7 +21,8 @@ function start(binary: string, args: string[]): ChildProcess {
     return spawn(binary, args, { stdio: "inherit" });
   }
   for (const signal of forwarded) {
-    process.on(signal, () => child.kill(signal));
+    // A terminal signals the binary too, and a second signal would cut its tidying short.
+    process.on(signal, () => setTimeout(() => child.kill(signal), tidyingMs));
   }
   const child = spawn("/bin/sh", ["-c", watched, "sh", binary, ...args], {
     stdio: ["inherit", "inherit", "inherit", "pipe"],

@@ -3,6 +3,7 @@ import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { cpSync, createReadStream, mkdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import process from "node:process";
 import { text } from "node:stream/consumers";
 import { before, describe, test } from "node:test";
 import { pathToFileURL } from "node:url";
@@ -34,8 +35,11 @@ function npmInstall(name, source) {
   return join(project, "node_modules/.bin/numprove");
 }
 
+// Some scripts are decided without a solver. This one is not.
+const needsSolver = "examples/proved/payment.num";
+
 function assertProves(numprove, options) {
-  const proved = spawnSync(numprove, ["prove", "examples/proved/payment.num"], options);
+  const proved = spawnSync(numprove, ["prove", needsSolver], options);
   assert.equal(proved.status, 0, proved.stderr);
 
   const faulty = spawnSync(numprove, ["prove", "-o", "json", "examples/faulty/transfer.num"], options);
@@ -80,7 +84,7 @@ describe("npm install of the tarball", () => {
       run("mkfifo", [`${solver}.pipe`]);
       writeFileSync(solver, '#!/bin/sh\nexec 4>"$0.pipe"\necho >&4\nwhile read -r _; do :; done\n', { mode: 0o755 });
       const alive = createReadStream(`${solver}.pipe`);
-      const launcher = spawn(numprove, ["prove", "--jobs=1", "--solver", solver, "examples/faulty/transfer.num"], onlyNode);
+      const launcher = spawn(numprove, ["prove", "--jobs=1", "--solver", solver, needsSolver], onlyNode);
       await once(alive, "data");
 
       launcher.kill(signal);
@@ -112,4 +116,8 @@ test("go install from a clone proves with z3 on PATH", () => {
   run("git", ["clone", "--quiet", repository, "clone"]);
   run("env", [`GOBIN=${join(scratch, "gobin")}`, "go", "install", "./cmd/numprove"], join(scratch, "clone"));
   assertProves(join(scratch, "gobin/numprove"), withOnly("z3"));
+
+  const alone = spawnSync(join(scratch, "gobin/numprove"), ["prove", needsSolver], onlyNode);
+  assert.equal(alone.status, 3);
+  assertIncludes(alone.stdout + alone.stderr, ["install Z3"]);
 });
