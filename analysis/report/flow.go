@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"fmt"
 	"html"
+	"slices"
 	"strings"
 
 	"github.com/numprove/numprove/analysis"
@@ -64,7 +65,7 @@ func (w *markupWriter) example(example *prover.Example) {
 	layout := layOutFlow(steps)
 	for i, step := range steps {
 		if len(example.Steps) > 0 {
-			w.add(`<h2><span class="faint">Step %d</span> %s</h2>`, i+1, stepName(step))
+			w.add(`<h2><span class="faint">Step %d</span> %s</h2>`, i+1, strings.Join(slices.Compact([]string{step.Label, step.Script}), " "))
 		}
 		layout.draw(w, step)
 		if failure := step.Outcome.Failure; failure != nil {

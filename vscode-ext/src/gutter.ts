@@ -33,7 +33,11 @@ export function markGutters(verdicts: Verdicts): Disposable {
 
   return Disposable.from(
     ...types,
-    window.onDidChangeVisibleTextEditors((editors) => editors.forEach(paint)),
-    verdicts.onDidChange((uri) => window.visibleTextEditors.filter(({ document }) => document.uri.toString() === uri.toString()).forEach(paint)),
+    window.onDidChangeVisibleTextEditors((editors) => {
+      editors.forEach(paint);
+    }),
+    verdicts.onDidChange((uri) => {
+      window.visibleTextEditors.filter(({ document }) => document.uri.toString() === uri.toString()).forEach(paint);
+    }),
   );
 }

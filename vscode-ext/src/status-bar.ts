@@ -18,7 +18,7 @@ export function countInStatusBar(verdicts: Verdicts): Disposable {
       return;
     }
     const hasProblems = worst === "failed" || worst === "undecided";
-    item.text = `$(${icons[worst]}) ${counts.map(({ mark, count }) => `${count} ${mark}`).join(", ")}`;
+    item.text = `$(${icons[worst]}) ${counts.map(({ mark, count }) => `${String(count)} ${mark}`).join(", ")}`;
     item.tooltip = `numprove: show the ${hasProblems ? "problems" : "properties"}`;
     item.command = hasProblems ? "workbench.actions.view.problems" : "workbench.view.testing.focus";
     item.backgroundColor = worst === "failed" ? new ThemeColor("statusBarItem.errorBackground") : undefined;

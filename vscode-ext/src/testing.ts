@@ -5,6 +5,7 @@ import {
   languages,
   Location,
   type TestItem,
+  type TestItemCollection,
   TestMessage,
   type TestRun,
   TestRunProfileKind,
@@ -19,7 +20,7 @@ import { openDocument, type Verdict, type Verdicts } from "./verdicts";
 
 const pattern = "**/*.props";
 
-const childrenOf = (item: { children: TestItem["children"] }): TestItem[] => [...item.children].map(([, child]) => child);
+const itemsOf = (collection: TestItemCollection): TestItem[] => [...collection].map(([, item]) => item);
 
 /** Lists properties files in the Testing view, and under each the properties that the server reports. */
 export function listInTestingView(verdicts: Verdicts, startClient: () => Promise<LanguageClient>): Disposable {
@@ -48,7 +49,7 @@ export function listInTestingView(verdicts: Verdicts, startClient: () => Promise
   }
 
   async function discoverAll(): Promise<void> {
-    const known = childrenOf({ children: controller.items }).flatMap(({ uri }) => uri ?? []);
+    const known = itemsOf(controller.items).flatMap(({ uri }) => uri ?? []);
     await Promise.all([...known, ...(await workspace.findFiles(pattern, "**/node_modules/**"))].map(discover));
   }
 
@@ -100,15 +101,19 @@ export function listInTestingView(verdicts: Verdicts, startClient: () => Promise
       client.onDidChangeState(look, undefined, listeners);
       token?.onCancellationRequested(look, undefined, listeners);
       look();
-    }).finally(() => Disposable.from(...listeners).dispose());
+    }).finally(() => {
+      Disposable.from(...listeners).dispose();
+    });
   }
 
   async function runFile(run: TestRun, file: TestItem, uri: Uri, request: TestRunRequest): Promise<void> {
     const whole = request.include?.includes(file) ?? true;
     const isAmong = (items: readonly TestItem[] | undefined, { id }: TestItem): boolean =>
       items?.some((item) => item.id === id && item.uri?.toString() === file.id) ?? false;
-    const chosen = (): TestItem[] => childrenOf(file).filter((item) => (whole || isAmong(request.include, item)) && !isAmong(request.exclude, item));
-    chosen().forEach((item) => run.started(item));
+    const chosen = (): TestItem[] => itemsOf(file.children).filter((item) => (whole || isAmong(request.include, item)) && !isAmong(request.exclude, item));
+    chosen().forEach((item) => {
+      run.started(item);
+    });
     await prove(uri, run.token);
     if (run.token.isCancellationRequested) {
       return;
@@ -138,10 +143,12 @@ export function listInTestingView(verdicts: Verdicts, startClient: () => Promise
     if (!request.include) {
       await discoverAll();
     }
-    const files = new Set(request.include?.map((item) => item.parent ?? item) ?? childrenOf({ children: controller.items }));
+    const files = new Set(request.include?.map((item) => item.parent ?? item) ?? itemsOf(controller.items));
     for (const file of files) {
       if (file.uri && !request.exclude?.includes(file) && !run.token.isCancellationRequested) {
-        await runFile(run, file, file.uri, request).catch((error: unknown) => run.errored(file, new TestMessage(String(error))));
+        await runFile(run, file, file.uri, request).catch((error: unknown) => {
+          run.errored(file, new TestMessage(String(error)));
+        });
       }
     }
     run.end();
@@ -169,8 +176,8 @@ function messageAt(text: string, location: Location): TestMessage {
   return Object.assign(new TestMessage(text), { location });
 }
 
-function report(run: TestRun, item: TestItem, { name, mark, message, uri, range }: Verdict): void {
-  run.appendOutput(`${name}: ${message}\r\n`, undefined, item);
+function report(run: TestRun, item: TestItem, { mark, message, uri, range }: Verdict): void {
+  run.appendOutput(`${workspace.asRelativePath(uri)}: ${message}\r\n`, undefined, item);
   if (mark === "proved") {
     run.passed(item);
   } else {

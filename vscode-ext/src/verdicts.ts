@@ -59,8 +59,12 @@ export class Verdicts implements Disposable {
   readonly #changed = new EventEmitter<Uri>();
   readonly #subscriptions = Disposable.from(
     this.#changed,
-    workspace.onDidChangeTextDocument(({ document }) => this.#touch(document)),
-    workspace.onDidCloseTextDocument((document) => this.#touch(document)),
+    workspace.onDidChangeTextDocument(({ document }) => {
+      this.#touch(document);
+    }),
+    workspace.onDidCloseTextDocument((document) => {
+      this.#touch(document);
+    }),
   );
 
   readonly onDidChange = this.#changed.event;
@@ -76,7 +80,9 @@ export class Verdicts implements Disposable {
       client.onDidChangeState(() => {
         const files = [...this.#statuses.keys()];
         this.#statuses.clear();
-        files.forEach((file) => this.#changed.fire(Uri.parse(file)));
+        files.forEach((file) => {
+          this.#changed.fire(Uri.parse(file));
+        });
       }),
     );
   }
@@ -122,6 +128,8 @@ export class Verdicts implements Disposable {
   }
 
   #touch(document: TextDocument): void {
-    this.#restingOn(document.uri).forEach((file) => this.#changed.fire(file));
+    this.#restingOn(document.uri).forEach((file) => {
+      this.#changed.fire(file);
+    });
   }
 }

@@ -55,7 +55,7 @@ before(async () => {
     },
     settings: { "workbench.editor.enablePreview": false },
   });
-  await editor.page.setViewportSize({ width: 1280, height: 640 });
+  await editor.page.setViewportSize({ width: 1280, height: 560 });
 });
 after(() => editor.close());
 
@@ -99,6 +99,8 @@ test("a code action draws the money flow, in both themes", async () => {
 
 test("an edit to the script makes the marks pending, and the drawing follows", async () => {
   await editor.open("sale.num");
+  await editor.quickFix("Show the money flow of fee_at_most_a_tenth");
+  await editor.page.keyboard.press("Escape");
   await editor.page.keyboard.press("Control+End");
   await editor.page.keyboard.insertText("send $price (source = @world destination = $buyer)\n");
   await eventually(async () => assert.equal((await arrows()).length, 3));
@@ -131,14 +133,16 @@ test("the Testing view finds closed files, and reports their properties", async 
   });
   await row("balanced").first().locator(".codicon-testing-passed-icon").waitFor();
   await row("debited").first().locator(".codicon-testing-failed-icon").waitFor();
-  await editor.page.locator(".test-explorer").getByText(/same account/).waitFor();
+  await editor.page.locator(".part.panel .monaco-list-row", { hasText: "are the same account" }).first().waitFor();
   await editor.screenshot("testing");
+  await editor.page.keyboard.press("Control+j");
 });
 
 test("the command draws a self-posting, and each step of a scenario", async () => {
   await editor.command("Focus on Folders View");
   await editor.open("transfer.num.props");
   await editor.toggleSideBar();
+  await editor.page.setViewportSize({ width: 1280, height: 900 });
   for (const [name, drawings, text] of [["debited", 1, "$from = $to"], ["repeatable", 2, "fails: missing funds"]]) {
     await editor.command("Show Money Flow");
     await editor.page.locator(".quick-input-list .monaco-list-row", { hasText: name }).click();
