@@ -42,14 +42,17 @@ func (e encoding) advance(text string) (bytes, units int) {
 	return size, 1
 }
 
+func (e encoding) length(text string) (length uint32) {
+	for text != "" {
+		bytes, units := e.advance(text)
+		text, length = text[bytes:], length+uint32(units)
+	}
+	return length
+}
+
 func (e encoding) position(file *source.File, offset int) protocol.Position {
 	line := file.LineOf(offset)
-	column := 0
-	for at := file.Line(line).Start; at < offset; {
-		bytes, units := e.advance(file.Text[at:])
-		at, column = at+bytes, column+units
-	}
-	return protocol.Position{Line: uint32(line), Character: uint32(column)}
+	return protocol.Position{Line: uint32(line), Character: e.length(file.Text[min(file.Line(line).Start, offset):offset])}
 }
 
 // offset takes a position past the end of its line or file to be that end.

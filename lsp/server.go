@@ -31,6 +31,7 @@ type server struct {
 	background context.Context
 	stage      atomic.Int32
 	exited     chan error
+	assistant  assistant
 
 	// The rest is set by Initialize and only read afterwards.
 	encoding                        encoding
@@ -65,7 +66,7 @@ func (s *server) Initialize(_ context.Context, params *protocol.InitializeParams
 	s.stage.Store(serving)
 	return &protocol.InitializeResult{
 		ServerInfo: protocol.ServerInfo{Name: name},
-		Capabilities: protocol.ServerCapabilities{
+		Capabilities: s.assistant.offer(params.Capabilities, protocol.ServerCapabilities{
 			PositionEncoding: protocol.PositionEncodingKind(s.encoding),
 			TextDocumentSync: &protocol.TextDocumentSyncOptions{
 				OpenClose: new(true),
@@ -77,7 +78,7 @@ func (s *server) Initialize(_ context.Context, params *protocol.InitializeParams
 			DocumentFormattingProvider: protocol.Boolean(true),
 			HoverProvider:              protocol.Boolean(true),
 			CodeActionProvider:         &protocol.CodeActionOptions{CodeActionKinds: []protocol.CodeActionKind{protocol.CodeActionKindQuickFix, saveTestKind, createPropertiesKind}, ResolveProvider: new(true)},
-		},
+		}),
 	}, nil
 }
 

@@ -1,0 +1,76 @@
+package assist_test
+
+import (
+	"os"
+	"testing"
+
+	"github.com/numprove/numprove/analysis"
+	"github.com/numprove/numprove/analysis/assist"
+	"github.com/numprove/numprove/source"
+)
+
+func example(t testing.TB, path string) analysis.Subject {
+	read := func(path string) *source.File {
+		text, err := os.ReadFile("../../examples/" + path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return source.NewFile(path, string(text))
+	}
+	return analysis.Subject{Script: read(path), Props: read(path + ".props")}
+}
+
+func checkOutline(t *testing.T, entries []assist.Outline) {
+	for _, e := range entries {
+		if e.Name == "" || !e.Whole.Covers(e.Selection.Start) || !e.Whole.Covers(e.Selection.End) {
+			t.Fatalf("an editor would refuse %q in:\n%s", e.Name, e.Whole.File.Text)
+		}
+		checkOutline(t, e.Children)
+	}
+}
+
+func TestEveryStageOfTypingHasWellFormedAnswers(t *testing.T) {
+	const several = "script P = \"x.num\"\nfn f(int): int\nlet all = forall x in ints: #![trigger f(x)] f(x) > 0\nfor payment { find a: sum(a in @u:*: 1) > 0 }\n" +
+		"scenario s { vars { number $n } run payment as p with $amount = $n run \"payment\" prop b: all by { assert p.sent(@u:p.$n) > x } }\ninvariant i: true runtime machine"
+	payment := example(t, "proved/payment.num")
+	for _, whole := range []*source.File{payment.Script, payment.Props, source.NewFile(payment.Props.Path, several)} {
+		for end := range len(whole.Text) + 1 {
+			subject, file := payment, source.NewFile(whole.Path, whole.Text[:end])
+			if whole == payment.Script {
+				subject.Script = file
+			} else {
+				subject.Props = file
+			}
+			x := assist.New([]analysis.Subject{subject})
+			if completions, typed := x.Complete(file.Path, end); completions != nil && typed.End != end {
+				t.Fatalf("completion replaces %q in:\n%s", typed.Text(), file.Text)
+			}
+			x.SignatureAt(file.Path, end)
+			checkOutline(t, x.Outline(file.Path))
+			last := 0
+			for _, h := range x.Highlights(file.Path) {
+				if h.Start < last {
+					t.Fatalf("%q overlaps in:\n%s", h.Text(), file.Text)
+				}
+				last = h.End
+			}
+			if edits, err := x.Rename(file.Path, end, "fresh"); err == nil && len(edits) == 0 {
+				t.Fatalf("an empty rename in:\n%s", file.Text)
+			}
+		}
+	}
+}
+
+// BenchmarkKeystroke reads the texts afresh, completes and highlights.
+func BenchmarkKeystroke(b *testing.B) {
+	for _, path := range []string{"proved/payment.num", "marketplace/ledger.yaml"} {
+		subject := example(b, path)
+		b.Run(path, func(b *testing.B) {
+			for b.Loop() {
+				x := assist.New([]analysis.Subject{subject})
+				x.Complete(subject.Props.Path, len(subject.Props.Text)/2)
+				x.Highlights(subject.Props.Path)
+			}
+		})
+	}
+}

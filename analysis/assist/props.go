@@ -1,0 +1,341 @@
+package assist
+
+import (
+	"slices"
+
+	"github.com/numprove/numprove/props"
+	"github.com/numprove/numprove/source"
+)
+
+type propsText struct {
+	*text
+	index   *Index
+	tree    *props.File
+	members []*member
+	top     *scope
+	blocks  []*scope
+	// bindings has the inner of two with one name last.
+	bindings map[string][]binding
+}
+
+// scope is the file, a `for` block or a scenario.
+type scope struct {
+	braces source.Span
+	// values are the lets, fns and invariants. The `for` blocks of one script share them.
+	values   *[]*symbol
+	scripts  []*scriptText
+	scenario *props.Scenario
+	vars     []*symbol
+	steps    []step
+}
+
+type step struct {
+	label  *symbol
+	run    *props.Run
+	script *scriptText
+}
+
+// binding is a bound variable and a place where it can be named.
+type binding struct {
+	*symbol
+	reach source.Span
+}
+
+// tie is the variables that a scenario makes one value because they share a name.
+type tie struct {
+	at      source.Span
+	symbols []*symbol
+}
+
+func (x *Index) addProps(tree *props.File, members []*member) {
+	p := &propsText{index: x, tree: tree, members: members, top: &scope{values: new([]*symbol)}, bindings: map[string][]binding{}}
+	p.text = newText(tree.Source, p, props.Lexemes)
+	x.texts = append(x.texts, p.text)
+	for _, m := range members {
+		p.bind(m.at, m.symbol)
+		p.top.scripts = append(p.top.scripts, m.script)
+	}
+	for _, invariant := range tree.Invariants {
+		p.declareLet(p.top, invariant, "An invariant. In a formula, it holds before the run.")
+	}
+	p.declareBlock(p.top, &tree.Block)
+	merged := map[string]*[]*symbol{}
+	for _, block := range tree.Fors {
+		if merged[block.Name] == nil {
+			merged[block.Name] = new([]*symbol)
+		}
+		s := &scope{braces: block.Braces, values: merged[block.Name], scripts: []*scriptText{p.useScript(block.Name, block.NameSpan)}}
+		p.blocks = append(p.blocks, s)
+		p.declareBlock(s, &block.Block)
+	}
+	for _, scenario := range tree.Scenarios {
+		p.declareScenario(scenario)
+	}
+	for i := range p.tokens {
+		if p.follow(i); p.tokens[i].refs == nil {
+			p.resolve(i)
+		}
+	}
+	p.collectLiterals()
+}
+
+func (p *propsText) declare(kind Kind, decl props.Decl, space any, doc Doc) *symbol {
+	if kind == Variable {
+		decl.Name = "$" + decl.Name
+	}
+	s := p.index.declare(kind, decl.Name, decl.NameSpan, space, doc)
+	p.bind(decl.NameSpan, s)
+	return s
+}
+
+func (p *propsText) useScript(name string, at source.Span) *scriptText {
+	for _, m := range slices.Backward(p.members) {
+		if m.name == name {
+			p.bind(at, m.symbol)
+			return m.script
+		}
+	}
+	return &scriptText{}
+}
+
+func (p *propsText) declareLet(s *scope, let *props.Let, text string) {
+	*s.values = append(*s.values, p.declare(Let, let.Decl, s.values, Doc{p.quote(let.Span), text}))
+	p.declareBinders(let.Value, let.Decl)
+}
+
+func (p *propsText) declareBlock(s *scope, block *props.Block) {
+	for _, let := range block.Lets {
+		p.declareLet(s, let, "")
+	}
+	for _, fn := range block.Fns {
+		*s.values = append(*s.values, p.declare(Fn, fn.Decl, s.values, Doc{fn.Signature(), "A function known only through assumptions."}))
+	}
+	for _, assumption := range block.Assumptions {
+		p.declare(Property, assumption.Decl, s.values, Doc{})
+		p.declareBinders(assumption.Formula, assumption.Decl)
+	}
+	for _, property := range block.Properties {
+		p.declare(Property, property.Decl, s.values, Doc{})
+		p.declareBinders(property.Formula, property.Decl)
+		for _, binder := range outermost(property.Formula, slices.Concat(block.Lets, p.tree.Lets)) {
+			if i := slices.IndexFunc(p.bindings[binder.Name], func(b binding) bool { return b.at == binder.NameSpan }); i >= 0 && property.By.File != nil {
+				p.bindings[binder.Name] = append(p.bindings[binder.Name], binding{p.bindings[binder.Name][i].symbol, property.By})
+			}
+		}
+		for _, assert := range property.Asserts {
+			p.declareBinders(assert.Formula, property.Decl)
+		}
+	}
+}
+
+// outermost gives the variables that asserts may name. It uses up the lets, which may have cycles.
+func outermost(formula *props.Expr, lets []*props.Let) []*props.Binder {
+	binders, body := formula.Outermost()
+	if i := slices.IndexFunc(lets, func(l *props.Let) bool { return l.Name == body.Name }); i >= 0 && body.Kind == props.Word {
+		value := lets[i].Value
+		return append(binders, outermost(value, slices.Delete(lets, i, i+1))...)
+	}
+	return binders
+}
+
+func (p *propsText) declareBinders(formula *props.Expr, decl props.Decl) {
+	props.Walk(formula, func(e *props.Expr) bool {
+		for _, binder := range e.Binders {
+			if binder.Name == "" {
+				continue
+			}
+			reach := binder.To(e.Args[0].Span)
+			if decl.Broken && reach.End >= formula.End {
+				// The error cut the body short.
+				reach.End = decl.End
+			}
+			s := p.declare(Bound, props.Decl{Name: binder.Name, NameSpan: binder.NameSpan}, e, Doc{binder.Text(), "Bound by " + e.Name + "."})
+			p.bindings[s.name] = append(p.bindings[s.name], binding{s, reach})
+		}
+		return true
+	})
+}
+
+func (p *propsText) declareScenario(scenario *props.Scenario) {
+	s := &scope{braces: scenario.Braces, values: new([]*symbol), scenario: scenario}
+	p.blocks = append(p.blocks, s)
+	p.declare(Scenario, scenario.Decl, p.tree, Doc{})
+	for _, v := range scenario.Vars {
+		s.vars = append(s.vars, p.declare(Variable, v.Decl, s, Doc{p.quote(v.Span), "A variable of the scenario."}))
+	}
+	for i, label := range scenario.Labels() {
+		run := scenario.Runs[i]
+		each := step{p.declare(Step, label, s, Doc{p.quote(run.Span), "A step of the scenario."}), run, p.useScript(run.Script, run.ScriptSpan)}
+		if run.Name == "" {
+			each.label.fixed = "it is made from the script's name; label the step with `as`"
+		}
+		for _, argument := range run.With {
+			p.bind(argument.NameSpan, named(each.script.vars, "$"+argument.Name)...)
+			if i := p.before(argument.NameSpan.End); argument.Name != "" && p.tokens[i].refs == nil {
+				// It names nothing, and must not be taken for the scenario's variable.
+				p.tokens[i].refs = []*symbol{}
+			}
+		}
+		s.steps, s.scripts = append(s.steps, each), append(s.scripts, each.script)
+	}
+	p.declareBlock(s, &scenario.Block)
+	shared := s.inputs()
+	for _, v := range shared {
+		p.index.ties = append(p.index.ties, tie{scenario.NameSpan, named(shared, v.name)})
+	}
+}
+
+// inputs gives a scenario's own variables, and those that its steps take from it.
+func (s *scope) inputs() []*symbol {
+	vars := slices.Clone(s.vars)
+	for _, each := range s.steps {
+		for _, v := range each.script.vars {
+			if v.input && !slices.ContainsFunc(each.run.With, func(l *props.Let) bool { return l.Name == v.name[1:] }) {
+				vars = append(vars, v)
+			}
+		}
+	}
+	return vars
+}
+
+// variables gives those that can be written bare.
+func (s *scope) variables() []*symbol {
+	inputs := s.inputs()
+	vars := inputs
+	for _, each := range s.scripts {
+		for _, v := range each.vars {
+			if s.scenario == nil || !v.input && named(inputs, v.name) == nil {
+				vars = append(vars, v)
+			}
+		}
+	}
+	return vars
+}
+
+// scopeAt gives the block that is open after token i.
+func (p *propsText) scopeAt(i int) *scope {
+	t := p.token(i)
+	for _, s := range p.blocks {
+		if s.braces.Start <= t.Start && t.End <= s.braces.End && (t.End < s.braces.End || !t.is("}")) {
+			return s
+		}
+	}
+	return p.top
+}
+
+// governed adds the scenarios to the file's scope, since its lets and assumptions hold there too.
+func (p *propsText) governed(i int) []*scope {
+	scopes := []*scope{p.scopeAt(i)}
+	if scopes[0] == p.top && !p.token(p.lead(i)).is("prop", "find") {
+		for _, s := range p.blocks {
+			if s.scenario != nil {
+				scopes = append(scopes, s)
+			}
+		}
+	}
+	return scopes
+}
+
+func (p *propsText) stepsAt(i int) (steps []step) {
+	for _, s := range p.governed(i) {
+		steps = append(steps, s.steps...)
+	}
+	return steps
+}
+
+func (p *propsText) labelsAt(i int) (labels []*symbol) {
+	for _, each := range p.stepsAt(i) {
+		labels = append(labels, each.label)
+	}
+	return labels
+}
+
+// variablesAfter gives those that can follow token i.
+func (p *propsText) variablesAfter(i int) (vars []*symbol) {
+	if !p.token(i).is(".") {
+		for _, s := range p.governed(i) {
+			vars = append(vars, s.variables()...)
+		}
+		return vars
+	}
+	for _, each := range p.stepsAt(i) {
+		if each.label.name == p.token(i-1).text {
+			vars = append(vars, each.script.vars...)
+		}
+	}
+	return vars
+}
+
+// valuesAt gives the lets and fns in scope, the block's before the file's.
+func (p *propsText) valuesAt(i int) []*symbol {
+	return slices.Concat(*p.scopeAt(i).values, *p.top.values)
+}
+
+func (p *propsText) boundAt(i int, name string) []*symbol {
+	for _, b := range slices.Backward(p.bindings[name]) {
+		if t := p.token(i); b.reach.Start <= t.Start && t.End <= b.reach.End {
+			return []*symbol{b.symbol}
+		}
+	}
+	return nil
+}
+
+func (p *propsText) resolve(i int) {
+	t, previous := &p.tokens[i], p.token(i-1)
+	if t.Class == source.Variable {
+		for _, v := range named(p.variablesAfter(i-1), t.text) {
+			if !slices.Contains(t.refs, v) {
+				t.refs = append(t.refs, v)
+			}
+		}
+		return
+	}
+	if t.Class != source.Word && t.Class != source.Asset {
+		return
+	}
+	switch lead := p.token(p.lead(i - 1)); {
+	case p.token(i + 1).is("."):
+		t.refs = named(p.labelsAt(i), t.text)
+	case previous.is("."):
+		t.refs = named(stepAtoms, t.text)
+	case previous.is("(") && p.token(i-2).is("fails"):
+		t.refs = named(failures, t.text)
+	case previous.is("in") && p.token(i-2).declares:
+		t.refs = named(domains, t.text)
+	case t.is("run", "vars") && p.scopeAt(i).scenario != nil, t.is("as", "with") && lead.is("run"),
+		previous.is("runtime"), previous.is("[") && p.token(i-2).is("#!"):
+		t.Class = source.Keyword
+	case lead.is("fn"):
+		t.refs = named(fnTypes, t.text)
+	case lead.is("vars"):
+		t.refs = named(scriptTypes, t.text)
+	default:
+		t.refs = p.resolveWord(i)
+	}
+}
+
+// resolveWord follows the checker: only a function is called, so it may share its name with a value.
+func (p *propsText) resolveWord(i int) []*symbol {
+	name, called := p.tokens[i].text, p.token(i+1).is("(")
+	if bound := p.boundAt(i, name); bound != nil && !called {
+		return bound
+	}
+	for _, value := range named(p.valuesAt(i), name) {
+		if called == (value.kind == Fn) {
+			return []*symbol{value}
+		}
+	}
+	return named(atoms, name)
+}
+
+func (p *propsText) leads(t token) bool {
+	return t.Class == source.Keyword && t.refs == nil &&
+		t.is("prop", "find", "assume", "let", "fn", "script", "for", "scenario", "invariant", "runtime", "run", "vars")
+}
+
+func (p *propsText) callee(i int) *symbol {
+	if t := p.token(i); len(t.refs) > 0 && !t.declares {
+		return t.refs[0]
+	}
+	return nil
+}
