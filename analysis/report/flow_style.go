@@ -20,10 +20,11 @@ h1 { margin: 0; font-size: 18px; font-weight: 600; }
 h2 { margin: 16px 0 0; padding-top: 10px; border-top: 1px solid var(--rule); font-size: 14px; font-weight: 600; }
 p { margin: 8px 0; }
 pre { margin: 4px 0; font: 12px var(--mono); color: var(--faint); white-space: pre-wrap; }
-code { display: inline-block; padding: 1px 4px; border-radius: 4px; background: var(--card); color: inherit; font: 12px var(--mono); }
+code { padding: 1px 4px; border-radius: 4px; background: var(--card); color: inherit; font: 12px var(--mono); }
 dl { display: flex; gap: 8px; margin: 4px 0; }
 dt { flex: 0 0 66px; color: var(--faint); overflow-wrap: normal; }
 dd { margin: 0; }
+dd code, .failure code { display: inline-block; }
 figure { margin: 12px 0; overflow-x: auto; }
 .badge { margin-left: 6px; padding: 1px 9px; border: 1px solid; border-radius: 10px; font-size: 11px; vertical-align: 2px; }
 .passed, .gain { color: var(--good); }

@@ -25,7 +25,7 @@ assume $buyer != @world
 prop paid_for: success
   => sent($buyer) == $price
 
-prop fee_at_most_a_tenth: success
+prop fee_capped: success
   and $price >= 25
   and $buyer != @fees
   and $seller != @fees
@@ -99,7 +99,7 @@ test("a code action draws the money flow, in both themes", async () => {
 
 test("an edit to the script makes the marks pending, and the drawing follows", async () => {
   await editor.open("sale.num");
-  await editor.quickFix("Show the money flow of fee_at_most_a_tenth");
+  await editor.quickFix("Show the money flow of fee_capped");
   await editor.page.keyboard.press("Escape");
   await editor.page.keyboard.press("Control+End");
   await editor.page.keyboard.insertText("send $price (source = @world destination = $buyer)\n");
