@@ -2,6 +2,7 @@ package assist_test
 
 import (
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/numprove/numprove/analysis"
@@ -57,6 +58,39 @@ func TestEveryStageOfTypingHasWellFormedAnswers(t *testing.T) {
 			if edits, err := x.Rename(file.Path, end, "fresh"); err == nil && len(edits) == 0 {
 				t.Fatalf("an empty rename in:\n%s", file.Text)
 			}
+		}
+	}
+}
+
+// The checker resolves names its own way, so it would find a use that a rename missed.
+func TestRenamedExamplesStillCheck(t *testing.T) {
+	engine := analysis.NewEngine(analysis.Options{})
+	defer engine.Close()
+	inJSON := analysis.Subject{
+		Script: source.NewFile("l.json", `{"transactions": {"T": {"script": "vars { string $\u0069d }\nset_tx_meta(\"é\", $id) send [A 1] (source = @world destination = @u:$id)"}}}`),
+		Props:  source.NewFile("l.json.props", "prop p: received(@u:$id) == 1"),
+	}
+	for _, subject := range []analysis.Subject{inJSON, example(t, "issuer/ledger.yaml"), example(t, "marketplace/ledger.yaml"), example(t, "hints/tiers.num")} {
+		x, renamed := assist.New([]analysis.Subject{subject}), 0
+		for _, h := range append(x.Highlights(subject.Script.Path), x.Highlights(subject.Props.Path)...) {
+			if !h.Declares {
+				continue
+			}
+			edits, err := x.Rename(h.File.Path, h.Start, "fresh")
+			if err != nil {
+				if h.Kind != assist.Variable || !strings.Contains(err.Error(), " share ") {
+					t.Errorf("%s: %v", h.Location(), err)
+				}
+				continue
+			}
+			renamed++
+			report := engine.Load(analysis.Subject{Script: subject.Script.Apply(edits), Props: subject.Props.Apply(edits)}).Report()
+			if source.HasErrors(report.Problems) {
+				t.Errorf("%s: %s", h.Location(), report.Problems[0].Message)
+			}
+		}
+		if renamed < 2 {
+			t.Errorf("%s: only %d names were renamed", subject.Path(), renamed)
 		}
 	}
 }

@@ -21,9 +21,10 @@ func (x *Index) Renamable(path string, offset int) (source.Span, error) {
 }
 
 func (t token) bare() source.Span {
-	if t.Class == source.Variable {
+	switch t.Class {
+	case source.Variable:
 		t.Start++
-	} else if t.Class == source.String {
+	case source.String:
 		t.Start, t.End = t.Start+1, t.End-1
 	}
 	return t.Span
