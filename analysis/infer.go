@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover"
 	"github.com/numprove/numprove/prover/infer"
 	"github.com/numprove/numprove/script/schema"
@@ -127,6 +128,15 @@ func (e *Engine) draft(ctx context.Context, file *source.File) (drafts []*drafte
 	return drafts, err
 }
 
+// blockName quotes a template's name unless it is a word.
+func blockName(name string) string {
+	file, diagnostics := props.Parse(source.NewFile("", "for "+name+" {}"))
+	if !source.HasErrors(diagnostics) && len(file.Fors) == 1 && file.Fors[0].Name == name {
+		return name
+	}
+	return `"` + name + `"`
+}
+
 func starterOf(path string, drafts []*drafted) *Starter {
 	starter := &Starter{}
 	text := "// What the script does today, all proved. Keep what you meant, and fix what you did not.\n"
@@ -140,18 +150,13 @@ func starterOf(path string, drafts []*drafted) *Starter {
 			starter.Gaps = append(starter.Gaps, gap)
 			text += "\n// " + gap + ".\n"
 		case schema.IsPath(path):
-			text += "\nfor " + d.name + " {\n"
-			for line := range strings.Lines(d.String()) {
-				if line != "\n" {
-					text += "  "
-				}
-				text += line
-			}
-			text += "}\n"
+			text += "\nfor " + blockName(d.name) + " {\n" + d.String() + "}\n"
 		default:
 			text += "\n" + d.String()
 		}
 	}
-	starter.File = source.NewFile(path+propsExtension, text)
+	file := source.NewFile(path+propsExtension, text)
+	edits, _ := props.Format(file) // A text that it cannot read is refused when it is proved.
+	starter.File = file.Apply(edits)
 	return starter
 }

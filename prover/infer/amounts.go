@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"regexp"
 	"slices"
 
 	"github.com/numprove/numprove/props"
@@ -30,6 +31,19 @@ func (d *drafter) assets(succeeding folder) []string {
 	return assets
 }
 
+var idPattern = regexp.MustCompile(`:\$\w+`)
+
+// label leaves the ids out of an account's name, if that still tells it from the others.
+func (d *drafter) label(party string) string {
+	short := idPattern.ReplaceAllString(party, "")
+	if slices.ContainsFunc(d.session.Spec.Env.Parties, func(other string) bool {
+		return other != party && idPattern.ReplaceAllString(other, "") == short
+	}) {
+		return party
+	}
+	return short
+}
+
 func (d *drafter) describeAmounts(succeeding folder, payers, payees []string) {
 	assets, limit := d.assets(succeeding), len(d.draft.Properties)+maxAmounts
 	for _, side := range []struct {
@@ -38,12 +52,14 @@ func (d *drafter) describeAmounts(succeeding folder, payers, payees []string) {
 	}{{"sent", "pays", payers}, {"received", "receives", payees}} {
 		for _, party := range side.parties {
 			for _, asset := range assets {
-				name := party + " " + side.verb
+				name := d.label(party) + " " + side.verb
 				if len(assets) > 1 {
 					name += " " + asset
 				}
 				if len(d.draft.Properties) < limit && d.ctx.Err() == nil {
-					d.describeAmount(succeeding, name, d.atom(side.function, party, asset))
+					d.describeAmount(succeeding, name, d.atom(side.function, party, asset), func() *term.Term {
+						return d.turnover(succeeding, payers, asset)
+					})
 				}
 			}
 		}
@@ -52,14 +68,14 @@ func (d *drafter) describeAmounts(succeeding folder, payers, payees []string) {
 
 // amount folds a total, unless it is too large to end up short.
 func (d *drafter) amount(succeeding folder, total *term.Term) *term.Term {
-	if total = replaced(total, d.translate("success"), term.True); size(total) >= maxTermSize {
+	if total = replaced(total, d.translate("success"), term.True); succeeding.isTooLarge(total) {
 		return total
 	}
 	return succeeding.fold(total)
 }
 
 // describeAmount gives a total exactly, or else by cases, or else within bounds.
-func (d *drafter) describeAmount(succeeding folder, name, atom string) {
+func (d *drafter) describeAmount(succeeding folder, name, atom string, turnover func() *term.Term) {
 	total := d.translate(atom)
 	if total == nil {
 		return
@@ -77,7 +93,7 @@ func (d *drafter) describeAmount(succeeding folder, name, atom string) {
 		}
 		return
 	}
-	if size(total) < maxTermSize {
+	if !succeeding.isTooLarge(total) {
 		for _, share := range sharesIn(total) {
 			if succeeding.implies(term.Eq(total, share)) && claim("", " == ", share) {
 				return
@@ -95,12 +111,20 @@ func (d *drafter) describeAmount(succeeding folder, name, atom string) {
 			return
 		}
 	}
-	inputs := d.session.Amounts()
-	for _, input := range inputs[:min(len(inputs), maxAssets)] {
-		if d.add(amounts, name+" at most", "success => "+atom+" <= "+input) {
-			return
+	if len(d.session.Spec.Env.Parties) <= maxParties {
+		claim(" at most", " <= ", turnover())
+	}
+}
+
+// turnover is all that a run moves in an asset.
+func (d *drafter) turnover(succeeding folder, payers []string, asset string) *term.Term {
+	total := term.Zero
+	for _, payer := range payers {
+		if sent := d.translate(d.atom("sent", payer, asset)); sent != nil {
+			total = term.Add(total, sent)
 		}
 	}
+	return d.amount(succeeding, total)
 }
 
 // describeCases handles a total that hangs on one condition.
@@ -130,14 +154,17 @@ func (d *drafter) describeCases(succeeding folder, name, atom string, total *ter
 // a split is written as what the others leave, but equals one of these.
 func sharesIn(total *term.Term) (shares []*term.Term) {
 	term.Visit(func(t *term.Term) bool {
-		if ratio, base := shareOf(t); base != nil && ratio.Sign() < 0 {
-			shares = append(shares, term.Add(base, t))
-		} else if base != nil {
-			shares = append(shares, t)
+		if _, base := shareOf(t); base != nil {
+			// Terms write floor(97% * x) as x + floor(-3% * x).
+			shares = append(shares, t, term.Add(base, t))
+			_, parts := base.Parts()
+			for _, part := range parts {
+				shares = append(shares, term.Add(part.Atom, t))
+			}
 		}
 		return true
 	}, total)
-	return shares
+	return slices.DeleteFunc(shares, func(share *term.Term) bool { return share.Sort != term.Int })
 }
 
 // bound takes the choices out of a sum, giving one that is no less if direction

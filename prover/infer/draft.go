@@ -75,10 +75,35 @@ func (d *Draft) String() string {
 	return strings.TrimPrefix(text.String(), "\n")
 }
 
+// width is where lines are broken, if an operator allows it.
+const width = 100
+
 func (p Property) String() string {
-	const width = 100
 	if line := "prop " + p.Name + ": " + p.Formula; len(line) <= width && !strings.Contains(line, "\n") {
 		return line
 	}
-	return "prop " + p.Name + ":\n  " + strings.ReplaceAll(p.Formula, "\n", "\n  ")
+	text := "prop " + p.Name + ":"
+	for line := range strings.SplitSeq(p.Formula, "\n") {
+		line = "  " + line
+		for at := breakIn(line); at > 0; at = breakIn(line) {
+			text, line = text+"\n"+line[:at], "   "+line[at:]
+		}
+		text += "\n" + line
+	}
+	return text
+}
+
+var breakPattern = regexp.MustCompile(` (\+|-|or|=>|==|>=) `)
+
+// breakIn gives the place of the last operator that fits and is in no brackets, or 0 to leave a line whole.
+func breakIn(line string) (at int) {
+	const shortest = 30
+	for _, match := range breakPattern.FindAllStringIndex(line, -1) {
+		head := line[:match[0]]
+		isOutermost := strings.Count(head, "(") == strings.Count(head, ")") && strings.Count(head, `"`)%2 == 0
+		if len(line) > width && len(head) >= shortest && len(head) <= width && isOutermost {
+			at = len(head)
+		}
+	}
+	return at
 }

@@ -12,9 +12,12 @@ import (
 
 // Bounds on shortening. Stopping early only leaves a term longer.
 const (
-	maxTermSize  = 400
-	maxQuestions = 1500
-	questionTime = 500 * time.Millisecond
+	maxTermSize = 400
+	// The terms of asset scaling never come out short, and are slow to ask about.
+	maxScalingTermSize = 40
+	maxQuestions       = 1500
+	foldingTime        = 3 * time.Second
+	questionTime       = 500 * time.Millisecond
 )
 
 // oracle answers a bounded number of questions about terms.
@@ -22,9 +25,23 @@ type oracle struct {
 	ctx     context.Context
 	session *prover.Session
 	answers map[term.ID]bool
+	// left is the time that questions may still take.
+	left time.Duration
 }
 
-func (o *oracle) spent() bool { return len(o.answers) >= maxQuestions || o.ctx.Err() != nil }
+// renew gives a fresh allowance, so that one hard topic does not starve the next.
+func (o *oracle) renew() { o.answers, o.left = map[term.ID]bool{}, foldingTime }
+
+func (o *oracle) isTooLarge(t *term.Term) bool {
+	if len(o.session.Spec.Env.Scaled) > 0 {
+		return size(t) >= maxScalingTermSize
+	}
+	return size(t) >= maxTermSize
+}
+
+func (o *oracle) spent() bool {
+	return len(o.answers) >= maxQuestions || o.left <= 0 || o.ctx.Err() != nil
+}
 
 func (o *oracle) refutes(formula *term.Term) bool {
 	if formula.IsConst() {
@@ -34,8 +51,9 @@ func (o *oracle) refutes(formula *term.Term) bool {
 	if !asked && !o.spent() {
 		ctx, cancel := context.WithTimeout(o.ctx, questionTime)
 		defer cancel()
+		start := time.Now()
 		refuted = o.session.Refutes(ctx, formula)
-		o.answers[formula.ID] = refuted
+		o.answers[formula.ID], o.left = refuted, o.left-time.Since(start)
 	}
 	return refuted
 }
@@ -48,8 +66,10 @@ type folder struct {
 }
 
 func (o *oracle) given(facts ...*term.Term) folder {
-	f := folder{o, term.And(facts...), map[term.ID]*term.Term{}}
-	for _, fact := range conjuncts(f.facts) {
+	all := conjuncts(term.And(facts...))
+	// Doing without a fact only leaves a term longer.
+	f := folder{o, term.And(slices.DeleteFunc(slices.Clone(all), o.isTooLarge)...), map[term.ID]*term.Term{}}
+	for _, fact := range all {
 		f.done[fact.ID], f.done[term.Not(fact).ID] = term.True, term.False
 	}
 	return f
@@ -132,7 +152,7 @@ func (f folder) shorten(t *term.Term) *term.Term {
 func (f folder) conjunction(parts []*term.Term) *term.Term {
 	parts = largestFirst(parts)
 	for i, part := range parts {
-		if parts[i] = term.True; f.spent() || size(part) >= maxTermSize {
+		if parts[i] = term.True; f.spent() || f.isTooLarge(part) {
 			parts[i] = part
 		} else {
 			parts[i] = f.given(f.facts, term.And(parts...)).fold(part)

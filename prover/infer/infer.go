@@ -12,14 +12,10 @@ import (
 	"github.com/numprove/numprove/prover"
 	"github.com/numprove/numprove/prover/encode"
 	"github.com/numprove/numprove/prover/term"
-	"github.com/numprove/numprove/script"
 )
 
-// The time for one candidate, and for shortening all of a script's terms.
-const (
-	candidateTime = 2 * time.Second
-	foldingTime   = 5 * time.Second
-)
+// candidateTime is for proving one candidate.
+const candidateTime = 2 * time.Second
 
 type drafter struct {
 	speller
@@ -31,10 +27,9 @@ type drafter struct {
 // Script drafts properties in a session that has no assumptions. When ctx ends
 // it gives those that it has proved by then.
 func Script(ctx context.Context, session *prover.Session) *Draft {
-	folding, cancel := context.WithTimeout(ctx, foldingTime)
-	defer cancel()
-	d := &drafter{speller: speller{session, map[term.ID]word{}}, ctx: ctx, oracle: &oracle{folding, session, map[term.ID]bool{}}}
-	d.nameInputs()
+	d := &drafter{speller: speller{session, map[term.ID]word{}}, ctx: ctx, oracle: &oracle{ctx: ctx, session: session}}
+	d.oracle.renew()
+	d.nameVariables(false, func(t *term.Term) *term.Term { return t })
 	if d.search("success").None {
 		d.avoidOlderRuntime("fails")
 		d.add(outcome, "never_succeeds", "fails")
@@ -42,10 +37,11 @@ func Script(ctx context.Context, session *prover.Session) *Draft {
 		d.assumeOrdinary()
 		d.avoidOlderRuntime("success")
 		succeeding := d.oracle.given(d.assumed(), d.translate("success"))
-		d.nameMetadata(succeeding)
+		d.nameVariables(true, succeeding.fold)
 		payers, payees := d.parties("sent"), d.parties("received")
 		d.describeReach(payers, payees)
 		d.describeOutcome(payers)
+		d.oracle.renew()
 		d.describeAmounts(succeeding, payers, payees)
 	}
 	d.dropUnneededAssumptions()
@@ -60,30 +56,13 @@ func (d *drafter) translate(text string) *term.Term {
 	return nil
 }
 
-// nameInputs gives words to the variables that the caller sets.
-func (d *drafter) nameInputs() {
-	env := d.session.Spec.Env
-	for name, kind := range env.Vars {
-		if slices.Contains(env.Computed, name) {
-			continue
-		}
-		// The unknown of a name is the same for a string, but for its language.
-		switch text := "$" + name; kind {
-		case props.String:
-			value, _ := encode.Variable(name, script.TypeString)
-			d.words[value.Name.ID] = word{text, kind}
-		default:
-			d.nameVariable(text, kind, func(t *term.Term) *term.Term { return t })
-		}
-	}
-}
-
-// nameMetadata gives words to the values that variables read from metadata.
-func (d *drafter) nameMetadata(succeeding folder) {
+// nameVariables gives words to the values of the variables that the caller sets,
+// or else of the computed ones. A computed one has its value only once folded.
+func (d *drafter) nameVariables(computed bool, fold func(*term.Term) *term.Term) {
 	env := d.session.Spec.Env
 	for _, name := range slices.Sorted(maps.Keys(env.Vars)) {
-		if slices.Contains(env.Computed, name) {
-			d.nameVariable("$"+name, env.Vars[name], succeeding.fold)
+		if slices.Contains(env.Computed, name) == computed {
+			d.nameVariable("$"+name, env.Vars[name], fold)
 		}
 	}
 }
@@ -104,6 +83,7 @@ func (d *drafter) nameVariable(text string, kind props.Type, fold func(*term.Ter
 	}
 	switch kind {
 	case props.String:
+		argument("has_meta(@world, "+text+")", 2, word{text, kind})
 	case props.Account:
 		argument("has_meta("+text+`, "")`, 0, word{text, kind})
 	case props.Asset:

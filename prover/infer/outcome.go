@@ -7,7 +7,13 @@ import (
 	"github.com/numprove/numprove/prover/term"
 )
 
-const maxConditions = 10
+// The most checks of a script that are looked at, and the most conditions in an
+// exact property and in one that is not.
+const (
+	maxChecks            = 40
+	maxConditions        = 12
+	maxPartialConditions = 5
+)
 
 // ExactOutcomes are the names of the properties that say exactly when a script succeeds.
 var ExactOutcomes = []string{"always_succeeds", "succeeds_exactly_when"}
@@ -31,12 +37,15 @@ func (d *drafter) describeOutcome(payers []string) {
 		return
 	}
 	assumed := d.oracle.given(d.assumed())
+	checks := largestFirst(conjuncts(term.Simplify(term.And(assumed.facts, d.translate("success")))))
+	checks = slices.DeleteFunc(checks, func(check *term.Term) bool { return assumed.done[check.ID] == term.True })
 	// The first pass can split a condition into parts that the second finds redundant.
-	needs := d.conditions(assumed.fold(assumed.fold(d.translate("success"))))
+	needs := d.conditions(assumed.fold(assumed.fold(term.And(checks[max(0, len(checks)-maxChecks):]...))))
 	if len(needs) > 0 {
 		if d.add(outcome, ExactOutcomes[1], "success <=> "+all(needs)) {
 			return
 		}
+		needs = needs[:min(len(needs), maxPartialConditions)]
 		d.add(outcome, "succeeds_only_if", "success => "+all(needs))
 	}
 	if funded := slices.Concat(needs, d.funded(payers)); len(funded) > len(needs) && d.proves(all(funded)+" => success") {
@@ -70,12 +79,7 @@ func (d *drafter) funded(payers []string) []string {
 	succeeding := d.oracle.given(d.assumed(), d.translate("success"))
 	var conditions []string
 	for _, asset := range d.assets(succeeding) {
-		total := term.Zero
-		for _, payer := range payers {
-			if sent := d.translate(d.atom("sent", payer, asset)); sent != nil {
-				total = term.Add(total, d.amount(succeeding, sent))
-			}
-		}
+		total := d.turnover(succeeding, payers, asset)
 		for _, payer := range payers {
 			if text := d.spell(total); text != "" && payer != "@world" && len(conditions) < maxConditions {
 				conditions = append(conditions, d.atom("before", payer, asset)+" >= "+text)

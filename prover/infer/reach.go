@@ -58,7 +58,7 @@ func (d *drafter) describeReach(payers, payees []string) {
 	if every = ""; binder != "" {
 		every = "forall x in assets: "
 	}
-	if isLong || !d.add(conservation, "conserved", every+wrapped(deltas, "+")+" == 0") {
+	if isLong || !d.add(conservation, "conserved", every+strings.Join(deltas, " + ")+" == 0") {
 		d.add(conservation, "conserved", every+"sum(a in accounts: "+d.atom("delta", "a", asset)+") == 0")
 	}
 }
@@ -71,17 +71,7 @@ func prefixed(prefix string, texts []string) []string {
 	return result
 }
 
-func anyOf(conditions []string) string { return wrapped(conditions, "or") }
-
-// wrapped joins operands, a few to a line.
-func wrapped(operands []string, operator string) string {
-	const perLine = 3
-	var lines []string
-	for line := range slices.Chunk(operands, perLine) {
-		lines = append(lines, strings.Join(line, " "+operator+" "))
-	}
-	return strings.Join(lines, "\n  "+operator+" ")
-}
+func anyOf(conditions []string) string { return strings.Join(conditions, " or ") }
 
 // familiesOf covers accounts by conditions on `a`, one for all that share a first segment.
 func familiesOf(parties []string) []string {

@@ -15,7 +15,7 @@ import (
 // The most that is worth reading in one expression.
 const (
 	maxSpelledTerms = 40
-	maxSpelledBytes = 160
+	maxSpelledBytes = 260
 )
 
 // unspellable stands for a term that properties have no words for. No formula parses with it.
@@ -129,7 +129,7 @@ func (s speller) comparison(sum *term.Term, operator string, bound num.Num) stri
 }
 
 func (s speller) text(t *term.Term, kind props.Type) string {
-	if known, ok := s.words[t.ID]; ok {
+	if known, ok := s.words[t.ID]; ok && known.kind == kind {
 		return known.text
 	}
 	switch {
