@@ -26,7 +26,7 @@ func (p *Prover) Compare(ctx context.Context, before, after *Program, beforeSpec
 		}
 	}
 	spec := props.Compose([]*props.Step{old, changed}, inputs, []*props.Spec{beforeSpec, afterSpec})
-	c := castOf([]*Program{before.In(Setting{}), after.In(Setting{})}, spec)
+	c := castOf([]*Program{before.In(Setting{Chart: before.setting.Chart}), after.In(Setting{Chart: after.setting.Chart})}, spec)
 	c.play.Apart = true
 	s := p.open(c, spec)
 	ctx, cancel := s.timed(ctx)

@@ -84,7 +84,7 @@ func (s *Session) describe(trial *Trial, formula *props.Expr) *Example {
 	example.Changes = changes(trial.World, holdings, 0, len(outcomes))
 	for i, step := range trial.Steps {
 		example.Steps = append(example.Steps, StepExample{
-			Script: s.Spec.Steps[i].Script, Label: step.Label, Given: step.Input.Variables,
+			Script: cmp.Or(s.Spec.Steps[i].Script, step.Label), Label: step.Label, Given: step.Input.Variables,
 			Variables: s.shownVariables(trial, formula, step.Label), Outcome: outcomes[i], Changes: changes(trial.World, holdings, i, i+1),
 		})
 		example.Outcome.Failure = cmp.Or(example.Outcome.Failure, outcomes[i].Failure)
