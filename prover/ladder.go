@@ -66,7 +66,7 @@ func (s *Session) ask(ctx context.Context, problem *smt.Problem) (solver.Answer,
 	answer, err := s.Pool.Check(ctx, problem.Query)
 	switch {
 	case err != nil && ctx.Err() != nil:
-		return answer, &Result{Status: Unknown, Reason: context.Cause(ctx).Error(), Transient: true}
+		return answer, interrupted(ctx)
 	case err != nil:
 		return answer, &Result{Status: SolverError, Reason: err.Error(), Transient: true}
 	case answer.Verdict == solver.Unknown:
@@ -77,6 +77,10 @@ func (s *Session) ask(ctx context.Context, problem *smt.Problem) (solver.Answer,
 		return answer, &Result{Status: Unknown, Reason: reason, Transient: true}
 	}
 	return answer, nil
+}
+
+func interrupted(ctx context.Context) *Result {
+	return &Result{Status: Unknown, Reason: context.Cause(ctx).Error(), Transient: true}
 }
 
 func faulty(trial *Trial) Finding {

@@ -39,14 +39,21 @@ func Load(file *source.File) (*Program, []source.Diagnostic) {
 	if source.HasErrors(diagnostics) {
 		return nil, diagnostics
 	}
+	env := envOf(tree)
+	if problem := pastLimits(tree, env); problem != nil {
+		return nil, append(diagnostics, *problem)
+	}
 	return &Program{
-		Script: tree, env: envOf(tree),
+		Script: tree, env: env,
 		official: sync.OnceValues(func() (runner, error) { return replay.Load(tree) }),
 	}, diagnostics
 }
 
 func loadIR(file *source.File) (*Program, []source.Diagnostic) {
 	code, problem := ir.Parse(file)
+	if problem == nil {
+		problem = irPastLimits(code)
+	}
 	var vm *replay.VM
 	if problem == nil {
 		vm, problem = replay.LoadVM(code)

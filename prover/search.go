@@ -106,8 +106,13 @@ func (s *Session) Search(ctx context.Context, goal Goal) Finding {
 		return faulty(samples[at])
 	}
 	m := s.matcher(goal)
-	if at := slices.IndexFunc(samples, m.meets); at >= 0 && !s.exactOnly {
-		return Finding{Trial: samples[at]}
+	for _, trial := range samples {
+		if ctx.Err() != nil {
+			return Finding{Doubt: *interrupted(ctx)}
+		}
+		if !s.exactOnly && m.meets(trial) {
+			return Finding{Trial: trial}
+		}
 	}
 	const long = 4
 	if s.statements() >= long && !s.exactOnly {
@@ -118,8 +123,11 @@ func (s *Session) Search(ctx context.Context, goal Goal) Finding {
 		}
 	}
 	query, ground := s.translate(m)
-	if ground.Lean != nil && !s.exactOnly && s.disproves(ctx, query, ground.Lean) {
+	if weaker := cmp.Or(ground.Lean, ground.Formula); (ground.Cut || ground.Lean != nil && !s.exactOnly) && s.disproves(ctx, query, weaker) {
 		return Finding{None: true}
+	}
+	if ground.Cut {
+		return doubt(Unknown, query.Doubt)
 	}
 	formula, none := s.reduce(ctx, query, ground.Formula)
 	finding := Finding{None: true}

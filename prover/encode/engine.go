@@ -180,11 +180,19 @@ func (e *engine) dequeue(amount *term.Term) []*term.Term {
 			shares[i] = amount
 		default:
 			shares[i] = term.Min(f.left, amount)
-			amount = term.Sub(amount, shares[i])
+			amount = short(term.Sub(amount, shares[i]))
 		}
-		e.queue[i].left = term.Sub(f.left, shares[i])
+		e.queue[i].left = short(term.Sub(f.left, shares[i]))
 	}
 	return shares
+}
+
+// short seals a running total before it grows with every source and destination.
+func short(total *term.Term) *term.Term {
+	if len(total.Args) > maxParts {
+		return term.Seal(total)
+	}
+	return total
 }
 
 func (e *engine) queueHasOneColor() bool {

@@ -11,7 +11,7 @@ import (
 // Bounds on expanding quantifiers. Stopping early can cost a proof, never truth.
 const (
 	// MaxInstances is the most instances that one question may take.
-	MaxInstances = 20_000
+	MaxInstances = 5000
 	// maxDepth is how often an instance may bring in a new account for the next.
 	maxDepth = 2
 )
@@ -31,6 +31,8 @@ type Ground struct {
 	// Base is Formula without the instances of the Trace.
 	Base  *term.Term
 	Trace Trace
+	// Cut reports that expansion stopped at MaxInstances, so that only "unsat" means anything.
+	Cut bool
 	// Lean, if set, is a much smaller formula that follows from Formula.
 	Lean *term.Term
 }
@@ -92,7 +94,7 @@ func (q *Query) Ground(formula *term.Term) Ground {
 	}
 	ground := Ground{Base: term.And(g.asserted...), Closed: term.And(g.closed...), Exact: exact, Witnesses: g.witnesses, Trace: g.trace}
 	ground.Formula = ground.With(g.trace.Made)
-	ground.Lean = g.lean()
+	ground.Lean, ground.Cut = g.lean(), !g.hasRoom()
 	return ground
 }
 

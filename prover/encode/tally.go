@@ -42,9 +42,11 @@ func (t *tally) settle() {
 	}
 }
 
+// maxParts is how long a running sum may get.
+const maxParts = 8
+
 // sealLongSums keeps a running balance short, or n statements would cost n² terms.
 func (t *tally) sealLongSums() {
-	const maxParts = 8
 	for i, entry := range t.entries {
 		if len(entry.amounts) > maxParts {
 			t.entries[i].amounts = []*term.Term{term.Seal(term.Add(entry.amounts...))}

@@ -5,8 +5,8 @@ import (
 	"github.com/numprove/numprove/prover/lang"
 )
 
-// maxTuples bounds the work on one quantifier, past which its value is open.
-const maxTuples = 200_000
+// MaxTuples bounds the work of a quantifier or sum with all that is nested in it, past which its value is open.
+const MaxTuples = 50_000
 
 func (ev *Evaluator) bind(e *props.Expr) Value {
 	var total Value
@@ -35,7 +35,12 @@ func (ev *Evaluator) bind(e *props.Expr) Value {
 // Of the integers, only ones that would decide the quantifier matter.
 func (ev *Evaluator) each(e *props.Expr, visit func() bool) (complete bool) {
 	complete = true
-	budget := maxTuples
+	if len(ev.bound) == 0 {
+		// What cannot be finished gets only a glance, for an early witness.
+		if ev.tuples = 0; ev.tuplesIn(e) > MaxTuples {
+			ev.tuples = MaxTuples - MaxTuples/100
+		}
+	}
 	var extend func(rest, integers []*props.Binder) bool
 	extend = func(rest, integers []*props.Binder) bool {
 		outer := len(ev.bound)
@@ -60,10 +65,30 @@ func (ev *Evaluator) each(e *props.Expr, visit func() bool) (complete bool) {
 				ev.bound = append(ev.bound, binding{binder, number(values[i])})
 			}
 		}
-		budget--
-		return budget > 0 && visit()
+		ev.tuples++
+		return ev.tuples <= MaxTuples && visit()
 	}
 	return extend(e.Binders, nil) && complete
+}
+
+// tuplesIn is how many tuples the deepest nesting in e has at most, or a number past MaxTuples.
+func (ev *Evaluator) tuplesIn(e *props.Expr) int {
+	count := 1
+	for _, arg := range e.Args {
+		if arg.Kind != props.Alias {
+			count = max(count, ev.tuplesIn(arg))
+		}
+	}
+	for _, binder := range e.Binders {
+		size := 0
+		for _, value := range ev.domain(binder.Type) {
+			if binder.Pattern == nil || ev.fits(value.Name, binder.Pattern) {
+				size++
+			}
+		}
+		count = min(count*max(1, size), MaxTuples+1)
+	}
+	return count
 }
 
 // domain lists the ledger's accounts or assets, each once.

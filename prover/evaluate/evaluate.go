@@ -45,6 +45,7 @@ type Evaluator struct {
 	Named []*props.Expr
 
 	bound   []binding
+	tuples  int
 	lets    map[*props.Let]Value
 	domains map[props.Type][]Value
 	// read hears of each balance that an atom is about.

@@ -12,7 +12,7 @@ type operation struct {
 }
 
 // recent makes the same few operations, which every query repeats, nearly free.
-var recent, _ = lru.New[operation, *Language](4096)
+var recent, _ = lru.New[operation, *Language](2048)
 
 func remember(key operation, compute func() *Language) *Language {
 	language, ok := recent.Get(key)

@@ -12,7 +12,9 @@ var ErrTooComplex = errors.New("the regular expression is too complex to reason 
 
 // Compile gives the strings that an RE2 regex matches whole.
 func Compile(regex string) (*Language, error) {
-	if known, ok := recent.Get(operation{name: "compile", text: regex}); ok {
+	if known, ok := recent.Get(operation{name: "compile", text: regex}); ok && known == nil {
+		return nil, ErrTooComplex
+	} else if ok {
 		return known, nil
 	}
 	tree, err := syntax.Parse(regex, syntax.Perl)
@@ -24,10 +26,9 @@ func Compile(regex string) (*Language, error) {
 		return nil, err
 	}
 	language := nondeterministic{program}.determinize()
-	if language == nil {
+	if recent.Add(operation{name: "compile", text: regex}, language); language == nil {
 		return nil, ErrTooComplex
 	}
-	recent.Add(operation{name: "compile", text: regex}, language)
 	return language, nil
 }
 

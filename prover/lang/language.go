@@ -5,6 +5,7 @@ package lang
 import (
 	"encoding/binary"
 	"slices"
+	"sort"
 	"unicode"
 
 	"github.com/zeebo/xxh3"
@@ -51,17 +52,18 @@ func (l *Language) walk(from int, text string) int {
 
 func (l *Language) step(from int, r rune) int {
 	edges := l.states[from].edges
-	return edges[slices.IndexFunc(edges, func(e edge) bool { return r <= e.last })].to
+	return edges[sort.Search(len(edges), func(i int) bool { return r <= edges[i].last })].to
 }
 
 // explore builds the automaton whose states are the keys that next reaches
 // from start. cuts lists, ascending, the last rune of each range that a key
-// treats alike. It gives nil past maxStates.
+// treats alike. It gives nil past maxStates or maxEdges.
 func explore[K comparable](start K, accepts func(K) bool, cuts func(K) []rune, next func(K, rune) K) *Language {
 	keys, index := []K{start}, map[K]int{start: 0}
 	var states []state
+	edges := 0
 	for i := 0; i < len(keys); i++ {
-		if len(keys) > maxStates {
+		if len(keys) > maxStates || edges > maxEdges {
 			return nil
 		}
 		current := state{accepts: accepts(keys[i])}
@@ -73,12 +75,12 @@ func explore[K comparable](start K, accepts func(K) bool, cuts func(K) []rune, n
 			}
 			current.edges = append(current.edges, edge{last, index[key]})
 		}
-		states = append(states, current)
+		states, edges = append(states, current), edges+len(current.edges)
 	}
 	return minimize(states)
 }
 
-const maxStates = 2000
+const maxStates, maxEdges = 2000, 60_000
 
 // minimize merges equivalent states by Moore's refinement. States come in
 // breadth-first order, which merging keeps, so the result is canonical.

@@ -10,7 +10,7 @@ import (
 // Bounds on the axioms. Leaving one out can cost a proof, never truth.
 const (
 	maxRounds  = 8
-	maxAxioms  = 200_000
+	maxAxioms  = 50_000
 	maxRegions = 64
 	// A set of strings this small is spelled out, so that the solver can count it.
 	maxSpelled = 8
@@ -110,6 +110,9 @@ func (th *theory) apply(t *term.Term) {
 	}
 	uses.all = append(uses.all, t)
 	for _, other := range others {
+		if len(th.axioms) >= maxAxioms {
+			return
+		}
 		if same := term.AllEqual(t.Args, other.Args); same != term.False {
 			th.add(term.Implies(same, term.Eq(t, other)))
 		}

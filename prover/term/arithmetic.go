@@ -5,18 +5,21 @@ import "github.com/numprove/numprove/prover/num"
 // Mul multiplies. It distributes over a rational side, so that p*x and
 // (1-p)*x share one product.
 func Mul(a, b *Term) *Term {
+	// A product of many sums would double with each.
+	const maxParts = 64
+	short := max(1, len(a.Factors))*max(1, len(b.Factors)) <= maxParts
 	switch {
 	case a.IsConst():
 		return Scale(a.Value.Num, b)
 	case b.IsConst():
 		return Scale(b.Value.Num, a)
-	case a.Op == OpSum && a.Sort == Real:
+	case short && a.Op == OpSum && a.Sort == Real:
 		constant, parts := a.Parts()
 		for i := range parts {
 			parts[i].Atom = Mul(parts[i].Atom, b)
 		}
 		return Combine(num.Num{}, append(parts, Part{constant, b}))
-	case b.Op == OpSum && b.Sort == Real:
+	case short && b.Op == OpSum && b.Sort == Real:
 		return Mul(b, a)
 	}
 	return identify(Term{
