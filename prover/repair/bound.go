@@ -22,7 +22,7 @@ type claim struct {
 }
 
 // Bounds yields edits that put the tightest true constant in a property's
-// conclusion. They are not proved: the rest of it may be false too.
+// conclusion, or in its premise. They are not proved: the rest of it may be false too.
 func Bounds(ctx context.Context, session *prover.Session, property *props.Property) iter.Seq[source.Fix] {
 	return func(yield func(source.Fix) bool) {
 		for _, c := range claims(property.Formula) {
@@ -36,6 +36,11 @@ func Bounds(ctx context.Context, session *prover.Session, property *props.Proper
 				if !yield(fix) {
 					return
 				}
+			}
+		}
+		for _, fix := range premiseBounds(ctx, session, property) {
+			if !yield(fix) {
+				return
 			}
 		}
 	}
