@@ -3,37 +3,11 @@ package prover
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 
-	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover/encode"
-	"github.com/numprove/numprove/prover/evaluate"
-	"github.com/numprove/numprove/prover/num"
-	"github.com/numprove/numprove/prover/smt"
-	"github.com/numprove/numprove/prover/solver"
 	"github.com/numprove/numprove/prover/term"
 )
-
-// Goal describes an input: one that meets the assumptions, and on which some
-// formulas are true and others false.
-type Goal struct {
-	True, False []*props.Expr
-	// Widened instantiates quantifiers at every term that could be a trigger, and at the Seeds.
-	Widened bool
-	Seeds   []*props.Expr
-
-	// lenient is content with an input that satisfies the instances made.
-	lenient bool
-	// unassumed leaves the assumptions out.
-	unassumed bool
-}
-
-// And adds formulas that must be true.
-func (g Goal) And(formulas ...*props.Expr) Goal {
-	g.True = slices.Concat(g.True, formulas)
-	return g
-}
 
 // Finding is the answer to a search: a confirmed Trial, a proof of None, or
 // neither, with a Doubt.
@@ -51,53 +25,6 @@ type Finding struct {
 func doubt(status Status, reason string) Finding {
 	return Finding{Doubt: Result{Status: status, Reason: reason}}
 }
-
-// matcher tests trials against one goal.
-type matcher struct {
-	Goal
-	named []*props.Expr
-}
-
-func (s *Session) matcher(goal Goal) matcher {
-	m := matcher{goal, s.namedBy(slices.Concat(goal.True, goal.False))}
-	if !goal.unassumed {
-		m.True = slices.Concat(goal.True, s.assumptions)
-	}
-	return m
-}
-
-// test gives whether a trial surely meets the goal, and whether it may.
-func (m matcher) test(trial *Trial) (surely, possibly bool) {
-	if trial.fault != "" {
-		return false, false
-	}
-	ev := evaluate.Evaluator{World: trial.World, Named: m.named}
-	surely = true
-	for i, formulas := range [2][]*props.Expr{m.False, m.True} {
-		for _, formula := range formulas {
-			value := ev.Evaluate(formula)
-			if value.Is(i == 0) {
-				return false, false
-			}
-			surely = surely && !value.Open
-		}
-	}
-	return surely, true
-}
-
-func (m matcher) meets(trial *Trial) bool {
-	surely, _ := m.test(trial)
-	return surely
-}
-
-// Admits reports whether a trial may meet the assumptions.
-func (s *Session) Admits() func(*Trial) bool {
-	m := s.matcher(Goal{})
-	return func(trial *Trial) bool { _, possibly := m.test(trial); return possibly }
-}
-
-// Meeting gives a test of whether a trial surely meets a goal.
-func (s *Session) Meeting(goal Goal) func(*Trial) bool { return s.matcher(goal).meets }
 
 // Search looks among the samples, and then among all inputs.
 func (s *Session) Search(ctx context.Context, goal Goal) Finding {
@@ -163,109 +90,4 @@ func (s *Session) translate(m matcher) (*encode.Query, encode.Ground) {
 		parts = append(parts, query.Formula(formula))
 	}
 	return query, query.Ground(term.And(parts...))
-}
-
-// solveAtPortions looks for an input with everyday portions. That makes the
-// question linear, and solvers are far better at those.
-func (s *Session) solveAtPortions(ctx context.Context, m matcher, query *encode.Query, ground encode.Ground, formula *term.Term) Finding {
-	var portions []*term.Term
-	nonlinear := false
-	term.Visit(func(t *term.Term) bool {
-		if t.Sort == term.Real && (t.Op == term.OpUnknown || t.Op == term.OpRead) {
-			portions = append(portions, t)
-		}
-		nonlinear = nonlinear || t.Op == term.OpProduct
-		return true
-	}, formula)
-	if !nonlinear || len(portions) == 0 || s.exactOnly {
-		return Finding{}
-	}
-	ctx, cancel := s.briefly(ctx)
-	defer cancel()
-	for _, percents := range [][]int64{{10}, {30, 70}, {1, 3, 50}, {0, 50, 50}} {
-		fixed, pinned := term.Substitution{}, []*term.Term{ground.Closed}
-		for i, portion := range portions {
-			fixed[portion.ID] = term.Number(num.Int(percents[i%len(percents)]).Quo(num.Int(100)))
-			pinned = append(pinned, term.Eq(portion, fixed[portion.ID]))
-		}
-		if linear := term.Simplify(fixed.Apply(formula)); linear != term.False {
-			if finding := s.solve(ctx, m, query, ground, term.And(append(pinned, linear)...)); finding.Trial != nil {
-				return finding
-			}
-		}
-	}
-	return Finding{}
-}
-
-// solve puts the exact formula to the solver, and replays what it finds.
-func (s *Session) solve(ctx context.Context, m matcher, query *encode.Query, ground encode.Ground, formula *term.Term) Finding {
-	const attempts = 6
-	const unnamed = "the solver found a case, but no account names or texts could be found that fit it"
-	// Only the first query is no stronger than the question, so only its "unsat" is a proof.
-	undecided := Finding{None: true}
-	confined := ground.Closed == term.True
-	for range attempts {
-		problem := smt.Pose(formula)
-		answer, failed := s.ask(ctx, problem)
-		switch {
-		case failed != nil:
-			return Finding{Doubt: *failed}
-		case answer.Verdict == solver.Unsat:
-			return undecided
-		case !confined:
-			formula, confined = term.And(formula, ground.Closed), true
-			undecided = doubt(Unknown, cmp.Or(query.Doubt, s.beyondModel()))
-			continue
-		}
-		if values := problem.Realize(answer, s.suggest); values != nil {
-			return s.judge(ctx, m, values, query, ground)
-		}
-		formula, undecided = term.And(formula, problem.Excluded(answer)), doubt(Unknown, unnamed)
-	}
-	return undecided
-}
-
-func (s *Session) beyondModel() string {
-	if len(s.Spec.Env.Scaled) > 0 {
-		return s.scaleBound()
-	}
-	return "it may fail only on a ledger with more accounts than a counterexample can list"
-}
-
-// judge says what a replay of the solver's input shows.
-func (s *Session) judge(ctx context.Context, m matcher, values *term.Model, query *encode.Query, ground encode.Ground) Finding {
-	trial := s.confirm(s.run(s.inputOf(values, s.plain())))
-	if trial.fault != "" {
-		return faulty(trial)
-	}
-	surely, possibly := m.test(trial)
-	switch {
-	case surely && len(s.Spec.Fns) == 0:
-		return Finding{Trial: trial}
-	case !possibly && ground.Exact:
-		trial.fault = "the solver's input does not have the effect on the formula that our model gives it"
-		return faulty(trial)
-	}
-	reason := cmp.Or(query.Doubt, "the solver found a case that a replay does not confirm")
-	if ground.Trace.Starved {
-		reason = fmt.Sprintf("its quantifiers used up the limit of %d instances before it was proved", encode.MaxTriggered)
-	} else if ground.Trace.Used {
-		reason = "the instances that its triggers made do not prove it, and no functions were found that refute it"
-	}
-	finding := doubt(Unknown, reason)
-	finding.plausible = possibly
-	if m.lenient {
-		return finding
-	}
-	for guess := range s.meanings(ctx, m, trial, values) {
-		finding.candidate = cmp.Or(finding.candidate, guess)
-		if !possibly {
-			break
-		}
-		if m.meets(guess) {
-			return Finding{Trial: guess}
-		}
-	}
-	finding.Doubt.Transient = ctx.Err() != nil
-	return finding
 }

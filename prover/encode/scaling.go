@@ -1,98 +1,15 @@
 package encode
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/numprove/numprove/prover/lang"
 	"github.com/numprove/numprove/prover/num"
 	"github.com/numprove/numprove/prover/term"
 	"github.com/numprove/numprove/source"
 )
-
-// The scales up to DefaultScales are always modelled, and those up to MaxScales if named.
-const (
-	DefaultScales = 8
-	MaxScales     = 30
-)
-
-// SplitScale reads "EUR/2" as "EUR" and 2. A scale too large to hold is MaxScales+1.
-func SplitScale(asset string) (base string, scale int) {
-	base, digits, scaled := strings.Cut(asset, "/")
-	if !scaled {
-		return base, 0
-	}
-	scale, err := strconv.Atoi(digits)
-	if err != nil {
-		return base, MaxScales + 1
-	}
-	return base, scale
-}
-
-// ScaledAsset is the name that scaling uses for a scale of an asset.
-func ScaledAsset(base string, scale int) string {
-	if scale == 0 {
-		return base
-	}
-	return base + "/" + strconv.Itoa(scale)
-}
-
-// Pin is an assumption that a variable's asset is a literal, which lets
-// scaling be modelled for it.
-type Pin struct {
-	Input
-	Asset string
-}
-
-func (p Pin) name() *term.Term {
-	value, _ := Variable(p.Name, p.Type)
-	return value.Name
-}
-
-// blindSwap stands for whatever scaling does with the scales that we do not
-// model: any amounts of them go to the swap account, any amount comes back, or
-// it fails. That covers all real runs, so proofs hold without a bound.
-type blindSwap struct {
-	name          string
-	serial        int
-	account, swap Value
-	// hides says which assets are the unmodelled scales.
-	hides func(asset Value) *term.Term
-	// happens requires the account to hold the asset witness; stands is cleared by a rewind.
-	happens, stands *term.Term
-	witness         Value
-	// touched are the assets that the runs so far may have brought in.
-	touched []*term.Term
-}
-
-func (b blindSwap) from() Value { return b.account }
-func (b blindSwap) to() Value   { return b.swap }
-
-// attempted is the amount of one asset, or with nil of all, before any rewind.
-func (b blindSwap) attempted(asset *Value) *term.Term {
-	if asset == nil {
-		return term.When(b.happens, anyAmount(b.name+" total"))
-	}
-	return term.When(term.And(b.happens, b.hides(*asset)), anyAmount(b.name+" amount", asset.Name))
-}
-
-func (b blindSwap) total(asset *Value) *term.Term { return term.When(b.stands, b.attempted(asset)) }
-
-func anyAmount(name string, args ...*term.Term) *term.Term {
-	return term.Max(term.Zero, term.Unknown(name, term.Int, args...))
-}
-
-// swapped totals the blind swaps whose one side is selected.
-func (r *Run) swapped(s selection, side func(blindSwap) Value) *term.Term {
-	amounts := []*term.Term{term.Zero}
-	for _, swap := range r.swaps {
-		amounts = append(amounts, term.When(s.account(side(swap)), swap.total(s.asset)))
-	}
-	return term.Add(amounts...)
-}
 
 // scaleFamily is the scales of the statement's asset.
 type scaleFamily struct {
@@ -133,20 +50,6 @@ func (in *interpreter) scaleFamily(name string) scaleFamily {
 		return term.And(term.Eq(asset.Part, term.Empty), term.Matches(asset.Name, finer))
 	}
 	return family
-}
-
-// FinerScales is a regex for the scales of an asset above one that is below 100.
-func FinerScales(base string, scale int) string {
-	tens, units := scale/10, scale%10
-	ways := []string{fmt.Sprintf("[%d-9][0-9]", tens+1), "[1-9][0-9]{2,}"}
-	if tens == 0 {
-		ways = []string{"[1-9][0-9]+"}
-	}
-	if units < 9 {
-		rest := strings.Replace(fmt.Sprintf("%d[%d-9]", tens, units+1), "[9-9]", "9", 1)
-		ways = slices.Insert(ways, 0, strings.TrimPrefix(rest, "0"))
-	}
-	return regexp.QuoteMeta(base) + "/(" + strings.Join(ways, "|") + ")"
 }
 
 // rescale swaps an account's other scales for the statement's asset, finest
@@ -214,33 +117,4 @@ func (in *interpreter) requireEntry(account Value, family scaleFamily, at source
 		}
 		return term.And(inFamily(h), exists)
 	})
-}
-
-// swapBlindly gives what the unmodelled scales bring in. Being the finest, they
-// go first and never bring more than is needed.
-func (in *interpreter) swapBlindly(name string, account, swap Value, family scaleFamily, needed *term.Term, at source.Span) *term.Term {
-	b := blindSwap{
-		name: name, serial: in.serial, account: account, swap: swap, hides: family.hides,
-		happens: term.And(in.reached, term.Unknown(name, term.Bool)), stands: term.True,
-		witness: named(term.UnknownText(name+" asset", lang.Assets())),
-	}
-	for _, entry := range in.cache.entries {
-		b.touched = append(b.touched, entry.asset.Name)
-	}
-	for _, earlier := range in.before {
-		for _, p := range earlier.postings {
-			b.touched = append(b.touched, p.from.asset.Name)
-		}
-	}
-	gained := anyAmount(name + " gain")
-	if needed != nil {
-		b.happens, gained = term.And(b.happens, term.IsPositive(needed)), term.Min(gained, needed)
-	}
-	held := in.cachedBalance(holding{account, b.witness})
-	in.run.Facts = append(in.run.Facts,
-		term.Implies(b.happens, term.And(family.hides(b.witness), term.Not(term.Eq(held, term.Zero)))))
-	in.failIf(term.And(b.happens, term.Unknown(name+" fails", term.Bool), term.IsNegative(held)), otherFailure, at)
-	in.run.swaps = append(in.run.swaps, b)
-	in.serial++
-	return term.When(b.happens, gained)
 }
