@@ -8,7 +8,7 @@ GO_BUILD := CGO_ENABLED=0 go build -trimpath -buildvcs=false -ldflags='-s -w -X 
 # The race detector needs a C compiler.
 RACE = $(if $(filter 1,$(shell go env CGO_ENABLED)),$(if $(shell command -v $$(go env CC)),-race))
 
-.PHONY: build demo test lint test-editor test-nvim
+.PHONY: build demo bench test lint test-editor test-nvim
 .DELETE_ON_ERROR:
 
 build: $(SOLVER)
@@ -18,6 +18,9 @@ demo: build
 	bin/numprove prove examples/proved
 	@echo
 	bin/numprove prove --suggest examples/faulty/transfer.num; test $$? -eq 1
+
+bench: build
+	go run ./internal/bench $(BENCH)
 
 test: $(SOLVER)
 	.ci/install numscript

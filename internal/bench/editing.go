@@ -1,0 +1,96 @@
+package main
+
+import (
+	"fmt"
+	"maps"
+	"runtime"
+	"slices"
+	"time"
+
+	"go.lsp.dev/protocol"
+)
+
+const (
+	saleScript = "sale.num"
+	saleSpec   = saleScript + ".props"
+)
+
+// resave times an edition of the sale from its save to its last verdict.
+func (e *editor) resave(edition, sends int) time.Duration {
+	text := sale(edition, sends)
+	writeInto(e.folder, files{saleScript: text})
+	start := time.Now()
+	e.save(saleScript, text)
+	results := e.await(saleScript, true).Results
+	took := time.Since(start)
+	var got []string
+	for _, result := range results {
+		got = append(got, result.Status)
+	}
+	want := []string{"valid", "counterexample", "valid", "valid", "valid", "valid", "counterexample"}
+	if edition%2 == 1 {
+		want[0], want[1] = want[1], want[0]
+	}
+	expect(slices.Equal(got, want), "edition %d of the sale has the verdicts %v, not %v", edition, got, want)
+	return took
+}
+
+func (e *editor) hover() { e.ask(protocol.MethodTextDocumentHover, saleSpec, "never_fails", "price") }
+
+func (b *bench) openSale(sends int) *editor {
+	e := b.startEditor()
+	e.open(saleScript, saleOf(sends))
+	e.await(saleScript, true)
+	return e
+}
+
+// saves holds each save against the baseline on the same edition.
+func (b *bench) saves(sends, rounds int, target float64) {
+	e := b.openSale(sends)
+	defer e.stop()
+	var ours, baseline timings
+	for edition := 1; edition <= rounds; edition++ {
+		ours = append(ours, e.resave(edition, sends))
+		baseline = append(baseline, b.baseline(b.queries(e.folder)))
+	}
+	printRow(fmt.Sprintf("save to last verdict, %d-send script", sends), ours, baseline, target)
+}
+
+// requests times what follows a save, so that no answer has been given before.
+func (b *bench) requests(sends int) {
+	e := b.openSale(sends)
+	defer e.stop()
+	asks := map[string]func(){
+		"hover":           e.hover,
+		"completion":      func() { e.ask(protocol.MethodTextDocumentCompletion, saleSpec, "success", "received") },
+		"first quick fix": func() { e.ask(protocol.MethodTextDocumentCodeAction, saleSpec, "never_fails", "quickfix") },
+	}
+	edition := 0
+	for _, name := range slices.Sorted(maps.Keys(asks)) {
+		printRow(fmt.Sprintf("%s, %d-send script", name, sends), b.repeat(func() time.Duration {
+			edition++
+			e.resave(edition, sends)
+			return timed(asks[name])
+		}), nil, 0)
+	}
+}
+
+// underLoad times the editor while another file's proofs take every solver.
+func (b *bench) underLoad() {
+	const hovers, keystroke = 50, 10 * time.Millisecond
+	e := b.openSale(1)
+	defer e.stop()
+	e.open("hard.num", hardProofs(4*runtime.NumCPU()))
+	e.await("hard.num", false)
+	var took timings
+	for range hovers {
+		time.Sleep(keystroke)
+		took = append(took, timed(e.hover))
+	}
+	for len(e.statuses) > 0 {
+		status := <-e.statuses
+		expect(!status.Done || status.URI != e.document("hard.num.props").URI, "the hard proofs ended before the hovers did")
+	}
+	printRow("hover while hard proofs fill the pool", took, nil, 0)
+	printRow(fmt.Sprintf("  the slowest of %d", hovers), timings{slices.Max(took)}, nil, 0)
+}
