@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"strings"
 )
 
@@ -58,14 +59,22 @@ func scenarioOf(steps int) files {
 `, strings.Repeat("  run sale\n", steps), steps)}
 }
 
-// hardProofs has properties that keep a solver busy until its time is up.
+// hardProofs has subset sums, which keep a solver busy until its time is up.
 func hardProofs(count int) files {
-	var claims strings.Builder
+	const items, heaviest = 48, 1 << 48
+	random := rand.New(rand.NewPCG(1, 0))
+	var vars, claims strings.Builder
+	var weights []string
+	for i := range items {
+		fmt.Fprintf(&vars, "  number $n%d\n", i)
+		fmt.Fprintf(&claims, "assume $n%d >= 0 and $n%[1]d <= 1\n", i)
+		weights = append(weights, fmt.Sprintf("%d * $n%d", random.Int64N(heaviest), i))
+	}
 	for i := range count {
-		fmt.Fprintf(&claims, "prop cubes_%d: $a * $a * $a + $b * $b * $b + $c * $c * $c != %d\n", i, 33+81*i)
+		fmt.Fprintf(&claims, "prop subset_%d: %s != %d\n", i, strings.Join(weights, " + "), int64(items*heaviest/4)+int64(i))
 	}
 	return files{
-		"hard.num":       "vars {\n  number $a\n  number $b\n  number $c\n}\n\nsend [COIN $a + $b + $c] (\n  source = @world\n  destination = @shop\n)\n",
+		"hard.num":       "vars {\n" + vars.String() + "}\n\nsend [COIN $n0] (\n  source = @world\n  destination = @shop\n)\n",
 		"hard.num.props": claims.String(),
 	}
 }
