@@ -107,18 +107,6 @@ func (s *Spec) CheckExpr(e *Expr, bound []*Binder) (*Expr, []source.Diagnostic) 
 	return checked, c.diagnostics
 }
 
-// CheckProperty checks a parsed property as if it were in the block, except
-// that it may share its name with one that is.
-func (s *Spec) CheckProperty(p *Property) (*Property, []source.Diagnostic) {
-	c := &checker{spec: s}
-	checked := *p
-	c.property(&checked, p.Broken)
-	if !p.Broken {
-		c.explainBroken(p.Span)
-	}
-	return &checked, c.diagnostics
-}
-
 // explainBroken gives an error to text whose fault was reported by an earlier call.
 func (c *checker) explainBroken(at source.Span) {
 	if c.broken && !source.HasErrors(c.diagnostics) {

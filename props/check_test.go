@@ -103,10 +103,10 @@ func TestBrokenSpreadsToUsersOnly(t *testing.T) {
 
 func TestFurtherTextCannotUseBrokenLets(t *testing.T) {
 	spec, _ := load("let a = $nope", payout())
-	parsed, _ := ParseProperty(source.NewFile("", "a > 0"), "p")
-	checked, diagnostics := spec.CheckProperty(parsed)
+	parsed := mustParse(t, "a > 0")
+	checked, diagnostics := spec.CheckExpr(parsed, nil)
 	equal(t, "message", render(diagnostics), "«a > 0» broken-use: this depends on text that has an error")
-	equal(t, "only the copy is broken", checked.Broken && !parsed.Broken, true)
+	equal(t, "only the copy is broken", checked.Args[0].Kind == Bad && parsed.Args[0].Kind != Bad, true)
 }
 
 func TestBinders(t *testing.T) {
