@@ -102,7 +102,7 @@ func errorsOf(report Report) error {
 	if !source.HasErrors(report.Problems) {
 		return nil
 	}
-	return BadInput(slices.DeleteFunc(slices.Clone(report.Problems), func(d source.Diagnostic) bool { return d.Severity != source.Error }))
+	return errorsIn(report.Problems)
 }
 
 func (e *Engine) draft(ctx context.Context, file *source.File) (drafts []*drafted, err error) {
