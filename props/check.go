@@ -110,7 +110,7 @@ func (s *Spec) CheckExpr(e *Expr, bound []*Binder) (*Expr, []source.Diagnostic) 
 // explainBroken gives an error to text whose fault was reported by an earlier call.
 func (c *checker) explainBroken(at source.Span) {
 	if c.broken && !source.HasErrors(c.diagnostics) {
-		c.add(errorAt(at, CodeBrokenUse, "this depends on text that has an error"))
+		c.add(source.Errorf(at, CodeBrokenUse, "this depends on text that has an error"))
 	}
 }
 
@@ -122,7 +122,7 @@ func (c *checker) fail(d source.Diagnostic) {
 // unshadowed refuses a name that would hide one of the script's assets.
 func (c *checker) unshadowed(name string, at source.Span) {
 	if slices.Contains(c.spec.known.env.Assets, name) {
-		c.fail(errorAt(at, CodeReservedName, "`%s` is an asset of the script; choose another name", name))
+		c.fail(source.Errorf(at, CodeReservedName, "`%s` is an asset of the script; choose another name", name))
 	}
 }
 

@@ -38,10 +38,10 @@ func (c *checker) argument(parsed *Let, step int) (Argument, bool) {
 	t := env.Vars[parsed.Name]
 	switch {
 	case t == "":
-		c.fail(errorAt(parsed.NameSpan, CodeUnknownVariable, "the script has no variable `$%s`; it has %s", parsed.Name, variableListing(env)))
+		c.fail(source.Errorf(parsed.NameSpan, CodeUnknownVariable, "the script has no variable `$%s`; it has %s", parsed.Name, variableListing(env)))
 		return Argument{}, false
 	case slices.Contains(env.Computed, parsed.Name):
-		c.fail(errorAt(parsed.NameSpan, CodeArgument, "the script computes `$%s` itself, so `with` cannot set it", parsed.Name))
+		c.fail(source.Errorf(parsed.NameSpan, CodeArgument, "the script computes `$%s` itself, so `with` cannot set it", parsed.Name))
 		return Argument{}, false
 	}
 	written := parsed.Value
@@ -52,7 +52,7 @@ func (c *checker) argument(parsed *Let, step int) (Argument, bool) {
 	argument := Argument{Value: expand(c.want(written, t.asValue()).Expr, func(*Expr) {})}
 	Walk(argument.Value, func(part *Expr) bool {
 		if reason := c.unfitArgument(part, step); reason != "" && !c.broken {
-			c.fail(errorAt(written.Span, CodeArgument, "an argument cannot use `%s`: %s", excerpt(part), reason))
+			c.fail(source.Errorf(written.Span, CodeArgument, "an argument cannot use `%s`: %s", excerpt(part), reason))
 		}
 		return !c.broken
 	})
@@ -96,12 +96,12 @@ func (c *checker) assetOf(amount *Expr, at source.Span) *Expr {
 		return false
 	})
 	if len(assets) == 0 {
-		c.fail(errorAt(at, CodeType, "a monetary needs an asset, as in `[USD/2 %s]`", excerpt(amount)))
+		c.fail(source.Errorf(at, CodeType, "a monetary needs an asset, as in `[USD/2 %s]`", excerpt(amount)))
 		return nil
 	}
 	first := assets[0]
 	if literals := unique(slices.DeleteFunc(assets, func(e *Expr) bool { return e.Kind != AssetName })); len(literals) > 1 {
-		c.fail(errorAt(at, CodeAssetMismatch, "this mixes an amount of %s with one of %s", literals[0], literals[1]))
+		c.fail(source.Errorf(at, CodeAssetMismatch, "this mixes an amount of %s with one of %s", literals[0], literals[1]))
 	}
 	return first
 }

@@ -1,6 +1,10 @@
 package props
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/numprove/numprove/source"
+)
 
 func (c *checker) binding(e *Expr) typed {
 	outer := len(c.bound)
@@ -18,7 +22,7 @@ func (c *checker) binding(e *Expr) typed {
 			binder.Pattern = c.pattern(binder.Pattern).Expr
 		}
 		if e.Name == "sum" && binder.Type == Int {
-			c.fail(errorAt(binder.Span, CodeType, "a `sum` ranges over `accounts`, `assets` or a pattern, not `ints`"))
+			c.fail(source.Errorf(binder.Span, CodeType, "a `sum` ranges over `accounts`, `assets` or a pattern, not `ints`"))
 		}
 		c.bound = append(c.bound, &binder)
 	}
@@ -26,7 +30,7 @@ func (c *checker) binding(e *Expr) typed {
 	if e.Name == "sum" {
 		t = Int
 		if len(e.Triggers)+len(e.Blocks) > 0 {
-			c.fail(errorAt(e.NameSpan, CodeTrigger, "a `sum` takes no triggers or blocks"))
+			c.fail(source.Errorf(e.NameSpan, CodeTrigger, "a `sum` takes no triggers or blocks"))
 		}
 	}
 	body := c.want(e.Args[0], t)
@@ -49,7 +53,7 @@ func (c *checker) trigger(quantifier *typed, parsed []*Expr) {
 	for i := range parsed {
 		term := c.expr(parsed[i])
 		if readsLedger := term.Kind == Builtin && builtinNamed[term.Name].readsLedger(); !readsLedger && term.Kind != Apply && term.Kind != Bad {
-			c.fail(errorAt(term.Span, CodeTrigger, "a trigger must be a call of a fn or a balance, such as `fee(x)` or `before(a)`"))
+			c.fail(source.Errorf(term.Span, CodeTrigger, "a trigger must be a call of a fn or a balance, such as `fee(x)` or `before(a)`"))
 		}
 		Walk(term.Expr, func(part *Expr) bool {
 			mentioned[part.Binder] = true
@@ -60,7 +64,7 @@ func (c *checker) trigger(quantifier *typed, parsed []*Expr) {
 	}
 	for _, binder := range quantifier.Binders {
 		if !mentioned[binder] && !c.broken {
-			c.fail(errorAt(terms[0].To(terms[len(terms)-1].Span), CodeTrigger, "this trigger must mention `%s`", binder.Name))
+			c.fail(source.Errorf(terms[0].To(terms[len(terms)-1].Span), CodeTrigger, "this trigger must mention `%s`", binder.Name))
 		}
 	}
 	quantifier.Triggers = append(quantifier.Triggers, terms)
@@ -73,7 +77,7 @@ func (c *checker) shape(e *Expr, t Type) typed {
 	case e.Kind == Wildcard && t != "":
 		return c.node(e, Wildcard, t)
 	case e.Kind != Word || fn == nil:
-		return c.refuse(e, errorAt(e.Span, CodeTrigger, "a block is made of calls of fns around `_`, such as `f(g(_))`"))
+		return c.refuse(e, source.Errorf(e.Span, CodeTrigger, "a block is made of calls of fns around `_`, such as `f(g(_))`"))
 	}
 	result := c.apply(e, fn, c.shape)
 	if t != "" && !fits(result.Type, t) {

@@ -13,11 +13,11 @@ func (c *checker) builtin(e *Expr, info *BuiltinInfo) typed {
 	case c.betweenRuns && slices.Contains(runAtoms, e.Name):
 		return c.notBetweenRuns(e)
 	case e.Name == "balance" && !c.mayReadBalance():
-		return c.refuse(e, errorAt(e.NameSpan, CodeInvariant, "only an invariant can use `balance`; write `before` or `after`"))
+		return c.refuse(e, source.Errorf(e.NameSpan, CodeInvariant, "only an invariant can use `balance`; write `before` or `after`"))
 	case e.Name == "in_chart" && !c.spec.scriptOf(e).Env.HasChart:
-		return c.refuse(e, errorAt(e.Span, CodeNoChart, "`in_chart` needs a schema with a chart of accounts"))
+		return c.refuse(e, source.Errorf(e.Span, CodeNoChart, "`in_chart` needs a schema with a chart of accounts"))
 	case n == 0 && e.Called && info.required == 0:
-		return c.refuse(e, withFix(errorAt(e.Span, CodeArity, "write `%s` without parentheses", e.Name), e.Name))
+		return c.refuse(e, withFix(source.Errorf(e.Span, CodeArity, "write `%s` without parentheses", e.Name), e.Name))
 	case n < info.required || n > len(info.params) && !info.variadic:
 		return c.wrongArity(e, info.Signature)
 	case e.Name == "fails" && n == 1:
@@ -78,7 +78,7 @@ func (c *checker) ledgerAtom(e *Expr, args []typed, assetOmitted bool) typed {
 // missingAsset offers each of the script's assets.
 func (c *checker) missingAsset(e *Expr) typed {
 	env := c.spec.Env
-	d := errorAt(e.Span, CodeMissingAsset, "`%s` needs an asset here, because %s", e.Name, cmp.Or(c.spec.scriptOf(e).Env.NoDefault, "the script has no single asset"))
+	d := source.Errorf(e.Span, CodeMissingAsset, "`%s` needs an asset here, because %s", e.Name, cmp.Or(c.spec.scriptOf(e).Env.NoDefault, "the script has no single asset"))
 	if last := e.Args[len(e.Args)-1]; last.File != nil {
 		for _, asset := range env.Assets {
 			edit := source.Edit{Span: last.File.Span(last.End, last.End), NewText: ", " + asset}
@@ -92,7 +92,7 @@ func (c *checker) failureKind(e *Expr) typed {
 	if e.Kind == Word && !e.Called && slices.Contains(FailureKinds, e.Name) {
 		return c.node(e, Text, String)
 	}
-	d := errorAt(e.Span, CodeUnknownName, "`%s` is not a kind of failure (%s)", excerpt(e), strings.Join(FailureKinds, ", "))
+	d := source.Errorf(e.Span, CodeUnknownName, "`%s` is not a kind of failure (%s)", excerpt(e), strings.Join(FailureKinds, ", "))
 	if slices.Contains(FailureKinds, e.Name) {
 		return c.refuse(e, didYouMean(d, e.Name))
 	}
@@ -104,9 +104,9 @@ func (c *checker) ratio(numerator, denominator typed) {
 	case c.broken:
 	case numerator.constant == nil:
 		share := &Expr{Kind: Builtin, Name: "portion", Args: []*Expr{{Kind: Number, Name: "1"}, denominator.Expr}}
-		c.fail(errorAt(numerator.Span, CodeNonlinear, "`portion` needs constants; write `%s`", operation("*", Portion, share, numerator.Expr)))
+		c.fail(source.Errorf(numerator.Span, CodeNonlinear, "`portion` needs constants; write `%s`", operation("*", Portion, share, numerator.Expr)))
 	case denominator.constant == nil || denominator.constant.Sign() == 0:
-		c.fail(errorAt(denominator.Span, CodeDivisor, "`portion` needs a constant denominator other than 0"))
+		c.fail(source.Errorf(denominator.Span, CodeDivisor, "`portion` needs a constant denominator other than 0"))
 	}
 }
 
@@ -118,6 +118,6 @@ func (c *checker) monetary(call *Expr) {
 		variable.Span, variable.NameSpan = arg.Span, arg.NameSpan
 		call.Args[0] = &variable
 	} else if arg.Type != "" {
-		c.fail(errorAt(arg.Span, CodeType, "`asset` needs a monetary variable, which `%s` is not", excerpt(arg)))
+		c.fail(source.Errorf(arg.Span, CodeType, "`asset` needs a monetary variable, which `%s` is not", excerpt(arg)))
 	}
 }

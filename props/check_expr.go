@@ -63,9 +63,9 @@ func (c *checker) expr(e *Expr) typed {
 	case result.height > MaxDepth:
 		return c.refuse(e, tooDeep(e.Span))
 	case result.nodes > MaxNodes:
-		return c.refuse(e, errorAt(e.Span, CodeLimit, "this formula has more than %d parts once its lets are written out", MaxNodes))
+		return c.refuse(e, source.Errorf(e.Span, CodeLimit, "this formula has more than %d parts once its lets are written out", MaxNodes))
 	case value != nil && (value.Num().BitLen() > maxConstantBits || !value.IsInt() && value.Denom().BitLen() > maxConstantBits):
-		return c.refuse(e, errorAt(e.Span, CodeLimit, "this constant has more than %d digits", MaxDigits))
+		return c.refuse(e, source.Errorf(e.Span, CodeLimit, "this constant has more than %d digits", MaxDigits))
 	}
 	return result
 }
@@ -85,9 +85,9 @@ func (c *checker) byKind(e *Expr) typed {
 	case AccountName:
 		return c.account(e)
 	case Pattern:
-		return c.refuse(e, errorAt(e.Span, CodeType, "a pattern can only follow `in`, as in `sum(a in %s: delta(a))`", e))
+		return c.refuse(e, source.Errorf(e.Span, CodeType, "a pattern can only follow `in`, as in `sum(a in %s: delta(a))`", e))
 	case Wildcard:
-		return c.refuse(e, errorAt(e.Span, CodeType, "`%s` is not a value", e.Name))
+		return c.refuse(e, source.Errorf(e.Span, CodeType, "`%s` is not a value", e.Name))
 	case AssetName:
 		return c.assetName(e)
 	case Amount:
@@ -123,7 +123,7 @@ func mismatch(e *Expr, want Type) source.Diagnostic {
 	if want == Portion {
 		wanted = "a number"
 	}
-	d := errorAt(e.Span, CodeType, "expected %s, but `%s` is %s", wanted, excerpt(e), e.Type.withArticle())
+	d := source.Errorf(e.Span, CodeType, "expected %s, but `%s` is %s", wanted, excerpt(e), e.Type.withArticle())
 	switch {
 	case want == Int && e.Type == Portion:
 		d.Message += "; round it with `floor` or `ceil`"

@@ -124,7 +124,7 @@ func (f *fileChecker) subject(name string, at source.Span) int {
 			titles = append(titles, script.title())
 		}
 	}
-	d := errorAt(at, CodeUnknownScript, "there is no script `%s`", name)
+	d := source.Errorf(at, CodeUnknownScript, "there is no script `%s`", name)
 	if len(titles) > 0 {
 		d.Message += " (there is " + listing(titles, ", ") + ")"
 	}
@@ -169,7 +169,7 @@ func (f *fileChecker) uniqueNames(fors []Block) {
 	for _, scenario := range file.Scenarios {
 		blocks = append(blocks, &scenario.Block)
 		if scenario.Name == EmptyLedger || slices.ContainsFunc(f.subjects, func(s Subject) bool { return s.Name == scenario.Name }) && !f.clashing[&scenario.Decl] {
-			f.add(errorAt(scenario.NameSpan, CodeDuplicateName, "results already go by the name `%s`; give the scenario another", scenario.Name))
+			f.add(source.Errorf(scenario.NameSpan, CodeDuplicateName, "results already go by the name `%s`; give the scenario another", scenario.Name))
 			f.clashing[&scenario.Decl] = true
 		}
 	}
@@ -197,9 +197,9 @@ func (f *fileChecker) ownsName(index int) bool {
 		}
 	}
 	if repeated {
-		f.add(errorAt(at, CodeDuplicateName, "`%s` is already declared", name))
+		f.add(source.Errorf(at, CodeDuplicateName, "`%s` is already declared", name))
 	} else {
-		f.add(errorAt(at, CodeReservedName, "`%s` names the results about the empty ledger, so it cannot name a script", name))
+		f.add(source.Errorf(at, CodeReservedName, "`%s` names the results about the empty ledger, so it cannot name a script", name))
 	}
 	return false
 }

@@ -1,5 +1,7 @@
 package props
 
+import "github.com/numprove/numprove/source"
+
 // EmptyLedger names the results about a ledger with no transactions yet.
 const EmptyLedger = "empty_ledger"
 
@@ -10,7 +12,7 @@ func (c *checker) mayReadBalance() bool {
 }
 
 func (c *checker) notBetweenRuns(e *Expr) typed {
-	return c.refuse(e, errorAt(e.Span, CodeInvariant,
+	return c.refuse(e, source.Errorf(e.Span, CodeInvariant,
 		"an invariant speaks only of `balance(account, asset)`, so it cannot use `%s`", excerpt(e)))
 }
 

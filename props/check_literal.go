@@ -4,6 +4,8 @@ import (
 	"errors"
 	"regexp"
 	"regexp/syntax"
+
+	"github.com/numprove/numprove/source"
 )
 
 // What the reference runtime accepts.
@@ -27,7 +29,7 @@ func (c *checker) account(e *Expr) typed {
 		case parts[i].Kind == Bad:
 			sound = false
 		case t != Account && t != String && t != Int && !c.ofScript:
-			c.fail(errorAt(part.Span, CodeType, "`%s` is %s; only an account, a string or a number can be part of an account", part, t.withArticle()))
+			c.fail(source.Errorf(part.Span, CodeType, "`%s` is %s; only an account, a string or a number can be part of an account", part, t.withArticle()))
 		}
 	}
 	if !sound {
@@ -41,7 +43,7 @@ func (c *checker) account(e *Expr) typed {
 
 func (c *checker) pattern(e *Expr) typed {
 	if e.Kind != Pattern {
-		return c.refuse(e, errorAt(e.Span, CodeType, "`in` needs a pattern such as `@users:*` on its right"))
+		return c.refuse(e, source.Errorf(e.Span, CodeType, "`in` needs a pattern such as `@users:*` on its right"))
 	}
 	return c.account(e)
 }
@@ -62,22 +64,22 @@ func (c *checker) colored(e *Expr) typed {
 	switch literal := color.Unalias(); {
 	case c.ofScript:
 	case asset.Unalias().is(Operator, `\`):
-		c.fail(errorAt(e.Span, CodeType, "`%s` already has a colour", excerpt(asset.Expr)))
+		c.fail(source.Errorf(e.Span, CodeType, "`%s` already has a colour", excerpt(asset.Expr)))
 	case literal.Kind == Text && !validColor.MatchString(literal.Name):
-		c.fail(errorAt(color.Span, CodeBadLiteral, "a colour is made of at most 16 capital letters, such as \"RED\""))
+		c.fail(source.Errorf(color.Span, CodeBadLiteral, "a colour is made of at most 16 capital letters, such as \"RED\""))
 	}
 	return c.node(e, Operator, Asset, asset, color)
 }
 
 func (c *checker) scope(scope *Expr) {
 	if literal := scope.Unalias(); !c.ofScript && literal.Kind == Text && !validScope.MatchString(literal.Name) {
-		c.fail(errorAt(scope.Span, CodeBadLiteral, "a scope is made of small letters, digits and `_`, such as \"eu\""))
+		c.fail(source.Errorf(scope.Span, CodeBadLiteral, "a scope is made of small letters, digits and `_`, such as \"eu\""))
 	}
 }
 
 func (c *checker) regex(e *Expr) typed {
 	if e.Kind != Text {
-		return c.refuse(e, errorAt(e.Span, CodeType, "`matches` needs a regular expression in double quotes on its right"))
+		return c.refuse(e, source.Errorf(e.Span, CodeType, "`matches` needs a regular expression in double quotes on its right"))
 	}
 	if len(e.Name) <= MaxRegex {
 		parsed, err := syntax.Parse(e.Name, syntax.Perl)
@@ -86,13 +88,13 @@ func (c *checker) regex(e *Expr) typed {
 			_, err = syntax.Parse("(?:"+e.Name+")", syntax.Perl)
 		}
 		if invalid, ok := errors.AsType[*syntax.Error](err); ok {
-			return c.refuse(e, errorAt(e.Span, CodeBadLiteral, "invalid regular expression: %s in `%s`", invalid.Code, invalid.Expr))
+			return c.refuse(e, source.Errorf(e.Span, CodeBadLiteral, "invalid regular expression: %s in `%s`", invalid.Code, invalid.Expr))
 		}
 		if regexSize(parsed) <= MaxRegex {
 			return c.node(e, Text, String)
 		}
 	}
-	return c.refuse(e, errorAt(e.Span, CodeLimit, "this regular expression is longer than %d once its repeats are written out", MaxRegex))
+	return c.refuse(e, source.Errorf(e.Span, CodeLimit, "this regular expression is longer than %d once its repeats are written out", MaxRegex))
 }
 
 func regexSize(re *syntax.Regexp) int {

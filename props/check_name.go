@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/numprove/numprove/source"
 )
 
 func (c *checker) variable(e *Expr, interpolated bool) typed {
@@ -22,7 +24,7 @@ func (c *checker) variable(e *Expr, interpolated bool) typed {
 	if c.spec.Steps != nil {
 		owner = "scenario"
 	}
-	d := errorAt(e.NameSpan, CodeUnknownVariable, "the %s has no variable `$%s`", owner, e.Name)
+	d := source.Errorf(e.NameSpan, CodeUnknownVariable, "the %s has no variable `$%s`", owner, e.Name)
 	if !interpolated && (c.binder(e.Name) != nil || c.spec.lets[e.Name] != nil) {
 		return c.refuse(e, didYouMean(d, e.Name))
 	}
@@ -63,9 +65,9 @@ func (c *checker) word(e *Expr) typed {
 	case c.spec.fns[e.Name] != nil:
 		return c.apply(e, c.spec.fns[e.Name], c.want)
 	case binder != nil || let != nil:
-		return c.refuse(e, errorAt(e.Span, CodeArity, "`%s` is not a function, so it takes no parentheses", e.Name))
+		return c.refuse(e, source.Errorf(e.Span, CodeArity, "`%s` is not a function, so it takes no parentheses", e.Name))
 	}
-	d := errorAt(e.NameSpan, CodeUnknownName, "unknown name `%s`", e.Name)
+	d := source.Errorf(e.NameSpan, CodeUnknownName, "unknown name `%s`", e.Name)
 	return c.refuse(e, didYouMean(d, c.intendedName(e)))
 }
 
@@ -106,7 +108,7 @@ func (c *checker) alias(e *Expr, entry *letEntry) typed {
 	c.let(entry)
 	if entry.value.Expr == nil {
 		cycle := c.open[slices.Index(c.open, e.Name):]
-		return c.refuse(e, errorAt(e.Span, CodeCycle, "`%s` is defined in terms of itself: %s -> %[1]s", e.Name, listing(cycle, " -> ")))
+		return c.refuse(e, source.Errorf(e.Span, CodeCycle, "`%s` is defined in terms of itself: %s -> %[1]s", e.Name, listing(cycle, " -> ")))
 	}
 	if c.clashing != nil {
 		entry.used = true
@@ -116,7 +118,7 @@ func (c *checker) alias(e *Expr, entry *letEntry) typed {
 		return c.bad(e)
 	}
 	if entry.readsBalance && !c.mayReadBalance() {
-		return c.refuse(e, errorAt(e.Span, CodeInvariant, "`%s` uses `balance`, so only an invariant can use it", e.Name))
+		return c.refuse(e, source.Errorf(e.Span, CodeInvariant, "`%s` uses `balance`, so only an invariant can use it", e.Name))
 	}
 	if entry.hidden {
 		// Written out, so that one text never has two meanings in a spec.
@@ -156,5 +158,5 @@ func (f *Fn) Signature() string {
 }
 
 func (c *checker) wrongArity(e *Expr, signature string) typed {
-	return c.refuse(e, errorAt(e.Span, CodeArity, "wrong number of arguments; the form is `%s`", signature))
+	return c.refuse(e, source.Errorf(e.Span, CodeArity, "wrong number of arguments; the form is `%s`", signature))
 }

@@ -1,5 +1,7 @@
 package props
 
+import "github.com/numprove/numprove/source"
+
 func (c *checker) operator(e *Expr) typed {
 	if len(e.Args) == 1 {
 		return c.unary(e)
@@ -30,7 +32,7 @@ func (c *checker) operator(e *Expr) typed {
 	case "matches":
 		subject := c.expr(e.Args[0])
 		if !fits(subject.Type, String) && !isNameOf(String, subject.Type) {
-			c.fail(errorAt(subject.Span, CodeType, "`matches` needs a string, an account or an asset, but `%s` is %s", excerpt(subject.Expr), subject.Type.withArticle()))
+			c.fail(source.Errorf(subject.Span, CodeType, "`matches` needs a string, an account or an asset, but `%s` is %s", excerpt(subject.Expr), subject.Type.withArticle()))
 		}
 		return c.node(e, Operator, Bool, subject, c.regex(e.Args[1]))
 	case `\`:
@@ -54,7 +56,7 @@ func isNameOf(name, named Type) bool { return name == String && (named == Accoun
 
 func (c *checker) comparable(e *Expr, left, right typed) {
 	if !fits(left.Type, right.Type) && !fits(right.Type, left.Type) {
-		c.fail(errorAt(e.Span, CodeType, "cannot compare `%s`, %s, with `%s`, %s",
+		c.fail(source.Errorf(e.Span, CodeType, "cannot compare `%s`, %s, with `%s`, %s",
 			excerpt(left.Expr), left.Type.withArticle(), excerpt(right.Expr), right.Type.withArticle()))
 	}
 }
@@ -63,7 +65,7 @@ func (c *checker) product(e *Expr) typed {
 	left, right := c.want(e.Args[0], Portion), c.want(e.Args[1], Portion)
 	result := c.node(e, Operator, widest(left, right), left, right)
 	if result.Type == Int && left.constant == nil && right.constant == nil && !c.broken {
-		c.fail(errorAt(e.Span, CodeNonlinear, "`*` needs a constant or a portion on one side"))
+		c.fail(source.Errorf(e.Span, CodeNonlinear, "`*` needs a constant or a portion on one side"))
 	}
 	for _, factor := range result.Args {
 		if isLiteralFraction(factor) && factor.Args[0].Value.Cmp(factor.Args[1].Value) > 0 {
@@ -78,7 +80,7 @@ func (c *checker) quotient(e *Expr) typed {
 	result := c.node(e, Operator, Int, left, right)
 	if right.constant == nil || right.constant.Sign() <= 0 {
 		if right.Type == Int && !c.broken {
-			c.fail(errorAt(right.Span, CodeDivisor, "`%s` needs a positive constant divisor", e.Name))
+			c.fail(source.Errorf(right.Span, CodeDivisor, "`%s` needs a positive constant divisor", e.Name))
 		}
 		return result
 	}
@@ -99,6 +101,6 @@ func isLiteralFraction(e *Expr) bool {
 
 func (c *checker) warnRounded(e *Expr) {
 	value, _ := Constant(e)
-	d := errorAt(e.Span, CodeIntegerDivision, "`%s` is %s, because `/` rounds down", e, value.RatString())
+	d := source.Errorf(e.Span, CodeIntegerDivision, "`%s` is %s, because `/` rounds down", e, value.RatString())
 	c.add(asWarning(didYouMean(d, "portion("+e.Args[0].String()+", "+e.Args[1].String()+")")))
 }

@@ -12,10 +12,10 @@ import (
 // scenario gives nil if the steps have an error, or run a script that has one.
 func (f *fileChecker) scenario(scenario *Scenario) *Spec {
 	if n := len(scenario.Runs); n == 0 {
-		f.add(errorAt(scenario.NameSpan, CodeSyntax, "a scenario needs at least one `run`"))
+		f.add(source.Errorf(scenario.NameSpan, CodeSyntax, "a scenario needs at least one `run`"))
 		return nil
 	} else if n > MaxSteps {
-		f.add(errorAt(scenario.Runs[MaxSteps].Span, CodeLimit, "a scenario has at most %d steps", MaxSteps))
+		f.add(source.Errorf(scenario.Runs[MaxSteps].Span, CodeLimit, "a scenario has at most %d steps", MaxSteps))
 		return nil
 	}
 	steps, scripts := stepsOf(scenario.Runs), make([]*Spec, len(scenario.Runs))
@@ -86,7 +86,7 @@ func (f *fileChecker) inputs(scenario *Scenario, steps []*Step, scripts []*Spec)
 		if types[name] == "" {
 			inputs, types[name], origins[name] = append(inputs, Input{name, t}), t, at
 		} else if types[name] != t {
-			d := errorAt(at, CodeType, "`$%s` is %s here but %s earlier; give this step its own with `with $%[1]s = ...`", name, t.withArticle(), types[name].withArticle())
+			d := source.Errorf(at, CodeType, "`$%s` is %s here but %s earlier; give this step its own with `with $%[1]s = ...`", name, t.withArticle(), types[name].withArticle())
 			d.Related = []source.Related{{Span: origins[name], Message: "first needed here"}}
 			f.add(d)
 		}

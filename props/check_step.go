@@ -3,6 +3,8 @@ package props
 import (
 	"maps"
 	"slices"
+
+	"github.com/numprove/numprove/source"
 )
 
 // stepOf gives the spec of the script that e's step runs, or reports that there is none.
@@ -10,7 +12,7 @@ func (c *checker) stepOf(e *Expr) *Spec {
 	if script := c.spec.scripts[e.Step]; script != nil {
 		return script
 	}
-	d := errorAt(e.Span, CodeUnknownStep, "there is no step `%s`", e.Step)
+	d := source.Errorf(e.Span, CodeUnknownStep, "there is no step `%s`", e.Step)
 	if labels := slices.Sorted(maps.Keys(c.spec.scripts)); len(labels) > 0 {
 		d.Message += "; the steps are " + listing(labels, ", ")
 	} else {
@@ -25,7 +27,7 @@ func (c *checker) stepAtom(e *Expr) typed {
 		return c.bad(e)
 	}
 	if !slices.Contains(runAtoms, e.Name) {
-		d := errorAt(e.NameSpan, CodeUnknownName, "`%s` is not an atom of a step, such as `success` or `sent(...)`", e.Name)
+		d := source.Errorf(e.NameSpan, CodeUnknownName, "`%s` is not an atom of a step, such as `success` or `sent(...)`", e.Name)
 		if c.spec.typeOf(e) != "" {
 			return c.refuse(e, didYouMean(d, "$"+e.Name))
 		}
@@ -49,7 +51,7 @@ func (c *checker) stepVariable(e *Expr) (typed, bool) {
 			return typed{}, false
 		}
 		if variable.Step = owners[0]; len(owners) > 1 || !slices.Contains(c.spec.scriptOf(&variable).Env.Computed, e.Name) {
-			d := errorAt(e.NameSpan, CodeUnknownVariable, "`%s` belongs to a step (%s), not to the whole scenario", e, listing(owners, ", "))
+			d := source.Errorf(e.NameSpan, CodeUnknownVariable, "`%s` belongs to a step (%s), not to the whole scenario", e, listing(owners, ", "))
 			return c.refuse(e, didYouMean(d, variable.String())), true
 		}
 	}
@@ -59,7 +61,7 @@ func (c *checker) stepVariable(e *Expr) (typed, bool) {
 	}
 	t := script.Env.Vars[e.Name]
 	if t == "" {
-		d := errorAt(e.NameSpan, CodeUnknownVariable, "the script of `%s` has no variable `$%s`", e.Step, e.Name)
+		d := source.Errorf(e.NameSpan, CodeUnknownVariable, "the script of `%s` has no variable `$%s`", e.Step, e.Name)
 		d.Message += "; it has " + variableListing(script.Env)
 		return c.refuse(e, d), true
 	}

@@ -38,10 +38,6 @@ const (
 	CodeTrigger         = "trigger"
 )
 
-func errorAt(at source.Span, code, format string, args ...any) source.Diagnostic {
-	return source.Diagnostic{Span: at, Severity: source.Error, Code: code, Message: fmt.Sprintf(format, args...)}
-}
-
 func asWarning(d source.Diagnostic) source.Diagnostic {
 	d.Severity = source.Warning
 	return d
@@ -63,7 +59,7 @@ func didYouMean(d source.Diagnostic, text string) source.Diagnostic {
 }
 
 func tooDeep(at source.Span) source.Diagnostic {
-	return errorAt(at, CodeLimit, "this formula nests or chains more than %d levels deep", MaxDepth)
+	return source.Errorf(at, CodeLimit, "this formula nests or chains more than %d levels deep", MaxDepth)
 }
 
 // excerpt quotes e in a message, cutting a long one short.
@@ -118,10 +114,7 @@ func (r *report) aside(check func()) []source.Diagnostic {
 	return found
 }
 
-func (r *report) sorted() []source.Diagnostic {
-	slices.SortStableFunc(r.diagnostics, func(a, b source.Diagnostic) int { return a.Span.Start - b.Span.Start })
-	return r.diagnostics
-}
+func (r *report) sorted() []source.Diagnostic { return source.InOrder(r.diagnostics) }
 
 // nearest gives the known word that word may be a typo of, or "". It stops
 // searching on a text made of mistakes, where that would be quadratic.

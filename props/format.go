@@ -26,13 +26,13 @@ func Format(file *source.File) ([]source.Edit, []source.Diagnostic) {
 			size += len(text) - len(gap.Text())
 		}
 		if size > MaxBytes {
-			return nil, []source.Diagnostic{errorAt(file.Span(0, 0), CodeLimit, "formatted, this text would be larger than %d bytes", MaxBytes)}
+			return nil, []source.Diagnostic{source.Errorf(file.Span(0, 0), CodeLimit, "formatted, this text would be larger than %d bytes", MaxBytes)}
 		}
 		layout.pass(piece)
 		end = piece.end()
 	}
 	if len(edits) > 0 && !readsAs(file.Apply(edits), pieces) {
-		return nil, []source.Diagnostic{errorAt(file.Span(0, 0), CodeSyntax, "formatting would change how this file reads, so it is left alone")}
+		return nil, []source.Diagnostic{source.Errorf(file.Span(0, 0), CodeSyntax, "formatting would change how this file reads, so it is left alone")}
 	}
 	return edits, nil
 }

@@ -43,7 +43,7 @@ func emptySpec(env *Env) *Spec {
 // still prints whole.
 func (c *checker) implicit(e, meaning *Expr) typed {
 	if meaning.Kind == Bad {
-		return c.refuse(e, errorAt(e.Span, CodeUnsupported, "`%s` depends on an account or asset of the script that a property cannot name", e.Name))
+		return c.refuse(e, source.Errorf(e.Span, CodeUnsupported, "`%s` depends on an account or asset of the script that a property cannot name", e.Name))
 	}
 	root := *meaning
 	root.Implicit = true

@@ -126,7 +126,7 @@ func (c *checker) knownAsset(e *Expr) {
 		return
 	}
 	if !validAsset.MatchString(e.Name) {
-		c.fail(errorAt(e.NameSpan, CodeBadLiteral, "an asset has at most 17 characters before `/` and 6 digits after it"))
+		c.fail(source.Errorf(e.NameSpan, CodeBadLiteral, "an asset has at most 17 characters before `/` and 6 digits after it"))
 		return
 	}
 	var literals []string
@@ -165,9 +165,9 @@ func (c *checker) unknown(e *Expr, code string, known []string, near string, rea
 	}
 	var d source.Diagnostic
 	if e.Kind == Pattern {
-		d = errorAt(e.NameSpan, code, "no account that %s names fits `%s`", some, e)
+		d = source.Errorf(e.NameSpan, code, "no account that %s names fits `%s`", some, e)
 	} else {
-		d = errorAt(e.NameSpan, code, "%s names `%s`", none, e)
+		d = source.Errorf(e.NameSpan, code, "%s names `%s`", none, e)
 	}
 	if reachable {
 		if near != "" {

@@ -59,7 +59,7 @@ func (c clashes) mark(parsed *Decl) Decl {
 }
 
 func duplicate(name string, at, first source.Span) source.Diagnostic {
-	d := errorAt(at, CodeDuplicateName, "`%s` is already declared", name)
+	d := source.Errorf(at, CodeDuplicateName, "`%s` is already declared", name)
 	d.Related = []source.Related{{Span: first, Message: "first declared here"}}
 	return d
 }

@@ -135,7 +135,7 @@ func (p *parser) valueName(decl *Decl, follower, what string) {
 	t := p.peek()
 	p.name(decl, follower)
 	if builtin := builtinNamed[t.text]; isKeyword(t) || builtin != nil && (builtin.required == 0 || follower == "(") {
-		p.fail(errorAt(p.span(t), CodeReservedName, "`%s` is a keyword, so it cannot name %s", t.text, what))
+		p.fail(source.Errorf(p.span(t), CodeReservedName, "`%s` is a keyword, so it cannot name %s", t.text, what))
 	}
 }
 
@@ -153,7 +153,7 @@ func (p *parser) let() *Let {
 func (p *parser) fn() *Fn {
 	fn := &Fn{}
 	if t := p.peek(); t.kind == assetToken {
-		p.fail(errorAt(p.span(t), CodeReservedName, "`%s` reads as an asset, so it cannot name a fn", t.text))
+		p.fail(source.Errorf(p.span(t), CodeReservedName, "`%s` reads as an asset, so it cannot name a fn", t.text))
 	}
 	p.valueName(&fn.Decl, "(", "a fn")
 	p.expect("(")
@@ -181,7 +181,7 @@ func (p *parser) claim(property *Property) {
 		return
 	}
 	if property.Find {
-		p.fail(errorAt(p.span(by), CodeSyntax, "only a `prop` can have a `by` block"))
+		p.fail(source.Errorf(p.span(by), CodeSyntax, "only a `prop` can have a `by` block"))
 	}
 	p.expect("{")
 	for start := p.peek().start; p.accept("assert"); start = p.peek().start {

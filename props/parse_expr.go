@@ -1,6 +1,10 @@
 package props
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/numprove/numprove/source"
+)
 
 // formula reads a whole expression that is safe to walk recursively.
 func (p *parser) formula() *Expr {
@@ -52,11 +56,11 @@ func (p *parser) expr(loosest level) *Expr {
 func (p *parser) chained(middle *Expr) {
 	operator := p.peek()
 	if operator.text == "<=>" {
-		p.fail(errorAt(p.span(operator), CodeSyntax, "`<=>` does not chain; add parentheses"))
+		p.fail(source.Errorf(p.span(operator), CodeSyntax, "`<=>` does not chain; add parentheses"))
 		return
 	}
 	repeated := "and " + middle.Text() + " " + operator.text
-	d := withFix(errorAt(p.span(operator), CodeSyntax, "comparisons do not chain; write `... %s ...`", repeated), repeated)
+	d := withFix(source.Errorf(p.span(operator), CodeSyntax, "comparisons do not chain; write `... %s ...`", repeated), repeated)
 	if middle.End == operator.start {
 		d.Fixes[0].Edits[0].NewText = " " + repeated
 	}
@@ -70,7 +74,7 @@ func (p *parser) prefixed(loosest level) *Expr {
 		return p.atom()
 	}
 	if at < loosest {
-		p.fail(errorAt(p.span(operator), CodeSyntax, "put parentheses around `%s` and its operand here", operator.text))
+		p.fail(source.Errorf(p.span(operator), CodeSyntax, "put parentheses around `%s` and its operand here", operator.text))
 	}
 	p.next()
 	operand := p.expr(at)
@@ -121,7 +125,7 @@ func (p *parser) atom() *Expr {
 	case t.text == "!":
 		p.misspelled("not")
 	case t.text == "'":
-		p.fail(errorAt(p.span(t), CodeSyntax, "strings take double quotes"))
+		p.fail(source.Errorf(p.span(t), CodeSyntax, "strings take double quotes"))
 	default:
 		p.expected("an expression")
 	}
@@ -173,7 +177,7 @@ func (p *parser) binding(e *Expr) {
 		e.Binders = append(e.Binders, p.binder())
 	}
 	if last := e.Binders[len(e.Binders)-1].Pattern; last != nil && p.peek().text != ":" && strings.Contains(last.Text(), ":") {
-		p.fail(errorAt(last.Span, CodeSyntax, "expected `:` and a space after the pattern"))
+		p.fail(source.Errorf(last.Span, CodeSyntax, "expected `:` and a space after the pattern"))
 	}
 	p.expect(":")
 	for p.accept("#!") {

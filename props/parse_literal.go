@@ -3,6 +3,8 @@ package props
 import (
 	"math/big"
 	"strings"
+
+	"github.com/numprove/numprove/source"
 )
 
 func (p *parser) number(e *Expr) {
@@ -12,11 +14,11 @@ func (p *parser) number(e *Expr) {
 	digits := strings.ReplaceAll(whole, "_", "") + fraction
 	switch {
 	case len(digits) > MaxDigits:
-		p.fail(errorAt(p.span(t), CodeLimit, "this number has more than %d digits", MaxDigits))
+		p.fail(source.Errorf(p.span(t), CodeLimit, "this number has more than %d digits", MaxDigits))
 	case strings.HasSuffix(whole, "_") || strings.Contains(whole, "__"):
-		p.fail(errorAt(p.span(t), CodeSyntax, "`_` can only stand between two digits"))
+		p.fail(source.Errorf(p.span(t), CodeSyntax, "`_` can only stand between two digits"))
 	case decimal && !percent:
-		p.fail(errorAt(p.span(t), CodeSyntax,
+		p.fail(source.Errorf(p.span(t), CodeSyntax,
 			"`%s` is not a whole number; write an amount in minor units, a percentage such as `%[1]s%%`, or `portion(%s, 1%s)`",
 			written, decimalInt(digits), strings.Repeat("0", len(fraction))))
 	case percent:
@@ -47,15 +49,15 @@ func (p *parser) account(e *Expr) {
 		name, variable := strings.CutPrefix(segment, "$")
 		switch {
 		case segment == "":
-			p.fail(errorAt(p.span(t), CodeSyntax, "expected an account name after `@`"))
+			p.fail(source.Errorf(p.span(t), CodeSyntax, "expected an account name after `@`"))
 		case segment == "**" && at.End != t.end():
-			p.fail(errorAt(at, CodeSyntax, "`**` can only end a pattern; `*` stands for one segment"))
+			p.fail(source.Errorf(at, CodeSyntax, "`**` can only end a pattern; `*` stands for one segment"))
 		case segment == "*" || segment == "**":
 			e.Kind, part.Kind = Pattern, Wildcard
 		case variable && name != "" && !strings.ContainsAny(name, "$*-"):
 			part.Kind, part.Name = Variable, name
 		case strings.ContainsAny(segment, "$*"):
-			p.fail(errorAt(at, CodeSyntax, "a variable or `*` must be a whole segment, as in `@users:$id:*`"))
+			p.fail(source.Errorf(at, CodeSyntax, "a variable or `*` must be a whole segment, as in `@users:$id:*`"))
 		}
 		e.Args = append(e.Args, part)
 	}

@@ -58,7 +58,7 @@ func (p *parser) stray(block *Block) {
 	at := len(p.diagnostics)
 	if first.opens {
 		intended = "run"
-		p.fail(errorAt(p.span(first), CodeSyntax, "expected a declaration, found %s", quote(first)))
+		p.fail(source.Errorf(p.span(first), CodeSyntax, "expected a declaration, found %s", quote(first)))
 	}
 	p.expected("`prop`, `find`, `assume`, `let` or `fn`")
 	if at < len(p.diagnostics) {

@@ -96,7 +96,7 @@ func (p *parser) braces(file *File, keyword token, decl *Decl, braces *source.Sp
 	if p.end = outer; closed {
 		p.next()
 	} else {
-		p.add(errorAt(p.span(opener), CodeSyntax, "this block has no closing `}`; only `prop`, `find`, `assume`, `let`, `fn` and a scenario's steps go inside"))
+		p.add(source.Errorf(p.span(opener), CodeSyntax, "this block has no closing `}`; only `prop`, `find`, `assume`, `let`, `fn` and a scenario's steps go inside"))
 		file.addUnreadable(p.span(opener))
 	}
 	decl.Span, *braces = p.since(keyword.start), p.since(opener.start)

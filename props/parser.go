@@ -29,7 +29,7 @@ func newParser(file *source.File) *parser {
 	p := &parser{file: file}
 	if len(file.Text) > MaxBytes {
 		p.tokens = []token{{}}
-		p.fail(errorAt(file.Span(0, 0), CodeLimit, "this text is larger than %d bytes", MaxBytes))
+		p.fail(source.Errorf(file.Span(0, 0), CodeLimit, "this text is larger than %d bytes", MaxBytes))
 		return p
 	}
 	p.tokens, p.comments = lex(file)
@@ -109,24 +109,24 @@ func (p *parser) expected(what string) {
 	switch {
 	case p.failed:
 	case t.kind == openStringToken:
-		p.fail(errorAt(p.span(t), CodeSyntax, "this string has no closing `\"`"))
+		p.fail(source.Errorf(p.span(t), CodeSyntax, "this string has no closing `\"`"))
 	case t.kind == openCommentToken:
-		p.fail(errorAt(p.file.Span(t.start, t.start+len("/*")), CodeSyntax, "this comment has no closing `*/`"))
+		p.fail(source.Errorf(p.file.Span(t.start, t.start+len("/*")), CodeSyntax, "this comment has no closing `*/`"))
 	case p.at == 0 && t.kind == endToken:
-		p.fail(errorAt(p.span(t), CodeSyntax, "expected %s", what))
+		p.fail(source.Errorf(p.span(t), CodeSyntax, "expected %s", what))
 	case p.at > 0 && (t.kind == endToken || startsDeclaration(t) && p.startsLine()):
 		// The unfinished line is at fault, not its neighbour.
 		last := p.tokens[p.at-1]
-		p.fail(errorAt(p.span(last), CodeSyntax, "expected %s after %s", what, quote(last)))
+		p.fail(source.Errorf(p.span(last), CodeSyntax, "expected %s after %s", what, quote(last)))
 	default:
-		p.fail(errorAt(p.span(t), CodeSyntax, "expected %s, found %s", what, quote(t)))
+		p.fail(source.Errorf(p.span(t), CodeSyntax, "expected %s, found %s", what, quote(t)))
 	}
 }
 
 // misspelled fails at the next token, and offers ours in its place.
 func (p *parser) misspelled(ours string) {
 	t := p.peek()
-	d := withFix(errorAt(p.span(t), CodeSyntax, "write `%s` instead of `%s`", ours, t.text), ours)
+	d := withFix(source.Errorf(p.span(t), CodeSyntax, "write `%s` instead of `%s`", ours, t.text), ours)
 	if edit := &d.Fixes[0].Edits[0]; isWord(ours[0]) {
 		if t.start > 0 && isSegment(p.file.Text[t.start-1]) {
 			edit.NewText = " " + edit.NewText

@@ -3,6 +3,8 @@ package props
 import (
 	"cmp"
 	"slices"
+
+	"github.com/numprove/numprove/source"
 )
 
 // units are the literal assets that a number is counted in. A product has
@@ -36,7 +38,7 @@ func (c *checker) sameUnits(e *Expr, args ...typed) units {
 	if all.amount == "" || other == "" {
 		return all
 	}
-	c.fail(errorAt(e.Span, CodeAssetMismatch, "this mixes an amount of %s with one of %s", all.amount, other))
+	c.fail(source.Errorf(e.Span, CodeAssetMismatch, "this mixes an amount of %s with one of %s", all.amount, other))
 	return units{}
 }
 

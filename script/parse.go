@@ -37,8 +37,7 @@ func parse(file *source.File, allowFinalComment bool) (*Script, []source.Diagnos
 	if r.refusal != nil {
 		return &Script{File: file}, []source.Diagnostic{*r.refusal}
 	}
-	slices.SortStableFunc(r.diagnostics, func(a, b source.Diagnostic) int { return a.Span.Start - b.Span.Start })
-	return s, r.diagnostics
+	return s, source.InOrder(r.diagnostics)
 }
 
 func (p *parser) script(s *Script) {

@@ -51,7 +51,7 @@ func (r *reporter) report(severity source.Severity, span source.Span, code, form
 
 func (r *reporter) refuse(span source.Span, format string, args ...any) {
 	if r.refusal == nil {
-		r.refusal = &source.Diagnostic{Span: span, Severity: source.Error, Code: CodeLimit, Message: fmt.Sprintf(format, args...)}
+		r.refusal = new(source.Errorf(span, CodeLimit, format, args...))
 	}
 }
 

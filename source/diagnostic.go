@@ -1,6 +1,9 @@
 package source
 
-import "slices"
+import (
+	"fmt"
+	"slices"
+)
 
 // Severity orders diagnostics from the gravest.
 type Severity int
@@ -28,6 +31,17 @@ type Diagnostic struct {
 type Related struct {
 	Span    Span
 	Message string
+}
+
+// Errorf makes an error at a place.
+func Errorf(at Span, code, format string, args ...any) Diagnostic {
+	return Diagnostic{Span: at, Severity: Error, Code: code, Message: fmt.Sprintf(format, args...)}
+}
+
+// InOrder sorts one file's diagnostics by where they start, in place, and gives them back.
+func InOrder(diagnostics []Diagnostic) []Diagnostic {
+	slices.SortStableFunc(diagnostics, func(a, b Diagnostic) int { return a.Span.Start - b.Span.Start })
+	return diagnostics
 }
 
 // HasErrors reports whether any diagnostic refuses its input.

@@ -2,7 +2,6 @@
 package ir
 
 import (
-	"fmt"
 	"math/big"
 	"path/filepath"
 	"strings"
@@ -89,5 +88,5 @@ const (
 )
 
 func errorAt(at source.Span, code, format string, args ...any) *source.Diagnostic {
-	return &source.Diagnostic{Span: at, Severity: source.Error, Code: code, Message: fmt.Sprintf(format, args...)}
+	return new(source.Errorf(at, code, format, args...))
 }

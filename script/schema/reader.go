@@ -1,7 +1,6 @@
 package schema
 
 import (
-	"fmt"
 	"regexp"
 
 	"go.yaml.in/yaml/v3"
@@ -109,7 +108,7 @@ func (r *reader) span(node *yaml.Node) source.Span {
 }
 
 func problem(at source.Span, format string, args ...any) source.Diagnostic {
-	return source.Diagnostic{Span: at, Severity: source.Error, Code: "schema", Message: fmt.Sprintf(format, args...)}
+	return source.Errorf(at, "schema", format, args...)
 }
 
 // refuse gives the diagnostic that it adds, or nil when there are too many.

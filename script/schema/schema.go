@@ -97,8 +97,7 @@ func Parse(file *source.File) (*Schema, []source.Diagnostic) {
 	if r.overLimit != nil && (schema != nil || looksLikeSchema(file)) {
 		return &Schema{}, []source.Diagnostic{*r.overLimit}
 	}
-	slices.SortStableFunc(r.diagnostics, func(a, b source.Diagnostic) int { return a.Span.Start - b.Span.Start })
-	return schema, r.diagnostics
+	return schema, source.InOrder(r.diagnostics)
 }
 
 func (r *reader) isSchema(root *yaml.Node) bool {
