@@ -6,31 +6,38 @@ import (
 	"fmt"
 	"slices"
 
-	lru "github.com/hashicorp/golang-lru/v2"
-
 	"github.com/numprove/numprove/prover"
 	"github.com/numprove/numprove/prover/finding"
 	"github.com/numprove/numprove/source"
 )
 
-// A program is large, but all of a schema's should fit.
+// A program is many times the size of its text, but all of a schema's should
+// fit. An answer may keep its scripts' text alive.
 const (
-	cachedPrograms = 128
-	cachedAnswers  = 4096
+	cachedPrograms, cachedProgramText = 128, 256 << 10
+	cachedAnswers, cachedAnswerText   = 4096, 16 << 20
 )
 
 // key identifies texts. A collision would be a wrong verdict, hence SHA-256.
-type key [sha256.Size]byte
-
-func (k key) with(texts ...string) key {
-	data := k[:]
-	for _, text := range texts {
-		data = append(binary.AppendUvarint(data, uint64(len(text))), text...)
-	}
-	return sha256.Sum256(data)
+type key struct {
+	sum [sha256.Size]byte
+	// size is the length of the texts.
+	size int
 }
 
-func (k key) and(other key) key { return k.with(string(other[:])) }
+func (k key) with(texts ...string) key {
+	data := k.sum[:]
+	for _, text := range texts {
+		data = append(binary.AppendUvarint(data, uint64(len(text))), text...)
+		k.size += len(text)
+	}
+	return key{sha256.Sum256(data), k.size}
+}
+
+func (k key) and(other key) key {
+	k.size += other.size
+	return k.with(string(other.sum[:]))
+}
 
 // at covers the lines of its real file that a script is on.
 func (k key) at(script *source.File) key {
@@ -40,11 +47,11 @@ func (k key) at(script *source.File) key {
 
 // cache remembers answers by the texts that they depend on.
 type cache struct {
-	programs   *lru.Cache[key, loadedScript]
-	surveys    *lru.Cache[key, prover.Survey]
-	results    *lru.Cache[key, answer]
-	findings   *lru.Cache[key, []finding.Finding]
-	weaknesses *lru.Cache[key, []weakness]
+	programs   *store[loadedScript]
+	surveys    *store[prover.Survey]
+	results    *store[answer]
+	findings   *store[[]finding.Finding]
+	weaknesses *store[[]weakness]
 }
 
 type loadedScript struct {
@@ -60,17 +67,12 @@ type answer struct {
 
 func newCache() *cache {
 	return &cache{
-		programs:   newLRU[loadedScript](cachedPrograms),
-		surveys:    newLRU[prover.Survey](cachedAnswers),
-		results:    newLRU[answer](cachedAnswers),
-		findings:   newLRU[[]finding.Finding](cachedAnswers / 4),
-		weaknesses: newLRU[[]weakness](cachedAnswers / 4),
+		programs:   newStore[loadedScript](cachedPrograms, cachedProgramText),
+		surveys:    newStore[prover.Survey](cachedAnswers, cachedAnswerText),
+		results:    newStore[answer](cachedAnswers, cachedAnswerText),
+		findings:   newStore[[]finding.Finding](cachedAnswers/4, cachedAnswerText/4),
+		weaknesses: newStore[[]weakness](cachedAnswers/4, cachedAnswerText/4),
 	}
-}
-
-func newLRU[V any](size int) *lru.Cache[key, V] {
-	entries, _ := lru.New[key, V](size) // Only a size below 1 is refused.
-	return entries
 }
 
 // load parses a template again if it has moved, since a program words reasons

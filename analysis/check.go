@@ -144,67 +144,6 @@ func (c *Check) update(change func(*Report)) {
 	change(&c.report)
 }
 
-// Prove decides the pending properties, ahead of checks of lower priority, and
-// calls progress after each. Call it once. If ctx ends first, the report is
-// never Done.
-func (c *Check) Prove(ctx context.Context, priority int, progress func()) {
-	if c.Report().Done {
-		return
-	}
-	s := c.open(&c.engine.proofs)
-	s.gate, s.priority = &c.engine.proofs.gate, priority
-	var running sync.WaitGroup
-	start := func(work func()) {
-		if s.gate.enter(ctx, priority) {
-			running.Go(func() {
-				defer s.gate.leave()
-				work()
-			})
-		}
-	}
-	surveys := make([]prover.Survey, len(c.units))
-	for i, u := range c.units {
-		start(func() { surveys[i] = s.survey(ctx, u) })
-	}
-	if running.Wait(); ctx.Err() != nil {
-		return
-	}
-	c.update(func(r *Report) { r.surveyed(c.units, surveys) })
-
-	verdicts := c.Report().Verdicts
-	settle := func(i int, verdict Verdict) {
-		if ctx.Err() == nil {
-			c.update(func(r *Report) { r.Verdicts[i] = verdict })
-			progress()
-		}
-	}
-	for i, verdict := range verdicts {
-		if verdict.pending() && !verdict.invariant {
-			start(func() {
-				verdict.Result = s.prove(ctx, verdict.unit, verdict.Property, verdict.key)
-				settle(i, verdict)
-			})
-		}
-	}
-	for i, u := range c.units {
-		if u.script != nil {
-			start(func() { c.addFindings(s.find(ctx, u, surveys[i])) })
-		}
-	}
-	if slices.ContainsFunc(verdicts, func(v Verdict) bool { return v.invariant && v.pending() }) {
-		s.proveInvariants(ctx, verdicts, true)
-		for i, verdict := range verdicts {
-			if verdict.invariant {
-				settle(i, verdict)
-			}
-		}
-	}
-	running.Wait()
-	start(func() { c.addFindings(s.weigh(ctx)) })
-	running.Wait()
-	c.update(func(r *Report) { r.Done = ctx.Err() == nil })
-}
-
 // Queries gives the standalone SMT-LIB2 text of each verdict's query, or "" if it has none.
 func (c *Check) Queries(ctx context.Context) (queries []string, err error) {
 	err = contain(func() {

@@ -96,28 +96,6 @@ func (d *discovery) walk(folder string) {
 	}
 }
 
-// importersNear gives the main files of the properties that may bring in a
-// script, among those in its folder and the one above.
-func importersNear(script string) (importers []string) {
-	if !isScript(script) || !filepath.IsAbs(script) {
-		return nil
-	}
-	own := filepath.Dir(script)
-	for _, folder := range []string{own, filepath.Dir(own)} {
-		entries, _ := os.ReadDir(folder) // What cannot be listed has no importer to show.
-		for _, entry := range entries {
-			path := filepath.Join(folder, entry.Name())
-			if !isProps(path) || !entry.Type().IsRegular() || scriptOf(path) == script {
-				continue
-			}
-			if file, err := readDisk(path); err == nil && strings.Contains(file.Text, filepath.Base(script)+`"`) {
-				importers = append(importers, scriptOf(path))
-			}
-		}
-	}
-	return importers
-}
-
 func isSchema(path string) bool {
 	file, err := readDisk(path)
 	if err != nil {

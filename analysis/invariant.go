@@ -79,12 +79,11 @@ func (s *sessions) proveInvariants(ctx context.Context, verdicts []Verdict, hist
 		return units[script]
 	}
 	step := func(ctx context.Context, script int, property *props.Property) prover.Result {
-		if !s.gate.enter(ctx, s.priority) {
-			return prover.Result{Status: prover.Unknown, Transient: true}
-		}
-		defer s.gate.leave()
-		u := unitOf(script)
-		return s.prove(ctx, u, property, u.withInvariants().with(property.Formula.String()))
+		u, result := unitOf(script), prover.Result{Status: prover.Unknown, Transient: true}
+		s.gate.use(ctx, s.gate.await(ctx, s.claim), func(ctx context.Context) {
+			result = s.prove(ctx, u, property, u.withInvariants().with(property.Formula.String()))
+		})
+		return result
 	}
 	var found []invariant.Verdict
 	var failure prover.Result

@@ -21,6 +21,7 @@ const (
 // run is a check in the background, for as long as its texts are current.
 type run struct {
 	subject Subject
+	claim   *claim
 	ctx     context.Context
 	cancel  context.CancelFunc
 	// hurry ends the typing pause.
@@ -43,7 +44,7 @@ type search struct {
 // startRun loads a subject once the previous runs have, since parsing cannot be
 // cancelled: a burst of edits then parses only its first and last texts.
 func startRun(engine *Engine, subject Subject, priority int, previous []*run, changed func()) *run {
-	r := &run{subject: subject, loaded: make(chan struct{}), finished: make(chan struct{}), searches: map[*props.Property]*search{}}
+	r := &run{subject: subject, claim: &claim{priority: priority, yields: true}, loaded: make(chan struct{}), finished: make(chan struct{}), searches: map[*props.Property]*search{}}
 	r.ctx, r.cancel = context.WithCancel(context.Background())
 	var pause context.Context
 	pause, r.hurry = context.WithTimeout(r.ctx, typingPause)
@@ -63,19 +64,19 @@ func startRun(engine *Engine, subject Subject, priority int, previous []*run, ch
 		changed()
 		if !done {
 			<-pause.Done()
-			r.prove(priority, changed)
+			r.prove(changed)
 		}
 	}()
 	return r
 }
 
-func (r *run) prove(priority int, changed func()) {
+func (r *run) prove(changed func()) {
 	var waiting atomic.Bool
 	timer := time.AfterFunc(time.Hour, func() {
 		waiting.Store(false)
 		changed()
 	})
-	r.check.Prove(r.ctx, priority, func() {
+	r.check.proveAs(r.ctx, r.claim, func() {
 		if !waiting.Swap(true) {
 			timer.Reset(progressInterval)
 		}

@@ -14,14 +14,14 @@ type sessions struct {
 	// of is empty if err says why there is no solver.
 	of  map[*unit]*prover.Session
 	err error
-	// Work that runs side by side passes the gate at this priority.
-	gate     *gate
-	priority int
+	// Work that runs side by side passes the gate on this claim.
+	gate  *gate
+	claim *claim
 }
 
 // open is for a caller that holds the lane's one place, unless it then sets a gate.
 func (c *Check) open(l *lane) *sessions {
-	s := &sessions{Check: c, of: map[*unit]*prover.Session{}, gate: &gate{free: 1}}
+	s := &sessions{Check: c, of: map[*unit]*prover.Session{}, gate: &gate{free: 1}, claim: &claim{}}
 	var p *prover.Prover
 	if p, s.err = c.engine.start(l); s.err == nil {
 		for _, u := range c.units {

@@ -61,7 +61,7 @@ invariant funded: balance(@pool, COIN) >= 0
 	} {
 		engine := testEngine(t, Options{})
 		proved(t, engine, schemaSubject(ledger, properties))
-		known := engine.cache.results.Len()
+		known := engine.cache.results.entries.Len()
 		check := engine.Load(schemaSubject(strings.Replace(ledger, test.old, test.edited, 1), strings.Replace(properties, test.old, test.edited, 1)))
 		var pending []string
 		for _, verdict := range check.Report().Verdicts {
@@ -70,7 +70,7 @@ invariant funded: balance(@pool, COIN) >= 0
 			}
 		}
 		check.Prove(t.Context(), 0, func() {})
-		if proofs := engine.cache.results.Len() - known; proofs != test.proofs || !slices.Equal(pending, strings.Fields(test.pending)) {
+		if proofs := engine.cache.results.entries.Len() - known; proofs != test.proofs || !slices.Equal(pending, strings.Fields(test.pending)) {
 			t.Errorf("%s: %d proofs for %q, want %d for %q", name, proofs, pending, test.proofs, test.pending)
 		}
 	}

@@ -16,7 +16,7 @@ var ErrStale = errors.New("the text has changed")
 type Snapshot struct {
 	File *source.File
 	family
-	// all has the runs of every family, since they may share files.
+	// all has the runs of the families that share a file with this one.
 	all      []*run
 	versions map[string]*int32
 }

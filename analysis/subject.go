@@ -132,13 +132,17 @@ func (read reader) subject(scriptPath, propsPath string) Subject {
 	return subject
 }
 
-func (read reader) imports(properties *source.File) (imports []Import) {
+func declaredScripts(properties *source.File) []*props.Import {
 	// Most files are spared a second parse.
 	if properties == nil || !strings.Contains(properties.Text, "script") {
 		return nil
 	}
 	file, _ := props.Parse(properties)
-	for _, declaration := range file.Scripts {
+	return file.Scripts
+}
+
+func (read reader) imports(properties *source.File) (imports []Import) {
+	for _, declaration := range declaredScripts(properties) {
 		imported := Import{Path: importPath(declaration)}
 		if slices.ContainsFunc(imports, func(i Import) bool { return i.Path == imported.Path }) {
 			continue

@@ -21,11 +21,10 @@ func (s *server) DidOpen(_ context.Context, params *protocol.DidOpenTextDocument
 }
 
 func (s *server) DidChange(_ context.Context, params *protocol.DidChangeTextDocumentParams) error {
-	snapshot := s.workspace.Snapshot(pathOf(params.TextDocument.URI))
-	if snapshot == nil {
+	file := s.workspace.File(pathOf(params.TextDocument.URI))
+	if file == nil {
 		return nil
 	}
-	file := snapshot.File
 	for _, change := range params.ContentChanges {
 		switch change := change.(type) {
 		case *protocol.TextDocumentContentChangeWholeDocument:

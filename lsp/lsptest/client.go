@@ -3,7 +3,10 @@ package lsptest
 
 import (
 	"context"
+	"errors"
+	"io"
 	"net"
+	"os/exec"
 	"sync"
 	"time"
 
@@ -32,7 +35,7 @@ type Client struct {
 
 	t       T
 	folder  string
-	stream  net.Conn
+	stream  io.Closer
 	served  chan error
 	buffers map[string]*buffer
 
@@ -55,13 +58,30 @@ type Heard struct {
 // Connect starts a server and says nothing to it. Call Stop afterwards.
 func Connect(t T, folder string) *Client {
 	ours, theirs := net.Pipe()
+	return attach(t, folder, ours, func() error { return lsp.Serve(context.Background(), theirs, zap.NewNop()) })
+}
+
+// Launch is Connect for a server that is a process of its own.
+func Launch(t T, folder string, server *exec.Cmd) *Client {
+	in, inErr := server.StdinPipe()
+	out, outErr := server.StdoutPipe()
+	if err := errors.Join(inErr, outErr, server.Start()); err != nil {
+		t.Fatalf("%v", err)
+	}
+	return attach(t, folder, struct {
+		io.Reader
+		io.WriteCloser
+	}{out, in}, server.Wait)
+}
+
+func attach(t T, folder string, stream io.ReadWriteCloser, serve func() error) *Client {
 	c := &Client{
-		Conn: lsp.NewConn(ours), t: t, folder: folder, stream: ours, served: make(chan error, 1),
+		Conn: lsp.NewConn(stream), t: t, folder: folder, stream: stream, served: make(chan error, 1),
 		buffers: map[string]*buffer{}, news: make(chan struct{}, 1), diagnostics: map[uri.URI][]protocol.Diagnostic{},
 	}
 	c.Server = protocol.ServerDispatcher(c.Conn)
 	go func() {
-		c.served <- lsp.Serve(context.Background(), theirs, zap.NewNop())
+		c.served <- serve()
 		close(c.served)
 	}()
 	c.Conn.Go(context.Background(), c.receive)

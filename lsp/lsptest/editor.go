@@ -46,8 +46,11 @@ func (c *Client) Text(name string) string {
 }
 
 // Open opens a file with its text on disk.
-func (c *Client) Open(name string) {
-	c.buffers[name] = &buffer{text: c.Text(name), version: 1}
+func (c *Client) Open(name string) { c.OpenWith(name, c.Text(name)) }
+
+// OpenWith opens a file with a text that need not be on disk.
+func (c *Client) OpenWith(name, text string) {
+	c.buffers[name] = &buffer{text: text, version: 1}
 	c.Notify(protocol.MethodTextDocumentDidOpen, &protocol.DidOpenTextDocumentParams{
 		TextDocument: protocol.TextDocumentItem{URI: c.URI(name), Version: 1, Text: c.Text(name)},
 	})
@@ -177,4 +180,18 @@ func (c *Client) Speculate(name, property, hypothesis string) string {
 	var reply protocol.LSPAny
 	c.call(protocol.MethodWorkspaceExecuteCommand, &protocol.ExecuteCommandParams{Command: lsp.CommandSpeculate, Arguments: []protocol.LSPAny{argument}}, &reply)
 	return string(reply)
+}
+
+// AwaitDone waits until so many files have had a finished status.
+func (c *Client) AwaitDone(files int) {
+	done, read := map[uri.URI]bool{}, 0
+	c.Await("the proofs of every file", func(heard Heard) bool {
+		for _, status := range heard.Statuses[read:] {
+			if status.Done {
+				done[status.URI] = true
+			}
+		}
+		read = len(heard.Statuses)
+		return len(done) >= files
+	})
 }
