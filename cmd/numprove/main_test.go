@@ -19,7 +19,10 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the expected output in the transcripts")
 
-func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"numprove": main}) }
+// programs are what the test binary stands in for on PATH.
+var programs = map[string]func(){"numprove": main}
+
+func TestMain(m *testing.M) { testscript.Main(m, programs) }
 
 func TestTranscripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{

@@ -1,0 +1,5 @@
+//go:build linux && !race
+
+package main
+
+const memoryCap = "ulimit -v 4000000"

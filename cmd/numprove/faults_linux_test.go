@@ -1,0 +1,134 @@
+package main
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+const (
+	faultVariable = "NUMPROVE_TEST_FAULT"
+	// cursed is in the query of one property alone. No sampled run refutes that property.
+	cursed       = "1234567891"
+	faultyScript = "vars { account $from  monetary $amount }\nsend $amount (source = $from destination = @shop)\n"
+	faultyProps  = "prop hit: success => received(@shop) * 3 + 11 != " + cursed + " * 3 + 11 or received(@shop) != before(@shop) + 77\n" +
+		"prop spared: success => received(@shop) >= 0\n"
+)
+
+var faults = map[string]func(){
+	"killed":        func() { _ = syscall.Kill(os.Getpid(), syscall.SIGKILL) },
+	"hangs":         func() {},
+	"garbage":       func() { fmt.Println("unsat\x00\xff)(") },
+	"out of memory": func() { fmt.Println("(error \"out of memory\")\nunsat") },
+}
+
+// faultySolver is z3 until it is asked the cursed query.
+func faultySolver() {
+	z3 := exec.Command("z3", "-in")
+	z3.Stdout = os.Stdout
+	in, err := z3.StdinPipe()
+	if err != nil || z3.Start() != nil {
+		os.Exit(1)
+	}
+	lines := bufio.NewScanner(os.Stdin)
+	for lines.Buffer(nil, 1<<24); lines.Scan(); {
+		if strings.Contains(lines.Text(), "3703703684") || strings.Contains(lines.Text(), cursed) {
+			if fault, ok := faults[os.Getenv(faultVariable)]; ok {
+				fault()
+			} else if pipe, err := os.OpenFile(os.Getenv(faultVariable), os.O_WRONLY, 0); err == nil {
+				defer pipe.Close()
+			}
+			<-time.After(time.Hour)
+		}
+		fmt.Fprintln(in, lines.Text())
+	}
+}
+
+func init() { programs["faulty-solver"] = faultySolver }
+
+func faultyFolder(t *testing.T) string {
+	return writeFiles(t, map[string]string{"pay.num": faultyScript, "pay.num.props": faultyProps})
+}
+
+func TestASolverFaultCostsOneProperty(t *testing.T) {
+	for fault := range faults {
+		t.Run(fault, func(t *testing.T) {
+			t.Parallel()
+			folder, env, timeout := faultyFolder(t), faultVariable+"="+fault, "1m"
+			want := verdicts{"pay.num.props hit": "solver-error", "pay.num.props spared": "valid"}
+			if fault == "hangs" {
+				want["pay.num.props hit"], timeout = "unknown", "3s"
+			}
+			c, _ := launch(t, folder, `{"solver": "faulty-solver", "timeout": "`+timeout+`"}`, env)
+			c.Open("pay.num.props")
+			if diff := cmp.Diff(want, proveIn(t, folder, []string{env}, "--solver=faulty-solver", "--jobs=1", "--timeout", timeout, ".")); diff != "" {
+				t.Errorf("on the command line:\n%s", diff)
+			}
+			status := c.Settle("pay.num.props", func() { c.Open("pay.num") })
+			if diff := cmp.Diff(want, verdicts{}.addStatus(status)); diff != "" {
+				t.Errorf("in the editor:\n%s", diff)
+			}
+		})
+	}
+}
+
+func TestNoSolverOutlivesAKilledServer(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "busy")
+	if err := syscall.Mkfifo(path, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	c, server := launch(t, faultyFolder(t), `{"solver": "faulty-solver", "timeout": "1h"}`, faultVariable+"="+path)
+	c.Open("pay.num")
+	// This opens once the solver is in the query, and ends when the solver does.
+	busy, err := os.Open(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer busy.Close()
+	if err := server.Kill(); err != nil {
+		t.Fatal(err)
+	}
+	_ = busy.SetReadDeadline(time.Now().Add(time.Minute))
+	if _, err := io.ReadAll(busy); err != nil {
+		t.Errorf("the solver is still there: %v", err)
+	}
+}
+
+func TestInputPastTheLimitsIsRefusedUnderCaps(t *testing.T) {
+	const send = "send [USD 1] (source = @world destination = @a)\n"
+	nested := func(open, middle, end string) string {
+		return strings.Repeat(open, 30_000) + middle + strings.Repeat(end, 30_000)
+	}
+	doubling := "let a0 = sent(@world)\n"
+	for i := range 60 {
+		doubling += fmt.Sprintf("let a%d = a%d + a%[2]d\n", i+1, i)
+	}
+	for name, texts := range map[string][2]string{
+		"large script":       {strings.Repeat(send, 30_000), ""},
+		"nested sources":     {"send [USD 1] (source = " + nested("{", "@a", "}") + " destination = @b)", ""},
+		"nested expressions": {"send [USD " + nested("(", "1", ")") + "] (source = @a destination = @b)", ""},
+		"long sum":           {"send [USD 1" + strings.Repeat(" + 1", 100_000) + "] (source = @a destination = @b)", ""},
+		"nested comments":    {nested("/* ", "", "*/ ") + send, ""},
+		"long number":        {"send [USD " + strings.Repeat("9", 500_000) + "] (source = @a destination = @b)", ""},
+		"large properties":   {send, strings.Repeat("// a comment\n", 100_000)},
+		"nested formula":     {send, "prop p: " + nested("(not ", "success", ")")},
+		"doubling lets":      {send, doubling + "prop p: a60 > 0"},
+		"long constant":      {send, "prop p: sent(@world) < " + strings.Repeat("9", 500_000)},
+	} {
+		command := exec.CommandContext(t.Context(), "sh", "-c", "ulimit -t 20 && "+memoryCap+" && exec numprove prove .")
+		command.Dir = writeFiles(t, map[string]string{"a.num": texts[0], "a.num.props": texts[1]})
+		out, err := command.CombinedOutput()
+		if command.ProcessState.ExitCode() != 3 || !strings.Contains(string(out), "a.num") || !strings.Contains(string(out), "error") || len(out) > 1<<16 {
+			t.Errorf("%s: %v, with %d bytes: %.300s", name, err, len(out), out)
+		}
+	}
+}
