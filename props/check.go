@@ -6,7 +6,7 @@ import (
 	"github.com/numprove/numprove/source"
 )
 
-// checker holds the state of one call. It changes its Spec only within Check,
+// checker holds the state of one call. It changes its Spec only within CheckFile,
 // so a finished Spec can be used from several goroutines.
 type checker struct {
 	report
@@ -39,14 +39,6 @@ type letEntry struct {
 	// hidden marks one whose name a block gives another meaning.
 	hidden                        bool
 	invariant, readsBalance, used bool
-}
-
-// Check makes a typed, resolved copy of block, for the one script that env describes.
-func Check(block *Block, env *Env) (*Spec, []source.Diagnostic) {
-	c := &checker{spec: newSpec(env), clashing: clashes{}}
-	c.clashing.within(&c.report, namesOf(block))
-	c.declare(block)
-	return c.spec, c.sorted()
 }
 
 // declare adds the block to the spec, hiding any lets of the same names.

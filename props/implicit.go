@@ -63,7 +63,7 @@ func (s *Spec) distinctAccounts() *Expr {
 	if i := slices.IndexFunc(facts, func(fact *Expr) bool { return fact.Kind == Bad }); i >= 0 {
 		return facts[i]
 	}
-	return conjunction(facts)
+	return Conjunction(facts)
 }
 
 func allDistinct(accounts []*Expr) *Expr {
@@ -84,7 +84,7 @@ func allDistinct(accounts []*Expr) *Expr {
 			facts = append(facts, operation("!=", Bool, name, world))
 		}
 	}
-	return conjunction(facts)
+	return Conjunction(facts)
 }
 
 func (s *Spec) plainIDs() *Expr {
@@ -93,7 +93,7 @@ func (s *Spec) plainIDs() *Expr {
 	for _, id := range s.ids() {
 		facts = append(facts, operation("matches", Bool, id, segment))
 	}
-	return conjunction(facts)
+	return Conjunction(facts)
 }
 
 // ids lists the strings and accounts that are interpolated into an account. In
@@ -133,8 +133,8 @@ func operation(name string, t Type, args ...*Expr) *Expr {
 	return &Expr{Kind: Operator, Type: t, Name: name, Args: args}
 }
 
-// conjunction is balanced, so that a long script does not make it deep.
-func conjunction(facts []*Expr) *Expr {
+// Conjunction joins checked formulas with `and`. It is balanced, so that a long script does not make it deep.
+func Conjunction(facts []*Expr) *Expr {
 	switch len(facts) {
 	case 0:
 		return &Expr{Kind: Builtin, Type: Bool, Name: "true"}
@@ -142,5 +142,5 @@ func conjunction(facts []*Expr) *Expr {
 		return facts[0]
 	}
 	half := (len(facts) + 1) / 2
-	return operation("and", Bool, conjunction(facts[:half]), conjunction(facts[half:]))
+	return operation("and", Bool, Conjunction(facts[:half]), Conjunction(facts[half:]))
 }

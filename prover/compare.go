@@ -36,8 +36,14 @@ func (p *Prover) Compare(ctx context.Context, before, after *Program, beforeSpec
 		example.Falsified = nil
 		example.Note = "They differ in " + replay.Difference(example.Steps[0].Outcome, example.Steps[1].Outcome) + "."
 	}
-	if result.Status == Valid && len(s.assumptions) > 0 && s.Search(ctx, Goal{lenient: true}).None {
-		return Result{}, errors.New("the assumptions contradict each other: no input meets them")
+	if result.Status == Valid && len(s.assumptions) > 0 {
+		switch met := s.Search(ctx, Goal{lenient: true}); met.Reach() {
+		case Unreachable:
+			return Result{}, errors.New("the assumptions contradict each other: no input meets them")
+		case Undecided:
+			result = met.Doubt
+			result.Reason = "they are equal under the assumptions, but no input that meets those was found, as " + result.Reason
+		}
 	}
 	result.Duration = time.Since(start)
 	return result, nil

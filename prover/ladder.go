@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"slices"
-	"time"
 
 	"github.com/numprove/numprove/prover/encode"
 	"github.com/numprove/numprove/prover/smt"
@@ -90,5 +89,5 @@ func faulty(trial *Trial) Finding {
 
 // briefly bounds work that only improves an answer which we already have.
 func (s *Session) briefly(ctx context.Context) (context.Context, context.CancelFunc) {
-	return context.WithTimeout(ctx, min(s.Timeout/4, time.Second))
+	return context.WithTimeout(ctx, s.Timeout/4)
 }

@@ -50,22 +50,14 @@ func GoalWith(property *props.Property, lemmas []*props.Expr) Goal {
 	}
 	binders, body := property.Formula.Outermost()
 	if property.Find {
-		return Goal{True: []*props.Expr{property.Formula}}.And(props.Quantify("forall", binders, conjunction(lemmas)))
+		return Goal{True: []*props.Expr{property.Formula}}.And(props.Quantify("forall", binders, props.Conjunction(lemmas)))
 	}
-	return Goal{False: []*props.Expr{props.Quantify("forall", binders, props.Operate("=>", conjunction(lemmas), body))}}
-}
-
-func conjunction(formulas []*props.Expr) *props.Expr {
-	whole := formulas[0]
-	for _, formula := range formulas[1:] {
-		whole = props.Operate("and", whole, formula)
-	}
-	return whole
+	return Goal{False: []*props.Expr{props.Quantify("forall", binders, props.Operate("=>", props.Conjunction(lemmas), body))}}
 }
 
 // mentioning is a formula that is true, but brings the terms of others into a query.
 func mentioning(formulas ...*props.Expr) *props.Expr {
-	return props.Operate("or", props.Call("true", props.Bool), conjunction(formulas))
+	return props.Operate("or", props.Call("true", props.Bool), props.Conjunction(formulas))
 }
 
 // Translate gives the terms of formulas about the same arbitrary values of some variables.

@@ -80,7 +80,7 @@ func PremiseOf(property *props.Property) *props.Expr {
 func withTerms(condition *props.Expr, property *props.Property, lemmas []*props.Expr) *props.Expr {
 	binders, body := property.Formula.Outermost()
 	parts := append([]*props.Expr{condition, mentioning(body)}, lemmas...)
-	return props.Quantify("exists", binders, conjunction(parts))
+	return props.Quantify("exists", binders, props.Conjunction(parts))
 }
 
 // checkPremise completes the verdict on a property that has been proved.

@@ -20,7 +20,7 @@ func (s *Session) proofTerms() []*props.Expr {
 		}
 		// The ledger may hold nothing for a variable to range over, so the terms are offered and not required.
 		binders, body := property.Formula.Outermost()
-		general := conjunction(append(terms, mentioning(body)))
+		general := props.Conjunction(append(terms, mentioning(body)))
 		if slices.ContainsFunc(binders, func(b *props.Binder) bool { return b.Type != props.Int }) {
 			formulas = append(formulas, props.Operate("or",
 				props.Quantify("exists", binders, general), props.Quantify("forall", binders, props.Call("false", props.Bool))))

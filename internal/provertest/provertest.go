@@ -13,7 +13,7 @@ import (
 
 // Prover has a timeout that only a hang reaches, even under the race detector.
 func Prover(pool *solver.Pool) *prover.Prover {
-	return &prover.Prover{Pool: pool, Timeout: 20 * time.Second}
+	return &prover.Prover{Pool: pool, Timeout: time.Minute}
 }
 
 // Open fails the test if either text has an error.
@@ -37,7 +37,7 @@ func OpenFile(t testing.TB, p *prover.Prover, script *source.File, properties st
 	refuse(diagnostics)
 	file, diagnostics := props.Parse(source.NewFile("test.num.props", properties))
 	refuse(diagnostics)
-	spec, diagnostics := props.Check(&file.Block, program.Env())
+	checked, diagnostics := props.CheckFile(file, []props.Subject{{Env: program.Env()}})
 	refuse(diagnostics)
-	return p.Open(program, spec)
+	return p.Open(program, checked.Scripts[0])
 }
