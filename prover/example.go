@@ -60,6 +60,9 @@ func (s *Session) Illustrate(ctx context.Context, goal Goal, trial *Trial, plain
 	return s.present(ctx, goal, s.Read("true"), trial)
 }
 
+// Simplest shrinks a trial that meets a goal, with no help from the solver.
+func (s *Session) Simplest(goal Goal, trial *Trial) *Trial { return s.shrink(trial, s.Meeting(goal)) }
+
 // Vary replays and confirms a trial's input with one variable changed. It gives nil on a fault.
 func (s *Session) Vary(trial *Trial, variable, value string) *Trial {
 	input := trial.Input.Clone()

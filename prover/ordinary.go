@@ -72,8 +72,19 @@ func (s *Session) mostOrdinary(ctx context.Context, goal Goal, norms []Norm, tri
 		ev := s.Evaluator(trial)
 		return slices.DeleteFunc(slices.Clone(norms), func(n Norm) bool { return ev.Evaluate(n.Formula).Is(true) })
 	}
-	if len(breached(trial)) == 0 {
+	first := breached(trial)
+	if len(first) > 1 {
+		tamed := s.tame(trial, s.Meeting(goal))
+		if left := breached(tamed); len(left) < len(first) {
+			trial, first = tamed, left
+		}
+	}
+	if len(first) == 0 {
 		return trial, ""
+	}
+	// A lone breach is usually the cause, and a far smaller question than all the norms.
+	if len(first) == 1 && s.Search(ctx, goal.And(first[0].Formula)).None {
+		return trial, first[0].breach
 	}
 	finding := s.Search(ctx, goal.And(Formulas(norms)...))
 	if !finding.None {
@@ -81,7 +92,9 @@ func (s *Session) mostOrdinary(ctx context.Context, goal Goal, norms []Norm, tri
 	}
 	// Require one breached norm after another, until nothing is left.
 	var required []Norm
+	var seen []*Trial
 	for next := trial; ; next = finding.Trial {
+		seen = append(seen, next)
 		broken := breached(next)
 		if len(broken) < len(breached(trial)) {
 			trial = next
@@ -90,15 +103,18 @@ func (s *Session) mostOrdinary(ctx context.Context, goal Goal, norms []Norm, tri
 			return trial, ""
 		}
 		required = append(required, broken[0])
-		if finding = s.Search(ctx, goal.And(Formulas(required)...)); finding.Trial == nil {
+		stricter := goal.And(Formulas(required)...)
+		if finding = s.Search(ctx, stricter); finding.Trial == nil {
 			break
 		}
+		finding.Trial = s.tame(finding.Trial, s.Meeting(stricter))
 	}
 	if !finding.None {
 		return trial, ""
 	}
 	for i := len(required) - 2; i >= 0; i-- {
-		if without := slices.Delete(slices.Clone(required), i, i+1); s.Search(ctx, goal.And(Formulas(without)...)).None {
+		without := slices.Delete(slices.Clone(required), i, i+1)
+		if looser := goal.And(Formulas(without)...); !slices.ContainsFunc(seen, s.Meeting(looser)) && s.Search(ctx, looser).None {
 			required = without
 		}
 	}

@@ -17,6 +17,14 @@ import (
 // SampleCount is how many seeded runs every verdict is held against.
 const SampleCount = 64
 
+// The places of the plain samples that have no balances, and enough for every statement.
+const (
+	Unfunded = 1
+	Funded   = 3
+)
+
+var pastInt64 = num.PowerOfTen(20).Add(num.Int(7))
+
 // Samples are the seeded runs, from the plainest to the wildest. Not all meet the assumptions.
 func (s *Session) Samples() []*Trial { return s.samples() }
 
@@ -102,7 +110,7 @@ func (s *Session) newDrawer() *drawer {
 func (d *drawer) prepare(index int) {
 	hundred, thousand, nothing := num.Int(100), num.Int(1000), num.Num{}
 	d.drawn, d.oddness, d.amount, d.balance = nil, 0, nil, nil
-	switch plain := [][2]*num.Num{{&hundred, &hundred}, {&hundred, &nothing}, {&thousand, &thousand}, {&hundred, &d.plenty}}; {
+	switch plain := [][2]*num.Num{{&hundred, &hundred}, Unfunded: {&hundred, &nothing}, {&thousand, &thousand}, Funded: {&hundred, &d.plenty}}; {
 	case index < len(plain):
 		d.amount, d.balance = plain[index][0], plain[index][1]
 	case index%2 == 0:
@@ -116,7 +124,7 @@ func (d *drawer) prepare(index int) {
 // plain fills in what a solver's model leaves open.
 func (s *Session) plain() term.Inputs {
 	d := s.newDrawer()
-	d.prepare(1)
+	d.prepare(Unfunded)
 	return d.draw
 }
 
@@ -149,7 +157,7 @@ func (d *drawer) draw(unknown *term.Term, args []term.Value) term.Value {
 func (d *drawer) number(fixed *num.Num) num.Num {
 	switch {
 	case d.odd():
-		return pick(d, num.Int(-1), num.Int(-100), pick(d, d.amounts...).Neg(), num.Num{}, num.PowerOfTen(20).Add(num.Int(7)))
+		return pick(d, num.Int(-1), num.Int(-100), pick(d, d.amounts...).Neg(), num.Num{}, pastInt64)
 	case fixed != nil:
 		return *fixed
 	}

@@ -29,8 +29,33 @@ type slot struct {
 // roundest lists the amounts that read best, best first.
 var roundest = []int64{100, 1000, 10, 50, 1, 200, 500, 10_000}
 
+func (s *Session) newShrinker(trial *Trial, keeps func(*Trial) bool) *shrinker {
+	return &shrinker{s, trial, keeps, max(12, 300/(1+s.statements()))}
+}
+
+// confirmed gives the best trial, unless our model disagrees with it.
+func (sh *shrinker) confirmed(original *Trial) *Trial {
+	if sh.best == original || sh.confirm(sh.best).fault != "" {
+		return original
+	}
+	return sh.best
+}
+
+// tame takes the odd names and negative numbers that it can out of an input.
+// A replay costs far less than asking the solver for an input without them.
+func (s *Session) tame(trial *Trial, keeps func(*Trial) bool) *Trial {
+	sh := s.newShrinker(trial, keeps)
+	sh.plainTexts()
+	for _, each := range sh.slots() {
+		if value := each.get(sh.best.Input); value.Sign() < 0 && !sh.try(func(in *replay.Input) { each.set(in, value.Neg()) }) {
+			sh.try(func(in *replay.Input) { each.set(in, num.Num{}) })
+		}
+	}
+	return sh.confirmed(trial)
+}
+
 func (s *Session) shrink(trial *Trial, keeps func(*Trial) bool) *Trial {
-	sh := shrinker{s, trial, keeps, max(12, 300/(1+s.statements()))}
+	sh := s.newShrinker(trial, keeps)
 	sh.dropRows(0, len(trial.Input.Balances))
 	sh.plainTexts()
 	sh.plainLedger()
@@ -50,10 +75,7 @@ func (s *Session) shrink(trial *Trial, keeps func(*Trial) bool) *Trial {
 	if sh.best != trial {
 		sh.dropRows(0, len(sh.best.Input.Balances))
 	}
-	if sh.best == trial || s.confirm(sh.best).fault != "" {
-		return trial
-	}
-	return sh.best
+	return sh.confirmed(trial)
 }
 
 func (sh *shrinker) try(change func(*replay.Input)) bool {

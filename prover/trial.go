@@ -2,12 +2,14 @@ package prover
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover/encode"
 	"github.com/numprove/numprove/prover/evaluate"
 	"github.com/numprove/numprove/prover/replay"
 	"github.com/numprove/numprove/prover/term"
+	"github.com/numprove/numprove/script"
 )
 
 // model is the symbolic side of a session.
@@ -17,6 +19,10 @@ type model struct {
 	predictors []*encode.Predictor
 	// unknowns, when evaluated, asks for every part of an input.
 	unknowns term.Circuit
+	// conditions has the *term.Circuit of each Modelled term that was evaluated.
+	conditions sync.Map
+	// variables has the encode.Value of each name that was spelled.
+	variables sync.Map
 }
 
 func (s *Session) newModel() *model {
@@ -30,6 +36,15 @@ func (s *Session) newModel() *model {
 		m.unknowns.Add(unknown)
 	}
 	return m
+}
+
+func (m *model) spell(name string, kind script.Type, inputs term.Inputs) string {
+	value, known := m.variables.Load(name)
+	if !known {
+		value, _ = encode.Variable(name, kind)
+		m.variables.Store(name, value)
+	}
+	return encode.Spell(value.(encode.Value), kind, inputs)
 }
 
 // Trial is an input with what the official runtime did on it.
@@ -46,7 +61,7 @@ func (s *Session) inputOf(values *term.Model, choose term.Inputs) replay.Input {
 	inputs := values.Filling(choose)
 	input := replay.Input{Variables: map[string]string{}}
 	for _, each := range s.play.Inputs {
-		input.Variables[each.Name] = encode.Spell(each.Name, each.Type, inputs)
+		input.Variables[each.Name] = s.model().spell(each.Name, each.Type, inputs)
 	}
 	for _, v := range s.variables {
 		if v.origin == nil {
@@ -56,7 +71,7 @@ func (s *Session) inputOf(values *term.Model, choose term.Inputs) replay.Input {
 			input.StandIns = map[string]string{}
 		}
 		name := encode.StandIn(v.label, v.name)
-		input.StandIns[name] = encode.Spell(name, v.kind, inputs)
+		input.StandIns[name] = s.model().spell(name, v.kind, inputs)
 	}
 	s.model().unknowns.Evaluate(inputs)
 	encode.Store(values, &input)
@@ -65,7 +80,7 @@ func (s *Session) inputOf(values *term.Model, choose term.Inputs) replay.Input {
 
 // run replays an input, one transaction after another.
 func (s *Session) run(input replay.Input) *Trial {
-	world := &evaluate.World{Input: input, Variables: map[string]replay.Value{}, Apart: s.play.Apart, Modelled: holdsInModel}
+	world := &evaluate.World{Input: input, Variables: map[string]replay.Value{}, Apart: s.play.Apart, Modelled: s.holdsInModel}
 	for _, each := range s.play.Inputs {
 		world.Variables[each.Name] = replay.ParseValue(input.Variables[each.Name], each.Type)
 	}
@@ -139,8 +154,14 @@ func Modelled(condition *term.Term) *props.Expr {
 	return e
 }
 
-func holdsInModel(e *props.Expr, input replay.Input) bool {
-	return e.Term.(*term.Term).Evaluate(encode.Reading(input)).IsTrue()
+func (s *Session) holdsInModel(e *props.Expr, input replay.Input) bool {
+	condition, compiled := e.Term.(*term.Term), &s.model().conditions
+	circuit, known := compiled.Load(condition.ID)
+	if !known {
+		circuit = term.Compile(condition)
+		compiled.Store(condition.ID, circuit)
+	}
+	return circuit.(*term.Circuit).Last(encode.Reading(input)).IsTrue()
 }
 
 // Scene is the session's model.

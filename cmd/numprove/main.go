@@ -18,7 +18,7 @@ import (
 // interrupted is the exit code that shells give a program ended by Ctrl-C.
 const interrupted = 130
 
-func main() { os.Exit(run()) }
+func main() { os.Exit(withHeapFloor(run)) }
 
 func run() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)

@@ -66,9 +66,8 @@ func RoleOf(unknown *term.Term) (role Role, name string) {
 
 var ledgerRoles = map[string]Role{balanceFunction: Balance, hasMetaFunction: HasMeta, metaFunction: Meta, hasRowFunction: HasRow}
 
-// Spell writes a variable's value as a caller would.
-func Spell(name string, kind script.Type, inputs term.Inputs) string {
-	value, _ := Variable(name, kind)
+// Spell writes the value of a Variable as a caller would.
+func Spell(value Value, kind script.Type, inputs term.Inputs) string {
 	switch kind {
 	case script.TypeNumber:
 		return inputs(value.Num, nil).Num.String()
@@ -83,11 +82,11 @@ func Spell(name string, kind script.Type, inputs term.Inputs) string {
 // Reading gives the unknowns' values on a concrete input. What the input does
 // not settle is 0, false or empty.
 func Reading(input replay.Input) term.Inputs {
-	balances := input.Index()
+	balance := input.Lookup()
 	return func(unknown *term.Term, args []term.Value) term.Value {
 		switch unknown.Name {
 		case balanceFunction:
-			return term.Value{Num: balances[holdingOf(args)]}
+			return term.Value{Num: balance(holdingOf(args))}
 		case hasMetaFunction, metaFunction:
 			text, present := input.Meta(accountOf(args), args[2].Text)
 			if unknown.Name == hasMetaFunction {

@@ -165,8 +165,33 @@ func (p Prediction) keyOf(total wiredTotal) totalKey {
 }
 
 func (p Prediction) totalsDiffer(postings []replay.Posting) string {
-	excess := map[totalKey]num.Num{}
-	add := func(key totalKey, amount num.Num) { excess[key] = excess[key].Add(amount) }
+	// Hashing a key costs more than passing a few dozen others.
+	const few = 48
+	type excess struct {
+		key    totalKey
+		amount num.Num
+	}
+	sums := make([]excess, 0, few)
+	var index map[totalKey]int
+	if len(postings) > few/5 {
+		index = make(map[totalKey]int, 5*len(postings))
+	}
+	add := func(key totalKey, amount num.Num) {
+		at := 0
+		if index == nil {
+			for at < len(sums) && sums[at].key != key {
+				at++
+			}
+		} else if known, ok := index[key]; ok {
+			at = known
+		} else {
+			at, index[key] = len(sums), len(sums)
+		}
+		if at == len(sums) {
+			sums = append(sums, excess{key: key})
+		}
+		sums[at].amount = sums[at].amount.Add(amount)
+	}
 	for _, total := range p.totals {
 		if amount := p.values[total.wires[0]].Num; !amount.Is(0) {
 			add(p.keyOf(total), amount)
@@ -181,9 +206,9 @@ func (p Prediction) totalsDiffer(postings []replay.Posting) string {
 		add(totalKey{kind: "delta", Holding: to}, amount.Neg())
 		add(totalKey{"moved", from, to.Account}, amount.Neg())
 	}
-	for key, amount := range excess {
-		if !amount.Is(0) {
-			return fmt.Sprintf("our model's %s of %s in %s is off by %s", key.kind, key.Account, key.Asset, amount)
+	for _, sum := range sums {
+		if !sum.amount.Is(0) {
+			return fmt.Sprintf("our model's %s of %s in %s is off by %s", sum.key.kind, sum.key.Account, sum.key.Asset, sum.amount)
 		}
 	}
 	return ""

@@ -3,6 +3,7 @@ package finding
 import (
 	"slices"
 
+	"github.com/numprove/numprove/prover"
 	"github.com/numprove/numprove/prover/encode"
 	"github.com/numprove/numprove/prover/term"
 	"github.com/numprove/numprove/script"
@@ -123,10 +124,15 @@ func (f *finder) offChart(leaves []leaf) {
 func (f *finder) callerPicksWorld(l leaf, variable string) {
 	goal := goalOf(term.And(l.moves, l.IsWorld()))
 	message := "a caller can pass `world` as $" + variable + ", which then pays without having the funds"
-	// The second sample has no balances, and is nearly always example enough.
-	if trial := f.session.Vary(f.session.Samples()[1], variable, "world"); trial != nil && f.session.Meeting(goal)(trial) {
-		f.found = append(f.found, Finding{CallerPicksWorld, l.account.Where(), message, f.session.Illustrate(f.ctx, goal, trial, true)})
-	} else {
-		f.show(goal, CallerPicksWorld, l.account, message)
+	// One of the plain samples is nearly always example enough.
+	for _, sample := range []int{prover.Unfunded, prover.Funded} {
+		if trial := f.session.Vary(f.session.Samples()[sample], variable, "world"); trial != nil && f.session.Meeting(goal)(trial) {
+			if sample == prover.Funded {
+				trial = f.session.Simplest(goal, trial)
+			}
+			f.found = append(f.found, Finding{CallerPicksWorld, l.account.Where(), message, f.session.Illustrate(f.ctx, goal, trial, true)})
+			return
+		}
 	}
+	f.show(goal, CallerPicksWorld, l.account, message)
 }

@@ -39,6 +39,24 @@ func (in Input) Index() map[Holding]num.Num {
 	return index
 }
 
+// Lookup finds balances. Most inputs have too few to repay an index.
+func (in Input) Lookup() func(Holding) num.Num {
+	const few = 24
+	rows := in.Balances
+	if len(rows) > few {
+		index := in.Index()
+		return func(h Holding) num.Num { return index[h] }
+	}
+	return func(h Holding) num.Num {
+		for i := range rows {
+			if rows[i].Account == h.Account.Name && HoldingOf(rows[i]) == h {
+				return num.FromInt(rows[i].Amount)
+			}
+		}
+		return num.Num{}
+	}
+}
+
 // HoldingOf says whose balance a row is.
 func HoldingOf(row numscript.BalanceRow) Holding {
 	return Holding{Account{row.Account, row.Scope}, Asset{row.Asset, row.Color}}

@@ -45,7 +45,8 @@ func (c *Circuit) Add(t *Term) Wire {
 // Evaluate gives the value on every wire.
 func (c *Circuit) Evaluate(inputs Inputs) []Value {
 	values := make([]Value, len(c.gates))
-	var args []Value
+	const usualArgs = 8
+	args := make([]Value, 0, usualArgs)
 	for i, g := range c.gates {
 		args = args[:0]
 		for _, wire := range g.inputs {
@@ -61,11 +62,17 @@ func (c *Circuit) Evaluate(inputs Inputs) []Value {
 }
 
 // Evaluate gives the value of one term.
-func (t *Term) Evaluate(inputs Inputs) Value {
-	var circuit Circuit
-	wire := circuit.Add(t)
-	return circuit.Evaluate(inputs)[wire]
+func (t *Term) Evaluate(inputs Inputs) Value { return Compile(t).Last(inputs) }
+
+// Compile gives a circuit whose last wire is t.
+func Compile(t *Term) *Circuit {
+	circuit := &Circuit{}
+	circuit.Add(t)
+	return circuit
 }
+
+// Last gives the value on the last wire.
+func (c *Circuit) Last(inputs Inputs) Value { return c.Evaluate(inputs)[len(c.gates)-1] }
 
 func (t *Term) compute(args []Value) Value {
 	switch t.Op {

@@ -22,7 +22,8 @@ func entryKey(name string, args []Value) string {
 	if len(args) == 0 {
 		return name
 	}
-	key := []byte(name)
+	const usualLength = 128
+	key := append(make([]byte, 0, usualLength), name...)
 	for _, arg := range args {
 		key = strconv.AppendInt(append(key, 0), int64(len(arg.Text)), 10)
 		key = appendNum(append(append(key, ' '), arg.Text...), arg.Num)
@@ -42,7 +43,8 @@ func (m *Model) Get(name string, args ...Value) (Value, bool) {
 // Filling gives the model as Inputs that ask choose for, and keep, any value that it lacks.
 func (m *Model) Filling(choose Inputs) Inputs {
 	if m.index == nil {
-		m.index = map[string]int{}
+		const usualEntries = 8
+		m.index, m.Entries = map[string]int{}, make([]Entry, 0, usualEntries)
 	}
 	return func(unknown *Term, args []Value) Value {
 		key := entryKey(unknown.Name, args)
