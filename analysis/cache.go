@@ -12,10 +12,10 @@ import (
 )
 
 // A program is many times the size of its text, but all of a schema's should
-// fit. An answer may keep its scripts' text alive.
+// fit. So is an example, which has every posting.
 const (
 	cachedPrograms, cachedProgramText = 128, 256 << 10
-	cachedAnswers, cachedAnswerText   = 4096, 16 << 20
+	cachedAnswers, cachedAnswerText   = 4096, 1 << 20
 )
 
 // key identifies texts. A collision would be a wrong verdict, hence SHA-256.
@@ -111,7 +111,11 @@ func (c *cache) result(id key, scripts placer) (prover.Result, bool) {
 
 func (c *cache) addResult(id key, scripts placer, result prover.Result) {
 	if !isFleeting(result) {
-		c.results.Add(id, answer{result, linesOf(scripts)})
+		size := id.size
+		if result.Status == prover.Valid && len(result.Asserts) == 0 {
+			size = 0 // A proof has no example.
+		}
+		c.results.addSized(id, answer{result, linesOf(scripts)}, size)
 	}
 }
 

@@ -10,28 +10,36 @@ import (
 // were made from too much text. It keeps the newest whatever its size.
 type store[V any] struct {
 	mu      sync.Mutex
-	entries *simplelru.LRU[key, V]
+	entries *simplelru.LRU[key, sized[V]]
 	room    int
+}
+
+type sized[V any] struct {
+	value V
+	size  int
 }
 
 func newStore[V any](count, text int) *store[V] {
 	s := &store[V]{room: text}
-	s.entries, _ = simplelru.NewLRU(count, func(id key, _ V) { s.room += id.size }) // Only a count below 1 is refused.
+	s.entries, _ = simplelru.NewLRU(count, func(_ key, entry sized[V]) { s.room += entry.size }) // Only a count below 1 is refused.
 	return s
 }
 
 func (s *store[V]) Get(id key) (V, bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.entries.Get(id)
+	entry, ok := s.entries.Get(id)
+	return entry.value, ok
 }
 
-func (s *store[V]) Add(id key, value V) {
+func (s *store[V]) Add(id key, value V) { s.addSized(id, value, id.size) }
+
+func (s *store[V]) addSized(id key, value V, size int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.entries.Remove(id)
-	s.entries.Add(id, value)
-	for s.room -= id.size; s.room < 0 && s.entries.Len() > 1; {
+	s.entries.Add(id, sized[V]{value, size})
+	for s.room -= size; s.room < 0 && s.entries.Len() > 1; {
 		s.entries.RemoveOldest()
 	}
 }
