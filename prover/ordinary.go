@@ -82,13 +82,21 @@ func (s *Session) mostOrdinary(ctx context.Context, goal Goal, norms []Norm, tri
 	if len(first) == 0 {
 		return trial, ""
 	}
-	// A lone breach is usually the cause, and a far smaller question than all the norms.
-	if len(first) == 1 && s.Search(ctx, goal.And(first[0].Formula)).None {
+	// The breached norms usually settle it, and are a far smaller question than all of them.
+	mended := goal.And(Formulas(first)...)
+	finding := s.Search(ctx, mended)
+	if finding.None && len(first) == 1 {
 		return trial, first[0].breach
 	}
-	finding := s.Search(ctx, goal.And(Formulas(norms)...))
+	if finding.Trial != nil {
+		if tamed := s.tame(finding.Trial, s.Meeting(mended)); len(breached(tamed)) == 0 {
+			return tamed, ""
+		}
+	}
 	if !finding.None {
-		return cmp.Or(finding.Trial, trial), ""
+		if finding = s.Search(ctx, goal.And(Formulas(norms)...)); !finding.None {
+			return cmp.Or(finding.Trial, trial), ""
+		}
 	}
 	// Require one breached norm after another, until nothing is left.
 	var required []Norm

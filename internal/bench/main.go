@@ -80,7 +80,9 @@ func (b *bench) parts() []part {
 		{"small", func() { b.compare("prove one script", saleOf(1), 0, "z3", "embedded") }},
 		{"schema", sized(3, 30, func(n int) { b.compare(fmt.Sprintf("schema of %d templates", n), schemaOf(random(), n), 0, "z3") })},
 		{"scenario", sized(2, large, func(n int) { b.compare(fmt.Sprintf("scenario of %d steps", n), scenarioOf(n), 0, "z3") })},
-		{"diff", sized(1, large, func(n int) { b.command(fmt.Sprintf("diff, %d-send scripts", n), rewriteOf(n), "diff", "old.num", "new.num") })},
+		{"diff", sized(1, large, func(n int) {
+			b.command(fmt.Sprintf("diff, %d-send scripts", n), rewriteOf(n), "diff", "old.num", "new.num")
+		})},
 		{"infer", sized(1, large, func(n int) { b.command(fmt.Sprintf("infer, %d-send script", n), rewriteOf(n), "infer", "old.num") })},
 		{"requests", sized(1, large, b.requests)},
 		{"load", b.underLoad},
