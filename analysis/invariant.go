@@ -91,6 +91,9 @@ func (s *sessions) proveInvariants(ctx context.Context, verdicts []Verdict, hist
 		failure = s.unsolved()
 	} else if err := contain(func() { found = invariant.Prove(ctx, system, step) }); err != nil {
 		failure = crashed(err)
+	} else if ctx.Err() != nil {
+		// The steps that were never begun have no property.
+		found, failure = nil, prover.Result{Status: prover.Unknown, Reason: context.Cause(ctx).Error(), Transient: true}
 	}
 	// A doubt about one step can change what helps the others.
 	lasting = lasting && ctx.Err() == nil && !slices.ContainsFunc(found, func(v invariant.Verdict) bool { return v.Result.Transient })

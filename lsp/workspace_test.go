@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math/rand/v2"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -14,6 +15,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"github.com/numprove/numprove/analysis"
+	"github.com/numprove/numprove/lsp"
 	"github.com/numprove/numprove/lsp/lsptest"
 )
 
@@ -26,14 +28,7 @@ func TestTheEditedFileGoesAheadOfHardProofs(t *testing.T) {
 	c := connect(t, map[string]string{"hard.num": scriptText, "hard.num.props": hard, script: scriptText, props: propsText})
 	c.Initialize(`{"initializationOptions": {"timeout": "1h"}}`)
 	c.Open("hard.num")
-	c.Await("the hard proofs to start", func(heard lsptest.Heard) bool {
-		for _, status := range heard.Statuses {
-			if len(status.Results) > 0 && status.Results[0].Status == "valid" {
-				return true
-			}
-		}
-		return false
-	})
+	awaitValid(c, "easy")
 	if got := c.Settle(props, func() { c.Open(props) }).Results; got[0].Status != "valid" || got[1].Status != "counterexample" {
 		t.Errorf("got %+v", got)
 	}
@@ -44,6 +39,30 @@ func TestTheEditedFileGoesAheadOfHardProofs(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestASlowSurveyHoldsBackNoOtherScript(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2))
+	// No solver soon shows that these pigeons do not fit their holes.
+	slow := "script a = \"a.num\"\nscript b = \"a.num\"\nprop easy: success or fails\nfor a {\n"
+	for i := range 21 {
+		slow += fmt.Sprintf("assume 0 <= before(@p%d) and before(@p%[1]d) < 20\n", i)
+		for j := range i {
+			slow += fmt.Sprintf("assume before(@p%d) != before(@p%d)\n", i, j)
+		}
+	}
+	c := connect(t, map[string]string{"a.num": scriptText, "all.props": slow + "}\n"})
+	c.Initialize(`{"initializationOptions": {"timeout": "1h"}}`)
+	c.Open("all.props")
+	awaitValid(c, "b.easy")
+}
+
+func awaitValid(c *lsptest.Client, name string) {
+	c.Await("the proof of "+name, func(heard lsptest.Heard) bool {
+		return slices.ContainsFunc(heard.Statuses, func(status lsp.Status) bool {
+			return slices.ContainsFunc(status.Results, func(r lsp.StatusResult) bool { return r.Name == name && r.Status == "valid" })
+		})
+	})
 }
 
 func schemaWith(amount string) string {
