@@ -14,7 +14,7 @@ import (
 
 // lookahead is how many targets for each job may be under way, or waiting for
 // an earlier one to be printed.
-const lookahead = 4
+const lookahead = 16
 
 var errNoProperties = errors.New("no properties found: write them in x.num.props beside x.num, or give one with --prop")
 
