@@ -30,6 +30,9 @@ func (t *Trial) moves() bool {
 func (s *Session) present(ctx context.Context, goal Goal, formula *props.Expr, trial *Trial) *Example {
 	ctx, cancel := s.briefly(ctx)
 	defer cancel()
+	// One input meets the goal already, so a plainer one is likely, and a short script is easy.
+	const short = 6
+	goal.direct = s.statements() <= short
 	norms := s.Norms(formula)
 	found := trial
 	trial, onlyWhen := s.mostOrdinary(ctx, goal, norms, trial)

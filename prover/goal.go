@@ -15,6 +15,8 @@ type Goal struct {
 	Widened bool
 	Seeds   []*props.Expr
 
+	// direct skips the summaries, which can only show that there is no such input.
+	direct bool
 	// lenient is content with an input that satisfies the instances made.
 	lenient bool
 	// unassumed leaves the assumptions out.

@@ -20,11 +20,14 @@ const (
 
 // reduce tries the cheap ways to show that a formula cannot be true: folding,
 // and for a large one its summaries. Otherwise it gives an equivalent formula.
-func (s *Session) reduce(ctx context.Context, query *encode.Query, formula *term.Term) (reduced *term.Term, none bool) {
+func (s *Session) reduce(ctx context.Context, query *encode.Query, formula *term.Term, direct bool) (reduced *term.Term, none bool) {
 	if s.exactOnly {
 		return formula, false
 	}
-	size := term.Size(worthPulls, formula)
+	size := 0
+	if !direct {
+		size = term.Size(worthPulls, formula)
+	}
 	if size >= worthTotals {
 		if s.refutes(ctx, query.Totals().Apply(formula)) ||
 			!slices.ContainsFunc(query.Cases(formula), func(each *term.Term) bool { return term.Simplify(each) != term.False }) {
@@ -38,7 +41,7 @@ func (s *Session) reduce(ctx context.Context, query *encode.Query, formula *term
 
 // disproves gives a formula that is weaker than the question a share of the time.
 func (s *Session) disproves(ctx context.Context, query *encode.Query, formula *term.Term) bool {
-	reduced, none := s.reduce(ctx, query, formula)
+	reduced, none := s.reduce(ctx, query, formula, false)
 	return none || s.isUnsat(ctx, smt.Pose(reduced))
 }
 

@@ -56,7 +56,7 @@ func (s *Session) Search(ctx context.Context, goal Goal) Finding {
 	if ground.Cut {
 		return doubt(Unknown, query.Doubt)
 	}
-	formula, none := s.reduce(ctx, query, ground.Formula)
+	formula, none := s.reduce(ctx, query, ground.Formula, goal.direct)
 	finding := Finding{None: true}
 	if !none {
 		if finding = s.solveAtPortions(ctx, m, query, ground, formula); finding.Trial == nil {

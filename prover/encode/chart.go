@@ -40,7 +40,8 @@ func below(node *schema.Chart) *lang.Language {
 		names = rest
 		return names != nil
 	}
-	others, ok := lang.MustCompile(lang.SegmentRegex), true
+	others := lang.MustCompile(lang.SegmentRegex)
+	var ok bool
 	for _, segment := range slices.Sorted(maps.Keys(node.Fixed)) {
 		only := lang.MustCompile(regexp.QuoteMeta(segment))
 		if _, others, ok = others.Split(only); !ok || !add(only, node.Fixed[segment]) {

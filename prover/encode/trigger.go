@@ -107,7 +107,7 @@ func (m matcher) lowerAside(e *props.Expr, in *scope) Value {
 // `exists k in ints: $n == 2 * k`: it tries the values at which each comparison turns.
 func (m matcher) solve() {
 	binders := m.expr.Binders
-	if len(binders) != 1 || binders[0].Type != props.Int || m.quantifier.origin.instance.Round() >= m.matching.Rounds {
+	if len(binders) != 1 || binders[0].Type != props.Int || m.origin.instance.Round() >= m.matching.Rounds {
 		return
 	}
 	variable := term.Unknown("any int", term.Int)
@@ -122,9 +122,9 @@ func (m matcher) solve() {
 			}
 		}
 		return true
-	}, m.lowerAside(m.expr.Args[0], m.quantifier.in.with(binders[0], Value{Num: variable}, nil)).Num)
+	}, m.lowerAside(m.expr.Args[0], m.in.with(binders[0], Value{Num: variable}, nil)).Num)
 	for _, point := range points {
-		m.make(match{in: m.quantifier.in.with(binders[0], Value{Num: point}, nil)})
+		m.make(match{in: m.in.with(binders[0], Value{Num: point}, nil)})
 	}
 }
 
@@ -167,7 +167,7 @@ func (m matcher) make(found match) {
 	for i, binder := range m.expr.Binders {
 		values[i] = in.lookup(binder)
 	}
-	instance := &Instance{Quantifier: m.expr, Parent: m.quantifier.origin.instance, in: in, matched: found.matched}
+	instance := &Instance{Quantifier: m.expr, Parent: m.origin.instance, in: in, matched: found.matched}
 	for _, a := range found.matched {
 		if a.origin.instance.Round() > instance.Parent.Round() {
 			instance.Parent = a.origin.instance

@@ -28,7 +28,7 @@ type World struct {
 	Meaning
 
 	once     sync.Once
-	balances map[replay.Holding]num.Num
+	balances func(replay.Holding) num.Num
 	flows    []map[replay.Holding]flow
 }
 
@@ -68,7 +68,7 @@ type flow struct{ sent, received num.Num }
 
 func (w *World) index() {
 	w.once.Do(func() {
-		w.balances = w.Input.Index()
+		w.balances = w.Input.Lookup()
 		for _, outcome := range w.Outcomes {
 			flows := map[replay.Holding]flow{}
 			for _, posting := range outcome.Postings {
@@ -85,7 +85,7 @@ func (w *World) index() {
 // Change gives a balance before and after the runs from first up to end.
 func (w *World) Change(h replay.Holding, first, end int) (before, after num.Num) {
 	during := w.flow(h, first, end)
-	if before = w.balances[h]; !w.Apart {
+	if before = w.balances(h); !w.Apart {
 		earlier := w.flow(h, 0, first)
 		before = before.Add(earlier.received).Sub(earlier.sent)
 	}
