@@ -24,7 +24,7 @@ bench: build
 
 test: $(SOLVER)
 	.ci/install numscript
-	go test $(RACE) ./...
+	go test $(RACE) -timeout 30m ./...
 	node --test vscode-ext/test/*.test.mjs
 
 lint: $(NPM)

@@ -10,12 +10,14 @@ import (
 
 	"github.com/numprove/numprove/analysis"
 	"github.com/numprove/numprove/internal/corpus"
+	"github.com/numprove/numprove/internal/solvertest"
 	"github.com/numprove/numprove/prover"
 	"github.com/numprove/numprove/prover/infer"
 	"github.com/numprove/numprove/source"
 )
 
 func TestInferredFilesProveOnTheCorpus(t *testing.T) {
+	t.Setenv("NUMPROVE_Z3_WASM", solvertest.EmbeddedFolder())
 	// The second engine shares no cached verdict with the first.
 	engine, judge := analysis.NewEngine(analysis.Options{Jobs: 1}), analysis.NewEngine(analysis.Options{Jobs: 1})
 	defer engine.Close()
