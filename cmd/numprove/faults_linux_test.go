@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/numprove/numprove/prover/solver"
 )
 
 const (
@@ -31,10 +33,14 @@ var faults = map[string]func(){
 	"out of memory": func() { fmt.Println("(error \"out of memory\")\nunsat") },
 }
 
-// faultySolver is z3 until it is asked the cursed query.
+// faultySolver is the default solver until it is asked the cursed query.
 func faultySolver() {
-	z3 := exec.Command("z3", "-in")
-	z3.Stdout = os.Stdout
+	command, err := solver.Find("")
+	if err != nil {
+		os.Exit(1)
+	}
+	z3 := exec.Command(command.Path, command.Args...)
+	z3.Stdout, z3.Env = os.Stdout, append(os.Environ(), command.Env...)
 	in, err := z3.StdinPipe()
 	if err != nil || z3.Start() != nil {
 		os.Exit(1)

@@ -22,7 +22,13 @@ var update = flag.Bool("update", false, "rewrite the expected output in the tran
 // programs are what the test binary stands in for on PATH.
 var programs = map[string]func(){"numprove": main}
 
-func TestMain(m *testing.M) { testscript.Main(m, programs) }
+func TestMain(m *testing.M) {
+	// Every program that a test starts must find a solver on a machine without z3.
+	if err := os.Setenv("NUMPROVE_Z3_WASM", solvertest.EmbeddedFolder()); err != nil {
+		panic(err)
+	}
+	testscript.Main(m, programs)
+}
 
 func TestTranscripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
