@@ -19,10 +19,8 @@ func (s *server) diff(ctx context.Context, arguments []protocol.LSPAny) (protoco
 		URI     uri.URI `json:"uri"`
 		OldText *string `json:"oldText"`
 	}
-	if len(arguments) == 1 {
-		if err := json.Unmarshal(arguments[0], &argument); err != nil {
-			return nil, err
-		}
+	if err := readArgument(arguments, &argument); err != nil {
+		return nil, err
 	}
 	if argument.URI == "" || argument.OldText == nil {
 		return nil, errors.New(CommandDiff + " takes one object, with a uri and an oldText")

@@ -20,10 +20,8 @@ func (s *server) flow(ctx context.Context, arguments []protocol.LSPAny) (protoco
 		URI      uri.URI `json:"uri"`
 		Property string  `json:"property"`
 	}
-	if len(arguments) == 1 {
-		if err := json.Unmarshal(arguments[0], &argument); err != nil {
-			return nil, err
-		}
+	if err := readArgument(arguments, &argument); err != nil {
+		return nil, err
 	}
 	if argument.URI == "" || argument.Property == "" {
 		return nil, errors.New(CommandFlow + " takes one object, with a uri and a property")

@@ -42,10 +42,8 @@ func (s *server) speculate(ctx context.Context, arguments []protocol.LSPAny) (pr
 		Hypothesis    json.RawMessage `json:"hypothesis"`
 		LoopThreshold *int            `json:"loopThreshold"`
 	}
-	if len(arguments) == 1 {
-		if err := json.Unmarshal(arguments[0], &argument); err != nil {
-			return nil, err
-		}
+	if err := readArgument(arguments, &argument); err != nil {
+		return nil, err
 	}
 	if argument.URI == "" || argument.Property == "" {
 		return nil, errors.New(CommandSpeculate + " takes one object, with a uri and a property")

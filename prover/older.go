@@ -15,7 +15,7 @@ func (s *Session) departing(property *props.Property) *props.Expr {
 	if len(s.model().scene.Runs.Departures()) == 0 {
 		return nil
 	}
-	departs := Modelled(s.model().scene.Runs.Departs())
+	departs := Modelled(s.Departs())
 	if premise := PremiseOf(property); premise != nil && !property.Find {
 		return props.Operate("and", premise, departs)
 	}
