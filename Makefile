@@ -30,7 +30,7 @@ test: $(SOLVER)
 lint: $(NPM)
 	.ci/install golangci-lint
 	go vet ./...
-	GOOS=windows go vet ./prover/solver
+	GOOS=windows go vet ./prover/kernel/solver
 	$(TOOLS)/bin/golangci-lint run
 	npx tsc --noEmit
 	npx eslint

@@ -5,11 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/numprove/numprove/analysis/workspace"
+	"github.com/numprove/numprove/source"
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
-
-	"github.com/numprove/numprove/analysis"
-	"github.com/numprove/numprove/source"
 )
 
 // saveTestKind is no quick fix, since it mends nothing.
@@ -17,7 +16,7 @@ const saveTestKind protocol.CodeActionKind = "refactor.extract.test"
 
 func (s *server) CodeAction(ctx context.Context, params *protocol.CodeActionParams) (actions []protocol.CommandOrCodeAction, err error) {
 	snapshot := s.workspace.Snapshot(pathOf(params.TextDocument.URI))
-	if snapshot == nil {
+	if snapshot.File == nil {
 		return nil, nil
 	}
 	span := s.encoding.spanOf(snapshot.File, params.Range)
@@ -27,8 +26,8 @@ func (s *server) CodeAction(ctx context.Context, params *protocol.CodeActionPara
 		}
 	}
 	if wants(params.Context.Only, saveTestKind) {
-		for _, test := range s.workspace.SavedTests(snapshot, span) {
-			actions = append(actions, s.saveTest(test))
+		for _, test := range snapshot.SavedTests(span) {
+			actions = append(actions, s.saveTest(snapshot, test))
 		}
 	}
 	if wants(params.Context.Only, createPropertiesKind) {
@@ -43,7 +42,7 @@ func wants(only []protocol.CodeActionKind, kind protocol.CodeActionKind) bool {
 	})
 }
 
-func (s *server) saveTest(test analysis.SavedTest) *protocol.CodeAction {
+func (s *server) saveTest(snapshot *workspace.Snapshot, test workspace.SavedTest) *protocol.CodeAction {
 	action := &protocol.CodeAction{Title: test.Title, Kind: new(saveTestKind)}
 	switch {
 	case test.Refusal != nil:
@@ -52,7 +51,7 @@ func (s *server) saveTest(test analysis.SavedTest) *protocol.CodeAction {
 	case test.Creates && !s.versioned:
 		action.Disabled = protocol.CodeActionDisabled{Reason: "this editor cannot create " + test.Edits[0].Span.File.Path + ": make it, empty, first"}
 	default:
-		action.Edit = s.workspaceEdit(func(string) *int32 { return test.Version }, test.Edits)
+		action.Edit = s.workspaceEdit(snapshot.Version, test.Edits)
 		if test.Creates {
 			create := &protocol.CreateFile{Kind: "create", URI: uriOf(test.Edits[0].Span.File.Path)}
 			action.Edit.DocumentChanges = slices.Insert(action.Edit.DocumentChanges, 0, protocol.DocumentChange(create))
@@ -61,7 +60,7 @@ func (s *server) saveTest(test analysis.SavedTest) *protocol.CodeAction {
 	return action
 }
 
-func (s *server) quickFixes(ctx context.Context, snapshot *analysis.Snapshot, span source.Span) ([]protocol.CommandOrCodeAction, error) {
+func (s *server) quickFixes(ctx context.Context, snapshot *workspace.Snapshot, span source.Span) ([]protocol.CommandOrCodeAction, error) {
 	actions, err := snapshot.Actions(ctx, span)
 	if err != nil {
 		return nil, err

@@ -5,10 +5,10 @@ import (
 	"strings"
 	"sync"
 
-	"go.lsp.dev/protocol"
-
-	"github.com/numprove/numprove/analysis"
 	"github.com/numprove/numprove/analysis/assist"
+	"github.com/numprove/numprove/analysis/project"
+	"github.com/numprove/numprove/analysis/workspace"
+	"go.lsp.dev/protocol"
 )
 
 // assistant holds what the features about names share.
@@ -18,7 +18,7 @@ type assistant struct {
 
 	// The latest index is kept, since one keystroke brings several requests.
 	mu       sync.Mutex
-	subjects []analysis.Subject
+	subjects []project.Subject
 	latest   *assist.Index
 }
 
@@ -42,16 +42,17 @@ func (a *assistant) offer(client protocol.ClientCapabilities, server protocol.Se
 	server.ReferencesProvider = protocol.Boolean(true)
 	server.DocumentSymbolProvider = protocol.Boolean(true)
 	server.SemanticTokensProvider = &protocol.SemanticTokensOptions{Legend: legend, Full: protocol.Boolean(true)}
-	if server.RenameProvider = protocol.Boolean(true); a.preparesRenames {
+	server.RenameProvider = protocol.Boolean(true)
+	if a.preparesRenames {
 		server.RenameProvider = &protocol.RenameOptions{PrepareProvider: new(true)}
 	}
 	return server
 }
 
-func (a *assistant) index(subjects []analysis.Subject) *assist.Index {
+func (a *assistant) index(subjects []project.Subject) *assist.Index {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	same := func(a, b analysis.Subject) bool {
+	same := func(a, b project.Subject) bool {
 		return a.Script == b.Script && a.Props == b.Props && slices.Equal(a.Imports, b.Imports)
 	}
 	if a.latest == nil || !slices.EqualFunc(subjects, a.subjects, same) {
@@ -63,19 +64,19 @@ func (a *assistant) index(subjects []analysis.Subject) *assist.Index {
 // question is a place in an open document. For any other, its index is empty.
 type question struct {
 	*assist.Index
-	snapshot *analysis.Snapshot
+	snapshot *workspace.Snapshot
 	path     string
 	offset   int
 }
 
 func (s *server) ask(document protocol.TextDocumentIdentifier, position protocol.Position) question {
-	return s.askAmong((*analysis.Snapshot).Subjects, document, position)
+	return s.askAmong((*workspace.Snapshot).Subjects, document, position)
 }
 
-func (s *server) askAmong(subjects func(*analysis.Snapshot) []analysis.Subject, document protocol.TextDocumentIdentifier, position protocol.Position) question {
+func (s *server) askAmong(subjects func(*workspace.Snapshot) []project.Subject, document protocol.TextDocumentIdentifier, position protocol.Position) question {
 	path := pathOf(document.URI)
 	snapshot := s.workspace.Snapshot(path)
-	if snapshot == nil {
+	if snapshot.File == nil {
 		return question{Index: assist.New(nil)}
 	}
 	return question{s.assistant.index(subjects(snapshot)), snapshot, path, s.encoding.offset(snapshot.File, position)}
@@ -88,7 +89,8 @@ func renderDoc(doc assist.Doc, markdown bool) *protocol.MarkupContent {
 		for strings.Contains(doc.Code, fence) {
 			fence += "`"
 		}
-		if kind = protocol.MarkupKindMarkdown; doc.Code != "" {
+		kind = protocol.MarkupKindMarkdown
+		if doc.Code != "" {
 			doc.Code = fence + "\n" + doc.Code + "\n" + fence
 		}
 	}

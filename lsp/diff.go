@@ -25,7 +25,7 @@ func (s *server) diff(ctx context.Context, arguments []protocol.LSPAny) (protoco
 	if argument.URI == "" || argument.OldText == nil {
 		return nil, errors.New(CommandDiff + " takes one object, with a uri and an oldText")
 	}
-	comparison, err := s.workspace.Diff(ctx, pathOf(argument.URI), *argument.OldText)
+	comparison, err := s.workspace.Snapshot(pathOf(argument.URI)).Diff(ctx, *argument.OldText)
 	if err != nil {
 		return nil, err
 	}

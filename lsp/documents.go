@@ -3,10 +3,9 @@ package lsp
 import (
 	"context"
 
-	"go.lsp.dev/protocol"
-
-	"github.com/numprove/numprove/analysis"
+	"github.com/numprove/numprove/analysis/project"
 	"github.com/numprove/numprove/source"
+	"go.lsp.dev/protocol"
 )
 
 // scriptLanguage marks a script whatever its name, such as one not yet saved.
@@ -14,7 +13,7 @@ const scriptLanguage = "numscript"
 
 func (s *server) DidOpen(_ context.Context, params *protocol.DidOpenTextDocumentParams) error {
 	document := params.TextDocument
-	if path := pathOf(document.URI); analysis.Handles(path) || analysis.IsTests(path) || document.LanguageID == scriptLanguage {
+	if path := pathOf(document.URI); project.KindOf(path) != project.OtherFile || document.LanguageID == scriptLanguage {
 		s.workspace.Open(source.NewFile(path, document.Text), document.Version)
 	}
 	return nil
@@ -48,15 +47,21 @@ func (s *server) DidClose(_ context.Context, params *protocol.DidCloseTextDocume
 }
 
 func (s *server) DidChangeWatchedFiles(_ context.Context, params *protocol.DidChangeWatchedFilesParams) error {
+	var paths []string
 	for _, change := range params.Changes {
-		s.workspace.ChangedOnDisk(pathOf(change.URI))
+		paths = append(paths, pathOf(change.URI))
 	}
+	s.workspace.ChangedOnDisk(paths...)
 	return nil
 }
 
 func (s *server) watchFiles() error {
 	options, err := protocol.Marshal(&protocol.DidChangeWatchedFilesRegistrationOptions{
-		Watchers: []protocol.FileSystemWatcher{{GlobPattern: protocol.Pattern("**/*.{num,ir,props,yaml,yml,json}")}},
+		Watchers: []protocol.FileSystemWatcher{
+			{GlobPattern: protocol.Pattern("**/*.{num,ir,props,yaml,yml,json}")},
+			// A folder that moves is reported alone, without its files.
+			{GlobPattern: protocol.Pattern("**/*"), Kind: protocol.WatchKindCreate | protocol.WatchKindDelete},
+		},
 	})
 	if err != nil {
 		return err

@@ -27,7 +27,7 @@ func (s *server) flow(ctx context.Context, arguments []protocol.LSPAny) (protoco
 		return nil, errors.New(CommandFlow + " takes one object, with a uri and a property")
 	}
 	snapshot := s.workspace.Snapshot(pathOf(argument.URI))
-	if snapshot == nil {
+	if snapshot.File == nil {
 		return nil, fmt.Errorf("%s is not open", pathOf(argument.URI))
 	}
 	verdict, err := snapshot.VerdictNamed(ctx, argument.Property)

@@ -9,7 +9,7 @@ import (
 // Formatting ignores the client's options: there is one layout.
 func (s *server) Formatting(_ context.Context, params *protocol.DocumentFormattingParams) ([]protocol.TextEdit, error) {
 	snapshot := s.workspace.Snapshot(pathOf(params.TextDocument.URI))
-	if snapshot == nil {
+	if snapshot.File == nil {
 		return nil, nil
 	}
 	var edits []protocol.TextEdit

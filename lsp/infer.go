@@ -6,10 +6,9 @@ import (
 	"errors"
 	"slices"
 
-	"go.lsp.dev/protocol"
-
-	"github.com/numprove/numprove/analysis"
+	"github.com/numprove/numprove/analysis/workspace"
 	"github.com/numprove/numprove/source"
+	"go.lsp.dev/protocol"
 )
 
 // createPropertiesKind is a refactoring, since editors keep source actions out of the light bulb.
@@ -21,7 +20,7 @@ func resolvesEdits(client protocol.ClientCapabilities) bool {
 }
 
 // createProperties leaves the proofs until the action is chosen, if the client can wait.
-func (s *server) createProperties(ctx context.Context, snapshot *analysis.Snapshot) []protocol.CommandOrCodeAction {
+func (s *server) createProperties(ctx context.Context, snapshot *workspace.Snapshot) []protocol.CommandOrCodeAction {
 	if !s.versioned || !snapshot.LacksProperties() {
 		return nil
 	}
@@ -45,15 +44,15 @@ func (s *server) CodeActionResolve(ctx context.Context, action *protocol.CodeAct
 	var path string
 	err := json.Unmarshal(action.Data, &path)
 	snapshot := s.workspace.Snapshot(path)
-	if err != nil || snapshot == nil {
+	if err != nil || snapshot.File == nil {
 		return nil, errors.New("the script is no longer open")
 	}
 	action.Edit, err = s.starterEdit(ctx, snapshot)
 	return action, err
 }
 
-func (s *server) starterEdit(ctx context.Context, snapshot *analysis.Snapshot) (*protocol.WorkspaceEdit, error) {
-	starter, err := s.workspace.Infer(ctx, snapshot)
+func (s *server) starterEdit(ctx context.Context, snapshot *workspace.Snapshot) (*protocol.WorkspaceEdit, error) {
+	starter, err := snapshot.Infer(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -13,7 +13,7 @@ import (
 // otherwise when the proofs are done.
 func (s *server) CodeLens(ctx context.Context, params *protocol.CodeLensParams) ([]protocol.CodeLens, error) {
 	snapshot := s.workspace.Snapshot(pathOf(params.TextDocument.URI))
-	if snapshot == nil {
+	if snapshot.File == nil {
 		return nil, nil
 	}
 	groups, err := snapshot.VerdictsByProperty(ctx, s.staleLenses == nil)

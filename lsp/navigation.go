@@ -3,10 +3,10 @@ package lsp
 import (
 	"context"
 
+	"github.com/numprove/numprove/analysis/workspace"
+	"github.com/numprove/numprove/source"
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
-
-	"github.com/numprove/numprove/source"
 )
 
 func (s *server) Definition(_ context.Context, params *protocol.DefinitionParams) (protocol.DefinitionResult, error) {
@@ -15,7 +15,7 @@ func (s *server) Definition(_ context.Context, params *protocol.DefinitionParams
 }
 
 func (s *server) References(_ context.Context, params *protocol.ReferenceParams) ([]protocol.Location, error) {
-	q := s.askAmong(s.workspace.Related, params.TextDocument, params.Position)
+	q := s.askAmong((*workspace.Snapshot).Related, params.TextDocument, params.Position)
 	return s.locations(q.References(q.path, q.offset, params.Context.IncludeDeclaration)), nil
 }
 
@@ -28,7 +28,7 @@ func (s *server) locations(spans []source.Span) []protocol.Location {
 }
 
 func (s *server) PrepareRename(_ context.Context, params *protocol.PrepareRenameParams) (protocol.PrepareRenameResult, error) {
-	q := s.askAmong(s.workspace.Related, params.TextDocument, params.Position)
+	q := s.askAmong((*workspace.Snapshot).Related, params.TextDocument, params.Position)
 	span, err := q.Renamable(q.path, q.offset)
 	if err != nil {
 		return nil, refusedRename(err)
@@ -37,7 +37,7 @@ func (s *server) PrepareRename(_ context.Context, params *protocol.PrepareRename
 }
 
 func (s *server) Rename(_ context.Context, params *protocol.RenameParams) (*protocol.WorkspaceEdit, error) {
-	q := s.askAmong(s.workspace.Related, params.TextDocument, params.Position)
+	q := s.askAmong((*workspace.Snapshot).Related, params.TextDocument, params.Position)
 	edits, err := q.Rename(q.path, q.offset, params.NewName)
 	if err != nil {
 		return nil, refusedRename(err)

@@ -6,10 +6,10 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/numprove/numprove/analysis/workspace"
+	"github.com/numprove/numprove/prover"
 	"go.lsp.dev/protocol"
 	"go.uber.org/zap"
-
-	"github.com/numprove/numprove/analysis"
 )
 
 // progressDelay keeps quick work from flashing in the editor.
@@ -101,7 +101,7 @@ func (s *server) outlast(w work) (latest protocol.WorkDoneProgressReport, lasts 
 }
 
 // followProofs takes the files of one script, its own last. An edit starts the delay again.
-func (s *server) followProofs(files []analysis.FileState) {
+func (s *server) followProofs(files []workspace.FileState) {
 	var edits int64
 	var done, total int
 	for _, file := range files {
@@ -109,7 +109,8 @@ func (s *server) followProofs(files []analysis.FileState) {
 			edits += int64(*file.Version)
 		}
 		for _, verdict := range file.Verdicts {
-			if total++; verdict.Status != analysis.Pending {
+			total++
+			if verdict.Status() != prover.Pending {
 				done++
 			}
 		}

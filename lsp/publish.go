@@ -1,11 +1,10 @@
 package lsp
 
 import (
+	"github.com/numprove/numprove/analysis/workspace"
+	"github.com/numprove/numprove/source"
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
-
-	"github.com/numprove/numprove/analysis"
-	"github.com/numprove/numprove/source"
 )
 
 // MethodStatus is the notification that carries a Status.
@@ -32,7 +31,7 @@ type StatusResult struct {
 }
 
 // publish sends the diagnostics of all the files before any status.
-func (s *server) publish(files []analysis.FileState) {
+func (s *server) publish(files []workspace.FileState) {
 	for _, file := range files {
 		params := &protocol.PublishDiagnosticsParams{URI: uriOf(file.Path)}
 		if file.Version != nil {
@@ -51,7 +50,7 @@ func (s *server) publish(files []analysis.FileState) {
 		}
 		for _, verdict := range file.Verdicts {
 			status.Results = append(status.Results, StatusResult{
-				Name: verdict.Name, Status: string(verdict.Status), Vacuous: verdict.Vacuous, Message: verdict.Summary().String(),
+				Name: verdict.Name, Status: string(verdict.Status()), Vacuous: verdict.Vacuous, Message: verdict.Summary().String(),
 				Range: s.encoding.rangeOf(verdict.Property.Span),
 			})
 		}

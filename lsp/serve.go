@@ -6,11 +6,10 @@ import (
 	"errors"
 	"io"
 
+	"github.com/numprove/numprove/analysis/workspace"
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 	"go.uber.org/zap"
-
-	"github.com/numprove/numprove/analysis"
 )
 
 // ErrNoShutdown says that the client sent exit without asking to shut down.
@@ -23,7 +22,7 @@ func Serve(ctx context.Context, stream io.ReadWriteCloser, log *zap.Logger) erro
 	defer cancel()
 	conn := NewConn(stream)
 	s := &server{conn: conn, client: protocol.ClientDispatcher(conn), log: log, background: ctx, exited: make(chan error, 1)}
-	s.workspace = analysis.NewWorkspace(s.publish)
+	s.workspace = workspace.New(s.publish)
 	defer s.workspace.Shutdown()
 	conn.Go(ctx, s.handler())
 	select {
@@ -95,7 +94,7 @@ func (s *server) reply(request *jsonrpc2.Request, err error) error {
 		return nil
 	case errors.Is(err, context.Canceled):
 		return protocol.ErrRequestCancelled
-	case errors.Is(err, analysis.ErrStale):
+	case errors.Is(err, workspace.ErrStale):
 		return protocol.ErrContentModified
 	case errors.Is(err, jsonrpc2.ErrParse) && len(request.Params()) == 0:
 		// The library reads the parameters before it finds that it does not know a method.

@@ -5,11 +5,10 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/numprove/numprove/analysis/workspace"
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 	"go.uber.org/zap"
-
-	"github.com/numprove/numprove/analysis"
 )
 
 const name = "numprove"
@@ -26,7 +25,7 @@ type server struct {
 	conn      jsonrpc2.Conn
 	client    protocol.Client
 	log       *zap.Logger
-	workspace *analysis.Workspace
+	workspace *workspace.Workspace
 	// background is for what outlives the message that started it.
 	background context.Context
 	stage      atomic.Int32

@@ -7,9 +7,8 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/numprove/numprove/analysis/engine"
 	"go.lsp.dev/protocol"
-
-	"github.com/numprove/numprove/analysis"
 )
 
 // configure applies the settings that are right and reports those that are not.
@@ -18,13 +17,13 @@ func (s *server) configure(text []byte) error {
 	return errors.Join(err, s.workspace.Configure(options))
 }
 
-func parseSettings(text []byte) (analysis.Options, error) {
+func parseSettings(text []byte) (engine.Options, error) {
 	var settings struct{ Solver, Timeout string }
 	var err error
 	if len(text) > 0 && json.Unmarshal(text, &settings) != nil {
 		err = errors.New(`the settings must look like {"solver": "z3", "timeout": "10s"}`)
 	}
-	options := analysis.Options{Solver: settings.Solver, Timeout: analysis.DefaultTimeout}
+	options := engine.Options{Solver: settings.Solver, Timeout: engine.DefaultTimeout}
 	if settings.Timeout != "" {
 		timeout, invalid := time.ParseDuration(settings.Timeout)
 		if invalid != nil || timeout <= 0 {

@@ -6,11 +6,11 @@ import (
 	"encoding/json"
 	"errors"
 
+	"github.com/numprove/numprove/analysis/fix"
+	"github.com/numprove/numprove/analysis/workspace"
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
-
-	"github.com/numprove/numprove/analysis"
 )
 
 // CommandSpeculate tests one hypothesis about a property's quantifiers.
@@ -29,7 +29,7 @@ func (s *server) ExecuteCommand(ctx context.Context, params *protocol.ExecuteCom
 	}
 	defer close(s.startWork("Running " + params.Command))
 	reply, err := run(ctx, params.Arguments)
-	if err != nil && ctx.Err() == nil && !errors.Is(err, analysis.ErrStale) {
+	if err != nil && ctx.Err() == nil && !errors.Is(err, workspace.ErrStale) {
 		err = jsonrpc2.NewError(jsonrpc2.InvalidParams, err.Error())
 	}
 	return reply, err
@@ -48,12 +48,12 @@ func (s *server) speculate(ctx context.Context, arguments []protocol.LSPAny) (pr
 	if argument.URI == "" || argument.Property == "" {
 		return nil, errors.New(CommandSpeculate + " takes one object, with a uri and a property")
 	}
-	request, err := analysis.ParseHypothesis(argument.Hypothesis)
+	request, err := fix.ParseHypothesis(argument.Hypothesis)
 	if err != nil {
 		return nil, err
 	}
 	request.LoopThreshold = cmp.Or(argument.LoopThreshold, request.LoopThreshold)
-	reply, err := s.workspace.Speculate(ctx, pathOf(argument.URI), argument.Property, request)
+	reply, err := s.workspace.Snapshot(pathOf(argument.URI)).Speculate(ctx, argument.Property, request)
 	if err != nil {
 		return nil, err
 	}

@@ -11,17 +11,16 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	"go.lsp.dev/protocol"
-	"go.lsp.dev/uri"
-
-	"github.com/numprove/numprove/analysis"
+	"github.com/numprove/numprove/analysis/engine"
 	"github.com/numprove/numprove/lsp"
 	"github.com/numprove/numprove/lsp/lsptest"
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
 )
 
 func TestTheEditedFileGoesAheadOfHardProofs(t *testing.T) {
 	hard := "prop easy: success or fails\n"
-	for i := range analysis.DefaultJobs() {
+	for i := range engine.DefaultJobs() {
 		_, formula, _ := strings.Cut(endless(), ":")
 		hard += fmt.Sprintf("prop hard%d:%s\n", i, formula)
 	}

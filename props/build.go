@@ -3,52 +3,101 @@ package props
 import (
 	"math/big"
 	"slices"
+	"strings"
 )
 
-// Compare builds the checked formula "e operator bound".
-func Compare(e *Expr, operator string, bound *big.Int) *Expr {
-	return Operate(operator, e, Integer(bound))
-}
-
-// FreshName gives a name for a bound variable that hides nothing in the spec.
-func (s *Spec) FreshName(name string) string {
-	for slices.ContainsFunc(s.Lets, func(l *Let) bool { return l.Name == name }) ||
-		slices.ContainsFunc(s.Fns, func(f *Fn) bool { return f.Name == name }) {
-		name += "_"
+// Of builds a checked use of an operator or a builtin.
+func (op Op) Of(args ...*Expr) *Expr {
+	e := &Expr{Kind: Operator, Op: op, Type: Bool, Name: string(op), Args: args}
+	if info := builtinNamed[e.Name]; info != nil || op == If || op == Differs || op == Modelled {
+		e.Kind, e.Called = Builtin, len(args) > 0
+		if info != nil {
+			e.Type = info.result
+		}
 	}
-	return name
-}
-
-// Use is the checked expression that names a bound variable.
-func (b *Binder) Use() *Expr { return &Expr{Kind: Bound, Type: b.Type, Name: b.Name, Binder: b} }
-
-// Operate builds a checked use of an operator.
-func Operate(operator string, args ...*Expr) *Expr {
-	kind := Bool
-	if slices.Contains([]string{"+", "-", "*", "/", "%"}, operator) {
-		kind = Int
+	switch op {
+	case Plus, Minus, Negate, Times, Quotient, Remainder, Min, Max:
+		e.Name, e.Type = strings.TrimPrefix(e.Name, "unary "), Int
+		if slices.ContainsFunc(args, func(arg *Expr) bool { return arg.Type == Portion }) {
+			e.Type = Portion
+		}
+	case Colored:
+		e.Type = Asset
+	case If:
+		e.Type = args[1].Type
 	}
-	return &Expr{Kind: Operator, Type: kind, Name: operator, Args: args}
+	return e
 }
 
-// Call builds a checked use of a built-in, or of "if", which chooses its second
-// or third argument by its first and has no spelling.
-func Call(name string, result Type, args ...*Expr) *Expr {
-	return &Expr{Kind: Builtin, Type: result, Name: name, Args: args, Called: len(args) > 0}
+// Chain joins one or more expressions by an operator, from the left, as people write them.
+func (op Op) Chain(args []*Expr) *Expr {
+	joined := args[0]
+	for _, arg := range args[1:] {
+		joined = op.Of(joined, arg)
+	}
+	return joined
+}
+
+// Over builds a checked binding. A quantifier with no binders is its body.
+func (op Op) Over(binders []*Binder, body *Expr) *Expr {
+	if len(binders) == 0 {
+		return body
+	}
+	return &Expr{Kind: Binding, Op: op, Type: body.Type, Name: string(op), Binders: binders, Args: []*Expr{body}}
 }
 
 // Integer builds a checked literal.
 func Integer(n *big.Int) *Expr {
 	if n.Sign() < 0 {
-		return Operate("-", Integer(new(big.Int).Neg(n)))
+		return Negate.Of(Integer(new(big.Int).Neg(n)))
 	}
 	return &Expr{Kind: Number, Type: Int, Name: n.String(), Value: new(big.Rat).SetInt(n)}
 }
 
-// Quantify builds a checked "forall" or "exists", which with no binders is its body.
-func Quantify(name string, binders []*Binder, body *Expr) *Expr {
-	if len(binders) == 0 {
-		return body
+// Whole is Integer for a small one.
+func Whole(n int64) *Expr { return Integer(big.NewInt(n)) }
+
+// Quoted builds a checked string.
+func Quoted(text string) *Expr { return &Expr{Kind: Text, Type: String, Name: text} }
+
+// AssetNamed builds a checked literal asset.
+func AssetNamed(name string) *Expr { return &Expr{Kind: AssetName, Type: Asset, Name: name} }
+
+// AccountNamed builds a checked literal account.
+func AccountNamed(name string) *Expr {
+	account := &Expr{Kind: AccountName, Type: Account}
+	for segment := range strings.SplitSeq(name, ":") {
+		account.Args = append(account.Args, Quoted(segment))
 	}
-	return &Expr{Kind: Binding, Type: Bool, Name: name, Binders: binders, Args: []*Expr{body}}
+	return account
+}
+
+// World is @world.
+var World = AccountNamed("world")
+
+// Use is the checked expression that names a bound variable.
+func (b *Binder) Use() *Expr { return &Expr{Kind: Bound, Type: b.Type, Name: b.Name, Binder: b} }
+
+// Use is the checked expression that names a variable.
+func (i Input) Use() *Expr { return &Expr{Kind: Variable, Type: i.Type.asValue(), Name: i.Name} }
+
+// Conjunction joins checked formulas with `and`. It is balanced, so that a long script does not make it deep.
+func Conjunction(facts []*Expr) *Expr {
+	switch len(facts) {
+	case 0:
+		return True.Of()
+	case 1:
+		return facts[0]
+	}
+	half := (len(facts) + 1) / 2
+	return And.Of(Conjunction(facts[:half]), Conjunction(facts[half:]))
+}
+
+// Fresh gives a bound variable whose name hides nothing in the spec.
+func (s *Spec) Fresh(name string, t Type) *Binder {
+	for slices.ContainsFunc(s.Lets, func(l *Let) bool { return l.Name == name }) ||
+		slices.ContainsFunc(s.Fns, func(f *Fn) bool { return f.Name == name }) {
+		name += "_"
+	}
+	return &Binder{Name: name, Type: t}
 }

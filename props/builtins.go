@@ -45,17 +45,26 @@ var Builtins = []BuiltinInfo{
 }
 
 // runAtoms are the builtins whose value depends on a run, so they may name a step.
-var runAtoms = []string{
-	"before", "after", "delta", "sent", "received", "moved", "success", "fails",
-	"has_meta", "has_tx_meta", "tx_meta", "distinct_accounts", "plain_ids", "in_chart",
-}
+var runAtoms = []Op{Before, After, Delta, Sent, Received, Moved, Success, Fails, HasMeta, HasTxMeta, TxMeta, DistinctAccounts, PlainIDs, InChart}
 
-func (e *Expr) isRunAtom() bool { return e.Kind == Builtin && slices.Contains(runAtoms, e.Name) }
+func (e *Expr) isRunAtom() bool { return slices.Contains(runAtoms, e.Op) }
+
+// The kinds of failure, as fails(KIND) spells them.
+const (
+	MissingFunds    = "missing_funds"
+	NegativeAmount  = "negative_amount"
+	NegativeBalance = "negative_balance"
+	AssetMismatch   = "asset_mismatch"
+	BadAllotment    = "bad_allotment"
+	DivideByZero    = "divide_by_zero"
+	InvalidAccount  = "invalid_account"
+	MissingMeta     = "missing_meta"
+	OtherFailure    = "other"
+)
 
 // FailureKinds are the arguments of fails.
 var FailureKinds = []string{
-	"missing_funds", "negative_amount", "negative_balance", "asset_mismatch", "bad_allotment",
-	"divide_by_zero", "invalid_account", "missing_meta", "other",
+	MissingFunds, NegativeAmount, NegativeBalance, AssetMismatch, BadAllotment, DivideByZero, InvalidAccount, MissingMeta, OtherFailure,
 }
 
 var builtinNamed = func() map[string]*BuiltinInfo {
@@ -72,9 +81,4 @@ func ledgerAtom(name, doc string) BuiltinInfo {
 
 func fact(name, doc string) BuiltinInfo {
 	return BuiltinInfo{Name: name, Signature: name + ": bool", Doc: doc, result: Bool}
-}
-
-// readsLedger holds for balances and totals of postings, which end in an asset.
-func (b *BuiltinInfo) readsLedger() bool {
-	return len(b.params) > 0 && b.params[len(b.params)-1] == Asset
 }

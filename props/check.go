@@ -17,9 +17,6 @@ type checker struct {
 	// open are the lets being checked, outermost first.
 	open  []string
 	depth int
-	// ofScript is set for the script's own accounts and assets: they have no
-	// place in the text, and a bad literal in them only makes the run fail.
-	ofScript bool
 	// betweenRuns is set where there is no script, only a ledger.
 	betweenRuns bool
 	// readsBalance says that the let being checked uses `balance`.
@@ -96,24 +93,36 @@ func (s *Spec) CheckExpr(e *Expr, bound []*Binder) (*Expr, []source.Diagnostic) 
 	c := &checker{spec: s, bound: slices.Clone(bound)}
 	checked := c.expr(e).Expr
 	c.explainBroken(e.Span)
-	return checked, c.diagnostics
+	return checked, c.Diagnostics
+}
+
+// Read is CheckExpr for a text. It gives nil for one that has errors.
+func (s *Spec) Read(text string) *Expr {
+	e, diagnostics := ParseExpr(source.NewFile("", text))
+	if !source.HasErrors(diagnostics) {
+		e, diagnostics = s.CheckExpr(e, nil)
+	}
+	if source.HasErrors(diagnostics) {
+		return nil
+	}
+	return e
 }
 
 // explainBroken gives an error to text whose fault was reported by an earlier call.
 func (c *checker) explainBroken(at source.Span) {
-	if c.broken && !source.HasErrors(c.diagnostics) {
-		c.add(source.Errorf(at, CodeBrokenUse, "this depends on text that has an error"))
+	if c.broken && !source.HasErrors(c.Diagnostics) {
+		c.Add(source.Errorf(at, CodeBrokenUse, "this depends on text that has an error"))
 	}
 }
 
 func (c *checker) fail(d source.Diagnostic) {
-	c.add(d)
+	c.Add(d)
 	c.broken = true
 }
 
 // unshadowed refuses a name that would hide one of the script's assets.
 func (c *checker) unshadowed(name string, at source.Span) {
-	if slices.Contains(c.spec.known.env.Assets, name) {
+	if slices.Contains(c.spec.known.assetNames, name) {
 		c.fail(source.Errorf(at, CodeReservedName, "`%s` is an asset of the script; choose another name", name))
 	}
 }
@@ -134,7 +143,8 @@ func (c *checker) let(entry *letEntry) {
 			entry.value = c.bad(entry.parsed.Value)
 		case entry.invariant:
 			entry.value = c.want(entry.parsed.Value, Bool)
-			entry.value.Expr = balancesAs("before", entry.value.Expr)
+			entry.value.Expr = balancesAs(Before, entry.value.Expr)
+			entry.value.Invariant = let.Name
 		default:
 			entry.value = c.expr(entry.parsed.Value)
 			entry.readsBalance = c.readsBalance

@@ -26,7 +26,7 @@ func (f *fileChecker) arguments(scenario *Scenario, draft *Spec) bool {
 			}
 		}
 	}
-	f.addAll(c.diagnostics)
+	f.Add(c.Diagnostics...)
 	return !c.broken
 }
 
@@ -45,7 +45,7 @@ func (c *checker) argument(parsed *Let, step int) (Argument, bool) {
 		return Argument{}, false
 	}
 	written := parsed.Value
-	if t == Portion && written.is(Operator, "/") && written.Args[0].Kind == Number && written.Args[1].Kind == Number {
+	if t == Portion && written.Op == Quotient && written.Args[0].Kind == Number && written.Args[1].Kind == Number {
 		// As in Numscript, 1/3 is a portion here.
 		written = &Expr{Span: written.Span, NameSpan: written.NameSpan, Kind: Word, Name: "portion", Called: true, Args: written.Args}
 	}
@@ -67,7 +67,7 @@ func (c *checker) unfitArgument(part *Expr, step int) string {
 	switch {
 	case part.Kind == Binding || part.Kind == Apply:
 		return "quantifiers, sums and fns have no value to pass"
-	case part.is(Builtin, "scoped") || part.is(Operator, `\`):
+	case part.Op == Scoped || part.Op == Colored:
 		return "a script's variables have no scope or colour"
 	case part.isRunAtom() && part.Step == "":
 		return "it speaks of the whole scenario; name an earlier step, as in `first." + part.Name + "`"
@@ -83,10 +83,10 @@ func (c *checker) assetOf(amount *Expr, at source.Span) *Expr {
 	Walk(amount, func(part *Expr) bool {
 		switch {
 		case part.Kind == Variable && c.spec.typeOf(part) == Monetary:
-			assets = append(assets, Call("asset", Asset, part))
+			assets = append(assets, AssetOf.Of(part))
 		case part.Kind == Amount:
 			assets = append(assets, part.Args[0])
-		case part.Kind == Builtin && builtinNamed[part.Name].readsLedger():
+		case part.Op.ReadsLedger():
 			asset := *part.Args[len(part.Args)-1]
 			asset.Implicit = false
 			assets = append(assets, &asset)
@@ -100,7 +100,7 @@ func (c *checker) assetOf(amount *Expr, at source.Span) *Expr {
 		return nil
 	}
 	first := assets[0]
-	if literals := unique(slices.DeleteFunc(assets, func(e *Expr) bool { return e.Kind != AssetName })); len(literals) > 1 {
+	if literals := Unique(slices.DeleteFunc(assets, func(e *Expr) bool { return e.Kind != AssetName })); len(literals) > 1 {
 		c.fail(source.Errorf(at, CodeAssetMismatch, "this mixes an amount of %s with one of %s", literals[0], literals[1]))
 	}
 	return first

@@ -21,13 +21,13 @@ func (c *checker) binding(e *Expr) typed {
 		if binder.Pattern != nil {
 			binder.Pattern = c.pattern(binder.Pattern).Expr
 		}
-		if e.Name == "sum" && binder.Type == Int {
+		if e.Op == Sum && binder.Type == Int {
 			c.fail(source.Errorf(binder.Span, CodeType, "a `sum` ranges over `accounts`, `assets` or a pattern, not `ints`"))
 		}
 		c.bound = append(c.bound, &binder)
 	}
 	t := Bool
-	if e.Name == "sum" {
+	if e.Op == Sum {
 		t = Int
 		if len(e.Triggers)+len(e.Blocks) > 0 {
 			c.fail(source.Errorf(e.NameSpan, CodeTrigger, "a `sum` takes no triggers or blocks"))
@@ -52,7 +52,7 @@ func (c *checker) trigger(quantifier *typed, parsed []*Expr) {
 	mentioned := map[*Binder]bool{}
 	for i := range parsed {
 		term := c.expr(parsed[i])
-		if readsLedger := term.Kind == Builtin && builtinNamed[term.Name].readsLedger(); !readsLedger && term.Kind != Apply && term.Kind != Bad {
+		if !term.Op.ReadsLedger() && term.Kind != Apply && term.Kind != Bad {
 			c.fail(source.Errorf(term.Span, CodeTrigger, "a trigger must be a call of a fn or a balance, such as `fee(x)` or `before(a)`"))
 		}
 		Walk(term.Expr, func(part *Expr) bool {

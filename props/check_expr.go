@@ -23,10 +23,8 @@ const maxConstantBits = MaxDigits*10/3 + 10
 
 // node starts the checked copy of e.
 func (c *checker) node(e *Expr, kind Kind, t Type, args ...typed) typed {
-	result := typed{Expr: &Expr{Kind: kind, Type: t, Name: e.Name, Value: e.Value, Called: e.Called, Step: e.Step}, height: 1, nodes: 1}
-	if !c.ofScript {
-		result.Span, result.NameSpan = e.Span, e.NameSpan
-	}
+	result := typed{height: 1, nodes: 1}
+	result.Expr = &Expr{Span: e.Span, NameSpan: e.NameSpan, Kind: kind, Op: e.Op, Type: t, Name: e.Name, Value: e.Value, Called: e.Called, Step: e.Step}
 	if len(args) > 0 {
 		result.Args = make([]*Expr, len(args))
 	}
@@ -74,7 +72,8 @@ func (c *checker) byKind(e *Expr) typed {
 	switch e.Kind {
 	case Number:
 		result := c.node(e, Number, Int)
-		if result.constant = e.Value; strings.HasSuffix(e.Name, "%") || !e.Value.IsInt() {
+		result.constant = e.Value
+		if strings.HasSuffix(e.Name, "%") || !e.Value.IsInt() {
 			result.Type = Portion
 		}
 		return result
@@ -153,7 +152,7 @@ func folded(result typed, args ...typed) typed {
 	for i, arg := range args {
 		values[i] = arg.constant
 	}
-	result.constant = fold(result.Name, values)
+	result.constant = fold(result.Op, values)
 	return result
 }
 

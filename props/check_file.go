@@ -106,7 +106,7 @@ func (f *fileChecker) script(index int, spec *Spec, block *Block) {
 	f.shared.note(title, c.aside(func() { c.properties(f.file.Properties) }))
 	inherited, inheritedLets := len(spec.Assumptions), len(spec.Lets)
 	c.declare(block)
-	f.addAll(c.diagnostics)
+	f.Add(c.Diagnostics...)
 	asStep := *spec
 	asStep.Assumptions, asStep.Lets = slices.Clone(spec.Assumptions[inherited:]), slices.Clone(spec.Lets[inheritedLets:])
 	f.asSteps[index] = &asStep
@@ -128,7 +128,7 @@ func (f *fileChecker) subject(name string, at source.Span) int {
 	if len(titles) > 0 {
 		d.Message += " (there is " + listing(titles, ", ") + ")"
 	}
-	f.add(didYouMean(d, f.nearest(name, func() []string { return titles })))
+	f.Add(didYouMean(d, f.nearest(name, func() []string { return titles })))
 	return -1
 }
 
@@ -136,7 +136,7 @@ func (f *fileChecker) find(name string) int {
 	if i := slices.IndexFunc(f.subjects, func(s Subject) bool { return s.Name == name }); i >= 0 {
 		return i
 	}
-	return slices.IndexFunc(f.subjects, func(s Subject) bool { return s.Name == "" && s.Alias == name })
+	return slices.IndexFunc(f.subjects, func(s Subject) bool { return Spells(name, s.title()) })
 }
 
 // forBlocks merges the `for` blocks of each subject.
@@ -169,7 +169,7 @@ func (f *fileChecker) uniqueNames(fors []Block) {
 	for _, scenario := range file.Scenarios {
 		blocks = append(blocks, &scenario.Block)
 		if scenario.Name == EmptyLedger || slices.ContainsFunc(f.subjects, func(s Subject) bool { return s.Name == scenario.Name }) && !f.clashing[&scenario.Decl] {
-			f.add(source.Errorf(scenario.NameSpan, CodeDuplicateName, "results already go by the name `%s`; give the scenario another", scenario.Name))
+			f.Add(source.Errorf(scenario.NameSpan, CodeDuplicateName, "results already go by the name `%s`; give the scenario another", scenario.Name))
 			f.clashing[&scenario.Decl] = true
 		}
 	}
@@ -197,9 +197,9 @@ func (f *fileChecker) ownsName(index int) bool {
 		}
 	}
 	if repeated {
-		f.add(source.Errorf(at, CodeDuplicateName, "`%s` is already declared", name))
+		f.Add(source.Errorf(at, CodeDuplicateName, "`%s` is already declared", name))
 	} else {
-		f.add(source.Errorf(at, CodeReservedName, "`%s` names the results about the empty ledger, so it cannot name a script", name))
+		f.Add(source.Errorf(at, CodeReservedName, "`%s` names the results about the empty ledger, so it cannot name a script", name))
 	}
 	return false
 }

@@ -18,10 +18,10 @@ func (c *checker) notBetweenRuns(e *Expr) typed {
 
 // balancesAs reads an invariant before or after a run. Checking turns `balance`
 // into `before`, the only atom of a run that an invariant then has.
-func balancesAs(moment string, formula *Expr) *Expr {
+func balancesAs(moment Op, formula *Expr) *Expr {
 	return expand(formula, func(part *Expr) {
-		if part.is(Builtin, "before") {
-			part.Name = moment
+		if part.Op == Before {
+			part.Op, part.Name = moment, string(moment)
 		}
 	})
 }

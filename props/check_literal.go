@@ -8,12 +8,18 @@ import (
 	"github.com/numprove/numprove/source"
 )
 
-// What the reference runtime accepts.
-var (
-	validAsset = regexp.MustCompile(`^[A-Z][A-Z0-9]{0,16}(/[0-9]{1,6})?$`)
-	validColor = regexp.MustCompile(`^[A-Z]{0,16}$`)
-	validScope = regexp.MustCompile(`^[a-z0-9_]*$`)
+// The names that a ledger accepts. A segment is one part of an account's, between colons.
+const (
+	SegmentRegex = `[a-zA-Z0-9_-]+`
+	AccountRegex = SegmentRegex + `(:` + SegmentRegex + `)*`
+	AssetRegex   = `[A-Z][A-Z0-9]{0,16}(/[0-9]{1,6})?`
+	ColorRegex   = `[A-Z]{0,16}`
+	ScopeRegex   = `[a-z0-9_]*`
 )
+
+var validAccount, validAsset, validColor, validScope = anchored(AccountRegex), anchored(AssetRegex), anchored(ColorRegex), anchored(ScopeRegex)
+
+func anchored(regex string) *regexp.Regexp { return regexp.MustCompile("^" + regex + "$") }
 
 // account checks an AccountName or a Pattern.
 func (c *checker) account(e *Expr) typed {
@@ -28,16 +34,14 @@ func (c *checker) account(e *Expr) typed {
 		switch t := c.spec.typeOf(parts[i].Expr); {
 		case parts[i].Kind == Bad:
 			sound = false
-		case t != Account && t != String && t != Int && !c.ofScript:
+		case t != Account && t != String && t != Int:
 			c.fail(source.Errorf(part.Span, CodeType, "`%s` is %s; only an account, a string or a number can be part of an account", part, t.withArticle()))
 		}
 	}
 	if !sound {
 		return c.bad(e)
 	}
-	if !c.ofScript {
-		c.knownAccount(e)
-	}
+	c.knownAccount(e)
 	return c.node(e, e.Kind, Account, parts...)
 }
 
@@ -53,17 +57,14 @@ func (c *checker) assetName(e *Expr) typed {
 	if c.binder(e.Name) != nil || c.spec.lets[e.Name] != nil {
 		return c.word(e)
 	}
-	if !c.ofScript {
-		c.knownAsset(e)
-	}
+	c.knownAsset(e)
 	return c.node(e, AssetName, Asset)
 }
 
 func (c *checker) colored(e *Expr) typed {
 	asset, color := c.want(e.Args[0], Asset), c.want(e.Args[1], String)
 	switch literal := color.Unalias(); {
-	case c.ofScript:
-	case asset.Unalias().is(Operator, `\`):
+	case asset.Unalias().Op == Colored:
 		c.fail(source.Errorf(e.Span, CodeType, "`%s` already has a colour", excerpt(asset.Expr)))
 	case literal.Kind == Text && !validColor.MatchString(literal.Name):
 		c.fail(source.Errorf(color.Span, CodeBadLiteral, "a colour is made of at most 16 capital letters, such as \"RED\""))
@@ -72,7 +73,7 @@ func (c *checker) colored(e *Expr) typed {
 }
 
 func (c *checker) scope(scope *Expr) {
-	if literal := scope.Unalias(); !c.ofScript && literal.Kind == Text && !validScope.MatchString(literal.Name) {
+	if literal := scope.Unalias(); literal.Kind == Text && !validScope.MatchString(literal.Name) {
 		c.fail(source.Errorf(scope.Span, CodeBadLiteral, "a scope is made of small letters, digits and `_`, such as \"eu\""))
 	}
 }

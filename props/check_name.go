@@ -47,28 +47,43 @@ func (c *checker) binder(name string) *Binder {
 	return nil
 }
 
-// word resolves a name. A let or bound variable may share its name with a
-// builtin function, since only the function is called.
+// Meaning says which declaration a word names, given those that are in scope, or gives
+// Bad. A let or bound variable may share its name with a builtin function, since only that is called.
+func Meaning(word string, called, isBound, isLet, isFn bool) Kind {
+	switch builtin := builtinNamed[word]; {
+	case isBound && !called:
+		return Bound
+	case builtin != nil && (called || !isLet || builtin.required == 0):
+		return Builtin
+	case isLet && !called:
+		return Alias
+	case isFn:
+		return Apply
+	}
+	return Bad
+}
+
 func (c *checker) word(e *Expr) typed {
-	binder, let, builtin := c.binder(e.Name), c.spec.lets[e.Name], builtinNamed[e.Name]
-	switch {
-	case e.Step != "":
+	if e.Step != "" {
 		return c.stepAtom(e)
-	case binder != nil && !e.Called:
+	}
+	binder, let, fn := c.binder(e.Name), c.spec.lets[e.Name], c.spec.fns[e.Name]
+	switch Meaning(e.Name, e.Called, binder != nil, let != nil, fn != nil) {
+	case Bound:
 		result := c.node(e, Bound, binder.Type)
 		result.Binder = binder
 		return result
-	case builtin != nil && (e.Called || let == nil || builtin.required == 0):
-		return c.builtin(e, builtin)
-	case let != nil && !e.Called:
+	case Builtin:
+		return c.builtin(e, builtinNamed[e.Name])
+	case Alias:
 		return c.alias(e, let)
-	case c.spec.fns[e.Name] != nil:
-		return c.apply(e, c.spec.fns[e.Name], c.want)
-	case binder != nil || let != nil:
+	case Apply:
+		return c.apply(e, fn, c.want)
+	}
+	if binder != nil || let != nil {
 		return c.refuse(e, source.Errorf(e.Span, CodeArity, "`%s` is not a function, so it takes no parentheses", e.Name))
 	}
-	d := source.Errorf(e.NameSpan, CodeUnknownName, "unknown name `%s`", e.Name)
-	return c.refuse(e, didYouMean(d, c.intendedName(e)))
+	return c.refuse(e, didYouMean(source.Errorf(e.NameSpan, CodeUnknownName, "unknown name `%s`", e.Name), c.intendedName(e)))
 }
 
 // intendedName guesses what an unknown word stands for, or gives "".
@@ -78,9 +93,9 @@ func (c *checker) intendedName(e *Expr) string {
 	case e.Called:
 	case env.Vars[e.Name] != "":
 		return "$" + e.Name
-	case e.Name == "world" || slices.Contains(env.Accounts, "@"+e.Name):
+	case e.Name == "world" || slices.Contains(Texts(env.Accounts), "@"+e.Name):
 		return "@" + e.Name
-	case slices.Contains(env.Assets, upper):
+	case slices.Contains(Texts(env.Assets), upper):
 		return upper
 	case slices.Contains(FailureKinds, e.Name):
 		return "fails(" + e.Name + ")"
@@ -112,7 +127,7 @@ func (c *checker) alias(e *Expr, entry *letEntry) typed {
 	}
 	if c.clashing != nil {
 		entry.used = true
-		c.addAll(entry.faults)
+		c.Add(entry.faults...)
 	}
 	if entry.checked.Broken {
 		return c.bad(e)

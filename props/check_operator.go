@@ -6,36 +6,36 @@ func (c *checker) operator(e *Expr) typed {
 	if len(e.Args) == 1 {
 		return c.unary(e)
 	}
-	switch e.Name {
-	case "==", "!=":
+	switch e.Op {
+	case Equal, Unequal:
 		left, right := c.expr(e.Args[0]), c.expr(e.Args[1])
 		if !isNameOf(left.Type, right.Type) && !isNameOf(right.Type, left.Type) {
 			c.comparable(e, left, right)
 		}
 		c.sameUnits(e, left, right)
 		return c.node(e, Operator, Bool, left, right)
-	case "<", "<=", ">", ">=":
+	case Less, AtMost, Greater, AtLeast:
 		left, right := c.want(e.Args[0], Portion), c.want(e.Args[1], Portion)
 		c.sameUnits(e, left, right)
 		return c.node(e, Operator, Bool, left, right)
-	case "+", "-":
+	case Plus, Minus:
 		left, right := c.want(e.Args[0], Portion), c.want(e.Args[1], Portion)
 		result := c.node(e, Operator, widest(left, right), left, right)
 		result.units = c.sameUnits(e, left, right)
 		return folded(result, left, right)
-	case "*":
+	case Times:
 		return c.product(e)
-	case "/", "%":
+	case Quotient, Remainder:
 		return c.quotient(e)
-	case "in":
+	case In:
 		return c.node(e, Operator, Bool, c.want(e.Args[0], Account), c.pattern(e.Args[1]))
-	case "matches":
+	case Matches:
 		subject := c.expr(e.Args[0])
 		if !fits(subject.Type, String) && !isNameOf(String, subject.Type) {
 			c.fail(source.Errorf(subject.Span, CodeType, "`matches` needs a string, an account or an asset, but `%s` is %s", excerpt(subject.Expr), subject.Type.withArticle()))
 		}
 		return c.node(e, Operator, Bool, subject, c.regex(e.Args[1]))
-	case `\`:
+	case Colored:
 		return c.colored(e)
 	default:
 		return c.node(e, Operator, Bool, c.want(e.Args[0], Bool), c.want(e.Args[1], Bool))
@@ -43,7 +43,7 @@ func (c *checker) operator(e *Expr) typed {
 }
 
 func (c *checker) unary(e *Expr) typed {
-	if e.Name == "not" {
+	if e.Op == Not {
 		return c.node(e, Operator, Bool, c.want(e.Args[0], Bool))
 	}
 	operand := c.want(e.Args[0], Portion)
@@ -92,15 +92,15 @@ func (c *checker) quotient(e *Expr) typed {
 
 // isLiteralFraction holds for 1/3, which Numscript reads as a portion, but not for 6/3.
 func isLiteralFraction(e *Expr) bool {
-	if !e.is(Operator, "/") || e.Args[0].Kind != Number || e.Args[1].Kind != Number || e.Args[0].Type != Int || e.Args[1].Type != Int {
+	if e.Op != Quotient || e.Args[0].Kind != Number || e.Args[1].Kind != Number || e.Args[0].Type != Int || e.Args[1].Type != Int {
 		return false
 	}
-	ratio := divide("portion", e.Args[0].Value, e.Args[1].Value)
+	ratio := divide(Ratio, e.Args[0].Value, e.Args[1].Value)
 	return ratio != nil && !ratio.IsInt()
 }
 
 func (c *checker) warnRounded(e *Expr) {
 	value, _ := Constant(e)
 	d := source.Errorf(e.Span, CodeIntegerDivision, "`%s` is %s, because `/` rounds down", e, value.RatString())
-	c.add(asWarning(didYouMean(d, "portion("+e.Args[0].String()+", "+e.Args[1].String()+")")))
+	c.Add(asWarning(didYouMean(d, "portion("+e.Args[0].String()+", "+e.Args[1].String()+")")))
 }

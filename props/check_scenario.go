@@ -12,10 +12,10 @@ import (
 // scenario gives nil if the steps have an error, or run a script that has one.
 func (f *fileChecker) scenario(scenario *Scenario) *Spec {
 	if n := len(scenario.Runs); n == 0 {
-		f.add(source.Errorf(scenario.NameSpan, CodeSyntax, "a scenario needs at least one `run`"))
+		f.Add(source.Errorf(scenario.NameSpan, CodeSyntax, "a scenario needs at least one `run`"))
 		return nil
 	} else if n > MaxSteps {
-		f.add(source.Errorf(scenario.Runs[MaxSteps].Span, CodeLimit, "a scenario has at most %d steps", MaxSteps))
+		f.Add(source.Errorf(scenario.Runs[MaxSteps].Span, CodeLimit, "a scenario has at most %d steps", MaxSteps))
 		return nil
 	}
 	steps, scripts := stepsOf(scenario.Runs), make([]*Spec, len(scenario.Runs))
@@ -32,13 +32,14 @@ func (f *fileChecker) scenario(scenario *Scenario) *Spec {
 		f.clashing.within(&f.report, names(scenario.Runs))
 		inputs = f.inputs(scenario, steps, scripts)
 	})
-	if f.addAll(faults); len(faults) > 0 || !f.arguments(scenario, Compose(steps, inputs, scripts)) {
+	f.Add(faults...)
+	if len(faults) > 0 || !f.arguments(scenario, Compose(steps, inputs, scripts)) {
 		return nil
 	}
 	c := f.checkerFor(Compose(steps, inputs, scripts))
 	f.inherit(c, &scenario.Block, scenario.Name)
 	c.declare(&scenario.Block)
-	f.addAll(c.diagnostics)
+	f.Add(c.Diagnostics...)
 	f.listUsedInvariants(c.spec)
 	// The steps' own lets are listed too, since their assumptions depend on them.
 	for i, step := range steps {
@@ -63,7 +64,8 @@ func stepsOf(runs []*Run) []*Step {
 	steps := make([]*Step, len(runs))
 	for i, run := range runs {
 		steps[i] = &Step{Decl: run.Decl, With: map[string]Argument{}}
-		if count[run.Script]++; run.Name != "" {
+		count[run.Script]++
+		if run.Name != "" {
 			continue
 		}
 		label := notInLabel.ReplaceAllString(run.Script, "_")
@@ -88,7 +90,7 @@ func (f *fileChecker) inputs(scenario *Scenario, steps []*Step, scripts []*Spec)
 		} else if types[name] != t {
 			d := source.Errorf(at, CodeType, "`$%s` is %s here but %s earlier; give this step its own with `with $%[1]s = ...`", name, t.withArticle(), types[name].withArticle())
 			d.Related = []source.Related{{Span: origins[name], Message: "first needed here"}}
-			f.add(d)
+			f.Add(d)
 		}
 	}
 	f.clashing.within(&f.report, names(scenario.Vars))
@@ -113,9 +115,9 @@ func (f *fileChecker) inputs(scenario *Scenario, steps []*Step, scripts []*Spec)
 
 // Argument passes the input to a step as it is.
 func (i Input) Argument() Argument {
-	argument := Argument{Value: &Expr{Kind: Variable, Type: i.Type.asValue(), Name: i.Name}}
+	argument := Argument{Value: i.Use()}
 	if i.Type == Monetary {
-		argument.Asset = Call("asset", Asset, argument.Value)
+		argument.Asset = AssetOf.Of(argument.Value)
 	}
 	return argument
 }

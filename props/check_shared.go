@@ -52,7 +52,7 @@ func isLack(d source.Diagnostic) bool {
 func (s *sharedDecls) note(scope string, diagnostics []source.Diagnostic) {
 	for _, d := range diagnostics {
 		i := slices.IndexFunc(s.faults, func(f *fault) bool { return f.Span == d.Span && f.Code == d.Code })
-		if i < 0 && len(s.faults) < 2*MaxDiagnostics {
+		if i < 0 && len(s.faults) < 2*source.MaxDiagnostics {
 			s.faults = append(s.faults, &fault{d, []string{scope}})
 		} else if i >= 0 && !slices.Contains(s.faults[i].scopes, scope) {
 			s.faults[i].scopes = append(s.faults[i].scopes, scope)
@@ -90,10 +90,10 @@ func (f *fileChecker) enterShared(c *checker, block *Block) []*letEntry {
 	for _, entry := range invariants {
 		if c.betweenRuns {
 			f.shared.invalid[entry.parsed] = entry.checked.Broken
-			f.addAll(entry.faults)
+			f.Add(entry.faults...)
 		}
 		if let := entry.checked; !let.Broken {
-			c.spec.Invariants = append(c.spec.Invariants, &Invariant{Decl: let.Decl, Before: let.Value, After: balancesAs("after", let.Value)})
+			c.spec.Invariants = append(c.spec.Invariants, &Invariant{Decl: let.Decl, Before: let.Value, After: balancesAs(After, let.Value)})
 		}
 	}
 	return lets
@@ -101,7 +101,7 @@ func (f *fileChecker) enterShared(c *checker, block *Block) []*letEntry {
 
 // emptyLedger comes first, since it decides which invariants are sound.
 func (f *fileChecker) emptyLedger() *Spec {
-	c := f.checkerFor(emptySpec(&Env{}))
+	c := f.checkerFor(newSpec(&Env{}))
 	c.betweenRuns = true
 	for i, entry := range f.enterShared(c, &Block{}) {
 		f.shared.lets[i].fits = !entry.checked.Broken
@@ -111,7 +111,7 @@ func (f *fileChecker) emptyLedger() *Spec {
 		needsRun := slices.ContainsFunc(faults, func(d source.Diagnostic) bool { return d.Code == CodeInvariant || isLack(d) })
 		if !needsRun && !Contains(assumption.Formula, (*Expr).isRunAtom) {
 			c.spec.Assumptions = append(c.spec.Assumptions, assumption)
-			f.addAll(faults)
+			f.Add(faults...)
 		}
 	}
 	return c.spec
@@ -161,14 +161,14 @@ func (f *fileChecker) reportShared() (stopped bool) {
 		}
 	}
 	for _, fault := range s.faults {
-		if slices.ContainsFunc(f.diagnostics, func(d source.Diagnostic) bool { return d.Span == fault.Span && d.Code == fault.Code }) {
+		if slices.ContainsFunc(f.Diagnostics, func(d source.Diagnostic) bool { return d.Span == fault.Span && d.Code == fault.Code }) {
 			continue
 		}
 		particular := isLack(fault.Diagnostic) || len(fault.scopes) < len(f.subjects) && fault.Severity == source.Error
 		if particular && len(f.subjects)+len(f.file.Scenarios) > 1 && fault.scopes[0] != "" {
 			fault.Message = "for " + listing(fault.scopes, ", ") + ": " + fault.Message
 		}
-		f.add(fault.Diagnostic)
+		f.Add(fault.Diagnostic)
 	}
 	return stopped
 }

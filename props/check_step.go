@@ -26,12 +26,17 @@ func (c *checker) stepAtom(e *Expr) typed {
 	if c.stepOf(e) == nil {
 		return c.bad(e)
 	}
-	if !slices.Contains(runAtoms, e.Name) {
+	if !slices.Contains(runAtoms, Op(e.Name)) {
 		d := source.Errorf(e.NameSpan, CodeUnknownName, "`%s` is not an atom of a step, such as `success` or `sent(...)`", e.Name)
 		if c.spec.typeOf(e) != "" {
 			return c.refuse(e, didYouMean(d, "$"+e.Name))
 		}
-		return c.refuse(e, didYouMean(d, c.nearest(e.Name, func() []string { return runAtoms })))
+		return c.refuse(e, didYouMean(d, c.nearest(e.Name, func() (names []string) {
+			for _, atom := range runAtoms {
+				names = append(names, string(atom))
+			}
+			return names
+		})))
 	}
 	return c.builtin(e, builtinNamed[e.Name])
 }
@@ -50,7 +55,8 @@ func (c *checker) stepVariable(e *Expr) (typed, bool) {
 		if len(owners) == 0 {
 			return typed{}, false
 		}
-		if variable.Step = owners[0]; len(owners) > 1 || !slices.Contains(c.spec.scriptOf(&variable).Env.Computed, e.Name) {
+		variable.Step = owners[0]
+		if len(owners) > 1 || !slices.Contains(c.spec.scriptOf(&variable).Env.Computed, e.Name) {
 			d := source.Errorf(e.NameSpan, CodeUnknownVariable, "`%s` belongs to a step (%s), not to the whole scenario", e, listing(owners, ", "))
 			return c.refuse(e, didYouMean(d, variable.String())), true
 		}

@@ -41,7 +41,7 @@ func TestImplicitArguments(t *testing.T) {
 		{payout(), "moved(@world, @merchant)", "USD/2"},
 		{payout(), "distinct_accounts", "distinct(@users:$id:wallet, @platform:fees, @merchant, @world)"},
 		{exchange(), "distinct_accounts", `distinct($owner, @platform:fees, scoped(@users:$id:wallet, "eu"), @world) and @users:$id:wallet != @world`},
-		{&Env{Parties: []string{"@world"}}, "distinct_accounts", "true"},
+		{&Env{Parties: read(nil, "@world")}, "distinct_accounts", "true"},
 		{payout(), "plain_ids", `$id matches "[a-zA-Z0-9_-]+"`},
 		{&Env{Vars: map[string]Type{"n": Int}, Interpolated: []string{"n"}}, "plain_ids", "true"},
 	} {
@@ -53,7 +53,7 @@ func TestImplicitArguments(t *testing.T) {
 }
 
 func TestUnreadablePartyRefusesDistinctAccounts(t *testing.T) {
-	spec, diagnostics := load("assume distinct_accounts prop p: success", &Env{Parties: []string{"@a", "$missing"}})
+	spec, diagnostics := load("assume distinct_accounts prop p: success", &Env{Parties: read(nil, "@a", "$missing")})
 	equal(t, render(diagnostics), outline(&spec.Block), "assume!, prop p")
 }
 

@@ -2,7 +2,6 @@ package props
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/numprove/numprove/source"
@@ -80,46 +79,30 @@ func listing(names []string, separator string) string {
 	return strings.Join(names, separator)
 }
 
-// report collects diagnostics, up to MaxDiagnostics of each severity.
+// report collects diagnostics.
 type report struct {
-	diagnostics []source.Diagnostic
-	counts      [source.Warning + 1]int
+	source.List
 	// searches counts the calls of nearest.
 	searches int
 }
 
-func (r *report) add(d source.Diagnostic) {
-	if r.counts[d.Severity] < MaxDiagnostics && !slices.ContainsFunc(r.diagnostics, func(old source.Diagnostic) bool {
-		return old.Span == d.Span && old.Message == d.Message
-	}) {
-		r.counts[d.Severity]++
-		r.diagnostics = append(r.diagnostics, d)
-	}
-}
-
-func (r *report) addAll(diagnostics []source.Diagnostic) {
-	for _, d := range diagnostics {
-		r.add(d)
-	}
-}
-
 // aside gives what check reports, instead of reporting it.
 func (r *report) aside(check func()) []source.Diagnostic {
-	diagnostics, counts := r.diagnostics, r.counts
-	r.diagnostics = nil
-	clear(r.counts[:])
+	earlier := r.List
+	r.List = source.List{}
 	check()
-	found := r.diagnostics
-	r.diagnostics, r.counts = diagnostics, counts
+	found := r.Diagnostics
+	r.List = earlier
 	return found
 }
 
-func (r *report) sorted() []source.Diagnostic { return source.InOrder(r.diagnostics) }
+func (r *report) sorted() []source.Diagnostic { return source.InOrder(r.Diagnostics) }
 
 // nearest gives the known word that word may be a typo of, or "". It stops
 // searching on a text made of mistakes, where that would be quadratic.
 func (r *report) nearest(word string, known func() []string) string {
-	if r.searches++; r.searches <= 2*MaxDiagnostics {
+	r.searches++
+	if r.searches <= 2*source.MaxDiagnostics {
 		if near, ok := source.Nearest(word, known()); ok {
 			return near
 		}

@@ -1,9 +1,7 @@
 package props
 
 import (
-	"regexp"
 	"slices"
-	"strings"
 )
 
 // InStep makes a checked formula about a script speak of one step that runs it.
@@ -63,7 +61,7 @@ func expand(e *Expr, change func(*Expr)) *Expr {
 // of specs is about the script of the step at the same index.
 func Compose(steps []*Step, inputs []Input, specs []*Spec) *Spec {
 	env := &Env{Vars: make(map[string]Type, len(inputs)), HasChart: len(steps) > 0}
-	s := emptySpec(env)
+	s := newSpec(env)
 	s.Steps, s.Inputs, s.scripts = steps, inputs, make(map[string]*Spec, len(steps))
 	for _, input := range inputs {
 		env.Vars[input.Name] = input.Type
@@ -76,24 +74,25 @@ func Compose(steps []*Step, inputs []Input, specs []*Spec) *Spec {
 		s.Parties = append(s.Parties, s.spelled(step.Name, script.Parties)...)
 		s.Accounts = append(s.Accounts, s.spelled(step.Name, script.Accounts)...)
 		s.Assets = append(s.Assets, s.spelled(step.Name, script.Assets)...)
-		env.Scaled, env.HasChart = append(env.Scaled, script.Env.Scaled...), env.HasChart && script.Env.HasChart
-		if script.defaultAsset == nil {
+		s.Scaled = append(s.Scaled, s.spelled(step.Name, script.Scaled)...)
+		s.HasChart = s.HasChart && script.HasChart
+		if script.DefaultAsset == nil {
 			env.NoDefault = "`" + step.Name + "` has no single asset"
 		} else {
-			defaults = append(defaults, s.plain(InStep(script.defaultAsset, step.Name)))
+			defaults = append(defaults, s.plain(InStep(script.DefaultAsset, step.Name)))
 		}
 	}
-	s.Parties, s.Accounts, s.Assets = unique(s.Parties), unique(s.Accounts), unique(s.Assets)
-	env.Parties, env.Accounts, env.Assets = spellings(s.Parties), spellings(s.Accounts), spellings(s.Assets)
+	s.Parties, s.Accounts, s.Assets = Unique(s.Parties), Unique(s.Accounts), Unique(s.Assets)
 	for _, id := range s.ids() {
 		if id.Step == "" {
 			env.Interpolated = append(env.Interpolated, id.Name)
 		}
 	}
-	if defaults = unique(defaults); len(defaults) > 1 {
-		env.NoDefault = "the steps move " + listing(spellings(defaults), " and ")
+	defaults = Unique(defaults)
+	if len(defaults) > 1 {
+		env.NoDefault = "the steps move " + listing(Texts(defaults), " and ")
 	} else if len(defaults) == 1 && env.NoDefault == "" {
-		s.defaultAsset, env.DefaultAsset = defaults[0], defaults[0].String()
+		s.DefaultAsset = defaults[0]
 	}
 	s.known = vocabularyOf(s)
 	return s
@@ -132,7 +131,7 @@ func (s *Spec) plain(e *Expr) *Expr {
 	}
 	return Rewrite(e, func(part *Expr) *Expr {
 		switch {
-		case part.is(Builtin, "asset"):
+		case part.Op == AssetOf:
 			if asset := s.argument(part.Args[0]).Asset; asset != nil {
 				return s.plain(asset.Unalias())
 			}
@@ -148,8 +147,6 @@ func (s *Spec) plain(e *Expr) *Expr {
 	})
 }
 
-var accountPath = regexp.MustCompile(`^[a-zA-Z0-9_-]+(:[a-zA-Z0-9_-]+)*$`)
-
 func (s *Spec) plainAccount(account *Expr) *Expr {
 	copied := *account
 	copied.Args = nil
@@ -160,11 +157,9 @@ func (s *Spec) plainAccount(account *Expr) *Expr {
 		case value.Kind == Variable && s.typeOf(value) != Monetary:
 			copied.Args = append(copied.Args, value)
 		case value.Kind == Number:
-			copied.Args = append(copied.Args, &Expr{Kind: Text, Type: String, Name: value.Value.RatString()})
-		case value.Kind == Text && accountPath.MatchString(value.Name):
-			for segment := range strings.SplitSeq(value.Name, ":") {
-				copied.Args = append(copied.Args, &Expr{Kind: Text, Type: String, Name: segment})
-			}
+			copied.Args = append(copied.Args, Quoted(value.Value.RatString()))
+		case value.Kind == Text && validAccount.MatchString(value.Name):
+			copied.Args = append(copied.Args, AccountNamed(value.Name).Args...)
 		default:
 			copied.Args = append(copied.Args, part)
 		}
@@ -191,23 +186,3 @@ func (s *Spec) scriptOf(e *Expr) *Spec {
 }
 
 func (s *Spec) typeOf(variable *Expr) Type { return s.scriptOf(variable).Env.Vars[variable.Name] }
-
-func unique(exprs []*Expr) []*Expr { return uniqueBy(exprs, (*Expr).String) }
-
-func uniqueBy[T any](items []T, key func(T) string) []T {
-	seen := make(map[string]bool, len(items))
-	return slices.DeleteFunc(items, func(item T) bool {
-		k := key(item)
-		repeated := seen[k]
-		seen[k] = true
-		return repeated
-	})
-}
-
-func spellings(exprs []*Expr) []string {
-	spelled := make([]string, len(exprs))
-	for i, e := range exprs {
-		spelled[i] = e.String()
-	}
-	return spelled
-}

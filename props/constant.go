@@ -23,7 +23,7 @@ func Constant(e *Expr) (*big.Rat, bool) {
 				return nil, false
 			}
 		}
-		value := fold(e.Name, values)
+		value := fold(e.Op, values)
 		return value, value != nil
 	default:
 		return nil, false
@@ -31,39 +31,38 @@ func Constant(e *Expr) (*big.Rat, bool) {
 }
 
 // fold computes an operator or builtin, or gives nil if it is not arithmetic.
-func fold(name string, values []*big.Rat) *big.Rat {
+func fold(op Op, values []*big.Rat) *big.Rat {
 	result := new(big.Rat)
-	switch name {
-	case "+":
+	switch op {
+	case Plus:
 		return result.Add(values[0], values[1])
-	case "-":
-		if len(values) == 1 {
-			return result.Neg(values[0])
-		}
+	case Negate:
+		return result.Neg(values[0])
+	case Minus:
 		return result.Sub(values[0], values[1])
-	case "*":
+	case Times:
 		return result.Mul(values[0], values[1])
-	case "/", "%", "portion":
-		return divide(name, values[0], values[1])
-	case "min":
+	case Quotient, Remainder, Ratio:
+		return divide(op, values[0], values[1])
+	case Min:
 		return slices.MinFunc(values, (*big.Rat).Cmp)
-	case "max":
+	case Max:
 		return slices.MaxFunc(values, (*big.Rat).Cmp)
-	case "floor":
+	case Floor:
 		return floor(values[0])
-	case "ceil":
+	case Ceil:
 		return result.Neg(floor(result.Neg(values[0])))
 	}
 	return nil
 }
 
-func divide(name string, dividend, divisor *big.Rat) *big.Rat {
+func divide(op Op, dividend, divisor *big.Rat) *big.Rat {
 	switch {
 	case divisor.Sign() == 0:
 		return nil
-	case name == "/":
+	case op == Quotient:
 		return new(big.Rat).SetInt(new(big.Int).Div(dividend.Num(), divisor.Num()))
-	case name == "%":
+	case op == Remainder:
 		return new(big.Rat).SetInt(new(big.Int).Mod(dividend.Num(), divisor.Num()))
 	}
 	return new(big.Rat).Quo(dividend, divisor)

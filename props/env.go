@@ -1,21 +1,21 @@
 package props
 
-// Env is what a script offers to the properties about it. Accounts and assets
-// are spelled in the property language, after expanding the variables that the
-// script defines: "$payer", "@users:$id:wallet", `scoped(@a, "eu")`, "USD/2",
-// "asset($amount)".
+// Env is what a script offers to the properties about it. Its accounts and assets
+// are checked expressions, in which the variables that the script defines are
+// written out. One that only a run can tell is Bad.
 type Env struct {
 	// Vars gives the type of each variable, by its name without "$". A number is an Int.
 	Vars map[string]Type
 	// Parties are the sources and destinations; Accounts adds all others that
 	// the script names. Both are in source order, without repeats.
-	Parties, Accounts []string
+	Parties, Accounts []*Expr
 	// Assets are all that the script names, and Scaled those of them whose
 	// other scales it can reach.
-	Assets, Scaled []string
+	Assets, Scaled []*Expr
 	// DefaultAsset stands in when an atom leaves its asset out. If it is
-	// empty, NoDefault says why, as in "the script moves USD/2 and EUR/2".
-	DefaultAsset, NoDefault string
+	// nil, NoDefault says why, as in "the script moves USD/2 and EUR/2".
+	DefaultAsset *Expr
+	NoDefault    string
 	// Interpolated names the variables that are interpolated into an account.
 	Interpolated []string
 	// Computed names the variables that have an origin. The caller gives the others.
@@ -27,9 +27,7 @@ type Env struct {
 // Spec is a checked block. It keeps Broken declarations, which must not be proved.
 type Spec struct {
 	Block
-	Env *Env
-	// Accounts and Assets are those of Env, as checked expressions.
-	Parties, Accounts, Assets []*Expr
+	*Env
 	// Steps and Inputs are a scenario's. Its Assumptions include those of its
 	// steps, in which every variable and atom has its Step set.
 	Steps  []*Step
@@ -37,10 +35,24 @@ type Spec struct {
 	// Invariants are those of the file that have no error.
 	Invariants []*Invariant
 
-	defaultAsset *Expr
-	lets         map[string]*letEntry
-	fns          map[string]*Fn
+	lets map[string]*letEntry
+	fns  map[string]*Fn
 	// scripts has the spec of each step's script, by label.
 	scripts map[string]*Spec
 	known   *vocabulary
+}
+
+func newSpec(env *Env) *Spec {
+	s := &Spec{Env: env, lets: map[string]*letEntry{}, fns: map[string]*Fn{}}
+	s.known = vocabularyOf(s)
+	return s
+}
+
+// Atom builds a balance or a total of postings, leaving out an asset that goes without saying.
+func (e *Env) Atom(op Op, account, asset *Expr) *Expr {
+	if e.DefaultAsset != nil && asset.Is(e.DefaultAsset) {
+		asset = new(*asset)
+		asset.Implicit = true
+	}
+	return op.Of(account, asset)
 }

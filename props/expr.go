@@ -48,18 +48,15 @@ const (
 	AssetName
 	// Amount is [Args[0] Args[1]], an asset and an int.
 	Amount
-	// Operator has the Name "<=>", "=>", "or", "and", "==", "!=", "<", "<=",
-	// ">", ">=", "in", "matches", "+", "-", "*", "/", "%" or `\` and two Args,
-	// or "not" or "-" and one.
+	// Operator has an Op and Args.
 	Operator
-	// Binding has the Name "forall", "exists" or "sum", Binders, and the body
-	// as Args[0].
+	// Binding has an Op, Binders, and the body as Args[0].
 	Binding
 	// Word is Name, or Name(Args) when Called. Checking resolves it to one of
 	// the kinds below.
 	Word
 
-	// Builtin is one of the language's atoms or functions: Name and Args.
+	// Builtin is one of the language's atoms or functions: Op and Args.
 	// An asset left out is filled in as an Implicit last argument. The kind in
 	// fails(KIND) is a Text argument. distinct_accounts and plain_ids hold
 	// their meaning as one Implicit argument.
@@ -80,6 +77,7 @@ type Expr struct {
 	source.Span
 	NameSpan source.Span
 	Kind     Kind
+	Op       Op
 	Type     Type
 	Name     string
 	Value    *big.Rat
@@ -89,6 +87,8 @@ type Expr struct {
 	Implicit bool
 	// Step is "first" in first.success, first.sent(...) and first.$name.
 	Step string
+	// Invariant names the invariant that this is the whole formula of.
+	Invariant string
 
 	Binders []*Binder
 	// Triggers has one list of terms for each #![trigger ...], and Blocks one

@@ -88,9 +88,9 @@ func (r roles) item(start int, body *Expr) {
 func (r roles) formula(formula *Expr) {
 	Walk(formula, func(e *Expr) bool {
 		switch {
-		case e.Called || e.is(Binding, "sum"):
+		case e.Called || e.Op == Sum:
 			r[e.NameSpan.Start] |= calleeRole
-		case e.is(Operator, "-") && len(e.Args) == 1:
+		case e.Op == Negate:
 			r[e.NameSpan.Start] |= signRole
 		}
 		return true

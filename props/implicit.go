@@ -6,39 +6,6 @@ import (
 	"github.com/numprove/numprove/source"
 )
 
-const worldAccount = "@world"
-
-// newSpec reads the script's accounts and assets. One that cannot be read is Bad.
-func newSpec(env *Env) *Spec {
-	spec := emptySpec(env)
-	c := &checker{spec: spec, ofScript: true}
-	seen := make(map[string]*Expr, len(env.Accounts)+len(env.Assets))
-	read := func(t Type, spellings ...string) []*Expr {
-		exprs := make([]*Expr, len(spellings))
-		for i, spelling := range spellings {
-			if seen[spelling] == nil {
-				parsed, _ := ParseExpr(source.NewFile("", spelling))
-				c.broken = false
-				if seen[spelling] = c.want(parsed, t).Expr; c.broken {
-					seen[spelling] = &Expr{}
-				}
-			}
-			exprs[i] = seen[spelling]
-		}
-		return exprs
-	}
-	spec.Parties, spec.Accounts, spec.Assets = read(Account, env.Parties...), read(Account, env.Accounts...), read(Asset, env.Assets...)
-	if env.DefaultAsset != "" {
-		spec.defaultAsset = read(Asset, env.DefaultAsset)[0]
-	}
-	spec.known = vocabularyOf(spec)
-	return spec
-}
-
-func emptySpec(env *Env) *Spec {
-	return &Spec{Env: env, lets: map[string]*letEntry{}, fns: map[string]*Fn{}}
-}
-
 // implicit makes meaning an argument of e. Only its root is marked, so that it
 // still prints whole.
 func (c *checker) implicit(e, meaning *Expr) typed {
@@ -57,7 +24,7 @@ func (s *Spec) distinctAccounts() *Expr {
 	facts := []*Expr{allDistinct(slices.DeleteFunc(slices.Clone(s.Parties), isComputed))}
 	for _, step := range s.Steps {
 		if parties := s.spelled(step.Name, s.scripts[step.Name].Parties); slices.ContainsFunc(parties, isComputed) {
-			facts = append(facts, allDistinct(unique(parties)))
+			facts = append(facts, allDistinct(Unique(parties)))
 		}
 	}
 	if i := slices.IndexFunc(facts, func(fact *Expr) bool { return fact.Kind == Bad }); i >= 0 {
@@ -67,31 +34,29 @@ func (s *Spec) distinctAccounts() *Expr {
 }
 
 func allDistinct(accounts []*Expr) *Expr {
-	world := &Expr{Kind: AccountName, Type: Account, Args: []*Expr{{Kind: Text, Type: String, Name: worldAccount[1:]}}}
 	parties := slices.Clone(accounts)
-	if !slices.ContainsFunc(parties, isWorld) {
-		parties = append(parties, world)
+	if !slices.ContainsFunc(parties, World.Is) {
+		parties = append(parties, World)
 	}
 	var facts []*Expr
 	if len(parties) > 1 {
-		facts = append(facts, &Expr{Kind: Builtin, Type: Bool, Name: "distinct", Called: true, Args: parties})
+		facts = append(facts, Distinct.Of(parties...))
 	}
 	for _, party := range accounts {
 		if party.Kind == Bad {
 			return party
 		}
-		if name := unscoped(party); name != party && !isWorld(name) {
-			facts = append(facts, operation("!=", Bool, name, world))
+		if name := unscoped(party); name != party && !name.Is(World) {
+			facts = append(facts, Unequal.Of(name, World))
 		}
 	}
 	return Conjunction(facts)
 }
 
 func (s *Spec) plainIDs() *Expr {
-	segment := &Expr{Kind: Text, Type: String, Name: "[a-zA-Z0-9_-]+"}
 	var facts []*Expr
 	for _, id := range s.ids() {
-		facts = append(facts, operation("matches", Bool, id, segment))
+		facts = append(facts, Matches.Of(id, Quoted(SegmentRegex)))
 	}
 	return Conjunction(facts)
 }
@@ -102,7 +67,7 @@ func (s *Spec) ids() []*Expr {
 	var ids []*Expr
 	for _, name := range s.Env.Interpolated {
 		if t := s.Env.Vars[name]; t == String || t == Account {
-			ids = append(ids, &Expr{Kind: Variable, Type: t, Name: name})
+			ids = append(ids, Input{name, t}.Use())
 		}
 	}
 	for _, step := range s.Steps {
@@ -115,32 +80,12 @@ func (s *Spec) ids() []*Expr {
 			})
 		}
 	}
-	return unique(ids)
-}
-
-func isWorld(e *Expr) bool {
-	return e.Kind == AccountName && len(e.Args) == 1 && e.Args[0].is(Text, worldAccount[1:])
+	return Unique(ids)
 }
 
 func unscoped(e *Expr) *Expr {
-	for e.is(Builtin, "scoped") {
+	for e.Op == Scoped {
 		e = e.Args[0]
 	}
 	return e
-}
-
-func operation(name string, t Type, args ...*Expr) *Expr {
-	return &Expr{Kind: Operator, Type: t, Name: name, Args: args}
-}
-
-// Conjunction joins checked formulas with `and`. It is balanced, so that a long script does not make it deep.
-func Conjunction(facts []*Expr) *Expr {
-	switch len(facts) {
-	case 0:
-		return &Expr{Kind: Builtin, Type: Bool, Name: "true"}
-	case 1:
-		return facts[0]
-	}
-	half := (len(facts) + 1) / 2
-	return operation("and", Bool, Conjunction(facts[:half]), Conjunction(facts[half:]))
 }

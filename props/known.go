@@ -9,9 +9,9 @@ import (
 
 // vocabulary is what the scripts of a file name between them.
 type vocabulary struct {
-	env              Env
-	accounts, assets []*Expr
-	several          bool
+	accounts, assets, scaled []*Expr
+	accountNames, assetNames []string
+	several                  bool
 	// partial says that a script could not be read, so any literal may be right.
 	partial bool
 }
@@ -24,29 +24,26 @@ func vocabularyOf(specs ...*Spec) *vocabulary {
 			continue
 		}
 		v.accounts, v.assets = append(v.accounts, spec.Accounts...), append(v.assets, spec.Assets...)
-		v.env.Scaled = append(v.env.Scaled, spec.Env.Scaled...)
-		v.env.Accounts, v.env.Assets = append(v.env.Accounts, spec.Env.Accounts...), append(v.env.Assets, spec.Env.Assets...)
+		v.scaled = append(v.scaled, spec.Scaled...)
 	}
-	if v.several {
-		itself := func(spelling string) string { return spelling }
-		v.accounts, v.assets = unique(v.accounts), unique(v.assets)
-		v.env.Accounts, v.env.Assets = uniqueBy(v.env.Accounts, itself), uniqueBy(v.env.Assets, itself)
-	}
+	v.accounts, v.assets = Unique(v.accounts), Unique(v.assets)
+	v.accountNames, v.assetNames = Texts(v.accounts), Texts(v.assets)
 	return v
 }
 
 // knownAccount refuses an account or pattern that the script cannot touch,
 // since a property about it would hold for the wrong reason.
 func (c *checker) knownAccount(e *Expr) {
-	if isWorld(e) || c.spec.known.partial || slices.Contains(c.spec.Env.Accounts, e.NameSpan.Text()) {
+	if e.Is(World) || c.spec.known.partial || slices.Contains(c.spec.known.accountNames, e.NameSpan.Text()) {
 		return
 	}
 	written := segments(e)
-	known := [][]string{{worldAccount[1:]}}
+	known := [][]string{segments(World)}
 	reachable := slices.ContainsFunc(written, isVariable)
 	interpolated := reachable
 	for _, account := range c.spec.known.accounts {
-		if account = unscoped(account); account.Kind == AccountName {
+		account = unscoped(account)
+		if account.Kind == AccountName {
 			known = append(known, segments(account))
 		} else {
 			reachable = true
@@ -71,7 +68,7 @@ func (c *checker) knownAccount(e *Expr) {
 		}
 		return candidates
 	})
-	c.unknown(e, CodeUnknownAccount, c.spec.known.env.Accounts, near, reachable)
+	c.unknown(e, CodeUnknownAccount, c.spec.known.accountNames, near, reachable)
 }
 
 func isVariable(segment string) bool { return strings.Contains(segment, "$") }
@@ -121,8 +118,7 @@ func respell(written, known []string) string {
 
 // knownAsset is knownAccount for a literal asset.
 func (c *checker) knownAsset(e *Expr) {
-	env := &c.spec.known.env
-	if slices.Contains(c.spec.Env.Assets, e.Name) {
+	if slices.Contains(c.spec.known.assetNames, e.Name) {
 		return
 	}
 	if !validAsset.MatchString(e.Name) {
@@ -139,14 +135,14 @@ func (c *checker) knownAsset(e *Expr) {
 		}
 	}
 	sameCurrency := func(other string) bool { return currency(other) == currency(e.Name) }
-	if c.spec.known.partial || slices.Contains(literals, e.Name) || slices.ContainsFunc(env.Scaled, sameCurrency) {
+	if c.spec.known.partial || slices.Contains(literals, e.Name) || slices.ContainsFunc(Texts(c.spec.known.scaled), sameCurrency) {
 		return
 	}
 	near := c.nearest(e.Name, func() []string { return literals })
 	if i := slices.IndexFunc(literals, sameCurrency); i >= 0 {
 		near = literals[i]
 	}
-	c.unknown(e, CodeUnknownAsset, env.Assets, near, reachable)
+	c.unknown(e, CodeUnknownAsset, c.spec.known.assetNames, near, reachable)
 }
 
 // currency is an asset's spelling without scale or colour.
@@ -172,7 +168,7 @@ func (c *checker) unknown(e *Expr, code string, known []string, near string, rea
 	if reachable {
 		if near != "" {
 			d.Code = CodeLikelyTypo
-			c.add(asWarning(didYouMean(d, near)))
+			c.Add(asWarning(didYouMean(d, near)))
 		}
 		return
 	}

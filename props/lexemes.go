@@ -55,4 +55,4 @@ func (s *Scenario) Labels() []Decl {
 }
 
 // OfRun says whether the builtin may follow a step's label.
-func (b *BuiltinInfo) OfRun() bool { return slices.Contains(runAtoms, b.Name) }
+func (b *BuiltinInfo) OfRun() bool { return slices.Contains(runAtoms, Op(b.Name)) }

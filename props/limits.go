@@ -16,7 +16,4 @@ const (
 	MaxRegex = 4096
 	// MaxSteps bounds the steps of a scenario.
 	MaxSteps = 32
-	// MaxDiagnostics bounds the errors, and apart from them the warnings, that
-	// one call gives. A declaration whose error is left out is still Broken.
-	MaxDiagnostics = 100
 )

@@ -37,11 +37,23 @@ func Named(formulas ...*Expr) []*Expr {
 func Conjuncts(formulas ...*Expr) []*Expr {
 	var parts []*Expr
 	for _, formula := range formulas {
-		if formula = formula.Unalias(); formula.Kind == Operator && formula.Name == "and" {
+		formula = formula.Unalias()
+		if formula.Op == And {
 			parts = append(parts, Conjuncts(formula.Args...)...)
 		} else {
 			parts = append(parts, formula)
 		}
 	}
 	return parts
+}
+
+// Unique drops, in place, each expression that is written as an earlier one is.
+func Unique(exprs []*Expr) []*Expr {
+	seen := make(map[string]bool, len(exprs))
+	return slices.DeleteFunc(exprs, func(e *Expr) bool {
+		text := e.String()
+		repeated := seen[text]
+		seen[text] = true
+		return repeated
+	})
 }

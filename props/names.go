@@ -3,6 +3,7 @@ package props
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/numprove/numprove/source"
@@ -45,7 +46,7 @@ func (c clashes) within(r *report, lists ...[]name) {
 			first = each
 			continue
 		}
-		r.add(duplicate(each.Name, cmp.Or(each.NameSpan, each.Span), cmp.Or(first.NameSpan, first.Span)))
+		r.Add(duplicate(each.Name, cmp.Or(each.NameSpan, each.Span), cmp.Or(first.NameSpan, first.Span)))
 		c[each.Decl] = true
 		c[first.Decl] = c[first.Decl] || first.value && each.value
 	}
@@ -62,4 +63,17 @@ func duplicate(name string, at, first source.Span) source.Diagnostic {
 	d := source.Errorf(at, CodeDuplicateName, "`%s` is already declared", name)
 	d.Related = []source.Related{{Span: first, Message: "first declared here"}}
 	return d
+}
+
+// ScriptName writes a script's name for `for` or `run`: in quotes, with Go's escapes, unless it is a word.
+func ScriptName(name string) string {
+	if tokens, _ := lex(source.NewFile("", name)); tokens[0].text == name && tokens[0].isName() && !isKeyword(tokens[0]) {
+		return name
+	}
+	return strconv.Quote(name)
+}
+
+// Spells reports whether what was written, less any quotes around it, is a script's name.
+func Spells(written, name string) bool {
+	return written == name || `"`+written+`"` == strconv.Quote(name)
 }

@@ -34,7 +34,7 @@ func Parse(file *source.File) (*File, []source.Diagnostic) {
 	if p.strayBlock {
 		parsed.addUnreadable(file.Span(0, 0))
 	}
-	return parsed, p.diagnostics
+	return parsed, p.Diagnostics
 }
 
 // ParseProperty reads "[name:] formula".
@@ -46,7 +46,7 @@ func ParseProperty(file *source.File, defaultName string) (*Property, []source.D
 	p.claim(property)
 	p.expectEnd()
 	property.Span, property.Broken = p.since(start), p.failed
-	return property, p.diagnostics
+	return property, p.Diagnostics
 }
 
 // ParseExpr reads one expression. After an error it is Bad.
@@ -57,7 +57,7 @@ func ParseExpr(file *source.File) (*Expr, []source.Diagnostic) {
 	if p.failed {
 		e = &Expr{Span: e.Span}
 	}
-	return e, p.diagnostics
+	return e, p.Diagnostics
 }
 
 func (p *parser) expectEnd() {
@@ -105,7 +105,8 @@ func (p *parser) finish(decl *Decl, keyword token, expected string) {
 	if !p.atBoundary(keyword) {
 		p.expected(expected)
 	}
-	if decl.Broken = p.failed; decl.Broken {
+	decl.Broken = p.failed
+	if decl.Broken {
 		p.unreadMistypedAssume(keyword)
 		p.resume(keyword)
 	}

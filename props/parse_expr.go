@@ -45,7 +45,7 @@ func (p *parser) expr(loosest level) *Expr {
 		if operator.text == "in" && right.Kind == AccountName {
 			right.Kind = Pattern
 		}
-		left = &Expr{Span: p.since(left.Start), NameSpan: p.span(operator), Kind: Operator, Name: operator.text, Args: []*Expr{left, right}}
+		left = &Expr{Span: p.since(left.Start), NameSpan: p.span(operator), Kind: Operator, Op: Op(operator.text), Name: operator.text, Args: []*Expr{left, right}}
 		if leftLevel > at && infixLevel(p.peek().text) == at {
 			p.chained(right)
 		}
@@ -78,7 +78,8 @@ func (p *parser) prefixed(loosest level) *Expr {
 	}
 	p.next()
 	operand := p.expr(at)
-	return &Expr{Span: p.since(operator.start), NameSpan: p.span(operator), Kind: Operator, Name: operator.text, Args: []*Expr{operand}}
+	op := map[level]Op{notLevel: Not, negateLevel: Negate}[at]
+	return &Expr{Span: p.since(operator.start), NameSpan: p.span(operator), Kind: Operator, Op: op, Name: operator.text, Args: []*Expr{operand}}
 }
 
 func (p *parser) atom() *Expr {
@@ -129,7 +130,8 @@ func (p *parser) atom() *Expr {
 	default:
 		p.expected("an expression")
 	}
-	if e.Span = p.since(t.start); e.Kind == Bad {
+	e.Span = p.since(t.start)
+	if e.Kind == Bad {
 		return &Expr{Span: e.Span}
 	}
 	return e
@@ -172,7 +174,7 @@ func (p *parser) amount(e *Expr) {
 
 // binding reads `a in D, b in D: hints body`.
 func (p *parser) binding(e *Expr) {
-	e.Kind = Binding
+	e.Kind, e.Op = Binding, Op(e.Name)
 	for more := true; more; more = p.accept(",") {
 		e.Binders = append(e.Binders, p.binder())
 	}

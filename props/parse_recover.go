@@ -55,14 +55,14 @@ func (p *parser) resume(first token) {
 func (p *parser) stray(block *Block) {
 	first := p.peek()
 	intended := intendedKeyword(first)
-	at := len(p.diagnostics)
+	at := len(p.Diagnostics)
 	if first.opens {
 		intended = "run"
 		p.fail(source.Errorf(p.span(first), CodeSyntax, "expected a declaration, found %s", quote(first)))
 	}
 	p.expected("`prop`, `find`, `assume`, `let` or `fn`")
-	if at < len(p.diagnostics) {
-		p.diagnostics[at] = didYouMean(p.diagnostics[at], intended)
+	if at < len(p.Diagnostics) {
+		p.Diagnostics[at] = didYouMean(p.Diagnostics[at], intended)
 	}
 	p.at++
 	p.resume(first)

@@ -57,7 +57,8 @@ func (p *parser) runtime(file *File, keyword token) {
 		p.fail(duplicate("runtime", p.since(keyword.start), file.RuntimeSpan))
 	}
 	var decl Decl
-	if p.finish(&decl, keyword, "the next declaration"); decl.Broken {
+	p.finish(&decl, keyword, "the next declaration")
+	if decl.Broken {
 		file.addUnreadable(decl.Span)
 		return
 	}
@@ -79,7 +80,8 @@ func (p *parser) scriptName() (string, source.Span) {
 // govern: the whole file then gets a Broken one.
 func (p *parser) braces(file *File, keyword token, decl *Decl, braces *source.Span, item func()) bool {
 	opener := p.peek()
-	if p.expect("{"); p.failed {
+	p.expect("{")
+	if p.failed {
 		p.resume(keyword)
 		file.addUnreadable(p.since(keyword.start))
 		return false
@@ -93,10 +95,11 @@ func (p *parser) braces(file *File, keyword token, decl *Decl, braces *source.Sp
 	for p.peek().kind != endToken {
 		item()
 	}
-	if p.end = outer; closed {
+	p.end = outer
+	if closed {
 		p.next()
 	} else {
-		p.add(source.Errorf(p.span(opener), CodeSyntax, "this block has no closing `}`; only `prop`, `find`, `assume`, `let`, `fn` and a scenario's steps go inside"))
+		p.Add(source.Errorf(p.span(opener), CodeSyntax, "this block has no closing `}`; only `prop`, `find`, `assume`, `let`, `fn` and a scenario's steps go inside"))
 		file.addUnreadable(p.span(opener))
 	}
 	decl.Span, *braces = p.since(keyword.start), p.since(opener.start)
@@ -113,7 +116,8 @@ func (p *parser) closer(keyword token) (index int, closed bool) {
 		case "{":
 			depth++
 		case "}":
-			if depth--; depth == 0 && paired == 0 {
+			depth--
+			if depth == 0 && paired == 0 {
 				paired = index
 			}
 			if outdented == 0 && p.firstInLine(index) && len(p.file.Indent(t.start)) <= indent {

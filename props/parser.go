@@ -91,7 +91,7 @@ func (p *parser) firstInLine(index int) bool {
 
 func (p *parser) fail(d source.Diagnostic) {
 	if !p.failed {
-		p.add(d)
+		p.Add(d)
 		p.failed = true
 	}
 }

@@ -1,6 +1,9 @@
 package props
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+)
 
 // String gives canonical source that parses back to the same tree, without
 // Implicit arguments. A Bad node prints as "?".
@@ -33,7 +36,7 @@ func (e *Expr) level() level {
 // expr prints e where operators looser than loosest need parentheses. So does
 // a quantifier, unless it is last: nothing follows that it would swallow.
 func (p *printer) expr(e *Expr, loosest level, last bool) {
-	if e.level() < loosest || !last && e.Kind == Binding && e.Name != "sum" {
+	if e.level() < loosest || !last && e.Kind == Binding && e.Op != Sum {
 		p.write("(")
 		p.expr(e, noLevel, true)
 		p.write(")")
@@ -44,7 +47,7 @@ func (p *printer) expr(e *Expr, loosest level, last bool) {
 	}
 	switch e.Kind {
 	case Bad:
-		p.write("?")
+		p.write(cmp.Or(e.Name, "?"))
 	case Number:
 		p.number(e)
 	case Text:
@@ -82,7 +85,8 @@ func (p *printer) number(e *Expr) {
 func segments(e *Expr) []string {
 	spelled := make([]string, len(e.Args))
 	for i, part := range e.Args {
-		if spelled[i] = part.Name; part.Kind == Variable {
+		spelled[i] = part.Name
+		if part.Kind == Variable {
 			spelled[i] = part.String()
 		}
 	}
@@ -104,7 +108,8 @@ func (p *printer) amount(e *Expr) {
 
 func (p *printer) operator(e *Expr, last bool) {
 	if len(e.Args) == 1 {
-		if p.write(e.Name); e.Name == "not" {
+		p.write(e.Name)
+		if e.Op == Not {
 			p.write(" ")
 		}
 		p.expr(e.Args[0], e.level(), last)
@@ -118,7 +123,7 @@ func (p *printer) operator(e *Expr, last bool) {
 
 func (p *printer) binding(e *Expr) {
 	opener, closer := " ", ""
-	if e.Name == "sum" {
+	if e.Op == Sum {
 		opener, closer = "(", ")"
 	}
 	p.write(e.Name, opener)
@@ -126,7 +131,8 @@ func (p *printer) binding(e *Expr) {
 		if i > 0 {
 			p.write(", ")
 		}
-		if p.write(binder.Name, " in "); binder.Pattern != nil {
+		p.write(binder.Name, " in ")
+		if binder.Pattern != nil {
 			p.expr(binder.Pattern, noLevel, true)
 		} else {
 			p.write(string(binder.Type), "s")
@@ -150,7 +156,7 @@ func (p *printer) call(e *Expr) {
 	}
 	p.write(e.Name)
 	switch {
-	case e.is(Builtin, "fails") && len(args) == 1:
+	case e.Op == Fails && len(args) == 1:
 		p.write("(", args[0].Name, ")")
 	case len(args) > 0 || e.Called || e.Kind == Apply:
 		p.list("(", args, ")")
@@ -166,4 +172,13 @@ func (p *printer) list(opener string, items []*Expr, closer string) {
 		p.expr(item, noLevel, true)
 	}
 	p.write(closer)
+}
+
+// Texts spells expressions.
+func Texts(exprs []*Expr) []string {
+	texts := make([]string, len(exprs))
+	for i, e := range exprs {
+		texts[i] = e.String()
+	}
+	return texts
 }

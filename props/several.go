@@ -1,5 +1,7 @@
 package props
 
+import "slices"
+
 // Step is one run of a scenario, once checked. Its Name is its label: the one
 // written after `as`, or else one made from the script's name. No two are alike.
 type Step struct {
@@ -25,4 +27,12 @@ type Input struct {
 type Invariant struct {
 	Decl
 	Before, After *Expr
+}
+
+// Invariant gives nil if the spec has none of that name.
+func (s *Spec) Invariant(name string) *Invariant {
+	if at := slices.IndexFunc(s.Invariants, func(each *Invariant) bool { return each.Name == name }); at >= 0 {
+		return s.Invariants[at]
+	}
+	return nil
 }

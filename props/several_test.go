@@ -10,7 +10,7 @@ import (
 
 func escrow() []Subject {
 	env := func(asset string, vars map[string]Type, parties ...string) *Env {
-		return &Env{Vars: vars, Parties: parties, Accounts: parties, Assets: []string{asset}, DefaultAsset: asset, HasChart: true}
+		return &Env{Vars: vars, Parties: read(vars, parties...), Accounts: read(vars, parties...), Assets: read(vars, asset), DefaultAsset: read(vars, asset)[0], HasChart: true}
 	}
 	capture := env("asset($amount)", map[string]Type{"amount": Monetary, "order": String, "payer": Account, "fee": Int}, "$payer", "@escrow:$order")
 	refund := env("asset($amount)", map[string]Type{"amount": Monetary, "order": String, "payer": Account}, "@escrow:$order", "$payer")

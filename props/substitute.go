@@ -94,9 +94,9 @@ func Tidy(e *Expr) *Expr {
 	return Rewrite(e, func(part *Expr) *Expr {
 		offset, count := new(big.Int), 0
 		for ; part.Kind == Operator && part.Type == Int && len(part.Args) == 2 && part.Args[1].Kind == Number; part, count = part.Args[0], count+1 {
-			if literal := part.Args[1].Value.Num(); part.Name == "+" {
+			if literal := part.Args[1].Value.Num(); part.Op == Plus {
 				offset.Add(offset, literal)
-			} else if part.Name == "-" {
+			} else if part.Op == Minus {
 				offset.Sub(offset, literal)
 			} else {
 				break
@@ -110,8 +110,8 @@ func Tidy(e *Expr) *Expr {
 		case offset.Sign() == 0:
 			return Tidy(part)
 		case offset.Sign() < 0:
-			return Operate("-", Tidy(part), Integer(offset.Neg(offset)))
+			return Minus.Of(Tidy(part), Integer(offset.Neg(offset)))
 		}
-		return Operate("+", Tidy(part), Integer(offset))
+		return Plus.Of(Tidy(part), Integer(offset))
 	})
 }

@@ -1,6 +1,7 @@
 package props
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"testing"
@@ -8,12 +9,23 @@ import (
 	"github.com/numprove/numprove/source"
 )
 
+// read gives what a script would offer by these names. One that does not check is Bad.
+func read(vars map[string]Type, texts ...string) (exprs []*Expr) {
+	spec := newSpec(&Env{Vars: vars})
+	spec.known.partial = true
+	for _, text := range texts {
+		exprs = append(exprs, cmp.Or(spec.Read(text), &Expr{}))
+	}
+	return exprs
+}
+
 // payout has literal and interpolated accounts, and one asset.
 func payout() *Env {
-	accounts := []string{"@users:$id:wallet", "@platform:fees", "@merchant"}
+	vars := map[string]Type{"id": String, "amount": Monetary, "n": Int, "rate": Portion, "owner": Account}
+	accounts := read(vars, "@users:$id:wallet", "@platform:fees", "@merchant")
 	return &Env{
-		Vars:    map[string]Type{"id": String, "amount": Monetary, "n": Int, "rate": Portion, "owner": Account},
-		Parties: accounts, Accounts: accounts, Assets: []string{"USD/2"}, DefaultAsset: "USD/2",
+		Vars:    vars,
+		Parties: accounts, Accounts: accounts, Assets: read(vars, "USD/2"), DefaultAsset: AssetNamed("USD/2"),
 		Interpolated: []string{"id"},
 	}
 }
@@ -21,10 +33,10 @@ func payout() *Env {
 // exchange can reach any account, and has no default asset.
 func exchange() *Env {
 	env := payout()
-	env.Parties = []string{"$owner", "@platform:fees", `scoped(@users:$id:wallet, "eu")`}
+	env.Parties = read(env.Vars, "$owner", "@platform:fees", `scoped(@users:$id:wallet, "eu")`)
 	env.Accounts = env.Parties
-	env.Assets, env.Scaled = []string{"USD/2", `EUR/2 \ "RED"`}, []string{"USD/2"}
-	env.DefaultAsset, env.NoDefault = "", "the script moves USD/2 and EUR/2"
+	env.Assets, env.Scaled = read(nil, "USD/2", `EUR/2 \ "RED"`), read(nil, "USD/2")
+	env.DefaultAsset, env.NoDefault = nil, "the script moves USD/2 and EUR/2"
 	return env
 }
 

@@ -21,7 +21,8 @@ func (c *checker) sameUnits(e *Expr, args ...typed) units {
 	var all units
 	other := ""
 	for _, arg := range args {
-		if all.amount = cmp.Or(all.amount, arg.units.amount); arg.units.amount != "" && arg.units.amount != all.amount {
+		all.amount = cmp.Or(all.amount, arg.units.amount)
+		if arg.units.amount != "" && arg.units.amount != all.amount {
 			other = arg.units.amount
 		}
 		for _, asset := range arg.units.atoms {
@@ -44,14 +45,15 @@ func (c *checker) sameUnits(e *Expr, args ...typed) units {
 
 // literalAsset gives the name of a literal asset, colour aside, or "".
 func literalAsset(e *Expr) string {
-	if e = uncolored(e); e.Kind == AssetName {
+	e = uncolored(e)
+	if e.Kind == AssetName {
 		return e.Name
 	}
 	return ""
 }
 
 func uncolored(e *Expr) *Expr {
-	for e = e.Unalias(); e.is(Operator, `\`); {
+	for e = e.Unalias(); e.Op == Colored; {
 		e = e.Args[0].Unalias()
 	}
 	return e

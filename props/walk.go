@@ -52,7 +52,7 @@ func (e *Expr) Unalias() *Expr {
 func (e *Expr) Outermost() (binders []*Binder, body *Expr) {
 	for {
 		value := e.Unalias()
-		if !value.is(Binding, "forall") {
+		if value.Op != Forall {
 			return binders, e
 		}
 		binders, e = append(binders, value.Binders...), value.Args[0]
@@ -62,10 +62,22 @@ func (e *Expr) Outermost() (binders []*Binder, body *Expr) {
 // Premise is the left of the outermost `=>` under any leading foralls, or nil.
 func (e *Expr) Premise() *Expr {
 	_, body := e.Outermost()
-	if body = body.Unalias(); body.is(Operator, "=>") {
+	body = body.Unalias()
+	if body.Op == Implies {
 		return body.Args[0]
 	}
 	return nil
 }
 
-func (e *Expr) is(kind Kind, name string) bool { return e.Kind == kind && e.Name == name }
+// Is reports whether two expressions are written the same.
+func (e *Expr) Is(other *Expr) bool { return e == other || e.String() == other.String() }
+
+// HasVariable reports whether a script's variable has a part in e.
+func (e *Expr) HasVariable() bool {
+	return Contains(e, func(part *Expr) bool { return part.Kind == Variable })
+}
+
+// HasBinding reports whether a quantifier or a sum is part of e.
+func (e *Expr) HasBinding() bool {
+	return Contains(e, func(part *Expr) bool { return part.Kind == Binding })
+}

@@ -8,15 +8,18 @@ import (
 	"time"
 
 	"github.com/numprove/numprove/props"
+	"github.com/numprove/numprove/prover/kernel"
+	"github.com/numprove/numprove/prover/program"
 	"github.com/numprove/numprove/prover/replay"
+	"github.com/numprove/numprove/prover/search"
 )
 
 // Compare proves that two programs give the same outcome, totals and metadata on
 // every input that meets both specs' assumptions, or shows an input where they do not.
-func (p *Prover) Compare(ctx context.Context, before, after *Program, beforeSpec, afterSpec *props.Spec) (Result, error) {
+func Compare(ctx context.Context, solver *kernel.Solver, programs [2]*program.Program, specs [2]*props.Spec) (Result, error) {
 	start := time.Now()
-	old, inputs := StepOf(before, "old", "old", "")
-	changed, more := StepOf(after, "new", "new", "")
+	old, inputs := programs[0].Step("old", "old", "")
+	changed, more := programs[1].Step("new", "new", "")
 	for _, input := range more {
 		at := slices.IndexFunc(inputs, func(other props.Input) bool { return other.Name == input.Name })
 		if at < 0 {
@@ -25,25 +28,26 @@ func (p *Prover) Compare(ctx context.Context, before, after *Program, beforeSpec
 			return Result{}, fmt.Errorf("$%s has a different type in each script, so no input fits both", input.Name)
 		}
 	}
-	spec := props.Compose([]*props.Step{old, changed}, inputs, []*props.Spec{beforeSpec, afterSpec})
-	c := castOf([]*Program{before.In(Setting{Chart: before.setting.Chart}), after.In(Setting{Chart: after.setting.Chart})}, spec)
-	c.play.Apart = true
-	s := p.open(c, spec)
-	ctx, cancel := s.timed(ctx)
+	s := search.Open(solver, props.Compose([]*props.Step{old, changed}, inputs, specs[:]), kernel.SameLedger, programs[:]...)
+	ctx, cancel := s.Timed(ctx)
 	defer cancel()
-	result := s.settle(ctx, &props.Property{Formula: props.Operate("not", props.Call(props.Differs, props.Bool))}, nil)
+	alike := &props.Property{Formula: props.Not.Of(props.Differs.Of())}
+	result := settle(ctx, s, alike, nil)
 	if example := result.Example; example != nil {
 		example.Falsified = nil
 		example.Note = "They differ in " + replay.Difference(example.Steps[0].Outcome, example.Steps[1].Outcome) + "."
 	}
-	if result.Status == Valid && len(s.assumptions) > 0 {
-		switch met := s.Search(ctx, Goal{lenient: true}); met.Reach() {
-		case Unreachable:
+	if result.Status() == Valid && len(s.Assumptions) > 0 {
+		switch met := s.Reach(ctx, kernel.Goal{}); {
+		case met.None():
 			return Result{}, errors.New("the assumptions contradict each other: no input meets them")
-		case Undecided:
-			result = met.Doubt
+		case !met.Reachable():
+			result = Result{Doubt: met.Doubt}
 			result.Reason = "they are equal under the assumptions, but no input that meets those was found, as " + result.Reason
 		}
+	}
+	if result.Status() == Valid {
+		result = checkOlderRuntime(ctx, s, alike, result)
 	}
 	result.Duration = time.Since(start)
 	return result, nil

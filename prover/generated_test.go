@@ -12,6 +12,8 @@ import (
 	"github.com/numprove/numprove/internal/solvertest"
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover"
+	"github.com/numprove/numprove/prover/kernel"
+	"github.com/numprove/numprove/prover/search"
 )
 
 var (
@@ -24,38 +26,41 @@ var (
 func TestGeneratedProperties(t *testing.T) {
 	random := rand.New(rand.NewPCG(*seed, 0))
 	// Undecided properties are only counted, so a short timeout costs no check.
-	fast := &prover.Prover{Pool: solvertest.Pool(t), Timeout: 2 * time.Second}
-	counts := map[string]int{}
+	fast := &kernel.Solver{Pool: solvertest.Pool(t), Timeout: 2 * time.Second}
+	counts, methods := map[string]int{}, map[kernel.Method]int{}
 	for range *scripts {
 		text := generate.Script(random, generate.Options{})
-		session, plain := provertest.Open(t, fast, text, ""), provertest.Open(t, prover.Plain(fast), text, "")
-		var trials []*prover.Trial
+		session, plain := provertest.Open(t, fast, text, ""), provertest.Open(t, &kernel.Solver{Pool: fast.Pool, Timeout: fast.Timeout, ExactOnly: true}, text, "")
+		var trials []*search.Trial
 		for range 100 {
-			trials = append(trials, session.Replay(generate.Input(random, session.Program.Script)))
+			trials = append(trials, session.Run(generate.Input(random, session.Program.Script)))
 		}
 		for range 5 {
-			formula := session.Read(generate.Formula(random, session.Spec.Env))
+			formula := session.Spec.Read(generate.Formula(random, session.Spec.Env))
 			if formula == nil {
 				continue
 			}
-			goal := prover.GoalOf(&props.Property{Formula: formula})
-			result := session.Prove(t.Context(), &props.Property{Formula: formula})
-			exact := plain.SearchInTime(t.Context(), goal)
-			counts[string(result.Status)+" "+result.Reason[:min(40, len(result.Reason))]]++
+			goal := kernel.GoalOf(&props.Property{Formula: formula})
+			result := prover.Prove(t.Context(), session, &props.Property{Formula: formula})
+			timed, cancel := plain.Timed(t.Context())
+			exact := plain.Search(timed, goal)
+			cancel()
+			methods[result.Proof.By()]++
+			counts[string(result.Status())+" "+result.Reason[:min(40, len(result.Reason))]]++
 			fail := func(problem string) { t.Errorf("%s\n%s\nprop p: %s", problem, text, formula) }
 			switch {
-			case result.Status == prover.ToolBug || result.Status == prover.SolverError:
+			case result.Status() == prover.ToolBug || result.Status() == prover.SolverError:
 				fail(result.Reason)
-			case exact.Doubt.Status == prover.ToolBug || exact.Doubt.Status == prover.SolverError:
+			case exact.IsFault():
 				fail("exact: " + exact.Doubt.Reason)
-			case result.Status == prover.Valid && exact.Trial != nil || result.Status == prover.Counterexample && exact.None:
-				fail("the exact encoding contradicts " + string(result.Status))
-			case result.Status == prover.Counterexample && exact.Trial == nil:
+			case result.Status() == prover.Valid && exact.Trial != nil || result.Status() == prover.Counterexample && exact.None():
+				fail("the exact encoding contradicts " + string(result.Status()))
+			case result.Status() == prover.Counterexample && exact.Trial == nil:
 				counts["found by samples alone"]++
 			}
 			refutes := session.Meeting(goal)
 			for _, trial := range trials {
-				if result.Status == prover.Valid && refutes(trial) {
+				if result.Status() == prover.Valid && refutes(trial) {
 					shown, _ := json.Marshal(trial.Input)
 					fail("valid, but false on " + string(shown))
 					break
@@ -63,7 +68,7 @@ func TestGeneratedProperties(t *testing.T) {
 			}
 		}
 	}
-	t.Log(counts)
+	t.Log(counts, methods)
 	if valid, refuted := counts["valid "], counts["counterexample "]; valid < *scripts || refuted < *scripts {
 		t.Errorf("too few verdicts to mean anything: %v", counts)
 	}

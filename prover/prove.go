@@ -3,131 +3,139 @@ package prover
 import (
 	"context"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/numprove/numprove/props"
-	"github.com/numprove/numprove/prover/smt"
+	"github.com/numprove/numprove/prover/explain"
+	"github.com/numprove/numprove/prover/kernel"
+	"github.com/numprove/numprove/prover/kernel/smt"
+	"github.com/numprove/numprove/prover/search"
 )
 
-// GoalOf describes a counterexample of a prop, or a witness of a find.
-func GoalOf(property *props.Property) Goal {
-	if property.Find {
-		return Goal{True: []*props.Expr{property.Formula}}
-	}
-	return Goal{False: []*props.Expr{property.Formula}}
-}
-
 // Prove gives the verdict on a property of the session's spec.
-func (s *Session) Prove(ctx context.Context, property *props.Property) Result {
+func Prove(ctx context.Context, s *search.Session, property *props.Property) Result {
 	start := time.Now()
-	ctx, cancel := s.timed(ctx)
+	ctx, cancel := s.Timed(ctx)
 	defer cancel()
-	result := s.decide(ctx, property)
-	result.Duration = time.Since(start)
-	return result
-}
-
-func (s *Session) decide(ctx context.Context, property *props.Property) Result {
-	lemmas, asserts := s.Lemmas(ctx, property)
-	result := s.settle(ctx, property, lemmas)
-	if result.Status == Valid {
-		result = s.checkPremise(ctx, property, lemmas, result)
+	lemmas, asserts := Lemmas(ctx, s, property)
+	result := settle(ctx, s, property, lemmas)
+	if result.Status() == Valid {
+		result = checkPremise(ctx, s, property, lemmas, result)
 	}
-	if result.Status == Valid || result.Status == Impossible {
-		result = s.checkOlderRuntime(ctx, property, result)
+	if result.Proof.Holds() {
+		result = checkOlderRuntime(ctx, s, property, result)
 	}
-	result.Asserts, result.Relies = asserts, s.relies(property)
+	result.Asserts, result.Relies, result.Duration = asserts, relies(s, property), time.Since(start)
 	result.Transient = result.Transient || slices.ContainsFunc(asserts, func(r Result) bool { return r.Transient })
 	return result
 }
 
+// Key covers all that Prove's result depends on: the question, and what shapes a proof or an example.
+func Key(s *search.Session, property *props.Property) kernel.Key {
+	key := s.Key(kernel.GoalOf(property)).With(strconv.FormatBool(isStep(s, property)))
+	for _, assert := range property.Asserts {
+		key = key.WithFormulas(kernel.Claim(property.Formula, assert.Formula).Formula)
+	}
+	for _, assumption := range s.Spec.Assumptions {
+		key = key.With(assumption.Name)
+	}
+	for _, fn := range s.Spec.Fns {
+		key = key.With(fn.Signature())
+	}
+	for _, step := range s.Spec.Steps {
+		key = key.With(step.Script)
+	}
+	return key
+}
+
+// Lemmas proves a property's asserts in order, and gives those that hold.
+func Lemmas(ctx context.Context, s *search.Session, property *props.Property) (lemmas []kernel.Lemma, results []Result) {
+	for _, assert := range property.Asserts {
+		result := Result{Proof: s.Instance(property.Formula, assert.Formula).Proof}
+		if !result.Proof.Holds() {
+			result = settle(ctx, s, kernel.Claim(property.Formula, assert.Formula), lemmas)
+		}
+		results = append(results, result)
+		if result.Proof.Holds() {
+			lemmas = append(lemmas, kernel.Lemma{Formula: assert.Formula, Proof: result.Proof})
+		}
+	}
+	return lemmas, results
+}
+
 // settle gives a verdict, but for vacuity.
-func (s *Session) settle(ctx context.Context, property *props.Property, lemmas []*props.Expr) Result {
-	goal := GoalWith(property, lemmas)
-	finding := s.Search(ctx, goal)
-	result := finding.Doubt
-	yes, no := Counterexample, Valid
-	if property.Find {
-		yes, no = Witness, Impossible
+func settle(ctx context.Context, s *search.Session, property *props.Property, lemmas []kernel.Lemma) Result {
+	goal := kernel.GoalOf(property, lemmas...)
+	answer := s.Search(ctx, goal)
+	result := Result{Find: property.Find, Proof: answer.Proof, Doubt: answer.Doubt}
+	if answer.Trial != nil {
+		result.Example = explain.Plainest(ctx, s, goal, property.Formula, answer.Trial)
+	} else if answer.Candidate != nil {
+		result.Candidate = explain.Describe(s, answer.Candidate, property.Formula)
 	}
-	switch {
-	case finding.Trial != nil:
-		result = Result{Status: yes, Example: s.present(ctx, goal, property.Formula, finding.Trial)}
-	case finding.None:
-		result = Result{Status: no}
-	case finding.candidate != nil:
-		result.Candidate = s.describe(finding.candidate, property.Formula)
-	}
-	if finding.trace.Used {
-		result.Loops = s.Loops(finding.trace, DefaultLoopThreshold)
+	if answer.Trace.Used {
+		result.Loops = Loops(s, answer.Trace, DefaultLoopThreshold)
 	}
 	return result
 }
 
-// PremiseOf says that some values of a property's outermost variables meet its
-// premise. It is nil for a property that has none.
-func PremiseOf(property *props.Property) *props.Expr {
-	premise := property.Formula.Premise()
-	if premise == nil {
+// PremiseOf says that some values of a formula's outermost variables meet its
+// premise, and some other conditions. It is nil for a formula that has none.
+func PremiseOf(formula *props.Expr, conditions ...*props.Expr) *props.Expr {
+	if formula.Premise() == nil {
 		return nil
 	}
-	binders, _ := property.Formula.Outermost()
-	return props.Quantify("exists", binders, premise)
+	binders, _ := formula.Outermost()
+	return props.Exists.Over(binders, props.Conjunction(append([]*props.Expr{formula.Premise()}, conditions...)))
 }
 
-// withTerms says that some values of a property's outermost variables meet a
-// condition, in a query with the terms, and so the instances, of its proof.
-func withTerms(condition *props.Expr, property *props.Property, lemmas []*props.Expr) *props.Expr {
-	binders, body := property.Formula.Outermost()
-	parts := append([]*props.Expr{condition, mentioning(body)}, lemmas...)
-	return props.Quantify("exists", binders, props.Conjunction(parts))
+// proofTerms is true on every input, but brings the terms of a property's
+// proof into a query, and so its instances. It speaks of the outermost variables.
+func proofTerms(s *search.Session, property *props.Property, lemmas []kernel.Lemma) (formulas []*props.Expr) {
+	if len(s.Plan()) == 0 {
+		return nil
+	}
+	_, body := property.Formula.Outermost()
+	mentioned := []*props.Expr{body}
+	for _, assert := range property.Asserts {
+		mentioned = append(mentioned, assert.Formula)
+	}
+	for _, lemma := range lemmas {
+		formulas = append(formulas, lemma.Formula)
+	}
+	return append(formulas, props.Or.Of(props.True.Of(), props.Conjunction(mentioned)))
 }
 
 // checkPremise completes the verdict on a property that has been proved.
-func (s *Session) checkPremise(ctx context.Context, property *props.Property, lemmas []*props.Expr, result Result) Result {
-	premise := PremiseOf(property)
+func checkPremise(ctx context.Context, s *search.Session, property *props.Property, lemmas []kernel.Lemma, result Result) Result {
+	premise := PremiseOf(property.Formula, proofTerms(s, property, lemmas)...)
 	if premise == nil {
 		return result
 	}
-	if len(s.plan()) > 0 {
-		premise = withTerms(property.Formula.Premise(), property, lemmas)
-	}
-	switch finding := s.Search(ctx, Goal{True: []*props.Expr{premise}, lenient: true}); {
-	case finding.Doubt.Status == ToolBug:
-		return finding.Doubt
-	case finding.Reach() == Unreachable:
+	switch answer := s.Reach(ctx, kernel.Where(premise)); {
+	case answer.Cause == search.ToolBug:
+		return Result{Doubt: answer.Doubt}
+	case answer.None():
 		result.Vacuous = true
-	case finding.Reach() == Undecided:
-		result.Warnings = []string{"it may be vacuous: no input that meets its premise was found, as " + finding.Doubt.Reason}
-		result.Transient = finding.Doubt.Transient
+	case !answer.Reachable():
+		result.Warnings = []string{"it may be vacuous: no input that meets its premise was found, as " + answer.Reason}
+		result.Transient = answer.Transient
 	}
 	return result
-}
-
-// Reach takes an input that satisfies every instance made as good enough.
-func (f Finding) Reach() Reach {
-	switch {
-	case f.None:
-		return Unreachable
-	case f.Trial != nil || f.plausible:
-		return Reachable
-	}
-	return Undecided
 }
 
 // Query is the exact question about a property, as a file for any SMT solver:
 // "unsat" means that a prop is valid, or that a find is impossible.
-func (s *Session) Query(property *props.Property) string {
-	_, ground := s.translate(s.matcher(GoalWith(property, s.instancesIn(property))))
-	return smt.Pose(ground.Formula).Standalone()
+func Query(s *search.Session, property *props.Property) string {
+	return smt.Pose(s.Pose(kernel.GoalOf(property, instancesIn(s, property)...)).Grounded().Formula).Standalone()
 }
 
-// instancesIn gives the asserts that need no proof.
-func (s *Session) instancesIn(property *props.Property) []*props.Expr {
-	var instances []*props.Expr
+// instancesIn gives the asserts that need no solver.
+func instancesIn(s *search.Session, property *props.Property) (instances []kernel.Lemma) {
 	for _, assert := range property.Asserts {
-		if s.isInstance(assert.Formula) {
-			instances = append(instances, assert.Formula)
+		if lemma := s.Instance(property.Formula, assert.Formula); lemma.Proof.Holds() {
+			instances = append(instances, lemma)
 		}
 	}
 	return instances

@@ -4,10 +4,9 @@ package prover
 import (
 	"time"
 
-	"github.com/numprove/numprove/props"
-	"github.com/numprove/numprove/prover/evaluate"
-	"github.com/numprove/numprove/prover/replay"
-	"github.com/numprove/numprove/source"
+	"github.com/numprove/numprove/prover/explain"
+	"github.com/numprove/numprove/prover/kernel"
+	"github.com/numprove/numprove/prover/search"
 )
 
 // Status is a verdict, as reports spell it.
@@ -19,29 +18,30 @@ const (
 	Counterexample Status = "counterexample"
 	Witness        Status = "witness"
 	Impossible     Status = "impossible"
-	Unknown        Status = "unknown"
-	ToolBug        Status = "tool-bug"
-	SolverError    Status = "solver-error"
+	Unknown               = Status(search.Unknown)
+	ToolBug               = Status(search.ToolBug)
+	SolverError           = Status(search.SolverError)
+	// Pending is that of the zero Result.
+	Pending Status = "pending"
 )
 
 // Result is the verdict on one property.
 type Result struct {
-	Status Status
+	// Find marks the result of a find.
+	Find bool
+	// Proof is that no input is a counterexample, or a witness.
+	Proof kernel.Proof
+	search.Doubt
 	// Vacuous marks a Valid whose premise no input meets.
 	Vacuous bool
-	// Reason explains Unknown, ToolBug and SolverError.
-	Reason string
-	// Transient marks a result that came from a timeout, a cancellation or a
-	// solver's fault, and so must not be cached.
-	Transient bool
 	// Warnings are doubts that leave the status as it is, such as a vacuity
 	// check that was not decided.
 	Warnings []string
 	// Example is set for Counterexample and Witness.
-	Example *Example
+	Example *explain.Example
 	// Candidate is set for an Unknown if the solver proposed an input. It has
 	// been replayed, but may not meet every assumption, so it is no counterexample.
-	Candidate *Example
+	Candidate *explain.Example
 	// Loops are the quantifiers whose instances kept getting deeper.
 	Loops []Loop
 	// Relies are the assumptions about the ledger between transactions that a
@@ -55,72 +55,31 @@ type Result struct {
 	Duration time.Duration
 }
 
+// Status follows from the evidence, so nothing is Valid or Impossible without a proof.
+func (r Result) Status() Status {
+	switch {
+	case r.Cause != "":
+		return Status(r.Cause)
+	case r.Example != nil && r.Find:
+		return Witness
+	case r.Example != nil:
+		return Counterexample
+	case r.Proof.Holds() && r.Find:
+		return Impossible
+	case r.Proof.Holds():
+		return Valid
+	}
+	return Pending
+}
+
+// Undecided is an Unknown that trying again would not change.
+func Undecided(reason string) Result {
+	return Result{Doubt: search.Doubt{Cause: search.Unknown, Reason: reason}}
+}
+
 // Loop is a matching loop: each term of Chain made the instance that made the next.
 type Loop struct {
 	// ID is the quantifier's, as in trigger.Quantifier.
 	ID    string
 	Chain []string
-}
-
-// Example is an input with what the official runtime did on it.
-type Example struct {
-	Input   replay.Input
-	Outcome replay.Outcome
-	// Steps is set for a scenario, an invariant and a comparison. Outcome then has
-	// all their postings and the first failure.
-	Steps []StepExample
-	// Note says more in a sentence, such as whether Steps start from the empty ledger.
-	Note string
-	// Variables are the inputs and the computed variables, in the script's
-	// order, as "$amount" and "USD/2 100".
-	Variables []Shown
-	// Changes are the balances that the run or the formula touches.
-	Changes []replay.Change
-	// Parts are the atoms and lets of the formula, as "after($payer)" and "99".
-	Parts []Shown
-	// Functions are the values of the spec's fns that matter, as "fee(100)" and "3".
-	Functions []Shown
-	// Falsified are the smallest parts of the formula that are to blame, each
-	// with the values that it compared, as "fee <= 30" and "34 <= 30".
-	Falsified []Shown
-	// OnlyWhen is set when it is proved that no ordinary input would do, and
-	// completes "only when ...", as in "$from and $to are the same account".
-	OnlyWhen string
-	// Blame is the statement of the script that is responsible, if there is one.
-	Blame source.Span
-}
-
-// StepExample is one transaction of an Example.
-type StepExample struct {
-	Script, Label string
-	// Given is what `numscript run` takes as its variables, and Variables what people read.
-	Given     map[string]string
-	Variables []Shown
-	Outcome   replay.Outcome
-	// Changes has the rows of Example.Changes, before and after this step.
-	Changes []replay.Change
-}
-
-// Shown is a piece of source text with its value.
-type Shown = evaluate.Shown
-
-// Reach says whether some input that meets the assumptions has an outcome.
-type Reach int
-
-// The answers.
-const (
-	Undecided Reach = iota
-	Reachable
-	Unreachable
-)
-
-// Survey is what holds of a script and its assumptions, whatever the properties.
-type Survey struct {
-	Success, Failure Reach
-	// Conflict is a smallest set of assumptions that no input meets. With one,
-	// the properties are not to be proved.
-	Conflict []*props.Assumption
-	// Warnings and Transient are as in Result.
-	Warnings  []string
-	Transient bool
 }

@@ -56,7 +56,7 @@ func BenchmarkLongScripts(b *testing.B) {
 			for b.Loop() {
 				session := provertest.Open(b, p, script, properties)
 				for _, property := range session.Spec.Properties {
-					session.Prove(b.Context(), property)
+					prover.Prove(b.Context(), session, property)
 				}
 			}
 		})
@@ -77,7 +77,7 @@ func TestScriptsPastTheModelsLimitsAreRefused(t *testing.T) {
 		"a pull and a send": source.NewFile("x.ir", `$a = "a" $n = 1 set_current_asset($a) `+
 			strings.Repeat("$p = pull_account(account: $a, cap: $n) send_to_account(account: $a, cap: $n)\n", 500)),
 	} {
-		if program, diagnostics := prover.Load(file); program != nil || !strings.Contains(diagnostics[0].Message, want) {
+		if program, diagnostics := provertest.Load(file); program != nil || !strings.Contains(diagnostics[0].Message, want) {
 			t.Errorf("%s: got %v", want, diagnostics)
 		}
 	}
@@ -88,7 +88,7 @@ func TestExpansionPastTheLimitIsUnknown(t *testing.T) {
 	session := provertest.Open(t, provertest.Prover(solvertest.Pool(t)), script, `
 		prop p: exists a in accounts, b in accounts, c in accounts, d in accounts, e in accounts, f in accounts, g in accounts:
 			before(a) + before(b) + before(c) + before(d) + before(e) + before(f) + before(g) == 1`)
-	if result := session.Prove(t.Context(), session.Spec.Properties[0]); result.Status != prover.Unknown || !strings.Contains(result.Reason, "past the limit") {
-		t.Errorf("got %s: %s", result.Status, result.Reason)
+	if result := prover.Prove(t.Context(), session, session.Spec.Properties[0]); result.Status() != prover.Unknown || !strings.Contains(result.Reason, "past the limit") {
+		t.Errorf("got %s: %s", result.Status(), result.Reason)
 	}
 }

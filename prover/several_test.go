@@ -14,8 +14,11 @@ import (
 	"github.com/numprove/numprove/internal/solvertest"
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover"
-	"github.com/numprove/numprove/prover/num"
+	"github.com/numprove/numprove/prover/kernel"
+	"github.com/numprove/numprove/prover/kernel/num"
+	"github.com/numprove/numprove/prover/program"
 	"github.com/numprove/numprove/prover/replay"
+	"github.com/numprove/numprove/prover/search"
 	"github.com/numprove/numprove/source"
 )
 
@@ -38,10 +41,10 @@ func merge(into *replay.Input, more replay.Input, suffix string) {
 }
 
 func TestGeneratedSequencesAgreeStepByStep(t *testing.T) {
-	random, p := rand.New(rand.NewPCG(*seed, 3)), &prover.Prover{}
+	random, p := rand.New(rand.NewPCG(*seed, 3)), &kernel.Solver{}
 	committed := 0
 	for range *scripts * 3 {
-		var programs []*prover.Program
+		var programs []*program.Program
 		var steps []*props.Step
 		var inputs []props.Input
 		var specs []*props.Spec
@@ -49,19 +52,19 @@ func TestGeneratedSequencesAgreeStepByStep(t *testing.T) {
 		for i := range 2 + random.IntN(3) {
 			texts = append(texts, generate.Script(random, generate.Options{NoMistakes: true}))
 			alone := provertest.Open(t, p, texts[i], "")
-			step, own := prover.StepOf(alone.Program, "s", "s"+strconv.Itoa(i), "_"+strconv.Itoa(i))
+			step, own := alone.Program.Step("s", "s"+strconv.Itoa(i), "_"+strconv.Itoa(i))
 			programs, steps, inputs, specs = append(programs, alone.Program), append(steps, step), append(inputs, own...), append(specs, alone.Spec)
 		}
-		session := p.OpenSteps(programs, props.Compose(steps, inputs, specs))
+		session := search.Open(p, props.Compose(steps, inputs, specs), kernel.AnyLedger, programs...)
 		for range 10 {
 			input := replay.Input{Variables: map[string]string{}}
 			for i, program := range programs {
 				merge(&input, generate.Input(random, program.Script), "_"+strconv.Itoa(i))
 			}
-			if fault := session.Disagreement(input); fault != "" {
+			if fault := session.Confirm(session.Run(input)).Fault; fault != "" {
 				t.Fatalf("%s\n%+v\n%s", fault, input, strings.Join(texts, "\n---\n"))
 			}
-			if outcomes := session.Replay(input).Outcomes; outcomes[0].Failure == nil && outcomes[1].Failure == nil {
+			if outcomes := session.Run(input).Outcomes; outcomes[0].Failure == nil && outcomes[1].Failure == nil {
 				committed++
 			}
 		}
@@ -85,22 +88,22 @@ func edited(random *rand.Rand, text string) string {
 
 func TestEqualPairsNeverDiffer(t *testing.T) {
 	random := rand.New(rand.NewPCG(*seed, 4))
-	p := &prover.Prover{Pool: solvertest.Pool(t), Timeout: time.Second}
+	p := &kernel.Solver{Pool: solvertest.Pool(t), Timeout: time.Second}
 	counts := map[prover.Status]int{}
 	for range *scripts * 3 {
 		text := generate.Script(random, generate.Options{NoMistakes: true}) + "set_tx_meta(\"done\", 1)\n"
 		changed := edited(random, text)
-		if program, _ := prover.Load(source.NewFile("new.num", changed)); program == nil || changed == text {
+		if program, _ := provertest.Load(source.NewFile("new.num", changed)); program == nil || changed == text {
 			continue
 		}
 		a, b := provertest.Open(t, p, text, ""), provertest.Open(t, p, changed, "")
-		result, err := p.Compare(t.Context(), a.Program, b.Program, a.Spec, b.Spec)
-		if counts[result.Status]++; err != nil || result.Status == prover.ToolBug {
+		result, err := prover.Compare(t.Context(), p, [2]*program.Program{a.Program, b.Program}, [2]*props.Spec{a.Spec, b.Spec})
+		if counts[result.Status()]++; err != nil || result.Status() == prover.ToolBug {
 			t.Fatalf("%v %s\n%s\n---\n%s", err, result.Reason, text, changed)
 		}
-		for i := 0; i < 200 && result.Status == prover.Valid; i++ {
+		for i := 0; i < 200 && result.Status() == prover.Valid; i++ {
 			input := generate.Input(random, a.Program.Script)
-			if difference := replay.Difference(a.Replay(input).Outcomes[0], b.Replay(input).Outcomes[0]); difference != "" {
+			if difference := replay.Difference(a.Run(input).Outcomes[0], b.Run(input).Outcomes[0]); difference != "" {
 				t.Fatalf("called equal, but they differ in %s on %+v\n%s\n---\n%s", difference, input, text, changed)
 			}
 		}

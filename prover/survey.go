@@ -5,85 +5,99 @@ import (
 	"slices"
 
 	"github.com/numprove/numprove/props"
+	"github.com/numprove/numprove/prover/kernel"
+	"github.com/numprove/numprove/prover/search"
 )
 
-// proofTerms is true on every input, and brings in the instances of every proof.
-func (s *Session) proofTerms() []*props.Expr {
-	var formulas []*props.Expr
-	for _, property := range s.Spec.Properties {
-		if len(s.plan()) == 0 || property.Broken {
-			continue
-		}
-		terms := s.instancesIn(property)
-		for _, assert := range property.Asserts {
-			terms = append(terms, mentioning(assert.Formula))
-		}
-		// The ledger may hold nothing for a variable to range over, so the terms are offered and not required.
-		binders, body := property.Formula.Outermost()
-		general := props.Conjunction(append(terms, mentioning(body)))
-		if slices.ContainsFunc(binders, func(b *props.Binder) bool { return b.Type != props.Int }) {
-			formulas = append(formulas, props.Operate("or",
-				props.Quantify("exists", binders, general), props.Quantify("forall", binders, props.Call("false", props.Bool))))
-		} else {
-			formulas = append(formulas, props.Quantify("exists", binders, general))
-		}
-	}
-	return formulas
+// Reach says whether some input that meets the assumptions has an outcome.
+type Reach int
+
+// The answers.
+const (
+	MaybeReachable Reach = iota
+	Reachable
+	Unreachable
+)
+
+// Survey is what holds of a script and its assumptions, whatever the properties.
+type Survey struct {
+	Success, Failure Reach
+	// Conflict is a smallest set of assumptions that no input meets. With one,
+	// the properties are not to be proved.
+	Conflict []*props.Assumption
+	// Warnings are as in Result.
+	Warnings []string
+	// Doubt is why an outcome may or may not be reachable.
+	search.Doubt
 }
 
-// Survey says whether the script can succeed and fail, and whether the assumptions conflict.
-func (s *Session) Survey(ctx context.Context) Survey {
-	ctx, cancel := s.timed(ctx)
+// anyInput is met by every input, and brings in the instances of every proof.
+func anyInput(s *search.Session) (goal kernel.Goal) {
+	for _, property := range s.Spec.Properties {
+		if len(s.Plan()) == 0 || property.Broken {
+			continue
+		}
+		binders, _ := property.Formula.Outermost()
+		terms := props.Exists.Over(binders, props.Conjunction(proofTerms(s, property, instancesIn(s, property))))
+		// The ledger may hold nothing for a variable to range over, so the terms are offered and not required.
+		if slices.ContainsFunc(binders, func(b *props.Binder) bool { return b.Type != props.Int }) {
+			terms = props.Or.Of(terms, props.Forall.Over(binders, props.False.Of()))
+		}
+		goal = goal.And(terms)
+	}
+	return goal
+}
+
+// SurveyKey covers all that a survey depends on.
+func SurveyKey(s *search.Session) kernel.Key { return s.Key(anyInput(s)) }
+
+// Inspect says whether the script can succeed and fail, and whether the assumptions conflict.
+func Inspect(ctx context.Context, s *search.Session) Survey {
+	ctx, cancel := s.Timed(ctx)
 	defer cancel()
 	var survey Survey
-	reach := func(goal Goal) (Reach, string) {
-		goal.lenient = true
-		finding := s.Search(ctx, goal.And(s.proofTerms()...))
-		survey.Transient = survey.Transient || finding.Doubt.Transient
-		return finding.Reach(), finding.Doubt.Reason
+	reach := func(formulas ...*props.Expr) Reach {
+		answer := s.Reach(ctx, kernel.Where(formulas...).And(anyInput(s).True...))
+		switch {
+		case answer.None():
+			return Unreachable
+		case answer.Reachable():
+			return Reachable
+		case !survey.Transient:
+			survey.Doubt = answer.Doubt
+		}
+		return MaybeReachable
 	}
-	success := []*props.Expr{s.Read("success")}
-	var why string
-	survey.Success, why = reach(Goal{True: success})
-	survey.Failure, _ = reach(Goal{False: success})
-	if len(s.assumptions) == 0 || survey.Success == Reachable || survey.Failure == Reachable {
+	survey.Success, survey.Failure = reach(props.Success.Of()), reach(props.Fails.Of())
+	if len(s.Assumptions) == 0 || survey.Success == Reachable || survey.Failure == Reachable {
 		return survey
 	}
-	if consistent, _ := reach(Goal{}); consistent == Unreachable || survey.Success == Unreachable && survey.Failure == Unreachable {
-		survey.Conflict = s.smallestConflict(ctx)
-	} else if consistent == Undecided {
-		survey.Warnings = []string{"the assumptions may contradict each other: no input that meets them was found, as " + why}
+	if consistent := reach(); consistent == Unreachable || survey.Success == Unreachable && survey.Failure == Unreachable {
+		survey.Conflict = smallestConflict(ctx, s)
+	} else if consistent == MaybeReachable {
+		survey.Warnings = []string{"the assumptions may contradict each other: no input that meets them was found, as " + survey.Reason}
 	}
 	return survey
 }
 
 // smallestConflict drops each assumption that the contradiction does not need,
 // and then looks for one or two others that would do.
-func (s *Session) smallestConflict(ctx context.Context) []*props.Assumption {
-	conflicts := func(set ...*props.Assumption) bool {
-		goal := Goal{unassumed: true, lenient: true}
-		for _, assumption := range set {
-			goal.True = append(goal.True, assumption.Formula)
-		}
-		// An instance of an assumption that is left out must go with it.
-		return s.Search(ctx, goal.And(s.Assuming(set).proofTerms()...)).None
+func smallestConflict(ctx context.Context, s *search.Session) []*props.Assumption {
+	conflicts := func(set []*props.Assumption) bool {
+		fewer := s.Assuming(set)
+		return fewer.Reach(ctx, anyInput(fewer)).None()
 	}
 	all := s.Spec.Assumptions
-	conflict := slices.Clone(all)
-	for i := len(conflict) - 1; i >= 0; i-- {
-		if without := slices.Delete(slices.Clone(conflict), i, i+1); conflicts(without...) {
-			conflict = without
-		}
-	}
-	for _, one := range all {
-		if len(conflict) > 1 && conflicts(one) {
-			return []*props.Assumption{one}
+	conflict := search.Fewest(all, conflicts)
+	for i := range all {
+		if len(conflict) > 1 && conflicts(all[i:i+1]) {
+			return all[i : i+1]
 		}
 	}
 	for i, one := range all {
 		for _, other := range all[i+1:] {
-			if len(conflict) > 2 && conflicts(one, other) {
-				return []*props.Assumption{one, other}
+			if two := []*props.Assumption{one, other}; len(conflict) > 2 && conflicts(two) {
+				return two
 			}
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/numprove/numprove/internal/provertest"
 	"github.com/numprove/numprove/internal/solvertest"
 	"github.com/numprove/numprove/prover"
+	"github.com/numprove/numprove/prover/search"
 	"github.com/numprove/numprove/source"
 )
 
@@ -39,13 +40,13 @@ func TestVerdicts(t *testing.T) {
 	}
 }
 
-func checkVerdicts(t *testing.T, session *prover.Session) {
-	if survey := session.Survey(t.Context()); len(survey.Conflict)+len(survey.Warnings) > 0 {
+func checkVerdicts(t *testing.T, session *search.Session) {
+	if survey := prover.Inspect(t.Context(), session); len(survey.Conflict)+len(survey.Warnings) > 0 {
 		t.Errorf("survey: %+v", survey)
 	}
 	for _, property := range session.Spec.Properties {
-		result := session.Prove(t.Context(), property)
-		got := strings.Replace(string(result.Status), "counterexample", "false", 1)
+		result := prover.Prove(t.Context(), session, property)
+		got := strings.Replace(string(result.Status()), "counterexample", "false", 1)
 		if result.Vacuous {
 			got = "vacuous"
 		}
@@ -69,7 +70,7 @@ func TestConflictIsASmallestSet(t *testing.T) {
 		assume idle: $b != 77
 		assume odd: $a > 7`)
 	var names []string
-	for _, assumption := range session.Survey(t.Context()).Conflict {
+	for _, assumption := range prover.Inspect(t.Context(), session).Conflict {
 		names = append(names, assumption.Name)
 	}
 	if got := strings.Join(names, " "); got != "low odd" {
@@ -82,7 +83,7 @@ func TestCounterexamplesAreRoundAndOrdinary(t *testing.T) {
 		vars { account $payer  monetary $amount }
 		send $amount (source = $payer destination = { 3% to @fees  remaining to @shop })`,
 		"prop p: received(@fees) <= 123_456")
-	example := session.Prove(t.Context(), session.Spec.Properties[0]).Example
+	example := prover.Prove(t.Context(), session, session.Spec.Properties[0]).Example
 	if got := example.Input.Variables; got["payer"] != "payer" || got["amount"] != "USD/2 10000000" {
 		t.Errorf("variables are %v", got)
 	}

@@ -159,7 +159,7 @@ func (c *checker) want(e Expr, allowed ...Type) {
 }
 
 func (c *checker) unbound(variable *Variable) {
-	if c.full(source.Error) {
+	if c.IsFull(source.Error) {
 		return
 	}
 	name := quote("$" + variable.Name)

@@ -20,6 +20,4 @@ const (
 	// MaxAccountLength bounds an interpolated account once its variables are
 	// expanded. A value that only a run can know counts as one character.
 	MaxAccountLength = 4096
-	// MaxDiagnostics bounds the errors, and apart from them the warnings, that Parse gives.
-	MaxDiagnostics = 100
 )

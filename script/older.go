@@ -217,7 +217,8 @@ func (o *older) source(from Source, inList bool, listed map[string]bool) (unboun
 		}
 		for i, item := range from.Sources {
 			o.startsLine[item.Where().Start] = true
-			if unbounded = o.source(item, true, listed); unbounded && i < len(from.Sources)-1 {
+			unbounded = o.source(item, true, listed)
+			if unbounded && i < len(from.Sources)-1 {
 				o.refuse(item, "an unbounded source that is not last")
 			}
 		}

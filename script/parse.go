@@ -37,14 +37,14 @@ func parse(file *source.File, allowFinalComment bool) (*Script, []source.Diagnos
 	if r.refusal != nil {
 		return &Script{File: file}, []source.Diagnostic{*r.refusal}
 	}
-	return s, source.InOrder(r.diagnostics)
+	return s, source.InOrder(r.Diagnostics)
 }
 
 func (p *parser) script(s *Script) {
 	if p.at(tokHashBang) {
 		s.Features = p.features()
 	}
-	for !p.at(tokEOF) && !p.full(source.Error) {
+	for !p.at(tokEOF) && !p.IsFull(source.Error) {
 		p.failed = false
 		switch {
 		case p.at(tokVars), p.at(tokIdentifier) && p.peek(1) == tokOpenBrace:
@@ -102,7 +102,7 @@ func (p *parser) vars(s *Script) {
 		p.fail(start, "a script has one `vars` block, before its statements")
 	}
 	p.expect(tokVars, tokOpenBrace)
-	for !p.at(tokCloseBrace) && (!p.atStatement() || p.atDeclaration()) && !p.full(source.Error) {
+	for !p.at(tokCloseBrace) && (!p.atStatement() || p.atDeclaration()) && !p.IsFull(source.Error) {
 		p.failed = false
 		first := p.next
 		if decl := p.declaration(); decl != nil {

@@ -43,7 +43,8 @@ func binary(operator byte, left, right Expr) Expr {
 
 func (p *parser) operator() byte {
 	span := p.advance()
-	if p.operators++; p.operators > MaxOperators {
+	p.operators++
+	if p.operators > MaxOperators {
 		p.stop(span, "this expression has more than %d operators, which is the limit", MaxOperators)
 	}
 	return span.Text()[0]
@@ -90,7 +91,8 @@ func (p *parser) afterGroup(i int) int {
 		if k := p.tokens[i].kind; openers.has(k) {
 			depth++
 		} else if closers.has(k) {
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return i + 1
 			}
 		}

@@ -150,7 +150,8 @@ func (p *parser) destinationShares(start source.Span) Destination {
 		shares.Clauses = append(shares.Clauses, p.clause(p.here(), p.share()))
 	}
 	if p.tokens[first].kind == tokRemaining {
-		if p.reread += p.next - first; p.reread > MaxRereadTokens {
+		p.reread += p.next - first
+		if p.reread > MaxRereadTokens {
 			p.stop(start, "the destinations that start with `{ remaining` hold more than %d tokens, which is the limit", MaxRereadTokens)
 		}
 	}

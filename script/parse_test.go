@@ -182,7 +182,7 @@ func TestLargeFiles(t *testing.T) {
 	}
 	for _, piece := range []string{"(", "{", "[A -", "$x ", "send ", "set_tx_meta([A -(", "f($x)", "/*", "\"", "é"} {
 		_, diagnostics := parse("send " + strings.Repeat(piece, (script.MaxFileSize-5)/len(piece)))
-		if !source.HasErrors(diagnostics) || len(diagnostics) > script.MaxDiagnostics {
+		if !source.HasErrors(diagnostics) || len(diagnostics) > source.MaxDiagnostics {
 			t.Errorf("a file full of %q has %d diagnostics", piece, len(diagnostics))
 		}
 	}

@@ -145,7 +145,8 @@ func (p *parser) invalid(span source.Span) {
 
 // enter goes one level deeper, until leave. Past the limit it ends the parse.
 func (p *parser) enter() {
-	if p.depth++; p.depth > MaxNesting {
+	p.depth++
+	if p.depth > MaxNesting {
 		p.stop(p.here(), "this is nested more than %d levels deep, which is the limit", MaxNesting)
 	}
 }

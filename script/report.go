@@ -28,25 +28,15 @@ const (
 
 // reporter gathers the diagnostics of one file.
 type reporter struct {
-	file        *source.File
-	diagnostics []source.Diagnostic
-	counts      [source.Warning + 1]int
+	file *source.File
+	source.List
 	// refusal is the first limit that was passed. It stands in for all else.
 	refusal *source.Diagnostic
 }
 
-func (r *reporter) full(severity source.Severity) bool { return r.counts[severity] == MaxDiagnostics }
-
 // report gives the new diagnostic, to be filled in before the next report.
 func (r *reporter) report(severity source.Severity, span source.Span, code, format string, args ...any) *source.Diagnostic {
-	if r.full(severity) {
-		return &source.Diagnostic{}
-	}
-	r.counts[severity]++
-	r.diagnostics = append(r.diagnostics, source.Diagnostic{
-		Span: span, Severity: severity, Code: code, Message: fmt.Sprintf(format, args...),
-	})
-	return &r.diagnostics[len(r.diagnostics)-1]
+	return r.Add(source.Diagnostic{Span: span, Severity: severity, Code: code, Message: fmt.Sprintf(format, args...)})
 }
 
 func (r *reporter) refuse(span source.Span, format string, args ...any) {

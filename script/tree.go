@@ -46,6 +46,14 @@ type VarDecl struct {
 	Origin   Expr
 }
 
+// Meta gives the call of meta() that is the variable's origin, or nil.
+func (d *VarDecl) Meta() *Call {
+	if call, ok := d.Origin.(*Call); ok && call.Name == "meta" {
+		return call
+	}
+	return nil
+}
+
 // Expr is a value. The span of one in parentheses covers them.
 type Expr interface {
 	Node

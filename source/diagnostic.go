@@ -3,6 +3,7 @@ package source
 import (
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // Severity orders diagnostics from the gravest.
@@ -47,4 +48,59 @@ func InOrder(diagnostics []Diagnostic) []Diagnostic {
 // HasErrors reports whether any diagnostic refuses its input.
 func HasErrors(diagnostics []Diagnostic) bool {
 	return slices.ContainsFunc(diagnostics, func(d Diagnostic) bool { return d.Severity == Error })
+}
+
+// BadInput is the errors in the texts that keep a question from being answered.
+type BadInput []Diagnostic
+
+func (b BadInput) Error() string {
+	var lines []string
+	for _, problem := range b {
+		lines = append(lines, strings.TrimPrefix(problem.Span.Location()+": "+problem.Message, ": "))
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Errors leaves out the diagnostics that refuse nothing.
+func Errors(diagnostics []Diagnostic) BadInput {
+	return slices.DeleteFunc(slices.Clone(diagnostics), func(d Diagnostic) bool { return d.Severity != Error })
+}
+
+// Merged adds the diagnostics that are not known already.
+func Merged(known, more []Diagnostic) []Diagnostic {
+	earlier := known
+	for _, d := range more {
+		if !slices.ContainsFunc(earlier, func(other Diagnostic) bool {
+			return d.Span.Is(other.Span) && d.Message == other.Message &&
+				slices.EqualFunc(d.Related, other.Related, func(a, b Related) bool { return a.Span.Is(b.Span) })
+		}) {
+			known = append(known, d)
+		}
+	}
+	return known
+}
+
+// MaxDiagnostics is the most of one severity that a List keeps.
+const MaxDiagnostics = 100
+
+// List gathers diagnostics, and drops repeats and those past MaxDiagnostics.
+type List struct {
+	Diagnostics []Diagnostic
+	counts      [Hint + 1]int
+}
+
+// IsFull reports whether no more of a severity are kept.
+func (l *List) IsFull(severity Severity) bool { return l.counts[severity] == MaxDiagnostics }
+
+// Add gives the last one as it is kept, to be filled in before the next is added.
+func (l *List) Add(diagnostics ...Diagnostic) (last *Diagnostic) {
+	for _, d := range diagnostics {
+		last = &d
+		if !l.IsFull(d.Severity) && !slices.ContainsFunc(l.Diagnostics, func(old Diagnostic) bool { return old.Span == d.Span && old.Message == d.Message }) {
+			l.counts[d.Severity]++
+			l.Diagnostics = append(l.Diagnostics, d)
+			last = &l.Diagnostics[len(l.Diagnostics)-1]
+		}
+	}
+	return last
 }

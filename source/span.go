@@ -1,6 +1,9 @@
 package source
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+)
 
 // Span is a half-open range of bytes in a file. The zero Span is nowhere.
 type Span struct {
@@ -42,4 +45,22 @@ func (s Span) Location() string {
 	s = s.Outer()
 	line, column := s.File.Position(s.Start)
 	return fmt.Sprintf("%s:%d:%d", s.File.Path, line, column)
+}
+
+// Touches reports whether two spans meet, in any copies of one file.
+func (s Span) Touches(other Span) bool {
+	return s.File != nil && other.File != nil && s.File.Path == other.File.Path && s.Start <= other.End && other.Start <= s.End
+}
+
+// Is reports whether two spans are the same place, in any copies of one file.
+func (s Span) Is(other Span) bool {
+	return s == other || s.Touches(other) && s.Start == other.Start && s.End == other.End
+}
+
+// Heading is the span's first line: squiggles under all of a statement would hide it.
+func (s Span) Heading() Span {
+	if end := strings.IndexAny(s.Text(), "\r\n"); end >= 0 {
+		s.End = s.Start + len(strings.TrimRight(s.Text()[:end], " \t("))
+	}
+	return s
 }

@@ -5,12 +5,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/numprove/numprove/analysis"
 	"github.com/numprove/numprove/analysis/assist"
+	"github.com/numprove/numprove/analysis/engine"
+	"github.com/numprove/numprove/analysis/project"
 	"github.com/numprove/numprove/source"
 )
 
-func example(t testing.TB, path string) analysis.Subject {
+func example(t testing.TB, path string) project.Subject {
 	read := func(path string) *source.File {
 		text, err := os.ReadFile("../../examples/" + path)
 		if err != nil {
@@ -18,7 +19,7 @@ func example(t testing.TB, path string) analysis.Subject {
 		}
 		return source.NewFile(path, string(text))
 	}
-	return analysis.Subject{Script: read(path), Props: read(path + ".props")}
+	return project.Subject{Main: path, Script: read(path), Props: read(path + ".props")}
 }
 
 func checkOutline(t *testing.T, entries []assist.Outline) {
@@ -42,7 +43,7 @@ func TestEveryStageOfTypingHasWellFormedAnswers(t *testing.T) {
 			} else {
 				subject.Props = file
 			}
-			x := assist.New([]analysis.Subject{subject})
+			x := assist.New([]project.Subject{subject})
 			if completions, typed := x.Complete(file.Path, end); completions != nil && typed.End != end {
 				t.Fatalf("completion replaces %q in:\n%s", typed.Text(), file.Text)
 			}
@@ -64,14 +65,15 @@ func TestEveryStageOfTypingHasWellFormedAnswers(t *testing.T) {
 
 // The checker resolves names its own way, so it would find a use that a rename missed.
 func TestRenamedExamplesStillCheck(t *testing.T) {
-	engine := analysis.NewEngine(analysis.Options{})
-	defer engine.Close()
-	inJSON := analysis.Subject{
+	e := engine.New(engine.Options{})
+	defer e.Close()
+	inJSON := project.Subject{
+		Main:   "l.json",
 		Script: source.NewFile("l.json", `{"transactions": {"T": {"script": "vars { string $\u0069d }\nset_tx_meta(\"é\", $id) send [A 1] (source = @world destination = @u:$id)"}}}`),
 		Props:  source.NewFile("l.json.props", "prop p: received(@u:$id) == 1"),
 	}
-	for _, subject := range []analysis.Subject{inJSON, example(t, "issuer/ledger.yaml"), example(t, "marketplace/ledger.yaml"), example(t, "hints/tiers.num")} {
-		x, renamed := assist.New([]analysis.Subject{subject}), 0
+	for _, subject := range []project.Subject{inJSON, example(t, "issuer/ledger.yaml"), example(t, "marketplace/ledger.yaml"), example(t, "hints/tiers.num")} {
+		x, renamed := assist.New([]project.Subject{subject}), 0
 		for _, h := range append(x.Highlights(subject.Script.Path), x.Highlights(subject.Props.Path)...) {
 			if !h.Declares {
 				continue
@@ -84,7 +86,7 @@ func TestRenamedExamplesStillCheck(t *testing.T) {
 				continue
 			}
 			renamed++
-			report := engine.Load(analysis.Subject{Script: subject.Script.Apply(edits), Props: subject.Props.Apply(edits)}).Report()
+			report := e.Load(subject.Edited(edits)).Report()
 			if source.HasErrors(report.Problems) {
 				t.Errorf("%s: %s", h.Location(), report.Problems[0].Message)
 			}
@@ -101,7 +103,7 @@ func BenchmarkKeystroke(b *testing.B) {
 		subject := example(b, path)
 		b.Run(path, func(b *testing.B) {
 			for b.Loop() {
-				x := assist.New([]analysis.Subject{subject})
+				x := assist.New([]project.Subject{subject})
 				x.Complete(subject.Props.Path, len(subject.Props.Text)/2)
 				x.Highlights(subject.Props.Path)
 			}

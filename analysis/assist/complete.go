@@ -30,7 +30,8 @@ type cursor struct {
 func (x *Index) Complete(path string, offset int) (completions []Completion, typed source.Span) {
 	t, inner := x.textAt(path, offset)
 	if t == nil {
-		if t = x.templateAbove(path, offset); t == nil {
+		t = x.templateAbove(path, offset)
+		if t == nil {
 			return nil, typed
 		}
 		return t.completions(cursor{start: len(t.file.Text), previous: len(t.tokens) - 1}, len(t.file.Text)), x.files[path].Span(offset, offset)
@@ -82,7 +83,7 @@ func (t *text) inProse(offset int) bool {
 		return true
 	}
 	return slices.ContainsFunc(t.comments, func(comment source.Span) bool {
-		return comment.Start < offset && (offset < comment.End || offset == comment.End && !strings.HasSuffix(comment.Text(), "*/") && !t.startsLine(offset))
+		return comment.Start < offset && (offset < comment.End || offset == comment.End && !strings.HasSuffix(comment.Text(), "*/") && !t.file.StartsLine(offset))
 	})
 }
 

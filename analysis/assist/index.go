@@ -4,12 +4,9 @@ package assist
 
 import (
 	"path/filepath"
-	"strings"
 
-	"github.com/numprove/numprove/analysis"
+	"github.com/numprove/numprove/analysis/project"
 	"github.com/numprove/numprove/props"
-	"github.com/numprove/numprove/script/ir"
-	"github.com/numprove/numprove/script/schema"
 	"github.com/numprove/numprove/source"
 )
 
@@ -62,7 +59,7 @@ type symbol struct {
 
 // Index is the names of some subjects. It does not change once built.
 type Index struct {
-	subjects []analysis.Subject
+	subjects []project.Subject
 	edits    []source.Edit
 	// files has one text for each path, before the edits.
 	files   map[string]*source.File
@@ -80,21 +77,22 @@ type member struct {
 }
 
 // New reads subjects, which may share files and have errors.
-func New(subjects []analysis.Subject) *Index { return build(subjects, nil) }
+func New(subjects []project.Subject) *Index { return build(subjects, nil) }
 
-func build(subjects []analysis.Subject, edits []source.Edit) *Index {
+func build(subjects []project.Subject, edits []source.Edit) *Index {
 	x := &Index{subjects: subjects, edits: edits, files: map[string]*source.File{}, scripts: map[string][]*member{}}
 	for _, subject := range subjects {
-		members := x.scriptsIn(subject.Script)
+		members := x.scriptsIn(subject.Main, subject.Script)
 		if subject.Props == nil || x.files[subject.Props.Path] != nil {
 			continue
 		}
 		tree, diagnostics := props.Parse(x.admit(subject.Props))
-		x.count(diagnostics)
+		x.errors += len(source.Errors(diagnostics))
 		members = members[:len(members):len(members)]
 		for _, imported := range tree.Scripts {
 			m := &member{x.declare(Script, imported.Name, imported.NameSpan, tree, Doc{Code: imported.Text()}), &scriptText{}}
-			if loaded := x.scriptsIn(subject.ImportedFile(imported)); len(loaded) > 0 {
+			file, _ := subject.Imported(imported)
+			if loaded := x.scriptsIn(file.Path, file.File); len(loaded) > 0 {
 				m.script = loaded[0].script
 			}
 			members = append(members, m)
@@ -105,42 +103,32 @@ func build(subjects []analysis.Subject, edits []source.Edit) *Index {
 }
 
 func (x *Index) admit(file *source.File) *source.File {
-	if x.files[file.Path] = file; x.edits == nil {
+	x.files[file.Path] = file
+	if x.edits == nil {
 		return file
 	}
 	return file.Apply(x.edits)
 }
 
-func (x *Index) count(diagnostics []source.Diagnostic) {
-	for _, d := range diagnostics {
-		if d.Severity == source.Error {
-			x.errors++
-		}
-	}
-}
-
 // scriptsIn reads a script or a schema, once.
-func (x *Index) scriptsIn(file *source.File) (members []*member) {
+func (x *Index) scriptsIn(path string, file *source.File) (members []*member) {
 	if file == nil {
 		return nil
 	}
 	if x.files[file.Path] != nil {
 		return x.scripts[file.Path]
 	}
-	add := func(name string, at source.Span, text *source.File, doc Doc) {
-		m := &member{x.declare(Script, name, at, nil, doc), &scriptText{}}
-		if m.fixed = "it is the name that the script's callers know it by"; text != nil && !ir.IsPath(text.Path) {
-			m.script = x.addScript(name, text)
+	for _, each := range project.HostOf(path, x.admit(file)).Scripts {
+		doc := Doc{each.Name, "A template of the schema."}
+		if each.Template == nil {
+			doc = Doc{filepath.Base(path), "The script beside this file."}
+		}
+		m := &member{x.declare(Script, each.Name, each.NameSpan, nil, doc), &scriptText{}}
+		m.fixed = "it is the name that the script's callers know it by"
+		if each.File != nil && !each.IsIR {
+			m.script = x.addScript(each.Name, each.File)
 		}
 		members = append(members, m)
-	}
-	if file = x.admit(file); !schema.IsPath(file.Path) {
-		base := filepath.Base(file.Path)
-		add(strings.TrimSuffix(base, filepath.Ext(base)), file.Span(0, 0), file, Doc{base, "The script beside this file."})
-	} else if parsed, _ := schema.Parse(file); parsed != nil {
-		for _, template := range append(parsed.Templates, parsed.Refused...) {
-			add(template.Name, template.NameSpan, template.Script, Doc{template.Name, "A template of the schema."})
-		}
 	}
 	x.scripts[file.Path] = members
 	return members

@@ -72,7 +72,8 @@ func (x *Index) addProps(tree *props.File, members []*member) {
 		p.declareScenario(scenario)
 	}
 	for i := range p.tokens {
-		if p.follow(i); p.tokens[i].refs == nil {
+		p.follow(i)
+		if p.tokens[i].refs == nil {
 			p.resolve(i)
 		}
 	}
@@ -90,7 +91,7 @@ func (p *propsText) declare(kind Kind, decl props.Decl, space any, doc Doc) *sym
 
 func (p *propsText) useScript(name string, at source.Span) *scriptText {
 	for _, m := range slices.Backward(p.members) {
-		if m.name == name {
+		if props.Spells(name, m.name) {
 			p.bind(at, m.symbol)
 			return m.script
 		}

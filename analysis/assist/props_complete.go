@@ -78,15 +78,17 @@ func (p *propsText) keywordsAfter(c cursor, open int) []*symbol {
 	case lead.is("run"):
 		next = []string{"as", "with"}
 	case lead.is("prop", "find", "assume", "let", "invariant"):
-		if next = []string{"and", "or", "in", "matches"}; lead.is("prop") && open < 0 {
+		next = []string{"and", "or", "in", "matches"}
+		if lead.is("prop") && open < 0 {
 			next = append(next, "by")
 		}
 	}
 	switch {
 	case p.token(open - 1).is("by"):
 		next = append(next, "assert")
-	case previous.is("{", "}") || p.startsLine(c.start):
-		if next = append(next, "prop", "find", "assume", "let", "fn"); s == p.top {
+	case previous.is("{", "}") || p.file.StartsLine(c.start):
+		next = append(next, "prop", "find", "assume", "let", "fn")
+		if s == p.top {
 			next = append(next, "invariant", "for", "scenario", "script", "runtime")
 		} else if s.scenario != nil {
 			next = append(next, "run", "vars")

@@ -136,18 +136,13 @@ func (p *propsText) resolve(i int) {
 	}
 }
 
-// resolveWord follows the checker: only a function is called, so it may share its name with a value.
 func (p *propsText) resolveWord(i int) []*symbol {
-	name, called := p.tokens[i].text, p.token(i+1).is("(")
-	if bound := p.boundAt(i, name); bound != nil && !called {
-		return bound
+	name := p.tokens[i].text
+	meanings := map[props.Kind][]*symbol{props.Bound: p.boundAt(i, name), props.Builtin: named(atoms, name)}
+	for _, value := range slices.Backward(named(p.valuesAt(i), name)) {
+		meanings[map[Kind]props.Kind{Let: props.Alias, Fn: props.Apply}[value.kind]] = []*symbol{value}
 	}
-	for _, value := range named(p.valuesAt(i), name) {
-		if called == (value.kind == Fn) {
-			return []*symbol{value}
-		}
-	}
-	return named(atoms, name)
+	return meanings[props.Meaning(name, p.token(i+1).is("("), meanings[props.Bound] != nil, meanings[props.Alias] != nil, meanings[props.Apply] != nil)]
 }
 
 func (p *propsText) leads(t token) bool {

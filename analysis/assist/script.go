@@ -17,14 +17,15 @@ type scriptText struct {
 
 func (x *Index) addScript(name string, file *source.File) *scriptText {
 	tree, diagnostics := script.Parse(file)
-	x.count(diagnostics)
+	x.errors += len(source.Errors(diagnostics))
 	s := &scriptText{name: name, tree: tree}
 	s.text = newText(file, s, script.Lexemes)
 	x.texts = append(x.texts, s.text)
 	byName := map[string][]*symbol{}
 	for _, decl := range tree.Vars {
 		v := x.declare(Variable, "$"+decl.Name, decl.NameSpan, s, Doc{s.quote(decl.Span), "Computed by the script."})
-		if v.owner, v.input = s, decl.Origin == nil; v.input {
+		v.owner, v.input = s, decl.Origin == nil
+		if v.input {
 			v.Text = "Given by the caller."
 		}
 		s.vars, byName[v.name] = append(s.vars, v), []*symbol{v}

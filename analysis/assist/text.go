@@ -86,7 +86,8 @@ func (t *text) opener(i int) (index, commas int) {
 		case ")", "]", "}":
 			depth++
 		case "(", "[", "{":
-			if depth--; depth < 0 {
+			depth--
+			if depth < 0 {
 				return i, commas
 			}
 		case ",":
@@ -128,17 +129,6 @@ func inAccount(r rune) bool { return inWord(r) || strings.ContainsRune("-:$*.", 
 
 // quote gives a declaration with the comments on the lines just above it.
 func (t *text) quote(declaration source.Span) string {
-	start := declaration.Start
-	above := sort.Search(len(t.comments), func(i int) bool { return t.comments[i].Start >= start })
-	for _, comment := range slices.Backward(t.comments[:above]) {
-		if !t.startsLine(start) || !t.startsLine(comment.Start) || t.file.LineOf(start)-t.file.LineOf(comment.End-1) != 1 {
-			break
-		}
-		start = comment.Start
-	}
+	start := declaration.WithComments(t.comments).Start
 	return strings.ReplaceAll(t.file.Text[start:declaration.End], "\n"+t.file.Indent(start), "\n")
-}
-
-func (t *text) startsLine(offset int) bool {
-	return strings.Trim(t.file.Text[t.file.Line(t.file.LineOf(offset)).Start:offset], " \t"+source.ByteOrderMark) == ""
 }

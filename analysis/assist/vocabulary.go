@@ -58,7 +58,8 @@ var (
 	atoms, stepAtoms = func() (all, ofRun []*symbol) {
 		for _, builtin := range props.Builtins {
 			s := &symbol{kind: Builtin, name: builtin.Name, Doc: Doc{builtin.Signature, builtin.Doc}}
-			if all = append(all, s); builtin.OfRun() {
+			all = append(all, s)
+			if builtin.OfRun() {
 				ofRun = append(ofRun, s)
 			}
 		}

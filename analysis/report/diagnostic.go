@@ -5,7 +5,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/numprove/numprove/analysis"
 	"github.com/numprove/numprove/source"
 )
 
@@ -30,7 +29,7 @@ func (s Style) Diagnostic(d source.Diagnostic) string {
 
 // Error sets an error, with its places if it is about the input.
 func (s Style) Error(err error) string {
-	problems, ok := errors.AsType[analysis.BadInput](err)
+	problems, ok := errors.AsType[source.BadInput](err)
 	if !ok {
 		return s.located(source.Span{}, source.Error, err.Error())
 	}

@@ -7,13 +7,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/numprove/numprove/analysis"
-	"github.com/numprove/numprove/prover"
+	"github.com/numprove/numprove/analysis/diff"
+	"github.com/numprove/numprove/analysis/engine"
+	"github.com/numprove/numprove/prover/explain"
 	"github.com/numprove/numprove/prover/replay"
 )
 
 // Comparison sets a comparison for a terminal.
-func (s Style) Comparison(c *analysis.Comparison) string {
+func (s Style) Comparison(c *diff.Comparison) string {
 	mark := marks[c.Grade()]
 	lines := []string{s.paint(mark.color, mark.symbol) + " " + oneLine(c.Summary())}
 	for _, warning := range c.Warnings {
@@ -34,7 +35,7 @@ func (s Style) Comparison(c *analysis.Comparison) string {
 }
 
 // ComparisonMarkdown sets a comparison for an editor.
-func ComparisonMarkdown(c *analysis.Comparison) string {
+func ComparisonMarkdown(c *diff.Comparison) string {
 	blocks := append([]string{escapePage(c.Summary())}, markdownList("Assumed", assumptions(c))...)
 	for _, warning := range c.Warnings {
 		blocks = append(blocks, "**Warning:** "+escapePage(warning))
@@ -50,15 +51,15 @@ func ComparisonMarkdown(c *analysis.Comparison) string {
 func escapePage(text string) string { return strings.ReplaceAll(escapeMarkdown(text), "$", `\$`) }
 
 type jsonComparison struct {
-	Old            string             `json:"old"`
-	New            string             `json:"new"`
-	Runtime        string             `json:"runtime"`
-	Status         string             `json:"status"`
-	Summary        string             `json:"summary"`
-	Assumptions    []analysis.Assumed `json:"assumptions"`
-	Reason         string             `json:"reason,omitempty"`
-	Warnings       []string           `json:"warnings,omitempty"`
-	Counterexample *jsonDifference    `json:"counterexample,omitempty"`
+	Old            string          `json:"old"`
+	New            string          `json:"new"`
+	Runtime        string          `json:"runtime"`
+	Status         string          `json:"status"`
+	Summary        string          `json:"summary"`
+	Assumptions    []diff.Assumed  `json:"assumptions"`
+	Reason         string          `json:"reason,omitempty"`
+	Warnings       []string        `json:"warnings,omitempty"`
+	Counterexample *jsonDifference `json:"counterexample,omitempty"`
 }
 
 type jsonDifference struct {
@@ -68,7 +69,7 @@ type jsonDifference struct {
 }
 
 // ComparisonJSON writes a comparison as an object on one line.
-func ComparisonJSON(out io.Writer, c *analysis.Comparison) error {
+func ComparisonJSON(out io.Writer, c *diff.Comparison) error {
 	object := jsonComparison{
 		Old: c.Old, New: c.New, Runtime: c.Runtime, Status: c.Label(), Summary: c.Summary(),
 		Assumptions: orEmpty(c.Assumed), Reason: c.Reason, Warnings: c.Warnings,
@@ -80,7 +81,7 @@ func ComparisonJSON(out io.Writer, c *analysis.Comparison) error {
 	return writeLine(out, object)
 }
 
-func assumptions(c *analysis.Comparison) []string {
+func assumptions(c *diff.Comparison) []string {
 	var texts []string
 	for _, assumed := range c.Assumed {
 		if assumed.Only != "" {
@@ -93,15 +94,15 @@ func assumptions(c *analysis.Comparison) []string {
 
 // resultTable sets what the two scripts did side by side. It leaves out the
 // rows that they share if the table would be cut short.
-func resultTable(example *prover.Example) table {
+func resultTable(example *explain.Example) table {
 	t := table{header: []string{"Result", "Old", "New"}}
 	for _, part := range []struct {
 		title string
-		rows  func(prover.StepExample) []string
+		rows  func(explain.StepExample) []string
 	}{
 		{"Outcome", outcomeRows},
-		{"Computed", func(step prover.StepExample) []string { return computedRows(step, example.Variables) }},
-		{"Postings", func(step prover.StepExample) []string { return describePostings(step.Outcome.Postings) }},
+		{"Computed", func(step explain.StepExample) []string { return computedRows(step, example.Variables) }},
+		{"Postings", func(step explain.StepExample) []string { return describePostings(step.Outcome.Postings) }},
 		{"Metadata", writtenRows},
 	} {
 		sides := [][]string{part.rows(example.Steps[0]), part.rows(example.Steps[1])}
@@ -127,15 +128,15 @@ func resultTable(example *prover.Example) table {
 	return t
 }
 
-func outcomeRows(step prover.StepExample) []string {
+func outcomeRows(step explain.StepExample) []string {
 	if failure := step.Outcome.Failure; failure != nil {
-		return []string{analysis.DescribeFailure(failure), clip(failure.Message)}
+		return []string{engine.DescribeFailure(failure), clip(failure.Message)}
 	}
 	return []string{"succeeds"}
 }
 
 // computedRows gives the variables of a step that are not among those shown for both.
-func computedRows(step prover.StepExample, shared []prover.Shown) []string {
+func computedRows(step explain.StepExample, shared []explain.Shown) []string {
 	var rows []string
 	for _, variable := range step.Variables {
 		if !slices.Contains(shared, variable) {
@@ -145,7 +146,7 @@ func computedRows(step prover.StepExample, shared []prover.Shown) []string {
 	return rows
 }
 
-func writtenRows(step prover.StepExample) []string {
+func writtenRows(step explain.StepExample) []string {
 	var rows []string
 	for _, row := range step.Outcome.AccountMeta {
 		rows = append(rows, fmt.Sprintf("meta(%s, %q) = %q", replay.Account{Name: row.Account, Scope: row.Scope}, row.Key, row.Value))

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/numprove/numprove/prover"
+	"github.com/numprove/numprove/prover/explain"
 	"github.com/numprove/numprove/prover/replay"
 )
 
@@ -27,7 +27,7 @@ func firstRows[T any](rows []T) ([]T, string) {
 const reliesCaveat = "Assumed of the ledger between transactions"
 
 // stepName gives a step's label, with its script if that says more.
-func stepName(step prover.StepExample) string {
+func stepName(step explain.StepExample) string {
 	if step.Label == "" || step.Label == step.Script {
 		return step.Script
 	}
@@ -49,11 +49,11 @@ func describePosting(p replay.Posting) string {
 		replay.Asset{Name: p.Asset, Color: p.Color}, p.Amount)
 }
 
-func metadata(example *prover.Example) []prover.Shown {
-	var rows []prover.Shown
+func metadata(example *explain.Example) []explain.Shown {
+	var rows []explain.Shown
 	for _, row := range example.Input.Metadata {
 		account := replay.Account{Name: row.Account, Scope: row.Scope}
-		rows = append(rows, prover.Shown{Text: fmt.Sprintf("meta(%s, %q)", account, row.Key), Value: strconv.Quote(row.Value)})
+		rows = append(rows, explain.Shown{Text: fmt.Sprintf("meta(%s, %q)", account, row.Key), Value: strconv.Quote(row.Value)})
 	}
 	return rows
 }

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/numprove/numprove/analysis"
-	"github.com/numprove/numprove/prover"
+	"github.com/numprove/numprove/analysis/engine"
+	"github.com/numprove/numprove/prover/explain"
 )
 
 // markupWriter builds HTML and SVG.
@@ -27,13 +27,13 @@ func (w *markupWriter) add(format string, args ...any) {
 
 func escapeHTML(text string) string { return html.EscapeString(oneLine(text)) }
 
-var gradeClasses = map[analysis.Grade]string{
-	analysis.Passed: "passed", analysis.Failed: "failed", analysis.Inconclusive: "undecided", analysis.Refused: "failed",
+var gradeClasses = map[engine.Grade]string{
+	engine.Passed: "passed", engine.Failed: "failed", engine.Inconclusive: "undecided", engine.Refused: "failed",
 }
 
 // Flow sets a verdict as an HTML page that draws each transaction of its example.
 // The page runs nothing and loads nothing. The class "stale" on its body marks it as out of date.
-func Flow(verdict analysis.Verdict) string {
+func Flow(verdict engine.Verdict) string {
 	var w markupWriter
 	hash := sha256.Sum256([]byte(flowStyle))
 	w.add(`<!DOCTYPE html><html lang="en"><head><meta charset="utf-8"/>`)
@@ -54,13 +54,13 @@ func Flow(verdict analysis.Verdict) string {
 	return w.out.String()
 }
 
-func (w *markupWriter) example(example *prover.Example) {
+func (w *markupWriter) example(example *explain.Example) {
 	if example.Note != "" {
 		w.add(`<p>%s</p>`, example.Note)
 	}
 	steps := example.Steps
 	if len(steps) == 0 {
-		steps = []prover.StepExample{{Variables: example.Variables, Outcome: example.Outcome, Changes: example.Changes}}
+		steps = []explain.StepExample{{Variables: example.Variables, Outcome: example.Outcome, Changes: example.Changes}}
 	}
 	layout := layOutFlow(steps)
 	for i, step := range steps {
@@ -69,7 +69,7 @@ func (w *markupWriter) example(example *prover.Example) {
 		}
 		layout.draw(w, step)
 		if failure := step.Outcome.Failure; failure != nil {
-			w.add(`<p class="failure">The script %s: <code>%s</code></p>`, analysis.DescribeFailure(failure), failure.Message)
+			w.add(`<p class="failure">The script %s: <code>%s</code></p>`, engine.DescribeFailure(failure), failure.Message)
 		}
 		w.values("Variables", step.Variables)
 	}
@@ -81,7 +81,7 @@ func (w *markupWriter) example(example *prover.Example) {
 	w.values("Values", example.Parts)
 }
 
-func (w *markupWriter) values(title string, shown []prover.Shown) {
+func (w *markupWriter) values(title string, shown []explain.Shown) {
 	items := make([]string, len(shown))
 	for i, item := range shown {
 		items[i] = item.Text + " = " + item.Value

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/numprove/numprove/analysis"
-	"github.com/numprove/numprove/prover"
+	"github.com/numprove/numprove/analysis/engine"
+	"github.com/numprove/numprove/prover/explain"
 	"github.com/numprove/numprove/prover/replay"
 )
 
@@ -37,7 +37,7 @@ type flowLayout struct {
 // label is a line of text, which may end in a gain or a loss.
 type label struct{ text, class, change string }
 
-func layOutFlow(steps []prover.StepExample) flowLayout {
+func layOutFlow(steps []explain.StepExample) flowLayout {
 	var accounts []replay.Account
 	seen := map[replay.Account]bool{}
 	place := func(account replay.Account) {
@@ -92,7 +92,7 @@ func shorten(text string) string {
 }
 
 // nameLabels gives the account, and the variables that stand for it.
-func nameLabels(step prover.StepExample, account replay.Account) []label {
+func nameLabels(step explain.StepExample, account replay.Account) []label {
 	labels := []label{{text: account.String(), class: "account"}}
 	var names []string
 	for _, variable := range step.Variables {
@@ -106,7 +106,7 @@ func nameLabels(step prover.StepExample, account replay.Account) []label {
 	return labels
 }
 
-func balanceLabels(step prover.StepExample, account replay.Account) (before, after []label) {
+func balanceLabels(step explain.StepExample, account replay.Account) (before, after []label) {
 	changes, more := firstRows(slices.DeleteFunc(slices.Clone(step.Changes), func(c replay.Change) bool { return c.Account != account }))
 	for _, change := range changes {
 		before = append(before, label{text: fmt.Sprint(change.Asset, " ", change.Before)})
@@ -128,7 +128,7 @@ func amountLabel(posting replay.Posting) label {
 }
 
 // postings gives the first of those whose ends both have a column.
-func (l flowLayout) postings(step prover.StepExample) []replay.Posting {
+func (l flowLayout) postings(step explain.StepExample) []replay.Posting {
 	postings, _ := firstRows(slices.DeleteFunc(slices.Clone(step.Outcome.Postings), func(posting replay.Posting) bool {
 		from, to := replay.Ends(posting)
 		return !slices.Contains(l.accounts, from.Account) || !slices.Contains(l.accounts, to.Account)
@@ -141,7 +141,7 @@ func (l flowLayout) middleOf(account replay.Account) int {
 }
 
 // draw sets one transaction: the balances before, what moved, and the balances after.
-func (l flowLayout) draw(w *markupWriter, step prover.StepExample) {
+func (l flowLayout) draw(w *markupWriter, step explain.StepExample) {
 	var names, before, after [][]label
 	for _, account := range l.accounts {
 		first, last := balanceLabels(step, account)
@@ -191,7 +191,7 @@ func (l flowLayout) draw(w *markupWriter, step prover.StepExample) {
 func bannerOf(outcome replay.Outcome) label {
 	switch {
 	case outcome.Failure != nil:
-		return label{text: "✗ fails: " + analysis.FailureKind(outcome.Failure), class: "failed"}
+		return label{text: "✗ fails: " + engine.FailureKind(outcome.Failure), class: "failed"}
 	case len(outcome.Postings) == 0:
 		return label{text: "succeeds with no postings", class: "faint"}
 	}

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/numprove/numprove/prover"
+	"github.com/numprove/numprove/prover/explain"
 	"github.com/numprove/numprove/prover/replay"
 )
 
@@ -29,7 +29,7 @@ type drawnPage struct {
 	Paragraphs []string `xml:"p"`
 }
 
-func drawn(t *testing.T, example *prover.Example) (page drawnPage, markup string) {
+func drawn(t *testing.T, example *explain.Example) (page drawnPage, markup string) {
 	t.Helper()
 	var w markupWriter
 	w.example(example)
@@ -46,7 +46,7 @@ func paying(from, to string, amount int64) replay.Posting {
 func TestFlowArrowsRunFromPayerToPayee(t *testing.T) {
 	postings := []replay.Posting{paying("a", "b", 5), paying("b", "a", 3), paying("b", "b", 1)}
 	payer, _ := replay.Ends(postings[0])
-	page, markup := drawn(t, &prover.Example{
+	page, markup := drawn(t, &explain.Example{
 		Outcome: replay.Outcome{Postings: postings},
 		Changes: []replay.Change{{Holding: payer, Before: big.NewInt(9), After: big.NewInt(7)}},
 	})
@@ -65,9 +65,9 @@ func TestFlowArrowsRunFromPayerToPayee(t *testing.T) {
 
 func TestFlowDrawsEachStepAndKeepsTextAsText(t *testing.T) {
 	const hostile = `</text><img src="x">&`
-	page, markup := drawn(t, &prover.Example{Note: hostile, Steps: []prover.StepExample{
+	page, markup := drawn(t, &explain.Example{Note: hostile, Steps: []explain.StepExample{
 		{Script: hostile, Outcome: replay.Outcome{Postings: []replay.Posting{paying(hostile, "b", 1)}}},
-		{Variables: []prover.Shown{{Text: "$s", Value: hostile}}, Outcome: replay.Outcome{Failure: &replay.Failure{Kind: "missing_funds", Message: hostile}}},
+		{Variables: []explain.Shown{{Text: "$s", Value: hostile}}, Outcome: replay.Outcome{Failure: &replay.Failure{Kind: "missing_funds", Message: hostile}}},
 	}})
 	if len(page.Drawings) != 2 || strings.Contains(markup, "<img") || page.Drawings[0].Texts[0] != "@"+hostile {
 		t.Fatal(markup)
@@ -78,7 +78,7 @@ func TestFlowDrawsEachStepAndKeepsTextAsText(t *testing.T) {
 }
 
 func TestFlowSaysWhatItLeavesOut(t *testing.T) {
-	var example prover.Example
+	var example explain.Example
 	for i := range 30 {
 		example.Outcome.Postings = append(example.Outcome.Postings, paying("a", fmt.Sprint("b", i), 1))
 	}

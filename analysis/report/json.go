@@ -3,10 +3,12 @@ package report
 import (
 	"encoding/json"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
-	"github.com/numprove/numprove/analysis"
+	"github.com/numprove/numprove/analysis/engine"
+	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover"
 	"github.com/numprove/numprove/source"
 )
@@ -84,12 +86,12 @@ type jsonEdit struct {
 var reachable = map[prover.Reach]*bool{prover.Reachable: new(true), prover.Unreachable: new(false)}
 
 // JSON writes one report as an object on a line of its own.
-func JSON(out io.Writer, report *analysis.Report, fixes Fixes) error {
+func JSON(out io.Writer, report *engine.Report, fixes Fixes) error {
 	object := jsonReport{
 		Script:           report.Path(),
 		Runtime:          report.Runtime,
 		Accounts:         []string{},
-		Assets:           orEmpty(report.Env.Assets),
+		Assets:           orEmpty(props.Texts(props.Unique(slices.Clone(report.Assets)))),
 		SuccessReachable: reachable[report.Survey.Success],
 		FailureReachable: reachable[report.Survey.Failure],
 		Findings:         []jsonFinding{},
@@ -98,7 +100,7 @@ func JSON(out io.Writer, report *analysis.Report, fixes Fixes) error {
 	if report.Props != nil {
 		object.Props = report.Props.Path
 	}
-	for _, account := range report.Env.Accounts {
+	for _, account := range props.Texts(props.Unique(slices.Clone(report.Accounts))) {
 		object.Accounts = append(object.Accounts, strings.TrimPrefix(account, "@"))
 	}
 	for _, d := range report.Problems {
@@ -106,7 +108,7 @@ func JSON(out io.Writer, report *analysis.Report, fixes Fixes) error {
 	}
 	for _, f := range report.Findings {
 		d := f.Diagnostic()
-		finding := jsonFinding{Check: f.Check, jsonPlace: placeOf(d.Span), Script: f.Script, Severity: severities[d.Severity].name, Message: f.Message}
+		finding := jsonFinding{Check: f.ID, jsonPlace: placeOf(d.Span), Script: f.Script, Severity: severities[d.Severity].name, Message: f.Message}
 		if f.Example != nil {
 			finding.Example = exampleOf(f.Example, f.Message)
 		}
@@ -124,19 +126,19 @@ func writeLine(out io.Writer, object any) error {
 	return encoder.Encode(object)
 }
 
-func resultOf(verdict analysis.Verdict, fixes []source.Fix) jsonResult {
+func resultOf(verdict engine.Verdict, fixes []source.Fix) jsonResult {
 	result := jsonResult{
 		Name:       verdict.Name,
 		Formula:    verdict.Property.Formula.Text(),
 		Line:       verdict.Property.Line(),
-		Status:     verdict.Status,
+		Status:     verdict.Status(),
 		Vacuous:    verdict.Vacuous,
 		DurationMs: float64(verdict.Duration.Round(time.Microsecond)) / float64(time.Millisecond),
 		Reason:     verdict.Reason,
-		Warnings:   verdict.Warnings,
+		Warnings:   verdict.Doubts(),
 		Relies:     verdict.Relies,
 	}
-	switch verdict.Status {
+	switch verdict.Status() {
 	case prover.Counterexample:
 		result.Counterexample = exampleOf(verdict.Example, verdict.Summary().String())
 	case prover.Witness:
@@ -162,7 +164,8 @@ func resultOf(verdict analysis.Verdict, fixes []source.Fix) jsonResult {
 }
 
 func placeOf(span source.Span) (place jsonPlace) {
-	if span = span.Outer(); span.File != nil {
+	span = span.Outer()
+	if span.File != nil {
 		place.File = span.File.Path
 		place.Line, place.Column = span.File.Position(span.Start)
 		place.EndLine, place.EndColumn = span.File.Position(span.End)

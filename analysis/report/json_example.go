@@ -4,10 +4,9 @@ import (
 	"maps"
 
 	"github.com/formancehq/numscript"
-
-	"github.com/numprove/numprove/analysis"
-	"github.com/numprove/numprove/prover"
-	"github.com/numprove/numprove/prover/num"
+	"github.com/numprove/numprove/analysis/engine"
+	"github.com/numprove/numprove/prover/explain"
+	"github.com/numprove/numprove/prover/kernel/num"
 	"github.com/numprove/numprove/prover/replay"
 )
 
@@ -44,7 +43,7 @@ type jsonFailure struct {
 	Message string `json:"message"`
 }
 
-func exampleOf(example *prover.Example, summary string) *jsonExample {
+func exampleOf(example *explain.Example, summary string) *jsonExample {
 	object := &jsonExample{
 		Input: replay.Input{
 			Variables: map[string]string{},
@@ -65,7 +64,7 @@ func exampleOf(example *prover.Example, summary string) *jsonExample {
 	return object
 }
 
-func stepOf(step prover.StepExample) jsonStep {
+func stepOf(step explain.StepExample) jsonStep {
 	var after replay.Input
 	for _, change := range step.Changes {
 		after.AddBalance(change.Holding, num.FromInt(change.After))
@@ -84,12 +83,12 @@ func outcomeOf(outcome replay.Outcome) jsonOutcome {
 	object := jsonOutcome{Outcome: "success", Postings: orEmpty(outcome.Postings)}
 	if failure := outcome.Failure; failure != nil {
 		object.Outcome = "fails"
-		object.Failure = &jsonFailure{analysis.FailureKind(failure), failure.Span.Line(), failure.Message}
+		object.Failure = &jsonFailure{engine.FailureKind(failure), failure.Span.Line(), failure.Message}
 	}
 	return object
 }
 
-func byText(shown []prover.Shown) map[string]string {
+func byText(shown []explain.Shown) map[string]string {
 	values := map[string]string{}
 	for _, item := range shown {
 		values[item.Text] = item.Value

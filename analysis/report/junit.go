@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/numprove/numprove/analysis"
+	"github.com/numprove/numprove/analysis/engine"
 	"github.com/numprove/numprove/source"
 )
 
@@ -66,10 +66,11 @@ func (c *junitCounts) count(test junitCase) {
 }
 
 // Add takes in a report as a suite, with a case for each verdict and each error.
-func (j *JUnit) Add(report *analysis.Report) {
+func (j *JUnit) Add(report *engine.Report) {
 	suite := junitSuite{Name: cmp.Or(report.Path(), "numprove")}
 	add := func(test junitCase, span source.Span) {
-		if test.Class = suite.Name; inlineOwner(report, span) == "" {
+		test.Class = suite.Name
+		if inlineOwner(report, span) == "" {
 			test.File, test.Line = placeOf(span).File, span.Line()
 		}
 		suite.Cases = append(suite.Cases, test)
@@ -91,13 +92,13 @@ func (j *JUnit) Add(report *analysis.Report) {
 	j.suites = append(j.suites, suite)
 }
 
-func junitCaseOf(verdict analysis.Verdict) junitCase {
+func junitCaseOf(verdict engine.Verdict) junitCase {
 	test := junitCase{Name: verdict.Name, Time: seconds(verdict.Duration)}
-	if verdict.Grade() == analysis.Passed {
+	if verdict.Grade() == engine.Passed {
 		return test
 	}
 	fault := &junitFault{verdict.Label(), verdict.Summary().String(), strings.Join(Style{}.explain(verdict), "\n")}
-	if verdict.Grade() == analysis.Refused {
+	if verdict.Grade() == engine.Refused {
 		test.Error = fault
 	} else {
 		test.Failure = fault

@@ -6,20 +6,21 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/numprove/numprove/analysis"
+	"github.com/numprove/numprove/analysis/engine"
+	"github.com/numprove/numprove/prover"
 )
 
 // lensNames is how many scripts a lens names for one status.
 const lensNames = 3
 
 // Lens sums up, on one line, the verdicts of one property for all its scripts.
-func Lens(verdicts []analysis.Verdict) string {
+func Lens(verdicts []engine.Verdict) string {
 	verdicts = slices.Clone(verdicts)
-	slices.SortStableFunc(verdicts, func(a, b analysis.Verdict) int {
+	slices.SortStableFunc(verdicts, func(a, b engine.Verdict) int {
 		return cmp.Or(cmp.Compare(urgency[worst(b)], urgency[worst(a)]), cmp.Compare(lensLabel(a), lensLabel(b)))
 	})
 	mark := marks[worst(verdicts[0])].symbol
-	if verdicts[0].Status == analysis.Pending {
+	if verdicts[0].Status() == prover.Pending {
 		mark = "…"
 	}
 	if len(verdicts) == 1 {
@@ -36,9 +37,9 @@ func Lens(verdicts []analysis.Verdict) string {
 	return mark + " " + printable(strings.Join(parts, " · "))
 }
 
-var urgency = map[analysis.Grade]int{analysis.Inconclusive: 1, analysis.Refused: 2, analysis.Failed: 3}
+var urgency = map[engine.Grade]int{engine.Inconclusive: 1, engine.Refused: 2, engine.Failed: 3}
 
-func worst(verdict analysis.Verdict) (grade analysis.Grade) {
+func worst(verdict engine.Verdict) (grade engine.Grade) {
 	for _, part := range verdict.WithUnprovedSteps() {
 		if urgency[part.Grade()] > urgency[grade] {
 			grade = part.Grade()
@@ -47,7 +48,7 @@ func worst(verdict analysis.Verdict) (grade analysis.Grade) {
 	return grade
 }
 
-func lensLabel(verdict analysis.Verdict) string {
+func lensLabel(verdict engine.Verdict) string {
 	switch unproved := len(verdict.WithUnprovedSteps()) - 1; unproved {
 	case 0:
 		return verdict.Label()
@@ -60,7 +61,7 @@ func lensLabel(verdict analysis.Verdict) string {
 
 // subjects names a few scripts, and counts many. Among the verdicts of an
 // invariant, the one with no script is about the empty ledger.
-func subjects(verdicts []analysis.Verdict) string {
+func subjects(verdicts []engine.Verdict) string {
 	var scripts, parts []string
 	for _, verdict := range verdicts {
 		if verdict.Script == "" {

@@ -6,13 +6,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/numprove/numprove/analysis"
-	"github.com/numprove/numprove/prover"
+	"github.com/numprove/numprove/analysis/engine"
+	"github.com/numprove/numprove/analysis/workspace"
+	"github.com/numprove/numprove/prover/explain"
 	"github.com/numprove/numprove/prover/replay"
 )
 
 // Markdown sets a hover. Lists run along the line, since a hover is wide and short.
-func Markdown(hover analysis.Hover) string {
+func Markdown(hover workspace.Hover) string {
 	if hover.Quantifier != nil {
 		return describeQuantifier(hover.Quantifier).Render(escapeMarkdown, codeSpan)
 	}
@@ -29,10 +30,10 @@ func Markdown(hover analysis.Hover) string {
 		if verdict.Candidate != nil {
 			blocks = append(append(blocks, "**Candidate.** "+candidateCaveat), markdownExample(verdict.Candidate)...)
 		}
-		for _, warning := range verdict.Warnings {
+		for _, warning := range verdict.Doubts() {
 			blocks = append(blocks, "**Warning:** "+escapeMarkdown(warning))
 		}
-		if verdict.Example != nil || verdict.Grade() == analysis.Passed {
+		if verdict.Example != nil || verdict.Grade() == engine.Passed {
 			blocks = append(blocks, "*Checked against the "+verdict.Runtime+"*")
 		}
 		sections = append(sections, strings.Join(blocks, "\n\n"))
@@ -40,7 +41,7 @@ func Markdown(hover analysis.Hover) string {
 	return strings.Join(sections, "\n\n---\n\n")
 }
 
-func markdownExample(example *prover.Example) []string {
+func markdownExample(example *explain.Example) []string {
 	var blocks []string
 	if example.Note != "" {
 		blocks = []string{escapeMarkdown(example.Note)}
@@ -58,7 +59,7 @@ func markdownExample(example *prover.Example) []string {
 	return append(blocks, markdownValues("Values", example.Parts)...)
 }
 
-func markdownInput(example *prover.Example) []string {
+func markdownInput(example *explain.Example) []string {
 	return slices.Concat(
 		markdownValues("Variables", example.Variables),
 		markdownValues("Functions", example.Functions),
@@ -68,7 +69,7 @@ func markdownInput(example *prover.Example) []string {
 
 func markdownOutcome(outcome replay.Outcome) []string {
 	if failure := outcome.Failure; failure != nil {
-		return []string{"**The script " + analysis.DescribeFailure(failure) + ":** " + codeSpan(failure.Message)}
+		return []string{"**The script " + engine.DescribeFailure(failure) + ":** " + codeSpan(failure.Message)}
 	}
 	if len(outcome.Postings) == 0 {
 		return []string{"**The script succeeds** with no postings."}
@@ -76,7 +77,7 @@ func markdownOutcome(outcome replay.Outcome) []string {
 	return markdownList("Postings", describePostings(outcome.Postings))
 }
 
-func markdownStep(number int, step prover.StepExample) string {
+func markdownStep(number int, step explain.StepExample) string {
 	lines := []string{fmt.Sprintf("**Step %d:** %s", number, codeSpan(stepName(step)))}
 	lines = slices.Concat(lines, markdownValues("Variables", step.Variables), markdownOutcome(step.Outcome))
 	return strings.Join(lines, "\n- ")
@@ -95,7 +96,7 @@ func markdownList(title string, items []string) []string {
 	return []string{strings.TrimSpace("**" + title + ":** " + strings.Join(spans, ", ") + " " + more)}
 }
 
-func markdownValues(title string, shown []prover.Shown) []string {
+func markdownValues(title string, shown []explain.Shown) []string {
 	var items []string
 	for _, item := range shown {
 		items = append(items, item.Text+" = "+item.Value)

@@ -6,20 +6,21 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/numprove/numprove/analysis"
+	"github.com/numprove/numprove/analysis/engine"
+	"github.com/numprove/numprove/analysis/mutate"
 	"github.com/numprove/numprove/source"
 )
 
 // Mutation sets the unnoticed and undecided mutants of a subject for a terminal, and counts them all.
-func (s Style) Mutation(mutation *analysis.Mutation) string {
+func (s Style) Mutation(mutation *mutate.Mutation) string {
 	var lines []string
 	for _, m := range listed(mutation) {
 		lines = append(append(lines, s.mutant(m)...), "")
 	}
 	var counts []string
-	for _, fate := range fates {
-		if count := mutation.Count(fate); count > 0 {
-			counts = append(counts, fmt.Sprintf("%d %s", count, fate))
+	for _, status := range fates {
+		if count := mutation.Count(status); count > 0 {
+			counts = append(counts, fmt.Sprintf("%d %s", count, status))
 		}
 	}
 	mark := marks[mutation.Grade]
@@ -27,21 +28,21 @@ func (s Style) Mutation(mutation *analysis.Mutation) string {
 	return strings.Join(lines, "\n") + "\n"
 }
 
-var fates = []analysis.Fate{analysis.Noticed, analysis.Unnoticed, analysis.Equivalent, analysis.Undecided}
+var fates = []mutate.Status{mutate.Noticed, mutate.Unnoticed, mutate.Equivalent, mutate.Undecided}
 
-func listed(mutation *analysis.Mutation) []analysis.Mutant {
-	return slices.DeleteFunc(slices.Clone(mutation.Mutants), func(m analysis.Mutant) bool {
-		return m.Fate == analysis.Noticed || m.Fate == analysis.Equivalent
+func listed(mutation *mutate.Mutation) []mutate.Mutant {
+	return slices.DeleteFunc(slices.Clone(mutation.Mutants), func(m mutate.Mutant) bool {
+		return m.Status == mutate.Noticed || m.Status == mutate.Equivalent
 	})
 }
 
-func (s Style) mutant(m analysis.Mutant) []string {
+func (s Style) mutant(m mutate.Mutant) []string {
 	place := m.Span.Location() + ":"
 	if m.Script != "" {
 		m.Title += " in " + m.Script
 	}
-	color := marks[analysis.Verdict{Result: m.Result}.Grade()].color
-	lines := []string{s.paint(bold, printable(place)) + " " + s.paint(color, string(m.Fate)+":") + " " + oneLine(m.Title)}
+	color := marks[engine.Verdict{Result: m.Result}.Grade()].color
+	lines := []string{s.paint(bold, printable(place)) + " " + s.paint(color, string(m.Status)+":") + " " + oneLine(m.Title)}
 	removed, added := changedLines(m.Edit)
 	for _, line := range removed {
 		lines = append(lines, s.paint(red, "  - "+printable(clip(line))))
@@ -49,11 +50,11 @@ func (s Style) mutant(m analysis.Mutant) []string {
 	for _, line := range added {
 		lines = append(lines, s.paint(green, "  + "+printable(clip(line))))
 	}
-	if m.Example == nil {
-		return append(lines, "  "+oneLine(m.Reason))
+	if m.Result.Example == nil {
+		return append(lines, "  "+oneLine(m.Result.Reason))
 	}
-	for _, line := range slices.Concat([]string{oneLine(m.Example.Note)}, s.input(m.Example),
-		s.section("Results", s.table(resultTable(m.Example))), s.section("Balances", s.table(historyTable(m.Example)))) {
+	for _, line := range slices.Concat([]string{oneLine(m.Result.Example.Note)}, s.input(m.Result.Example),
+		s.section("Results", s.table(resultTable(m.Result.Example))), s.section("Balances", s.table(historyTable(m.Result.Example)))) {
 		if line != "" {
 			lines = append(lines, "  "+line)
 		}
@@ -80,7 +81,8 @@ func changedLines(edit source.Edit) (removed, added []string) {
 
 func filledLines(text string) (lines []string) {
 	for line := range strings.Lines(strings.TrimPrefix(text, source.ByteOrderMark)) {
-		if line = strings.TrimSpace(line); line != "" {
+		line = strings.TrimSpace(line)
+		if line != "" {
 			lines = append(lines, line)
 		}
 	}
@@ -89,12 +91,12 @@ func filledLines(text string) (lines []string) {
 
 type jsonMutation struct {
 	Path    string                `json:"path"`
-	Counts  map[analysis.Fate]int `json:"counts"`
+	Counts  map[mutate.Status]int `json:"counts"`
 	Mutants []jsonMutant          `json:"mutants"`
 }
 
 type jsonMutant struct {
-	Status analysis.Fate `json:"status"`
+	Status mutate.Status `json:"status"`
 	Kind   string        `json:"kind"`
 	Title  string        `json:"title"`
 	Script string        `json:"script,omitempty"`
@@ -107,20 +109,20 @@ type jsonMutant struct {
 }
 
 // MutationJSON writes what Mutation sets as an object on one line.
-func MutationJSON(out io.Writer, mutation *analysis.Mutation) error {
-	object := jsonMutation{Path: mutation.Path, Counts: map[analysis.Fate]int{}, Mutants: []jsonMutant{}}
-	for _, fate := range fates {
-		object.Counts[fate] = mutation.Count(fate)
+func MutationJSON(out io.Writer, mutation *mutate.Mutation) error {
+	object := jsonMutation{Path: mutation.Path, Counts: map[mutate.Status]int{}, Mutants: []jsonMutant{}}
+	for _, status := range fates {
+		object.Counts[status] = mutation.Count(status)
 	}
 	for _, m := range listed(mutation) {
 		removed, added := changedLines(m.Edit)
 		mutant := jsonMutant{
-			Status: m.Fate, Kind: string(m.Kind), Title: m.Title, Script: m.Script, jsonPlace: placeOf(m.Span),
-			Removed: orEmpty(removed), Added: orEmpty(added), Reason: m.Reason,
+			Status: m.Status, Kind: string(m.Kind), Title: m.Title, Script: m.Script, jsonPlace: placeOf(m.Span),
+			Removed: orEmpty(removed), Added: orEmpty(added), Reason: m.Result.Reason,
 		}
-		if m.Example != nil {
-			example := exampleOf(m.Example, "")
-			mutant.Summary, mutant.Example = m.Example.Note, &jsonDifference{example.Input, example.Functions, example.Steps}
+		if m.Result.Example != nil {
+			example := exampleOf(m.Result.Example, "")
+			mutant.Summary, mutant.Example = m.Result.Example.Note, &jsonDifference{example.Input, example.Functions, example.Steps}
 		}
 		object.Mutants = append(object.Mutants, mutant)
 	}

@@ -3,16 +3,17 @@ package report
 import (
 	"strings"
 
-	"github.com/numprove/numprove/analysis"
+	"github.com/numprove/numprove/analysis/engine"
+	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover"
-	"github.com/numprove/numprove/prover/trigger"
+	"github.com/numprove/numprove/prover/kernel/trigger"
 )
 
 // candidateCaveat goes before an input that must not be taken for a counterexample.
 const candidateCaveat = "The solver proposed this input. It is not a counterexample: it may break an assumption."
 
-func describeQuantifier(quantifier *trigger.Quantifier) analysis.Sentence {
-	s := analysis.Sentence{}.Say("Quantifier ").Quote(quantifier.ID)
+func describeQuantifier(quantifier *trigger.Quantifier) engine.Sentence {
+	s := engine.Sentence{}.Say("Quantifier ").Quote(quantifier.ID)
 	switch {
 	case len(quantifier.Triggers) == 0:
 		s = s.Say(" has no trigger: write one, or assert the instances that a proof needs")
@@ -22,7 +23,7 @@ func describeQuantifier(quantifier *trigger.Quantifier) analysis.Sentence {
 		s = s.Say(". Written triggers:")
 	}
 	for _, terms := range quantifier.Triggers {
-		s = s.Say(" ").Quote("#![trigger " + strings.Join(trigger.Texts(terms), ", ") + "]")
+		s = s.Say(" ").Quote("#![trigger " + strings.Join(props.Texts(terms), ", ") + "]")
 	}
 	for i, shape := range quantifier.Expr.Blocks {
 		if i == 0 {
@@ -33,8 +34,8 @@ func describeQuantifier(quantifier *trigger.Quantifier) analysis.Sentence {
 	return s.Say(".")
 }
 
-func describeLoop(loop prover.Loop) analysis.Sentence {
-	s := analysis.Sentence{}.Say("Matching loop in ").Quote(loop.ID).Say(": ")
+func describeLoop(loop prover.Loop) engine.Sentence {
+	s := engine.Sentence{}.Say("Matching loop in ").Quote(loop.ID).Say(": ")
 	for _, term := range loop.Chain {
 		s = s.Quote(term).Say(" → ")
 	}

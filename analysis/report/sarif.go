@@ -9,7 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/numprove/numprove/analysis"
+	"github.com/numprove/numprove/analysis/engine"
+	"github.com/numprove/numprove/prover/checks"
 	"github.com/numprove/numprove/source"
 )
 
@@ -81,18 +82,11 @@ var ruleDescriptions = map[string]string{
 	"impossible":     "No input satisfies a find",
 	"unknown":        "A property was neither proved nor refuted",
 	"vacuous":        "A property holds only because its premise never does",
-	"undecided":      "A check for vacuity or for contradictions was not decided",
-
-	"never-succeeds":          "The script fails on every input",
-	"dead-clause":             "A source or a destination can never move money",
-	"zero-share-paid":         "A share of 0% still receives rounding",
-	"overdraft-limit-escaped": "An account can end below its overdraft limit",
-	"off-chart":               "An account may be outside the chart of accounts",
-	"caller-picks-world":      "The caller can name @world as a source",
+	"undecided":      "A check was not decided, or a proof rests on an invariant that is not proved",
 }
 
 // Add takes in a report's problems, findings and the verdicts that need attention.
-func (s *SARIF) Add(report *analysis.Report) {
+func (s *SARIF) Add(report *engine.Report) {
 	if s.seen == nil {
 		s.seen = map[[3]string]bool{}
 	}
@@ -114,10 +108,13 @@ func (s *SARIF) Refuse(err error) {
 	s.errors = append(s.errors, sarifNotification{"error", sarifText{err.Error()}})
 }
 
-func (s *SARIF) result(report *analysis.Report, d source.Diagnostic) sarifResult {
+func (s *SARIF) result(report *engine.Report, d source.Diagnostic) sarifResult {
 	rule := slices.IndexFunc(s.rules, func(r sarifRule) bool { return r.ID == d.Code })
 	if rule < 0 {
 		description := cmp.Or(ruleDescriptions[d.Code], strings.ReplaceAll(d.Code, "-", " "))
+		if at := slices.IndexFunc(checks.All, func(check *checks.Check) bool { return check.ID == d.Code }); at >= 0 {
+			description = strings.ToUpper(checks.All[at].Doc[:1]) + checks.All[at].Doc[1:]
+		}
 		rule, s.rules = len(s.rules), append(s.rules, sarifRule{d.Code, sarifText{description}})
 	}
 	result := sarifResult{RuleID: d.Code, RuleIndex: rule, sarifNotification: sarifNotification{sarifLevels[d.Severity], sarifMessage(d.Message)}}
@@ -143,14 +140,14 @@ func sarifMessage(text string) sarifText {
 }
 
 // inlineOwner gives the file that stands for a property from the command line, or "".
-func inlineOwner(report *analysis.Report, span source.Span) string {
+func inlineOwner(report *engine.Report, span source.Span) string {
 	if slices.Contains(report.Inline, span.File) {
 		return report.Path()
 	}
 	return ""
 }
 
-func (s *SARIF) location(report *analysis.Report, span source.Span) (location sarifLocation) {
+func (s *SARIF) location(report *engine.Report, span source.Span) (location sarifLocation) {
 	if owner := inlineOwner(report, span); owner != "" {
 		location.Physical.Artifact = s.artifact(owner)
 		return location

@@ -1,6 +1,6 @@
 package report
 
-import "github.com/numprove/numprove/analysis"
+import "github.com/numprove/numprove/analysis/engine"
 
 // Style says whether terminal text is coloured.
 type Style struct{ Color bool }
@@ -23,16 +23,16 @@ func (s Style) paint(color, text string) string {
 }
 
 // sentence marks source text by colour, or without it by backticks.
-func (s Style) sentence(sentence analysis.Sentence) string {
+func (s Style) sentence(sentence engine.Sentence) string {
 	if !s.Color {
 		return oneLine(sentence.String())
 	}
 	return sentence.Render(oneLine, func(code string) string { return s.paint(cyan, oneLine(code)) })
 }
 
-var marks = map[analysis.Grade]struct{ symbol, color string }{
-	analysis.Passed:       {"✓", green},
-	analysis.Failed:       {"✗", red},
-	analysis.Inconclusive: {"?", yellow},
-	analysis.Refused:      {"!", red},
+var marks = map[engine.Grade]struct{ symbol, color string }{
+	engine.Passed:       {"✓", green},
+	engine.Failed:       {"✗", red},
+	engine.Inconclusive: {"?", yellow},
+	engine.Refused:      {"!", red},
 }

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/numprove/numprove/prover"
+	"github.com/numprove/numprove/prover/explain"
 	"github.com/numprove/numprove/prover/replay"
 )
 
@@ -42,7 +42,7 @@ func balanceTable(changes []replay.Change) table {
 }
 
 // historyTable has the balances at the start and after each step.
-func historyTable(example *prover.Example) table {
+func historyTable(example *explain.Example) table {
 	titles := []string{"Start"}
 	for _, step := range example.Steps {
 		titles = append(titles, "After "+cmp.Or(step.Label, step.Script))
@@ -104,7 +104,8 @@ func markdownTable(t table, escape func(string) string) []string {
 	rule := make([]string, len(t.header))
 	for column, title := range cells[0] {
 		dashes := strings.Repeat("-", utf8.RuneCountInString(title)-1)
-		if rule[column] = ":" + dashes; t.isNumber(column) {
+		rule[column] = ":" + dashes
+		if t.isNumber(column) {
 			rule[column] = dashes + ":"
 		}
 	}

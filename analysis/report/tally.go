@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/numprove/numprove/analysis"
+	"github.com/numprove/numprove/analysis/engine"
 	"github.com/numprove/numprove/prover"
 )
 
@@ -20,12 +20,12 @@ type Tally struct {
 
 type tallied struct {
 	label string
-	grade analysis.Grade
+	grade engine.Grade
 	count int
 }
 
 // Add counts a report's verdicts.
-func (t *Tally) Add(report *analysis.Report) {
+func (t *Tally) Add(report *engine.Report) {
 	if report.Runtime != "" && !slices.Contains(t.runtimes, report.Runtime) {
 		t.runtimes = append(t.runtimes, report.Runtime)
 	}
@@ -38,7 +38,7 @@ func (t *Tally) Add(report *analysis.Report) {
 	}
 }
 
-func (t *Tally) count(label string, grade analysis.Grade) {
+func (t *Tally) count(label string, grade engine.Grade) {
 	i := slices.IndexFunc(t.kinds, func(kind tallied) bool { return kind.label == label })
 	if i < 0 {
 		i, t.kinds = len(t.kinds), append(t.kinds, tallied{label: label, grade: grade})

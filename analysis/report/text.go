@@ -8,8 +8,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/numprove/numprove/analysis"
-	"github.com/numprove/numprove/prover"
+	"github.com/numprove/numprove/analysis/engine"
+	"github.com/numprove/numprove/analysis/workspace"
+	"github.com/numprove/numprove/prover/explain"
 	"github.com/numprove/numprove/prover/replay"
 	"github.com/numprove/numprove/source"
 )
@@ -18,7 +19,7 @@ import (
 type Fixes map[string][]source.Fix
 
 // Text sets one report for a terminal.
-func (s Style) Text(report *analysis.Report, fixes Fixes) string {
+func (s Style) Text(report *engine.Report, fixes Fixes) string {
 	var out strings.Builder
 	out.WriteString(s.paint(bold, printable(report.Path())))
 	if report.Script != nil && report.Props != nil {
@@ -31,17 +32,17 @@ func (s Style) Text(report *analysis.Report, fixes Fixes) string {
 	for _, f := range report.Findings {
 		s.finding(&out, f)
 	}
-	var verdicts []analysis.Verdict
+	var verdicts []engine.Verdict
 	for _, verdict := range report.Verdicts {
 		verdicts = append(verdicts, verdict.WithUnprovedSteps()...)
 	}
 	for i, verdict := range verdicts {
-		mark, status := marks[verdict.Grade()], string(verdict.Status)
+		mark, status := marks[verdict.Grade()], string(verdict.Status())
 		if verdict.Vacuous {
 			status += " (vacuous)"
 		}
 		fmt.Fprintf(&out, "  %s %s: %s\n", s.paint(mark.color, mark.symbol), printable(verdict.Name), s.paint(mark.color, status))
-		if verdict.Grade() == analysis.Passed && verdict.Example == nil && len(verdict.Warnings)+len(verdict.Relies) == 0 {
+		if verdict.Grade() == engine.Passed && verdict.Example == nil && len(verdict.Doubts())+len(verdict.Relies) == 0 {
 			continue
 		}
 		lines := []string{s.paint(faint, printable(verdict.Property.Location()+": "+verdict.Property.Formula.String()))}
@@ -61,12 +62,12 @@ func (s Style) Text(report *analysis.Report, fixes Fixes) string {
 }
 
 // finding keeps a hint to one line.
-func (s Style) finding(out *strings.Builder, f analysis.Finding) {
-	if f.IsHint() {
-		fmt.Fprintf(out, "  %s\n", s.paint(faint, fmt.Sprintf("· hint at %s: %s (%s)", printable(filepath.Base(f.Span.Location())), oneLine(f.Message), f.Check)))
+func (s Style) finding(out *strings.Builder, f engine.Finding) {
+	if f.Severity == source.Hint {
+		fmt.Fprintf(out, "  %s\n", s.paint(faint, fmt.Sprintf("· hint at %s: %s (%s)", printable(filepath.Base(f.Span.Location())), oneLine(f.Message), f.ID)))
 		return
 	}
-	fmt.Fprintf(out, "  %s %s: %s\n", s.paint(yellow, "!"), s.paint(yellow, f.Check), oneLine(f.Message))
+	fmt.Fprintf(out, "  %s %s: %s\n", s.paint(yellow, "!"), s.paint(yellow, f.ID), oneLine(f.Message))
 	lines := []string{s.paint(faint, printable(f.Span.Location()))}
 	if f.Example != nil {
 		lines = append(lines, s.example(f.Example)...)
@@ -77,7 +78,7 @@ func (s Style) finding(out *strings.Builder, f analysis.Finding) {
 }
 
 // Plain sets a hover for an editor that shows no Markdown.
-func Plain(hover analysis.Hover) string {
+func Plain(hover workspace.Hover) string {
 	if hover.Quantifier != nil {
 		return Style{}.sentence(describeQuantifier(hover.Quantifier))
 	}
@@ -88,13 +89,13 @@ func Plain(hover analysis.Hover) string {
 	return strings.Join(sections, "\n\n")
 }
 
-func (s Style) explain(verdict analysis.Verdict) []string {
+func (s Style) explain(verdict engine.Verdict) []string {
 	lines := []string{s.sentence(verdict.Summary())}
-	for _, warning := range verdict.Warnings {
+	for _, warning := range verdict.Doubts() {
 		lines = append(lines, s.paint(yellow, "warning: ")+oneLine(warning))
 	}
 	for _, assumption := range verdict.Relies {
-		lines = append(lines, s.sentence(analysis.Sentence{}.Say(reliesCaveat+": ").Quote(assumption)))
+		lines = append(lines, s.sentence(engine.Sentence{}.Say(reliesCaveat+": ").Quote(assumption)))
 	}
 	for _, loop := range verdict.Loops {
 		lines = append(lines, s.sentence(describeLoop(loop)))
@@ -108,7 +109,7 @@ func (s Style) explain(verdict analysis.Verdict) []string {
 	return lines
 }
 
-func (s Style) example(example *prover.Example) []string {
+func (s Style) example(example *explain.Example) []string {
 	var lines []string
 	if example.Note != "" {
 		lines = []string{oneLine(example.Note)}
@@ -126,7 +127,7 @@ func (s Style) example(example *prover.Example) []string {
 	return append(lines, s.section("Values", equations(example.Parts))...)
 }
 
-func (s Style) input(example *prover.Example) []string {
+func (s Style) input(example *explain.Example) []string {
 	return slices.Concat(
 		s.section("Variables", equations(example.Variables)),
 		s.section("Functions", equations(example.Functions)),
@@ -134,10 +135,10 @@ func (s Style) input(example *prover.Example) []string {
 	)
 }
 
-func (s Style) step(number int, step prover.StepExample) []string {
+func (s Style) step(number int, step explain.StepExample) []string {
 	title, rows := fmt.Sprintf("Step %d: %s ", number, printable(stepName(step))), equations(step.Variables)
 	if failure := step.Outcome.Failure; failure != nil {
-		return s.section(title+analysis.DescribeFailure(failure), append(rows, oneLine(failure.Message)))
+		return s.section(title+engine.DescribeFailure(failure), append(rows, oneLine(failure.Message)))
 	}
 	if len(step.Outcome.Postings) == 0 {
 		rows = append(rows, "no postings")
@@ -158,7 +159,7 @@ func (s Style) section(title string, rows []string) []string {
 	return lines
 }
 
-func equations(shown []prover.Shown) []string {
+func equations(shown []explain.Shown) []string {
 	width := 0
 	for _, item := range shown {
 		width = max(width, utf8.RuneCountInString(oneLine(item.Text)))
@@ -172,7 +173,7 @@ func equations(shown []prover.Shown) []string {
 
 func (s Style) outcome(outcome replay.Outcome) []string {
 	if failure := outcome.Failure; failure != nil {
-		return s.section("The script "+analysis.DescribeFailure(failure), []string{oneLine(failure.Message)})
+		return s.section("The script "+engine.DescribeFailure(failure), []string{oneLine(failure.Message)})
 	}
 	if len(outcome.Postings) == 0 {
 		return s.section("Postings", []string{"none, and the script succeeds"})

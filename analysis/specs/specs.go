@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/numprove/numprove/prover/num"
+	"github.com/numprove/numprove/prover/kernel/num"
 	"github.com/numprove/numprove/prover/replay"
 	"github.com/numprove/numprove/script"
 	"github.com/numprove/numprove/source"

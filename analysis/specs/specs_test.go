@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/numprove/numprove/prover/num"
+	"github.com/numprove/numprove/prover/kernel/num"
 	"github.com/numprove/numprove/prover/replay"
 	"github.com/numprove/numprove/script"
 	"github.com/numprove/numprove/source"

@@ -7,7 +7,9 @@ import (
 	"io"
 	"os"
 
-	"github.com/numprove/numprove/analysis"
+	"github.com/numprove/numprove/analysis/engine"
+	"github.com/numprove/numprove/analysis/fix"
+	"github.com/numprove/numprove/analysis/project"
 	"github.com/numprove/numprove/analysis/report"
 	"github.com/numprove/numprove/source"
 )
@@ -20,7 +22,7 @@ var errNoProperties = errors.New("no properties found: write them in x.num.props
 
 // checked is all that was found about one target.
 type checked struct {
-	report  analysis.Report
+	report  engine.Report
 	fixes   report.Fixes
 	queries []string
 	errs    []error
@@ -28,7 +30,7 @@ type checked struct {
 
 // document is a format that covers the whole run, and is written at its end.
 type document interface {
-	Add(*analysis.Report)
+	Add(*engine.Report)
 	Refuse(error)
 	Write(io.Writer) error
 }
@@ -53,22 +55,22 @@ type batch struct {
 	document    document
 	tally       report.Tally
 	printed     bool
-	grade       analysis.Grade
+	grade       engine.Grade
 }
 
-func proveAll(ctx context.Context, paths []string, flags *proveFlags) (analysis.Grade, error) {
+func proveAll(ctx context.Context, paths []string, flags *proveFlags) (engine.Grade, error) {
 	ctx, cancel := context.WithCancel(ctx)
-	engine := analysis.NewEngine(flags.Options)
-	defer engine.Close()
+	e := engine.New(flags.Options)
+	defer e.Close()
 	defer cancel()
 
 	b := batch{proveFlags: flags, out: styleFor(os.Stdout), errOut: styleFor(os.Stderr), queries: queryFolder{path: flags.emitSMT}}
 	var err error
 	if b.document, err = documentFor(flags.output); err != nil {
-		return analysis.Refused, err
+		return engine.Refused, err
 	}
-	b.complain(engine.Start())
-	targets, errs := analysis.Discover(paths, flags.Selection)
+	b.complain(e.Start())
+	targets, errs := project.Discover(paths, flags.Selection)
 	b.complain(errs...)
 
 	bar := newBar(len(targets))
@@ -79,7 +81,7 @@ func proveAll(ctx context.Context, paths []string, flags *proveFlags) (analysis.
 			result := make(chan checked, 1)
 			select {
 			case inOrder <- result:
-				go func() { result <- checkTarget(ctx, engine, target, -i, flags, &bar.targets[i]) }()
+				go func() { result <- checkTarget(ctx, e, target, -i, flags, &bar.targets[i]) }()
 			case <-ctx.Done():
 				return
 			}
@@ -97,9 +99,9 @@ func proveAll(ctx context.Context, paths []string, flags *proveFlags) (analysis.
 	return b.finish()
 }
 
-func checkTarget(ctx context.Context, engine *analysis.Engine, target analysis.Target, priority int, flags *proveFlags, progress *targetProgress) checked {
+func checkTarget(ctx context.Context, e *engine.Engine, target project.Target, priority int, flags *proveFlags, progress *targetProgress) checked {
 	defer progress.finished.Store(true)
-	check := engine.Load(target.Read())
+	check := e.Load(target.Read())
 	progress.properties.Store(int64(len(check.Report().Verdicts)))
 	check.Prove(ctx, priority, func() { progress.decided.Add(1) })
 	found := checked{report: check.Report(), fixes: report.Fixes{}}
@@ -110,7 +112,7 @@ func checkTarget(ctx context.Context, engine *analysis.Engine, target analysis.T
 	}
 	if flags.suggest {
 		for _, verdict := range found.report.Verdicts {
-			found.fixes[verdict.Name], err = check.Fixes(ctx, verdict)
+			found.fixes[verdict.Name], err = fix.Find(ctx, check, verdict)
 			found.errs = append(found.errs, err)
 		}
 	}
@@ -121,7 +123,7 @@ func checkTarget(ctx context.Context, engine *analysis.Engine, target analysis.T
 func (b *batch) complain(errs ...error) {
 	for _, err := range errs {
 		if err != nil {
-			b.grade = analysis.Refused
+			b.grade = engine.Refused
 			fmt.Fprint(os.Stderr, b.errOut.Error(err))
 			if b.document != nil {
 				b.document.Refuse(err)
@@ -163,12 +165,12 @@ func (b *batch) print(found *checked) error {
 	return nil
 }
 
-func (b *batch) finish() (grade analysis.Grade, err error) {
+func (b *batch) finish() (grade engine.Grade, err error) {
 	if b.printed && b.output == "text" {
 		_, err = fmt.Print(b.out.Tally(&b.tally))
 	}
-	if b.tally.Properties == 0 && b.grade != analysis.Refused {
-		b.grade = analysis.Inconclusive
+	if b.tally.Properties == 0 && b.grade != engine.Refused {
+		b.grade = engine.Inconclusive
 		fmt.Fprint(os.Stderr, b.errOut.Diagnostic(source.Diagnostic{Severity: source.Warning, Message: errNoProperties.Error()}))
 		if b.document != nil {
 			b.document.Refuse(errNoProperties)

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/spf13/cobra"
-
-	"github.com/numprove/numprove/analysis"
+	"github.com/numprove/numprove/analysis/diff"
+	"github.com/numprove/numprove/analysis/engine"
 	"github.com/numprove/numprove/analysis/report"
+	"github.com/spf13/cobra"
 )
 
 func diffCommand(exitCode *int) *cobra.Command {
@@ -33,9 +33,9 @@ The exit code is:
 			if err := f.validate(paths); err != nil {
 				return err
 			}
-			engine := analysis.NewEngine(f.Options)
-			defer engine.Close()
-			comparison, err := engine.Diff(command.Context(), paths[0], paths[1], f.Props)
+			e := engine.New(f.Options)
+			defer e.Close()
+			comparison, err := diff.Files(command.Context(), e, paths[0], paths[1], f.Props)
 			if err != nil {
 				return err
 			}

@@ -14,7 +14,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/numprove/numprove/prover/solver"
+	"github.com/numprove/numprove/prover/kernel/solver"
 )
 
 const (

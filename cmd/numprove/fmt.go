@@ -6,9 +6,9 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/numprove/numprove/analysis/engine"
+	"github.com/numprove/numprove/analysis/project"
 	"github.com/spf13/cobra"
-
-	"github.com/numprove/numprove/analysis"
 )
 
 func fmtCommand(exitCode *int) *cobra.Command {
@@ -28,12 +28,12 @@ The exit code is the highest of:
 			if len(paths) == 0 {
 				return errors.New("name a .props file or a folder to format")
 			}
-			files, errs := analysis.DiscoverProperties(paths)
+			files, errs := project.DiscoverProperties(paths)
 			for _, path := range files {
 				if err := command.Context().Err(); err != nil {
 					return err
 				}
-				text, changed, err := analysis.Formatted(path)
+				text, changed, err := project.Formatted(path)
 				if changed && !check {
 					if err = replaceFile(path, text); err != nil {
 						err = fmt.Errorf("cannot write %s: %w", path, err)
@@ -44,12 +44,12 @@ The exit code is the highest of:
 				} else if changed {
 					fmt.Println(path)
 					if check {
-						*exitCode = int(analysis.Failed)
+						*exitCode = int(engine.Failed)
 					}
 				}
 			}
 			for _, err := range errs {
-				*exitCode = int(analysis.Refused)
+				*exitCode = int(engine.Refused)
 				fmt.Fprint(os.Stderr, styleFor(os.Stderr).Error(err))
 			}
 			return nil

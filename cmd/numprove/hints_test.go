@@ -9,7 +9,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/numprove/numprove/analysis"
+	"github.com/numprove/numprove/analysis/engine"
+	"github.com/numprove/numprove/analysis/fix"
+	"github.com/numprove/numprove/analysis/project"
 	"github.com/numprove/numprove/prover"
 	"github.com/numprove/numprove/source"
 )
@@ -40,9 +42,9 @@ func provedAfresh(t *testing.T, script string, props *source.File, name string) 
 }
 
 func TestFixesRestoreRemovedHints(t *testing.T) {
-	engine := analysis.NewEngine(analysis.Options{})
-	defer engine.Close()
-	targets, errs := analysis.Discover([]string{"../../examples/hints"}, analysis.Selection{})
+	e := engine.New(engine.Options{})
+	defer e.Close()
+	targets, errs := project.Discover([]string{"../../examples/hints"}, project.Selection{})
 	if len(errs) > 0 {
 		t.Fatal(errs)
 	}
@@ -52,15 +54,15 @@ func TestFixesRestoreRemovedHints(t *testing.T) {
 		for _, text := range withoutEachHint(subject.Props.Text) {
 			removed++
 			subject.Props = source.NewFile(subject.Props.Path, text)
-			check := engine.Load(subject)
+			check := e.Load(subject)
 			check.Prove(t.Context(), 0, func() {})
 			report := check.Report()
-			if report.Grade() == analysis.Refused || report.Grade() == analysis.Failed {
+			if report.Grade() == engine.Refused || report.Grade() == engine.Failed {
 				t.Errorf("without a hint, this is refused or refuted:\n%s", text)
 			}
-			for _, verdict := range slices.DeleteFunc(report.Verdicts, func(v analysis.Verdict) bool { return v.Status == prover.Valid }) {
+			for _, verdict := range slices.DeleteFunc(report.Verdicts, func(v engine.Verdict) bool { return v.Status() == prover.Valid }) {
 				broken++
-				fixes, err := check.Fixes(t.Context(), verdict)
+				fixes, err := fix.Find(t.Context(), check, verdict)
 				if err != nil {
 					t.Fatal(err)
 				}

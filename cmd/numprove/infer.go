@@ -5,9 +5,10 @@ import (
 	"fmt"
 	"os"
 
+	"github.com/numprove/numprove/analysis/engine"
+	"github.com/numprove/numprove/analysis/infer"
+	"github.com/numprove/numprove/analysis/project"
 	"github.com/spf13/cobra"
-
-	"github.com/numprove/numprove/analysis"
 )
 
 func inferCommand(exitCode *int) *cobra.Command {
@@ -32,14 +33,14 @@ The exit code is:
 			if err := f.validate(paths); err != nil {
 				return err
 			}
-			engine := analysis.NewEngine(f.Options)
-			defer engine.Close()
-			starter, err := engine.Infer(command.Context(), paths[0])
+			e := engine.New(f.Options)
+			defer e.Close()
+			starter, err := infer.Write(command.Context(), e, project.ReadDisk, paths[0])
 			if err != nil {
 				return err
 			}
 			for _, gap := range starter.Gaps {
-				*exitCode = int(analysis.Inconclusive)
+				*exitCode = int(engine.Inconclusive)
 				fmt.Fprintln(os.Stderr, gap)
 			}
 			_, err = fmt.Print(starter.Text)

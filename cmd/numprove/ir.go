@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"os"
 
+	"github.com/numprove/numprove/analysis/engine"
+	"github.com/numprove/numprove/analysis/project"
 	"github.com/spf13/cobra"
-
-	"github.com/numprove/numprove/analysis"
 )
 
 func irCommand(exitCode *int) *cobra.Command {
@@ -19,12 +19,12 @@ func irCommand(exitCode *int) *cobra.Command {
 			if len(paths) != 1 {
 				return errors.New("name one script to compile")
 			}
-			text, diagnostics, err := analysis.Compile(paths[0])
+			text, diagnostics, err := project.Compile(paths[0])
 			if err != nil {
 				return err
 			}
 			for _, d := range diagnostics {
-				*exitCode = int(analysis.Refused)
+				*exitCode = int(engine.Refused)
 				fmt.Fprint(os.Stderr, styleFor(os.Stderr).Diagnostic(d))
 			}
 			_, err = fmt.Print(text)

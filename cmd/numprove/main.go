@@ -8,11 +8,10 @@ import (
 	"os/signal"
 	"syscall"
 
+	"github.com/numprove/numprove/analysis/engine"
+	"github.com/numprove/numprove/analysis/report"
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
-
-	"github.com/numprove/numprove/analysis"
-	"github.com/numprove/numprove/analysis/report"
 )
 
 // interrupted is the exit code that shells give a program ended by Ctrl-C.
@@ -46,7 +45,7 @@ func run() int {
 		return interrupted
 	case err != nil:
 		fmt.Fprint(os.Stderr, styleFor(os.Stderr).Error(err))
-		return int(analysis.Refused)
+		return int(engine.Refused)
 	}
 	return exitCode
 }

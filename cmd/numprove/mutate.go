@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/spf13/cobra"
-
-	"github.com/numprove/numprove/analysis"
+	"github.com/numprove/numprove/analysis/engine"
+	"github.com/numprove/numprove/analysis/mutate"
+	"github.com/numprove/numprove/analysis/project"
 	"github.com/numprove/numprove/analysis/report"
-	"github.com/numprove/numprove/script/mutate"
+	"github.com/spf13/cobra"
 )
 
 func mutateCommand(exitCode *int) *cobra.Command {
@@ -44,23 +44,24 @@ The exit code is the highest of:
 	flags := command.Flags()
 	flags.StringVarP(&f.output, "output", "o", "text", "report `FORMAT`: text or json")
 	addCheckFlags(command, &f.Options, &f.Selection)
-	flags.IntVar(&f.Jobs, "jobs", analysis.DefaultJobs(), "try up to `N` mutants at once")
+	flags.IntVar(&f.Jobs, "jobs", engine.DefaultJobs(), "try up to `N` mutants at once")
 	return command
 }
 
-func mutateAll(ctx context.Context, paths []string, flags *proveFlags) (analysis.Grade, error) {
-	engine := analysis.NewEngine(flags.Options)
-	defer engine.Close()
-	if err := engine.Start(); err != nil {
-		return analysis.Refused, err
+func mutateAll(ctx context.Context, paths []string, flags *proveFlags) (engine.Grade, error) {
+	e := engine.New(flags.Options)
+	defer e.Close()
+	if err := e.Start(); err != nil {
+		return engine.Refused, err
 	}
 	b := batch{out: styleFor(os.Stdout), errOut: styleFor(os.Stderr)}
-	targets, errs := analysis.Discover(paths, flags.Selection)
-	if b.complain(errs...); len(targets) == 0 && len(errs) == 0 {
-		return analysis.Refused, errors.New("found no script to mutate")
+	targets, errs := project.Discover(paths, flags.Selection)
+	b.complain(errs...)
+	if len(targets) == 0 && len(errs) == 0 {
+		return engine.Refused, errors.New("found no script to mutate")
 	}
 	for _, target := range targets {
-		mutation, err := engine.Mutate(ctx, target.Read())
+		mutation, err := mutate.Run(ctx, e, target.Read())
 		if err != nil {
 			return b.grade, err
 		}

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/numprove/numprove/analysis/engine"
+	"github.com/numprove/numprove/analysis/project"
 	"github.com/spf13/cobra"
-
-	"github.com/numprove/numprove/analysis"
 )
 
 // maxJobs is far past any gain, and each job may start a solver.
@@ -27,8 +27,8 @@ var (
 )
 
 type proveFlags struct {
-	analysis.Options
-	analysis.Selection
+	engine.Options
+	project.Selection
 	output  string
 	suggest bool
 	emitSMT string
@@ -72,7 +72,7 @@ The exit code is the highest of:
 	flags.StringArrayVar(&f.Inline, "prop", nil, "check this `\"[name:] formula\"`; may be repeated")
 	flags.StringVarP(&f.output, "output", "o", "text", "report `FORMAT`: text, json, sarif or junit")
 	addCheckFlags(command, &f.Options, &f.Selection)
-	flags.IntVar(&f.Jobs, "jobs", analysis.DefaultJobs(), "prove up to `N` properties at once")
+	flags.IntVar(&f.Jobs, "jobs", engine.DefaultJobs(), "prove up to `N` properties at once")
 	flags.BoolVar(&f.suggest, "suggest", false, "print checked fixes (default on a terminal)")
 	flags.StringVar(&f.emitSMT, "emit-smt", "", "write each property's query to `DIR`/NAME.smt2")
 	return command
@@ -80,16 +80,16 @@ The exit code is the highest of:
 
 var errTimeout = errors.New("--timeout must be positive, such as 10s")
 
-func addCheckFlags(command *cobra.Command, options *analysis.Options, selection *analysis.Selection) {
+func addCheckFlags(command *cobra.Command, options *engine.Options, selection *project.Selection) {
 	flags := command.Flags()
 	flags.StringVar(&selection.Props, "props", "", "check the properties in `FILE`, not those beside the script")
 	addSolverFlags(command, options)
 }
 
-func addSolverFlags(command *cobra.Command, options *analysis.Options) {
+func addSolverFlags(command *cobra.Command, options *engine.Options) {
 	flags := command.Flags()
 	flags.StringVar(&options.Solver, "solver", "", "z3, cvc5 or the `PATH` of an SMT-LIB2 solver (default: z3, else the embedded one)")
-	flags.DurationVar(&options.Timeout, "timeout", analysis.DefaultTimeout, "time allowed for each property")
+	flags.DurationVar(&options.Timeout, "timeout", engine.DefaultTimeout, "time allowed for each property")
 }
 
 func (f *proveFlags) validate(paths []string) error {

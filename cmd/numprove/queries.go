@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 )
 
@@ -12,6 +13,16 @@ type queryFolder struct {
 	path string
 	// taken is in lower case, since some file systems ignore case.
 	taken map[string]bool
+}
+
+// unfit is what some file system takes for more than a letter: a separator, a
+// leading dot, or a device's name.
+var unfit = regexp.MustCompile(`[^\pL\pN_.-]|^\.|^(?i:con|prn|aux|nul|com\d|lpt\d)\b`)
+
+func fileName(name string) string {
+	const longest = 200
+	name = unfit.ReplaceAllString(name, "_")
+	return strings.ToValidUTF8(name[:min(len(name), longest)], "")
 }
 
 // write names the file after the property. If an earlier property has that
@@ -23,9 +34,9 @@ func (q *queryFolder) write(script, property, query string) error {
 			return err
 		}
 	}
-	name := property
+	name := fileName(property)
 	for n := 1; q.taken[strings.ToLower(name)]; n++ {
-		name = strings.TrimSuffix(filepath.Base(script), filepath.Ext(script)) + "." + property
+		name = fileName(strings.TrimSuffix(filepath.Base(script), filepath.Ext(script)) + "." + property)
 		if n > 1 {
 			name += fmt.Sprintf("-%d", n)
 		}

@@ -7,16 +7,17 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/spf13/cobra"
-
-	"github.com/numprove/numprove/analysis"
+	"github.com/numprove/numprove/analysis/engine"
+	"github.com/numprove/numprove/analysis/fix"
+	"github.com/numprove/numprove/analysis/project"
 	"github.com/numprove/numprove/prover"
 	"github.com/numprove/numprove/prover/speculate"
+	"github.com/spf13/cobra"
 )
 
 type speculateFlags struct {
-	analysis.Options
-	analysis.Selection
+	engine.Options
+	project.Selection
 	property, hypothesis string
 	loopThreshold        int
 }
@@ -43,7 +44,7 @@ reply lists the quantifiers that one can be about.`,
 			case f.Timeout <= 0:
 				return errTimeout
 			}
-			request, err := analysis.ParseHypothesis([]byte(f.hypothesis))
+			request, err := fix.ParseHypothesis([]byte(f.hypothesis))
 			if err != nil {
 				return err
 			}
@@ -65,17 +66,17 @@ func (f *speculateFlags) probe(ctx context.Context, path string, request specula
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		return fmt.Errorf("%s is a folder: name one script or .props file", path)
 	}
-	targets, errs := analysis.Discover([]string{path}, f.Selection)
+	targets, errs := project.Discover([]string{path}, f.Selection)
 	if len(errs) > 0 {
 		return errs[0]
 	}
-	var subjects []analysis.Subject
+	var subjects []project.Subject
 	for _, target := range targets {
 		subjects = append(subjects, target.Read())
 	}
-	engine := analysis.NewEngine(f.Options)
-	defer engine.Close()
-	reply, err := engine.Speculate(ctx, subjects, f.property, request)
+	e := engine.New(f.Options)
+	defer e.Close()
+	reply, err := fix.Speculate(ctx, e, subjects, f.property, request)
 	if err != nil {
 		return err
 	}

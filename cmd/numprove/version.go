@@ -4,7 +4,7 @@ import (
 	"runtime/debug"
 	"strings"
 
-	"github.com/numprove/numprove/prover/replay"
+	"github.com/numprove/numprove/prover/program"
 )
 
 // version is stamped by a packaged build, with -ldflags "-X main.version=1.2.3".
@@ -20,4 +20,4 @@ func ownVersion() string {
 	return "devel"
 }
 
-const versionTemplate = "numprove {{.Version}} (" + replay.Runtime + ")\n"
+var versionTemplate = "numprove {{.Version}} (" + program.Interpreter.Title + ")\n"

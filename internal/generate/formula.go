@@ -45,15 +45,15 @@ func (f formulas) among(bound, named []string, fallback string) string {
 }
 
 func (f formulas) account() string {
-	return f.among(f.accounts, f.env.Accounts, f.variable("@world", props.Account))
+	return f.among(f.accounts, props.Texts(f.env.Accounts), f.variable("@world", props.Account))
 }
 
 func (f formulas) asset() string {
-	return f.among(f.assets, f.env.Assets, append(slices.Clone(f.env.Assets), "USD")[0])
+	return f.among(f.assets, props.Texts(f.env.Assets), append(props.Texts(f.env.Assets), "USD")[0])
 }
 
 func (f formulas) pattern() string {
-	segments := strings.Split(strings.TrimPrefix(f.one(append(slices.Clone(f.env.Accounts), "@world")...), "@"), ":")
+	segments := strings.Split(strings.TrimPrefix(f.one(append(props.Texts(f.env.Accounts), "@world")...), "@"), ":")
 	if strings.HasPrefix(segments[0], "scoped") {
 		return "@**"
 	}

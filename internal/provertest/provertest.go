@@ -5,25 +5,28 @@ import (
 	"testing"
 	"time"
 
+	"github.com/numprove/numprove/analysis/project"
 	"github.com/numprove/numprove/props"
-	"github.com/numprove/numprove/prover"
-	"github.com/numprove/numprove/prover/solver"
+	"github.com/numprove/numprove/prover/kernel"
+	"github.com/numprove/numprove/prover/kernel/solver"
+	"github.com/numprove/numprove/prover/program"
+	"github.com/numprove/numprove/prover/search"
 	"github.com/numprove/numprove/source"
 )
 
 // Prover has a timeout that only a hang reaches, even under the race detector.
-func Prover(pool *solver.Pool) *prover.Prover {
-	return &prover.Prover{Pool: pool, Timeout: time.Minute}
+func Prover(pool *solver.Pool) *kernel.Solver {
+	return &kernel.Solver{Pool: pool, Timeout: time.Minute}
 }
 
 // Open fails the test if either text has an error.
-func Open(t testing.TB, p *prover.Prover, script, properties string) *prover.Session {
+func Open(t testing.TB, p *kernel.Solver, script, properties string) *search.Session {
 	t.Helper()
 	return OpenFile(t, p, source.NewFile("test.num", script), properties)
 }
 
 // OpenFile is Open for a file whose name says whether it is a script or IR.
-func OpenFile(t testing.TB, p *prover.Prover, script *source.File, properties string) *prover.Session {
+func OpenFile(t testing.TB, p *kernel.Solver, script *source.File, properties string) *search.Session {
 	t.Helper()
 	refuse := func(diagnostics []source.Diagnostic) {
 		t.Helper()
@@ -33,11 +36,16 @@ func OpenFile(t testing.TB, p *prover.Prover, script *source.File, properties st
 			}
 		}
 	}
-	program, diagnostics := prover.Load(script)
+	loaded, diagnostics := Load(script)
 	refuse(diagnostics)
 	file, diagnostics := props.Parse(source.NewFile("test.num.props", properties))
 	refuse(diagnostics)
-	checked, diagnostics := props.CheckFile(file, []props.Subject{{Env: program.Env()}})
+	checked, diagnostics := props.CheckFile(file, []props.Subject{{Env: loaded.Env}})
 	refuse(diagnostics)
-	return p.Open(program, checked.Scripts[0])
+	return search.Open(p, checked.Scripts[0], kernel.AnyLedger, loaded)
+}
+
+// Load takes a script or IR.
+func Load(file *source.File) (*program.Program, []source.Diagnostic) {
+	return project.HostOf(file.Path, file).Scripts[0].Load()
 }

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/numprove/numprove/prover/solver"
+	"github.com/numprove/numprove/prover/kernel/solver"
 )
 
 const poolSize = 2

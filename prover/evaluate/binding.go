@@ -2,7 +2,7 @@ package evaluate
 
 import (
 	"github.com/numprove/numprove/props"
-	"github.com/numprove/numprove/prover/lang"
+	"github.com/numprove/numprove/prover/kernel/lang"
 )
 
 // MaxTuples bounds the work of a quantifier or sum with all that is nested in it, past which its value is open.
@@ -11,12 +11,12 @@ const MaxTuples = 50_000
 func (ev *Evaluator) bind(e *props.Expr) Value {
 	var total Value
 	settled, decided := true, false
-	decisive := e.Name == "exists"
+	decisive := e.Op == props.Exists
 	complete := ev.each(e, func() bool {
 		body := ev.Evaluate(e.Args[0])
 		settled = settled && !body.Open
 		total.Num = total.Num.Add(body.Num)
-		decided = e.Name != "sum" && body.Is(decisive)
+		decided = e.Op != props.Sum && body.Is(decisive)
 		return !decided
 	})
 	switch {
@@ -24,7 +24,7 @@ func (ev *Evaluator) bind(e *props.Expr) Value {
 		return truth(decisive)
 	case !settled || !complete:
 		return open
-	case e.Name == "sum":
+	case e.Op == props.Sum:
 		return total
 	}
 	return truth(!decisive)
@@ -37,7 +37,8 @@ func (ev *Evaluator) each(e *props.Expr, visit func() bool) (complete bool) {
 	complete = true
 	if len(ev.bound) == 0 {
 		// What cannot be finished gets only a glance, for an early witness.
-		if ev.tuples = 0; ev.tuplesIn(e) > MaxTuples {
+		ev.tuples = 0
+		if ev.tuplesIn(e) > MaxTuples {
 			ev.tuples = MaxTuples - MaxTuples/100
 		}
 	}
@@ -58,7 +59,8 @@ func (ev *Evaluator) each(e *props.Expr, visit func() bool) (complete bool) {
 			return true
 		case len(integers) > 0:
 			values, certain := ev.solve(e, integers)
-			if complete = complete && certain; values == nil {
+			complete = complete && certain
+			if values == nil {
 				return true
 			}
 			for i, binder := range integers {

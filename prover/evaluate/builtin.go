@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/numprove/numprove/props"
-	"github.com/numprove/numprove/prover/num"
+	"github.com/numprove/numprove/prover/kernel/num"
 	"github.com/numprove/numprove/prover/replay"
 )
 
@@ -12,27 +12,92 @@ func (v Value) account() replay.Account { return replay.Account{Name: v.Name, Sc
 
 func (v Value) asset() replay.Asset { return replay.Asset{Name: v.Name, Color: v.Part} }
 
-func (ev *Evaluator) builtin(e *props.Expr) Value {
-	first, end, before := ev.window(e.Step)
-	outcomes := ev.Outcomes[first:end]
-	switch e.Name {
-	case "true", "false":
-		return truth(e.Name == "true")
-	case "success", "fails":
-		failed := slices.ContainsFunc(outcomes, func(o replay.Outcome) bool {
-			return o.Failure != nil && (len(e.Args) == 0 || o.Failure.Kind == e.Args[0].Name)
-		})
-		return truth(failed == (e.Name == "fails"))
-	case "if":
+// operate evaluates what can have a value although an argument is open, and otherwise the arguments first.
+func (ev *Evaluator) operate(e *props.Expr) Value {
+	switch e.Op {
+	case props.Or, props.And:
+		return ev.either(ev.Evaluate(e.Args[0]), e.Args[1], e.Op == props.Or)
+	case props.Implies:
+		return ev.either(ev.Evaluate(e.Args[0]).not(), e.Args[1], true)
+	case props.Forall, props.Exists, props.Sum:
+		return ev.bind(e)
+	case props.If:
 		condition := ev.Evaluate(e.Args[0])
 		if condition.Open {
 			return open
-		}
-		if condition.Is(true) {
+		} else if condition.Is(true) {
 			return ev.Evaluate(e.Args[1])
 		}
 		return ev.Evaluate(e.Args[2])
-	case "in_chart":
+	}
+	var few [3]Value
+	args := few[:0]
+	for _, arg := range e.Args {
+		if arg.Kind != props.Pattern {
+			args = append(args, ev.Evaluate(arg))
+		}
+	}
+	if slices.ContainsFunc(args, func(arg Value) bool { return arg.Open }) {
+		return open
+	}
+	return ev.compute(e, args)
+}
+
+func (ev *Evaluator) compute(e *props.Expr, args []Value) Value {
+	first, end := ev.window(e.Step)
+	outcomes, a, b := ev.Outcomes[first:end], &args[:2][0], &args[:2][1]
+	//exhaustive:enforce
+	switch e.Op {
+	case props.Not:
+		return a.not()
+	case props.Iff, props.Equal, props.Unequal:
+		return truth(equal(*a, *b, e.Args[0], e.Args[1]) != (e.Op == props.Unequal))
+	case props.Less, props.AtLeast:
+		return truth(a.Num.Cmp(b.Num) < 0 == (e.Op == props.Less))
+	case props.Greater, props.AtMost:
+		return truth(a.Num.Cmp(b.Num) > 0 == (e.Op == props.Greater))
+	case props.In:
+		return truth(ev.fits(a.Name, e.Args[1]))
+	case props.Matches:
+		return truth(matches(a.Name, b.Name))
+	case props.Plus:
+		return number(a.Num.Add(b.Num))
+	case props.Minus:
+		return number(a.Num.Sub(b.Num))
+	case props.Negate:
+		return number(a.Num.Neg())
+	case props.Times:
+		return number(a.Num.Mul(b.Num))
+	case props.Quotient:
+		return number(a.Num.Div(b.Num))
+	case props.Remainder:
+		return number(a.Num.Sub(a.Num.Div(b.Num).Mul(b.Num)))
+	case props.Ratio:
+		return number(a.Num.Quo(b.Num))
+	case props.Floor:
+		return number(a.Num.Floor())
+	case props.Ceil:
+		return number(a.Num.Neg().Floor().Neg())
+	case props.Min:
+		return slices.MinFunc(args, bySize)
+	case props.Max:
+		return slices.MaxFunc(args, bySize)
+	case props.Distinct:
+		return truth(distinct(args))
+	case props.Scoped, props.Colored:
+		return text(a.Name, b.Name)
+	case props.AssetOf:
+		return text(ev.variable(e.Args[0]).Name, "")
+	case props.DistinctAccounts, props.PlainIDs:
+		return *a
+	case props.True, props.False:
+		return truth(e.Op == props.True)
+	case props.Success, props.Fails:
+		failed := slices.ContainsFunc(outcomes, func(o replay.Outcome) bool {
+			return o.Failure != nil && (len(args) == 0 || o.Failure.Kind == a.Name)
+		})
+		return truth(failed == (e.Op == props.Fails))
+	case props.InChart:
 		return truth(!slices.ContainsFunc(outcomes, func(o replay.Outcome) bool {
 			return slices.ContainsFunc(o.Postings, func(p replay.Posting) bool { return !ev.InChart(p.Source) || !ev.InChart(p.Destination) })
 		}))
@@ -40,34 +105,27 @@ func (ev *Evaluator) builtin(e *props.Expr) Value {
 		return truth(replay.Difference(outcomes[0], outcomes[1]) != "")
 	case props.Modelled:
 		return truth(ev.Modelled(e, ev.Input))
-	case "asset":
-		return text(ev.variable(e.Args[0]).Name, "")
-	}
-	args, settled := ev.evaluateAll(e.Args)
-	if !settled {
-		return open
-	}
-	switch e.Name {
-	case "distinct_accounts", "plain_ids":
-		return args[0]
-	case "scoped":
-		return text(args[0].Name, args[1].Name)
-	case "has_meta":
-		_, present := before.Meta(args[0].account(), args[1].Name)
-		return truth(present)
-	case "has_tx_meta", "tx_meta":
-		value, present := txMeta(outcomes, args[0].Name)
-		if e.Name == "tx_meta" {
-			return text(value, "")
+	case props.HasMeta:
+		before := ev.Input
+		if e.Step != "" {
+			before = ev.Steps[first].Input
 		}
+		_, present := before.Meta(a.account(), b.Name)
 		return truth(present)
-	case "before", "after", "delta", "sent", "received", "moved":
-		return number(ev.ledgerAtom(e.Name, args, first, end))
-	case "distinct":
-		return truth(distinct(args))
+	case props.HasTxMeta:
+		_, present := txMeta(outcomes, a.Name)
+		return truth(present)
+	case props.TxMeta:
+		value, _ := txMeta(outcomes, a.Name)
+		return text(value, "")
+	case props.Before, props.After, props.Delta, props.Sent, props.Received, props.Moved:
+		return number(ev.ledgerAtom(e.Op, args, first, end))
+	case props.Or, props.And, props.Implies, props.Forall, props.Exists, props.Sum, props.If:
 	}
-	return number(calculate(e.Name, args))
+	panic("no meaning for " + e.Op)
 }
+
+func bySize(a, b Value) int { return a.Num.Cmp(b.Num) }
 
 func txMeta(outcomes []replay.Outcome, key string) (string, bool) {
 	for _, outcome := range slices.Backward(outcomes) {
@@ -78,21 +136,21 @@ func txMeta(outcomes []replay.Outcome, key string) (string, bool) {
 	return "", false
 }
 
-func (ev *Evaluator) ledgerAtom(name string, args []Value, first, end int) num.Num {
+func (ev *Evaluator) ledgerAtom(op props.Op, args []Value, first, end int) num.Num {
 	h := replay.Holding{Account: args[0].account(), Asset: args[len(args)-1].asset()}
 	if ev.read != nil {
 		ev.read(h)
 	}
-	switch before, after := ev.Change(h, first, end); name {
-	case "before":
+	switch before, after := ev.Change(h, first, end); op {
+	case props.Before:
 		return before
-	case "after":
+	case props.After:
 		return after
-	case "delta":
+	case props.Delta:
 		return after.Sub(before)
-	case "sent":
+	case props.Sent:
 		return ev.flow(h, first, end).sent
-	case "received":
+	case props.Received:
 		return ev.flow(h, first, end).received
 	}
 	var total num.Num
@@ -112,22 +170,4 @@ func distinct(values []Value) bool {
 		seen[[3]string{value.Name, value.Part, value.Num.String()}] = true
 	}
 	return len(seen) == len(values)
-}
-
-func calculate(name string, args []Value) num.Num {
-	result := args[0].Num
-	switch name {
-	case "floor":
-		return result.Floor()
-	case "ceil":
-		return result.Neg().Floor().Neg()
-	case "portion":
-		return result.Quo(args[1].Num)
-	}
-	for _, arg := range args[1:] {
-		if (arg.Num.Cmp(result) < 0) == (name == "min") {
-			result = arg.Num
-		}
-	}
-	return result
 }

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/numprove/numprove/props"
-	"github.com/numprove/numprove/prover/num"
+	"github.com/numprove/numprove/prover/kernel/num"
 	"github.com/numprove/numprove/prover/replay"
 )
 
@@ -61,6 +61,7 @@ type binding struct {
 
 // Evaluate gives the value of a checked expression.
 func (ev *Evaluator) Evaluate(e *props.Expr) Value {
+	//exhaustive:enforce
 	switch e.Kind {
 	case props.Number:
 		return number(num.FromRat(e.Value))
@@ -79,10 +80,8 @@ func (ev *Evaluator) Evaluate(e *props.Expr) Value {
 		return text(strings.Join(parts, ":"), "")
 	case props.Amount:
 		return ev.Evaluate(e.Args[1])
-	case props.Operator:
+	case props.Operator, props.Binding, props.Builtin:
 		return ev.operate(e)
-	case props.Binding:
-		return ev.bind(e)
 	case props.Alias:
 		return ev.alias(e)
 	case props.Bound:
@@ -93,12 +92,14 @@ func (ev *Evaluator) Evaluate(e *props.Expr) Value {
 		}
 	case props.Apply:
 		return ev.apply(e)
+	case props.Bad, props.Pattern, props.Wildcard, props.Word:
 	}
-	return ev.builtin(e)
+	panic("no value for " + e.String())
 }
 
 func (ev *Evaluator) variable(e *props.Expr) replay.Value {
-	if e = e.Unalias(); e.Step != "" {
+	e = e.Unalias()
+	if e.Step != "" {
 		return ev.Variables[e.Step+"."+e.Name]
 	}
 	return ev.Variables[e.Name]
@@ -126,7 +127,8 @@ func (ev *Evaluator) alias(e *props.Expr) Value {
 func (ev *Evaluator) evaluateAll(exprs []*props.Expr) (values []Value, settled bool) {
 	values = make([]Value, len(exprs))
 	for i, e := range exprs {
-		if values[i] = ev.Evaluate(e); values[i].Open {
+		values[i] = ev.Evaluate(e)
+		if values[i].Open {
 			return nil, false
 		}
 	}
@@ -154,38 +156,6 @@ func (ev *Evaluator) apply(e *props.Expr) Value {
 	return value
 }
 
-func (ev *Evaluator) operate(e *props.Expr) Value {
-	left := ev.Evaluate(e.Args[0])
-	switch {
-	case e.Name == "not":
-		return left.not()
-	case e.Name == "or":
-		return ev.either(left, e.Args[1], true)
-	case e.Name == "and":
-		return ev.either(left, e.Args[1], false)
-	case e.Name == "=>":
-		return ev.either(left.not(), e.Args[1], true)
-	case left.Open:
-		return open
-	case len(e.Args) == 1:
-		return number(left.Num.Neg())
-	case e.Name == "in":
-		return truth(ev.fits(left.Name, e.Args[1]))
-	case e.Name == "matches":
-		return truth(matches(left.Name, e.Args[1].Unalias().Name))
-	}
-	right := ev.Evaluate(e.Args[1])
-	switch {
-	case right.Open:
-		return open
-	case e.Name == `\`:
-		return text(left.Name, right.Name)
-	case e.Name == "==" || e.Name == "<=>" || e.Name == "!=":
-		return truth(equal(left, right, e.Args[0], e.Args[1]) != (e.Name == "!="))
-	}
-	return arithmetic(e.Name, left.Num, right.Num)
-}
-
 // either is `or` where decisive is true, and `and` where it is false.
 func (ev *Evaluator) either(left Value, rest *props.Expr, decisive bool) Value {
 	if left.Is(decisive) {
@@ -200,26 +170,4 @@ func (ev *Evaluator) either(left Value, rest *props.Expr, decisive bool) Value {
 func equal(a, b Value, left, right *props.Expr) bool {
 	byName := left.Type == props.String || right.Type == props.String
 	return a.Name == b.Name && (byName || a.Part == b.Part) && a.Num.Cmp(b.Num) == 0
-}
-
-func arithmetic(operator string, a, b num.Num) Value {
-	switch operator {
-	case "<":
-		return truth(a.Cmp(b) < 0)
-	case "<=":
-		return truth(a.Cmp(b) <= 0)
-	case ">":
-		return truth(a.Cmp(b) > 0)
-	case ">=":
-		return truth(a.Cmp(b) >= 0)
-	case "+":
-		return number(a.Add(b))
-	case "-":
-		return number(a.Sub(b))
-	case "*":
-		return number(a.Mul(b))
-	case "/":
-		return number(a.Div(b))
-	}
-	return number(a.Sub(a.Div(b).Mul(b)))
 }

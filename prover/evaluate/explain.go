@@ -89,10 +89,12 @@ func (x *explainer) show(text, value string) {
 // written spells an atom of an invariant as its author did, with `balance`.
 func written(e *props.Expr) string {
 	restore := func(part *props.Expr) *props.Expr {
-		if part.Kind != props.Builtin || part.Name != "after" || part.NameSpan.Text() != "balance" {
+		if part.Op != props.After || part.NameSpan.Text() != "balance" {
 			return nil
 		}
-		return props.Call("balance", part.Type, part.Args...)
+		renamed := *part
+		renamed.Name = "balance"
+		return &renamed
 	}
 	return props.Rewrite(e, restore).String()
 }
@@ -103,9 +105,9 @@ func isWorthShowing(e *props.Expr) bool {
 	}
 	switch e.Kind {
 	case props.Builtin:
-		return !slices.Contains([]string{"true", "false", "scoped", "asset", props.Differs}, e.Name)
+		return !slices.Contains([]props.Op{props.True, props.False, props.Scoped, props.AssetOf, props.Differs}, e.Op)
 	case props.Binding:
-		return e.Name == "sum"
+		return e.Op == props.Sum
 	}
 	return e.Kind == props.Alias || e.Kind == props.Apply
 }
@@ -123,18 +125,18 @@ func (x *explainer) isBound(e *props.Expr) bool {
 
 // blame goes down into the parts that make e come out as it does.
 func (x *explainer) blame(e *props.Expr, holds bool) {
-	switch operator := e.Kind == props.Operator; {
+	switch {
 	case e.Kind == props.Alias:
 		x.blame(e.Args[0], holds)
-	case operator && e.Name == "=>" && !holds:
+	case e.Op == props.Implies && !holds:
 		x.blame(e.Args[1], false)
-	case operator && (e.Name == "and" && !holds || e.Name == "or" && holds):
+	case e.Op == props.And && !holds || e.Op == props.Or && holds:
 		for _, arg := range e.Args {
 			if x.Evaluate(arg).Is(holds) {
 				x.blame(arg, holds)
 			}
 		}
-	case e.Kind == props.Binding && holds == (e.Name == "exists"):
+	case e.Kind == props.Binding && holds == (e.Op == props.Exists):
 		x.each(e, func() bool {
 			if !x.Evaluate(e.Args[0]).Is(holds) {
 				return true
@@ -153,7 +155,7 @@ func (x *explainer) blame(e *props.Expr, holds bool) {
 
 func (x *explainer) compared(e *props.Expr) string {
 	value := x.listening(e, &x.Blamed)
-	if e.Kind != props.Operator || len(e.Args) != 2 || e.Name == "or" || e.Name == "and" || e.Name == "=>" {
+	if e.Kind != props.Operator || len(e.Args) != 2 || e.Op == props.Or || e.Op == props.And || e.Op == props.Implies {
 		return Spell(value, e.Type)
 	}
 	sides := []string{Spell(x.Evaluate(e.Args[0]), e.Args[0].Type), e.Args[1].String()}

@@ -7,7 +7,7 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/numprove/numprove/props"
-	"github.com/numprove/numprove/prover/lang"
+	"github.com/numprove/numprove/prover/kernel/lang"
 )
 
 var compiled, _ = lru.New[string, *regexp.Regexp](256)

@@ -5,7 +5,7 @@ import (
 	"strconv"
 
 	"github.com/numprove/numprove/props"
-	"github.com/numprove/numprove/prover/num"
+	"github.com/numprove/numprove/prover/kernel/num"
 	"github.com/numprove/numprove/prover/replay"
 )
 
@@ -20,8 +20,8 @@ func (ev *Evaluator) solve(quantifier *props.Expr, integers []*props.Binder) (va
 	if r.stuck {
 		return nil, false
 	}
-	if quantifier.Name == "forall" {
-		formula = props.Operate("not", formula)
+	if quantifier.Op == props.Forall {
+		formula = props.Not.Of(formula)
 	}
 	return ev.Solve(integers, formula)
 }
@@ -55,8 +55,8 @@ func (r *reducer) reduce(formula *props.Expr) *props.Expr {
 			return &call
 		case e.Kind == props.Binding && !slices.ContainsFunc(e.Binders, func(b *props.Binder) bool { return b.Type != props.Int }):
 			r.pending = append(r.pending, e.Binders...)
-			return props.Quantify(e.Name, e.Binders, r.reduce(e.Args[0]))
-		case e.Kind == props.Binding || e.Kind == props.Builtin && !slices.Contains(pure, e.Name):
+			return e.Op.Over(e.Binders, r.reduce(e.Args[0]))
+		case e.Kind == props.Binding || e.Kind == props.Builtin && !slices.Contains(pure, e.Op):
 			r.stuck = true
 			return e
 		}
@@ -65,7 +65,7 @@ func (r *reducer) reduce(formula *props.Expr) *props.Expr {
 }
 
 // pure are the built-ins that do not look at the ledger or the run.
-var pure = []string{"if", "min", "max", "floor", "ceil", "portion", "distinct", "scoped"}
+var pure = []props.Op{props.If, props.Min, props.Max, props.Floor, props.Ceil, props.Ratio, props.Distinct, props.Scoped}
 
 func (r *reducer) define(fn *props.Fn) *props.Fn {
 	if r.defined[fn.Name] == nil {
@@ -83,20 +83,17 @@ func (r *reducer) define(fn *props.Fn) *props.Fn {
 
 // Literal is the checked expression for a value.
 func Literal(v replay.Value, kind props.Type) *props.Expr {
-	text := func(s string) *props.Expr { return &props.Expr{Kind: props.Text, Type: props.String, Name: s} }
 	switch kind {
 	case props.Bool:
-		return props.Call(strconv.FormatBool(v.Num.Is(1)), props.Bool)
+		return props.Op(strconv.FormatBool(v.Num.Is(1))).Of()
 	case props.Int:
 		return props.Integer(v.Num.BigInt())
 	case props.Portion:
-		return props.Call("portion", kind, props.Integer(v.Num.BigInt()), props.Integer(v.Num.Denominator().BigInt()))
+		return props.Ratio.Of(props.Integer(v.Num.BigInt()), props.Integer(v.Num.Denominator().BigInt()))
 	case props.Account:
-		return props.Call("scoped", kind, &props.Expr{Kind: props.AccountName, Type: kind, Args: []*props.Expr{text(v.Name)}}, text(v.Part))
+		return props.Scoped.Of(props.AccountNamed(v.Name), props.Quoted(v.Part))
 	case props.Asset:
-		colored := props.Operate(`\`, &props.Expr{Kind: props.AssetName, Type: kind, Name: v.Name}, text(v.Part))
-		colored.Type = kind
-		return colored
+		return props.Colored.Of(props.AssetNamed(v.Name), props.Quoted(v.Part))
 	}
-	return text(v.Name)
+	return props.Quoted(v.Name)
 }

@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"github.com/numprove/numprove/props"
-	"github.com/numprove/numprove/prover/num"
+	"github.com/numprove/numprove/prover/kernel/num"
 	"github.com/numprove/numprove/prover/replay"
 )
 
@@ -46,13 +46,13 @@ func (w *World) With(meaning Meaning) *World {
 	}
 }
 
-// window gives the runs that an atom speaks of, and the input before them.
-func (w *World) window(label string) (first, end int, before replay.Input) {
+// window gives the runs that an atom speaks of.
+func (w *World) window(label string) (first, end int) {
 	if label == "" {
-		return 0, len(w.Outcomes), w.Input
+		return 0, len(w.Outcomes)
 	}
 	at := slices.IndexFunc(w.Steps, func(step Step) bool { return step.Label == label })
-	return at, at + 1, w.Steps[at].Input
+	return at, at + 1
 }
 
 // Meaning is what a replay cannot tell. Where it is missing, values are open.
@@ -85,7 +85,8 @@ func (w *World) index() {
 // Change gives a balance before and after the runs from first up to end.
 func (w *World) Change(h replay.Holding, first, end int) (before, after num.Num) {
 	during := w.flow(h, first, end)
-	if before = w.balances(h); !w.Apart {
+	before = w.balances(h)
+	if !w.Apart {
 		earlier := w.flow(h, 0, first)
 		before = before.Add(earlier.received).Sub(earlier.sent)
 	}

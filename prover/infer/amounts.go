@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/numprove/numprove/props"
-	"github.com/numprove/numprove/prover/term"
+	"github.com/numprove/numprove/prover/kernel/term"
 )
 
 const (
@@ -14,16 +14,13 @@ const (
 )
 
 // assets lists the first few that differ in a run that succeeds.
-func (d *drafter) assets(succeeding folder) []string {
-	env := d.session.Spec.Env
-	if env.DefaultAsset != "" {
-		return []string{env.DefaultAsset}
+func (d *drafter) assets(succeeding folder) (assets []*props.Expr) {
+	if asset := d.session.Spec.DefaultAsset; asset != nil {
+		return []*props.Expr{asset}
 	}
-	var assets []string
-	for _, asset := range env.Assets {
-		if len(assets) < maxAssets && !slices.ContainsFunc(assets, func(other string) bool {
-			same := d.translate(asset + " == " + other)
-			return same != nil && succeeding.implies(same)
+	for _, asset := range d.session.Spec.Assets {
+		if len(assets) < maxAssets && asset.Kind != props.Bad && !slices.ContainsFunc(assets, func(other *props.Expr) bool {
+			return succeeding.implies(d.session.Execution().Value(props.Equal.Of(asset, other)).Num)
 		}) {
 			assets = append(assets, asset)
 		}
@@ -34,27 +31,26 @@ func (d *drafter) assets(succeeding folder) []string {
 var idPattern = regexp.MustCompile(`:\$\w+`)
 
 // label leaves the ids out of an account's name, if that still tells it from the others.
-func (d *drafter) label(party string) string {
-	short := idPattern.ReplaceAllString(party, "")
-	if slices.ContainsFunc(d.session.Spec.Env.Parties, func(other string) bool {
-		return other != party && idPattern.ReplaceAllString(other, "") == short
-	}) {
-		return party
+func (d *drafter) label(party *props.Expr) string {
+	short := func(e *props.Expr) string { return idPattern.ReplaceAllString(e.String(), "") }
+	if slices.ContainsFunc(d.session.Spec.Parties, func(other *props.Expr) bool { return other != party && short(other) == short(party) }) {
+		return party.String()
 	}
-	return short
+	return short(party)
 }
 
-func (d *drafter) describeAmounts(succeeding folder, payers, payees []string) {
+func (d *drafter) describeAmounts(succeeding folder, payers, payees []*props.Expr) {
 	assets, limit := d.assets(succeeding), len(d.draft.Properties)+maxAmounts
 	for _, side := range []struct {
-		function, verb string
-		parties        []string
-	}{{"sent", "pays", payers}, {"received", "receives", payees}} {
+		function props.Op
+		verb     string
+		parties  []*props.Expr
+	}{{props.Sent, "pays", payers}, {props.Received, "receives", payees}} {
 		for _, party := range side.parties {
 			for _, asset := range assets {
 				name := d.label(party) + " " + side.verb
 				if len(assets) > 1 {
-					name += " " + asset
+					name += " " + asset.String()
 				}
 				if len(d.draft.Properties) < limit && d.ctx.Err() == nil {
 					d.describeAmount(succeeding, name, d.atom(side.function, party, asset), func() *term.Term {
@@ -68,7 +64,8 @@ func (d *drafter) describeAmounts(succeeding folder, payers, payees []string) {
 
 // amount folds a total, unless it is too large to end up short.
 func (d *drafter) amount(succeeding folder, total *term.Term) *term.Term {
-	if total = replaced(total, d.translate("success"), term.True); succeeding.isTooLarge(total) {
+	total = replaced(total, d.translate("success"), term.True)
+	if succeeding.isTooLarge(total) {
 		return total
 	}
 	return succeeding.fold(total)
@@ -80,7 +77,8 @@ func (d *drafter) describeAmount(succeeding folder, name, atom string, turnover 
 	if total == nil {
 		return
 	}
-	if total = d.amount(succeeding, total); total.Is(term.Zero) {
+	total = d.amount(succeeding, total)
+	if total.Is(term.Zero) {
 		return
 	}
 	claim := func(suffix, operator string, value *term.Term) bool {
@@ -111,16 +109,16 @@ func (d *drafter) describeAmount(succeeding folder, name, atom string, turnover 
 			return
 		}
 	}
-	if len(d.session.Spec.Env.Parties) <= maxParties {
+	if len(d.session.Spec.Parties) <= maxParties {
 		claim(" at most", " <= ", turnover())
 	}
 }
 
 // turnover is all that a run moves in an asset.
-func (d *drafter) turnover(succeeding folder, payers []string, asset string) *term.Term {
+func (d *drafter) turnover(succeeding folder, payers []*props.Expr, asset *props.Expr) *term.Term {
 	total := term.Zero
 	for _, payer := range payers {
-		if sent := d.translate(d.atom("sent", payer, asset)); sent != nil {
+		if sent := d.translate(d.atom(props.Sent, payer, asset)); sent != nil {
 			total = term.Add(total, sent)
 		}
 	}

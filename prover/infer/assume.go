@@ -5,7 +5,9 @@ import (
 
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover"
-	"github.com/numprove/numprove/prover/term"
+	"github.com/numprove/numprove/prover/kernel"
+	"github.com/numprove/numprove/prover/kernel/term"
+	"github.com/numprove/numprove/prover/search"
 )
 
 func (d *drafter) assumed() *term.Term {
@@ -20,7 +22,7 @@ func (d *drafter) assumed() *term.Term {
 
 // assume keeps an assumption if it rules something out and leaves the outcome possible.
 func (d *drafter) assume(assumption Assumption, outcome string) {
-	if d.session.Read(assumption.Formula) != nil && !d.proves(assumption.Formula) &&
+	if d.session.Spec.Read(assumption.Formula) != nil && !d.proves(assumption.Formula) &&
 		d.search(outcome+" and ("+assumption.Formula+")").Trial != nil {
 		d.draft.Assumptions = append(d.draft.Assumptions, assumption)
 	}
@@ -29,12 +31,14 @@ func (d *drafter) assume(assumption Assumption, outcome string) {
 func (d *drafter) assumeOrdinary() {
 	d.assume(Assumption{Formula: "distinct_accounts", reason: "Accounts that are spelled differently are different, and only @world is the world."}, "success")
 	d.assume(Assumption{Formula: "plain_ids", reason: "Each id inside an account's name is one plain segment."}, "success")
-	d.assume(Assumption{Formula: d.session.ScaleAssumption(), reason: "The ledger holds no finer scales than these.", quantified: true}, "success")
+	if scales := d.session.ScaleAssumption(); scales != nil {
+		d.assume(Assumption{Formula: scales.String(), reason: "The ledger holds no finer scales than these.", quantified: true}, "success")
+	}
 }
 
 // avoidOlderRuntime assumes away the inputs that the ledger's older runtime treats differently.
 func (d *drafter) avoidOlderRuntime(outcome string) {
-	for _, condition := range d.conditions(d.oracle.given(d.assumed()).fold(term.Not(d.session.Departs()))) {
+	for _, condition := range d.conditions(d.oracle.given(d.assumed()).fold(term.Not(d.session.Execution().Runs.Departs()))) {
 		d.assume(Assumption{Formula: condition, reason: "The ledger's older runtime may run this script, and differs on other inputs."}, outcome)
 	}
 }
@@ -52,14 +56,11 @@ func (d *drafter) conditions(formula *term.Term) []string {
 }
 
 func (d *drafter) dropUnneededAssumptions() {
-	for i := len(d.draft.Assumptions) - 1; i >= 0; i-- {
-		others := slices.Delete(slices.Clone(d.draft.Assumptions), i, i+1)
-		if !slices.ContainsFunc(d.draft.Properties, func(p Property) bool { return !d.find(d.failing(p), others).None }) {
-			d.draft.Assumptions = others
-		}
-	}
+	d.draft.Assumptions = search.Fewest(d.draft.Assumptions, func(fewer []Assumption) bool {
+		return !slices.ContainsFunc(d.draft.Properties, func(p Property) bool { return !d.find(d.failing(p), fewer).None() })
+	})
 }
 
-func (d *drafter) failing(p Property) prover.Goal {
-	return d.session.Failing(&props.Property{Formula: d.session.Read(p.Formula)})
+func (d *drafter) failing(p Property) kernel.Goal {
+	return prover.Failing(d.session, &props.Property{Formula: d.session.Spec.Read(p.Formula)})
 }

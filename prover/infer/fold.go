@@ -6,8 +6,10 @@ import (
 	"slices"
 	"time"
 
-	"github.com/numprove/numprove/prover"
-	"github.com/numprove/numprove/prover/term"
+	"github.com/numprove/numprove/prover/kernel/smt"
+	"github.com/numprove/numprove/prover/kernel/solver"
+	"github.com/numprove/numprove/prover/kernel/term"
+	"github.com/numprove/numprove/prover/search"
 )
 
 // Bounds on shortening. Stopping early only leaves a term longer.
@@ -23,7 +25,7 @@ const (
 // oracle answers a bounded number of questions about terms.
 type oracle struct {
 	ctx     context.Context
-	session *prover.Session
+	session *search.Session
 	answers map[term.ID]bool
 	// left is the time that questions may still take.
 	left time.Duration
@@ -33,7 +35,7 @@ type oracle struct {
 func (o *oracle) renew() { o.answers, o.left = map[term.ID]bool{}, foldingTime }
 
 func (o *oracle) isTooLarge(t *term.Term) bool {
-	if len(o.session.Spec.Env.Scaled) > 0 {
+	if len(o.session.Spec.Scaled) > 0 {
 		return size(t) >= maxScalingTermSize
 	}
 	return size(t) >= maxTermSize
@@ -52,7 +54,13 @@ func (o *oracle) refutes(formula *term.Term) bool {
 		ctx, cancel := context.WithTimeout(o.ctx, questionTime)
 		defer cancel()
 		start := time.Now()
-		refuted = o.session.Refutes(ctx, formula)
+		// The draft is proved afterwards, so this needs no Proof.
+		folded := term.Simplify(term.And(formula, term.And(o.session.Execution().Facts...)))
+		refuted = folded == term.False
+		if !folded.IsConst() {
+			reply, _ := o.session.Pool.Check(ctx, smt.Pose(folded).Query)
+			refuted = reply.Verdict == solver.Unsat
+		}
 		o.answers[formula.ID], o.left = refuted, o.left-time.Since(start)
 	}
 	return refuted
@@ -101,7 +109,8 @@ func (f folder) implies(t *term.Term) bool { return f.refutes(term.And(f.facts, 
 func (f folder) fold(t *term.Term) *term.Term {
 	folded, ok := f.done[t.ID]
 	if !ok {
-		if folded = t; !t.IsConst() && !f.spent() {
+		folded = t
+		if !t.IsConst() && !f.spent() {
 			folded = f.shorten(t)
 		}
 		f.done[t.ID] = folded
@@ -152,9 +161,8 @@ func (f folder) shorten(t *term.Term) *term.Term {
 func (f folder) conjunction(parts []*term.Term) *term.Term {
 	parts = largestFirst(parts)
 	for i, part := range parts {
-		if parts[i] = term.True; f.spent() || f.isTooLarge(part) {
-			parts[i] = part
-		} else {
+		if !f.spent() && !f.isTooLarge(part) {
+			parts[i] = term.True
 			parts[i] = f.given(f.facts, term.And(parts...)).fold(part)
 		}
 	}

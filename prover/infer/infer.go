@@ -3,6 +3,7 @@
 package infer
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -10,8 +11,10 @@ import (
 
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover"
-	"github.com/numprove/numprove/prover/encode"
-	"github.com/numprove/numprove/prover/term"
+	"github.com/numprove/numprove/prover/kernel"
+	"github.com/numprove/numprove/prover/kernel/model"
+	"github.com/numprove/numprove/prover/kernel/term"
+	"github.com/numprove/numprove/prover/search"
 )
 
 // candidateTime is for proving one candidate.
@@ -26,11 +29,11 @@ type drafter struct {
 
 // Script drafts properties in a session that has no assumptions. When ctx ends
 // it gives those that it has proved by then.
-func Script(ctx context.Context, session *prover.Session) *Draft {
+func Script(ctx context.Context, session *search.Session) *Draft {
 	d := &drafter{speller: speller{session, map[term.ID]word{}}, ctx: ctx, oracle: &oracle{ctx: ctx, session: session}}
 	d.oracle.renew()
 	d.nameVariables(false, func(t *term.Term) *term.Term { return t })
-	if d.search("success").None {
+	if d.search("success").None() {
 		d.avoidOlderRuntime("fails")
 		d.add(outcome, "never_succeeds", "fails")
 	} else {
@@ -38,7 +41,7 @@ func Script(ctx context.Context, session *prover.Session) *Draft {
 		d.avoidOlderRuntime("success")
 		succeeding := d.oracle.given(d.assumed(), d.translate("success"))
 		d.nameVariables(true, succeeding.fold)
-		payers, payees := d.parties("sent"), d.parties("received")
+		payers, payees := d.parties(props.Sent), d.parties(props.Received)
 		d.describeReach(payers, payees)
 		d.describeOutcome(payers)
 		d.oracle.renew()
@@ -50,8 +53,8 @@ func Script(ctx context.Context, session *prover.Session) *Draft {
 
 // translate gives nil for a text that has errors.
 func (d *drafter) translate(text string) *term.Term {
-	if e := d.session.Read(text); e != nil {
-		return d.session.Translate(nil, e)[0]
+	if e := d.session.Spec.Read(text); e != nil {
+		return d.session.Execution().Value(e).Num
 	}
 	return nil
 }
@@ -59,73 +62,55 @@ func (d *drafter) translate(text string) *term.Term {
 // nameVariables gives words to the values of the variables that the caller sets,
 // or else of the computed ones. A computed one has its value only once folded.
 func (d *drafter) nameVariables(computed bool, fold func(*term.Term) *term.Term) {
-	env := d.session.Spec.Env
-	for _, name := range slices.Sorted(maps.Keys(env.Vars)) {
-		if slices.Contains(env.Computed, name) == computed {
-			d.nameVariable("$"+name, env.Vars[name], fold)
-		}
-	}
-}
-
-func (d *drafter) nameVariable(text string, kind props.Type, fold func(*term.Term) *term.Term) {
 	name := func(t *term.Term, w word) {
 		t = fold(t)
-		role, _ := encode.RoleOf(t)
-		if _, known := d.words[t.ID]; !known && (t.Op == term.OpRead || t.Op == term.OpUnknown && role != encode.Balance) {
+		role, _ := model.RoleOf(t)
+		if _, known := d.words[t.ID]; !known && (t.Op == term.OpRead || t.Op == term.OpUnknown && role != model.Balance) {
 			d.words[t.ID] = w
 		}
 	}
-	// Only numbers and formulas translate, so names are taken from an atom's arguments.
-	argument := func(atom string, at int, w word) {
-		if t := d.translate(atom); t != nil && t.Op == term.OpUnknown {
-			name(t.Args[at], w)
+	spec := d.session.Spec
+	for _, variable := range slices.Sorted(maps.Keys(spec.Vars)) {
+		value, w := d.session.Execution().Variables[variable], word{"$" + variable, spec.Vars[variable]}
+		if slices.Contains(spec.Computed, variable) != computed {
+			continue
+		} else if w.kind == props.Monetary {
+			name(value.Name, word{"asset(" + w.text + ")", props.Asset})
 		}
-	}
-	switch kind {
-	case props.String:
-		argument("has_meta(@world, "+text+")", 2, word{text, kind})
-	case props.Account:
-		argument("has_meta("+text+`, "")`, 0, word{text, kind})
-	case props.Asset:
-		argument("before(@world, "+text+")", 2, word{text, kind})
-	default:
-		argument("before(@world, asset("+text+"))", 2, word{"asset(" + text + ")", props.Asset})
-		if t := d.translate(text); t != nil {
-			name(t, word{text, kind})
-		}
+		name(cmp.Or(value.Num, value.Name), w)
 	}
 }
 
 // find looks for an input that meets a goal and some assumptions.
-func (d *drafter) find(goal prover.Goal, assumptions []Assumption) prover.Finding {
+func (d *drafter) find(goal kernel.Goal, assumptions []Assumption) search.Answer {
 	if d.ctx.Err() != nil {
-		return prover.Finding{}
+		return search.Answer{}
 	}
 	for _, assumption := range assumptions {
-		goal = goal.And(d.session.Read(assumption.Formula))
+		goal = goal.And(d.session.Spec.Read(assumption.Formula))
 	}
 	ctx, cancel := context.WithTimeout(d.ctx, candidateTime)
 	defer cancel()
 	return d.session.Search(ctx, goal)
 }
 
-func (d *drafter) search(formula string) prover.Finding {
-	e := d.session.Read(formula)
+func (d *drafter) search(formula string) search.Answer {
+	e := d.session.Spec.Read(formula)
 	if e == nil {
-		return prover.Finding{}
+		return search.Answer{}
 	}
-	return d.find(prover.Goal{True: []*props.Expr{e}}, d.draft.Assumptions)
+	return d.find(kernel.Where(e), d.draft.Assumptions)
 }
 
-func (d *drafter) proves(formula string) bool { return d.search("not (" + formula + ")").None }
+func (d *drafter) proves(formula string) bool { return d.search("not (" + formula + ")").None() }
 
 // add keeps a property if it is proved and some input meets its premise.
 func (d *drafter) add(topic topic, name, formula string) bool {
 	if !d.proves(formula) {
 		return false
 	}
-	if premise := prover.PremiseOf(&props.Property{Formula: d.session.Read(formula)}); premise != nil &&
-		d.find(prover.Goal{True: []*props.Expr{premise}}, d.draft.Assumptions).Trial == nil {
+	if premise := prover.PremiseOf(d.session.Spec.Read(formula)); premise != nil &&
+		d.find(kernel.Where(premise), d.draft.Assumptions).Trial == nil {
 		return false
 	}
 	d.draft.add(topic, name, formula)

@@ -4,7 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/numprove/numprove/prover/term"
+	"github.com/numprove/numprove/props"
+	"github.com/numprove/numprove/prover/kernel/term"
+	"github.com/numprove/numprove/prover/search"
 )
 
 // The most checks of a script that are looked at, and the most conditions in an
@@ -18,11 +20,6 @@ const (
 // ExactOutcomes are the names of the properties that say exactly when a script succeeds.
 var ExactOutcomes = []string{"always_succeeds", "succeeds_exactly_when"}
 
-var failureKinds = []string{
-	"missing_funds", "negative_amount", "negative_balance", "asset_mismatch", "bad_allotment",
-	"divide_by_zero", "invalid_account", "missing_meta", "other",
-}
-
 // all gives each condition a line if together they are long.
 func all(conditions []string) string {
 	const width = 60
@@ -32,7 +29,7 @@ func all(conditions []string) string {
 	return joined(conditions, "and", "\n  ")
 }
 
-func (d *drafter) describeOutcome(payers []string) {
+func (d *drafter) describeOutcome(payers []*props.Expr) {
 	if d.add(outcome, ExactOutcomes[0], "success") {
 		return
 	}
@@ -49,11 +46,7 @@ func (d *drafter) describeOutcome(payers []string) {
 		d.add(outcome, "succeeds_only_if", "success => "+all(needs))
 	}
 	if funded := slices.Concat(needs, d.funded(payers)); len(funded) > len(needs) && d.proves(all(funded)+" => success") {
-		for i := len(funded) - 1; i >= 0 && len(funded) > 1; i-- {
-			if fewer := slices.Delete(slices.Clone(funded), i, i+1); d.proves(all(fewer) + " => success") {
-				funded = fewer
-			}
-		}
+		funded = search.Fewest(funded, func(fewer []string) bool { return len(fewer) > 0 && d.proves(all(fewer)+" => success") })
 		if d.add(outcome, "succeeds_if", all(funded)+" => success") {
 			return
 		}
@@ -64,25 +57,25 @@ func (d *drafter) describeOutcome(payers []string) {
 		premise = all(needs) + " => "
 	}
 	outcomes := []string{"success"}
-	for _, kind := range failureKinds {
+	for _, kind := range props.FailureKinds {
 		if !d.proves(premise + "not fails(" + kind + ")") {
 			outcomes = append(outcomes, "fails("+kind+")")
 		}
 	}
-	if len(outcomes) <= len(failureKinds) {
+	if len(outcomes) <= len(props.FailureKinds) {
 		d.add(outcome, "succeeds_unless", premise+strings.Join(outcomes, " or "))
 	}
 }
 
 // funded says that each payer could pay for the whole run alone.
-func (d *drafter) funded(payers []string) []string {
+func (d *drafter) funded(payers []*props.Expr) []string {
 	succeeding := d.oracle.given(d.assumed(), d.translate("success"))
 	var conditions []string
 	for _, asset := range d.assets(succeeding) {
 		total := d.turnover(succeeding, payers, asset)
 		for _, payer := range payers {
-			if text := d.spell(total); text != "" && payer != "@world" && len(conditions) < maxConditions {
-				conditions = append(conditions, d.atom("before", payer, asset)+" >= "+text)
+			if text := d.spell(total); text != "" && !payer.Is(props.World) && len(conditions) < maxConditions {
+				conditions = append(conditions, d.atom(props.Before, payer, asset)+" >= "+text)
 			}
 		}
 	}

@@ -2,88 +2,81 @@ package infer
 
 import (
 	"slices"
-	"strings"
+
+	"github.com/numprove/numprove/props"
 )
 
 // maxParties is the most accounts that are looked at one by one.
 const maxParties = 12
 
-// over gives the bound variable for assets and the asset to write in atoms.
-func (d *drafter) over() (binder, asset string) {
-	if asset = d.session.Spec.Env.DefaultAsset; asset != "" {
-		return "", asset
+var anyAccount, anyAsset = &props.Binder{Name: "a", Type: props.Account}, &props.Binder{Name: "x", Type: props.Asset}
+
+// over gives the asset to write in atoms, and its bound variable if it is one.
+func (d *drafter) over() (binders []*props.Binder, asset *props.Expr) {
+	if d.session.Spec.DefaultAsset != nil {
+		return nil, d.session.Spec.DefaultAsset
 	}
-	return ", x in assets", "x"
+	return []*props.Binder{anyAsset}, anyAsset.Use()
 }
 
+func isZero(amount *props.Expr) *props.Expr { return props.Equal.Of(amount, props.Whole(0)) }
+
 // parties lists those among the first few for which a total may be positive.
-func (d *drafter) parties(function string) []string {
-	parties := d.session.Spec.Env.Parties
-	binder, asset := d.over()
-	return slices.DeleteFunc(slices.Clone(parties[:min(len(parties), maxParties)]), func(party string) bool {
-		idle := d.atom(function, party, asset) + " == 0"
-		if binder != "" {
-			idle = "forall x in assets: " + idle
-		}
-		return d.proves(idle)
+func (d *drafter) parties(total props.Op) []*props.Expr {
+	spec := d.session.Spec
+	binders, asset := d.over()
+	return slices.DeleteFunc(slices.Clone(spec.Parties[:min(len(spec.Parties), maxParties)]), func(party *props.Expr) bool {
+		return d.proves(props.Forall.Over(binders, isZero(spec.Atom(total, party, asset))).String())
 	})
 }
 
 // describeReach says which accounts can be touched, and that money is conserved.
-func (d *drafter) describeReach(payers, payees []string) {
-	parties := d.session.Spec.Env.Parties
-	binder, asset := d.over()
-	every := "forall a in accounts" + binder + ": "
-	sent, received := d.atom("sent", "a", asset), d.atom("received", "a", asset)
-	isLong := len(parties) > maxParties
+func (d *drafter) describeReach(payers, payees []*props.Expr) {
+	spec, a := d.session.Spec, anyAccount.Use()
+	binders, asset := d.over()
+	only := func(name string, amount *props.Expr, accounts []*props.Expr) {
+		var ways []*props.Expr
+		for _, account := range accounts {
+			ways = append(ways, map[bool]props.Op{false: props.Equal, true: props.In}[account.Kind == props.Pattern].Of(a, account))
+		}
+		if len(ways) > 0 && len(ways) <= maxParties {
+			claim := props.Implies.Of(props.Greater.Of(amount, props.Whole(0)), props.Or.Chain(ways))
+			d.add(reach, name, props.Forall.Over(append([]*props.Binder{anyAccount}, binders...), claim).String())
+		}
+	}
+	sent, received := spec.Atom(props.Sent, a, asset), spec.Atom(props.Received, a, asset)
+	isLong := len(spec.Parties) > maxParties
 	switch {
 	case isLong:
-		if families := familiesOf(parties); len(families) <= maxParties {
-			d.add(reach, "only_these_are_touched", every+sent+" + "+received+" > 0 => "+anyOf(families))
-		}
+		only("only_these_are_touched", props.Plus.Of(sent, received), familiesOf(spec.Parties))
 	case len(payers) == 0:
 		d.add(reach, "moves_nothing", "forall a in accounts, x in assets: sent(a, x) == 0")
 		return
 	default:
-		d.add(reach, "only_these_pay", every+sent+" > 0 => "+anyOf(prefixed("a == ", payers)))
-		d.add(reach, "only_these_receive", every+received+" > 0 => "+anyOf(prefixed("a == ", payees)))
+		only("only_these_pay", sent, payers)
+		only("only_these_receive", received, payees)
 	}
-
-	var deltas []string
-	for _, party := range parties {
+	var deltas []*props.Expr
+	for _, party := range spec.Parties {
 		if slices.Contains(payers, party) || slices.Contains(payees, party) {
-			deltas = append(deltas, d.atom("delta", party, asset))
+			deltas = append(deltas, spec.Atom(props.Delta, party, asset))
 		}
 	}
-	if every = ""; binder != "" {
-		every = "forall x in assets: "
+	conserved := func(total *props.Expr) bool {
+		return d.add(conservation, "conserved", props.Forall.Over(binders, isZero(total)).String())
 	}
-	if isLong || !d.add(conservation, "conserved", every+strings.Join(deltas, " + ")+" == 0") {
-		d.add(conservation, "conserved", every+"sum(a in accounts: "+d.atom("delta", "a", asset)+") == 0")
+	if isLong || !conserved(props.Plus.Chain(deltas)) {
+		conserved(props.Sum.Over([]*props.Binder{anyAccount}, spec.Atom(props.Delta, a, asset)))
 	}
 }
 
-func prefixed(prefix string, texts []string) []string {
-	result := make([]string, len(texts))
-	for i, text := range texts {
-		result[i] = prefix + text
-	}
-	return result
-}
-
-func anyOf(conditions []string) string { return strings.Join(conditions, " or ") }
-
-// familiesOf covers accounts by conditions on `a`, one for all that share a first segment.
-func familiesOf(parties []string) []string {
-	var families []string
-	for _, party := range parties {
-		family := "a == " + party
-		if first, _, nested := strings.Cut(party, ":"); nested && strings.HasPrefix(first, "@") {
-			family = "a in " + first + ":**"
-		}
-		if len(families) <= maxParties && !slices.Contains(families, family) {
-			families = append(families, family)
+// familiesOf gives one pattern for all the accounts that share a first segment.
+func familiesOf(parties []*props.Expr) []*props.Expr {
+	families := slices.Clone(parties)
+	for i, party := range parties {
+		if party.Kind == props.AccountName && len(party.Args) > 1 {
+			families[i] = &props.Expr{Kind: props.Pattern, Args: []*props.Expr{party.Args[0], {Kind: props.Wildcard, Name: "**"}}}
 		}
 	}
-	return families
+	return props.Unique(families)
 }

@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"github.com/numprove/numprove/props"
-	"github.com/numprove/numprove/prover"
-	"github.com/numprove/numprove/prover/encode"
-	"github.com/numprove/numprove/prover/num"
-	"github.com/numprove/numprove/prover/term"
+	"github.com/numprove/numprove/prover/kernel/model"
+	"github.com/numprove/numprove/prover/kernel/num"
+	"github.com/numprove/numprove/prover/kernel/term"
+	"github.com/numprove/numprove/prover/search"
 )
 
 // The most that is worth reading in one expression.
@@ -29,7 +29,7 @@ type word struct {
 
 // speller writes terms as source.
 type speller struct {
-	session *prover.Session
+	session *search.Session
 	words   map[term.ID]word
 }
 
@@ -42,7 +42,7 @@ func (s speller) spell(t *term.Term) string {
 	if t.Sort == term.Bool {
 		write = s.formula
 	}
-	if text := write(t); len(text) <= maxSpelledBytes && s.session.Read(text) != nil {
+	if text := write(t); len(text) <= maxSpelledBytes && s.session.Spec.Read(text) != nil {
 		return text
 	}
 	return ""
@@ -91,20 +91,18 @@ func (s speller) formula(t *term.Term) string {
 				kind = known.kind
 			}
 		}
-		sides := []string{s.text(t.Args[0], kind), s.text(t.Args[1], kind)}
+		sides := []string{s.text(t.Args[0], kind).String(), s.text(t.Args[1], kind).String()}
 		if t.Args[0].IsConst() || !t.Args[1].IsConst() && sides[0] > sides[1] {
 			slices.Reverse(sides)
 		}
 		return strings.Join(sides, either(" == ", " != "))
 	case term.OpUnknown:
-		if role, _ := encode.RoleOf(t); role == encode.HasMeta {
-			return either("", "not ") + "has_meta(" + s.account(t.Args[0], t.Args[1]) + ", " + s.text(t.Args[2], props.String) + ")"
+		if role, _ := model.RoleOf(t); role == model.HasMeta {
+			return either("", "not ") + props.HasMeta.Of(s.account(t.Args[0], t.Args[1]), s.text(t.Args[2], props.String)).String()
 		}
 	}
 	return unspellable
 }
-
-var mirrored = map[string]string{"==": "==", "!=": "!=", "<=": ">=", ">=": "<=", "<": ">", ">": "<"}
 
 // comparison puts each summand on the side where it is positive, and balances on the left.
 func (s speller) comparison(sum *term.Term, operator string, bound num.Num) string {
@@ -123,44 +121,42 @@ func (s speller) comparison(sum *term.Term, operator string, bound num.Num) stri
 	}
 	a, b := s.number(left), s.number(right)
 	if strings.Count(b, "before(") > strings.Count(a, "before(") {
-		a, operator, b = b, mirrored[operator], a
+		a, operator, b = b, cmp.Or(string(props.Op(operator).Mirrored()), operator), a
 	}
 	return a + " " + operator + " " + b
 }
 
-func (s speller) text(t *term.Term, kind props.Type) string {
+// text gives a Bad expression for a name that has no spelling.
+func (s speller) text(t *term.Term, kind props.Type) *props.Expr {
 	if known, ok := s.words[t.ID]; ok && known.kind == kind {
-		return known.text
+		return &props.Expr{Kind: props.Word, Name: known.text}
 	}
 	switch {
 	case kind == props.Account:
-		name := "@"
+		name := ""
 		for _, piece := range t.Pieces() {
 			if piece.Op == term.OpRender {
 				piece = piece.Args[0]
 			}
 			name += cmp.Or(piece.Value.Text, s.words[piece.ID].text, unspellable)
 		}
-		return name
+		return props.AccountNamed(name)
 	case !t.IsConst():
-		return unspellable
+		return &props.Expr{}
 	case kind == props.Asset:
-		return t.Value.Text
+		return props.AssetNamed(t.Value.Text)
 	}
-	return `"` + t.Value.Text + `"`
+	return props.Quoted(t.Value.Text)
 }
 
-func (s speller) account(name, scope *term.Term) string {
+func (s speller) account(name, scope *term.Term) *props.Expr {
 	if scope.Is(term.Empty) {
 		return s.text(name, props.Account)
 	}
-	return "scoped(" + s.text(name, props.Account) + ", " + s.text(scope, props.String) + ")"
+	return props.Scoped.Of(s.text(name, props.Account), s.text(scope, props.String))
 }
 
-// atom writes before(), sent() and the like, without the asset where that goes without saying.
-func (s speller) atom(function, account, asset string) string {
-	if asset == s.session.Spec.Env.DefaultAsset {
-		return function + "(" + account + ")"
-	}
-	return function + "(" + account + ", " + asset + ")"
+// atom writes before(), sent() and the like.
+func (s speller) atom(op props.Op, account, asset *props.Expr) string {
+	return s.session.Spec.Atom(op, account, asset).String()
 }

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/numprove/numprove/props"
-	"github.com/numprove/numprove/prover/encode"
-	"github.com/numprove/numprove/prover/num"
-	"github.com/numprove/numprove/prover/term"
+	"github.com/numprove/numprove/prover/kernel/model"
+	"github.com/numprove/numprove/prover/kernel/num"
+	"github.com/numprove/numprove/prover/kernel/term"
 )
 
 type summand struct {
@@ -90,7 +90,8 @@ func shareOf(t *term.Term) (ratio num.Num, base *term.Term) {
 	if !slices.ContainsFunc(parts, func(p term.Part) bool { return p.Factor.Sign() > 0 }) {
 		ratio = ratio.Neg()
 	}
-	if base = term.Scale(num.Int(1).Quo(ratio), t.Args[0]); t.Op == term.OpDiv {
+	base = term.Scale(num.Int(1).Quo(ratio), t.Args[0])
+	if t.Op == term.OpDiv {
 		ratio = ratio.Quo(t.Value.Num)
 	}
 	return ratio, base
@@ -141,12 +142,12 @@ func (s speller) factor(t *term.Term) string {
 		}
 		return s.factor(t.Args[0]) + " * " + s.factor(t.Args[1])
 	case term.OpUnknown:
-		if role, _ := encode.RoleOf(t); role == encode.Balance {
+		if role, _ := model.RoleOf(t); role == model.Balance {
 			asset := s.text(t.Args[2], props.Asset)
 			if !t.Args[3].Is(term.Empty) {
-				asset += ` \ ` + s.text(t.Args[3], props.String)
+				asset = props.Colored.Of(asset, s.text(t.Args[3], props.String))
 			}
-			return s.atom("before", s.account(t.Args[0], t.Args[1]), asset)
+			return s.atom(props.Before, s.account(t.Args[0], t.Args[1]), asset)
 		}
 	}
 	return unspellable

@@ -8,22 +8,21 @@ import (
 	"strings"
 
 	"github.com/numprove/numprove/props"
-	"github.com/numprove/numprove/prover"
-	"github.com/numprove/numprove/prover/num"
+	"github.com/numprove/numprove/prover/kernel"
+	"github.com/numprove/numprove/prover/kernel/num"
+	"github.com/numprove/numprove/prover/search"
 	"github.com/numprove/numprove/source"
 )
-
-var mirrored = map[string]string{"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "=="}
 
 // claim is a comparison in a conclusion, read as `quantity operator limit`.
 type claim struct {
 	comparison, quantity, limit *props.Expr
-	operator                    string
+	operator                    props.Op
 }
 
 // Bounds yields edits that put the tightest true constant in a property's
 // conclusion, or in its premise. They are not proved: the rest of it may be false too.
-func Bounds(ctx context.Context, session *prover.Session, property *props.Property) iter.Seq[source.Fix] {
+func Bounds(ctx context.Context, session *search.Session, property *props.Property) iter.Seq[source.Fix] {
 	return func(yield func(source.Fix) bool) {
 		for _, c := range claims(property.Formula) {
 			var fixes []source.Fix
@@ -48,24 +47,22 @@ func Bounds(ctx context.Context, session *prover.Session, property *props.Proper
 
 func claims(e *props.Expr) []claim {
 	switch e = e.Unalias(); {
-	case e.Kind == props.Binding && e.Name == "forall":
+	case e.Op == props.Forall:
 		return claims(e.Args[0])
-	case e.Kind != props.Operator:
-		return nil
-	case e.Name == "=>":
+	case e.Op == props.Implies:
 		return claims(e.Args[1])
-	case e.Name == "and" || e.Name == "or":
+	case e.Op == props.And || e.Op == props.Or:
 		return append(claims(e.Args[0]), claims(e.Args[1])...)
-	case mirrored[e.Name] == "":
+	case e.Op.Mirrored() == "":
 		return nil
 	}
-	return slices.DeleteFunc([]claim{{e, e.Args[0], e.Args[1], e.Name}, {e, e.Args[1], e.Args[0], mirrored[e.Name]}},
+	return slices.DeleteFunc([]claim{{e, e.Args[0], e.Args[1], e.Op}, {e, e.Args[1], e.Args[0], e.Op.Mirrored()}},
 		// A bound on the inputs alone would only repeat the premise.
 		func(c claim) bool { return !props.Contains(c.quantity, isEffect) })
 }
 
 func isEffect(e *props.Expr) bool {
-	return e.Kind == props.Builtin && e.Name != "before" && e.Name != "asset" && e.Name != "amount"
+	return e.Kind == props.Builtin && e.Op != props.Before && e.Op != props.AssetOf
 }
 
 // constant gives the place and value of the integer that e is, through lets and monetaries.
@@ -75,7 +72,7 @@ func constant(e *props.Expr) (*props.Expr, num.Num) {
 		return constant(e.Args[1])
 	case e.Kind == props.Number && e.Type == props.Int && e.File != nil:
 		return e, num.FromInt(e.Value.Num())
-	case e.Kind == props.Operator && e.Name == "-" && len(e.Args) == 1:
+	case e.Op == props.Negate:
 		if literal, value := constant(e.Args[0]); literal != nil {
 			return e, num.Int(0).Sub(value)
 		}
@@ -84,13 +81,16 @@ func constant(e *props.Expr) (*props.Expr, num.Num) {
 }
 
 // extremes moves a constant to the furthest value that a counterexample has.
-func (c claim) extremes(ctx context.Context, session *prover.Session, property *props.Property) []source.Fix {
+func (c claim) extremes(ctx context.Context, session *search.Session, property *props.Property) []source.Fix {
 	literal, old := constant(c.limit)
-	failing := prover.GoalOf(property)
+	failing := kernel.GoalOf(property)
 	var fixes []source.Fix
 	for _, sign := range []int64{1, -1} {
-		operator := map[int64]string{1: "<", -1: ">"}[sign]
-		if c.operator != "==" && c.operator[:1] != operator {
+		operator, loose := props.Less, props.AtMost
+		if sign < 0 {
+			operator, loose = props.Greater, props.AtLeast
+		}
+		if c.operator != props.Equal && c.operator != operator && c.operator != loose {
 			continue
 		}
 		value, ok := extreme(ctx, session, failing, c.quantity, sign)
@@ -104,18 +104,19 @@ func (c claim) extremes(ctx context.Context, session *prover.Session, property *
 			continue
 		}
 		fix := c.fix(c.operator, literal, value.String())
-		if fixes = append(fixes, fix); c.operator != "==" {
+		fixes = append(fixes, fix)
+		if c.operator != props.Equal {
 			continue
 		}
 		// An equality may give way to a bound, on the side where it fails.
 		if int64(value.Cmp(old)) == sign && session.Search(ctx,
-			failing.And(props.Compare(c.quantity, operator, old.BigInt()))).None {
-			operator += "="
+			failing.And(operator.Of(c.quantity, props.Integer(old.BigInt())))).None() {
+			operator = loose
 			fix = c.fix(operator, literal, value.String())
 			if c.quantity != c.comparison.Args[0] {
-				operator = mirrored[operator]
+				operator = operator.Mirrored()
 			}
-			fix.Edits = append(fix.Edits, source.Edit{Span: c.comparison.NameSpan, NewText: operator})
+			fix.Edits = append(fix.Edits, source.Edit{Span: c.comparison.NameSpan, NewText: string(operator)})
 			fixes = append(fixes, fix)
 		}
 	}
@@ -125,19 +126,19 @@ func (c claim) extremes(ctx context.Context, session *prover.Session, property *
 // isTrivialFloor reports whether any script keeps the quantity at least at a value.
 func (c claim) isTrivialFloor(value num.Num) bool {
 	return value.Cmp(num.Int(0)) <= 0 && !props.Contains(c.quantity, func(e *props.Expr) bool {
-		return e.Kind == props.Variable && (e.Type == props.Int || e.Type == props.Portion) || e.Kind == props.Operator && e.Name == "-" ||
-			e.Kind == props.Builtin && slices.Contains([]string{"before", "after", "delta"}, e.Name)
+		return e.Kind == props.Variable && (e.Type == props.Int || e.Type == props.Portion) ||
+			slices.Contains([]props.Op{props.Minus, props.Negate, props.Before, props.After, props.Delta}, e.Op)
 	})
 }
 
 // loosened bisects a constant that has no extreme to read off: a percentage, in
 // hundredths, or the limit of a quantity under a forall.
-func (c claim) loosened(ctx context.Context, session *prover.Session, property *props.Property) []source.Fix {
+func (c claim) loosened(ctx context.Context, session *search.Session, property *props.Property) []source.Fix {
 	const wholeInHundredths = 10_000
-	if c.operator == "==" {
+	if c.operator == props.Equal {
 		return nil
 	}
-	upper := c.operator[0] == '<'
+	upper := c.operator == props.Less || c.operator == props.AtMost
 	literal, fails := constant(c.limit)
 	scale, holds := int64(1), num.PowerOfTen(18)
 	if !upper {
@@ -159,7 +160,7 @@ func (c claim) loosened(ctx context.Context, session *prover.Session, property *
 			holds, fails = num.Int(wholeInHundredths-1), num.Int(0)
 		}
 	}
-	search := func(value num.Num) prover.Finding {
+	searchAt := func(value num.Num) search.Answer {
 		changed := *property
 		changed.Formula = props.Rewrite(property.Formula, func(e *props.Expr) *props.Expr {
 			if e != literal {
@@ -167,9 +168,9 @@ func (c claim) loosened(ctx context.Context, session *prover.Session, property *
 			}
 			return &props.Expr{Kind: props.Number, Type: e.Type, Value: new(big.Rat).SetFrac(value.BigInt(), big.NewInt(scale))}
 		})
-		return session.Search(ctx, prover.GoalOf(&changed))
+		return session.Search(ctx, kernel.GoalOf(&changed))
 	}
-	if !search(holds).None {
+	if !searchAt(holds).None() {
 		return nil
 	}
 	for {
@@ -177,10 +178,10 @@ func (c claim) loosened(ctx context.Context, session *prover.Session, property *
 		if middle.Cmp(holds) == 0 || middle.Cmp(fails) == 0 {
 			break
 		}
-		switch finding := search(middle); {
-		case finding.None:
+		switch answer := searchAt(middle); {
+		case answer.None():
 			holds = middle
-		case finding.Trial != nil:
+		case answer.Trial != nil:
 			fails = middle
 		default:
 			return nil
@@ -190,14 +191,14 @@ func (c claim) loosened(ctx context.Context, session *prover.Session, property *
 		percent := new(big.Rat).SetFrac(holds.BigInt(), big.NewInt(100)).FloatString(2)
 		return []source.Fix{c.fix(c.operator, literal, strings.TrimSuffix(strings.TrimRight(percent, "0"), ".")+"%")}
 	}
-	if floor := map[string]num.Num{">=": holds, ">": holds.Add(num.Int(1))}; !upper && c.isTrivialFloor(floor[c.operator]) {
+	if floor := map[props.Op]num.Num{props.AtLeast: holds, props.Greater: holds.Add(num.Int(1))}; !upper && c.isTrivialFloor(floor[c.operator]) {
 		return nil
 	}
 	return []source.Fix{c.fix(c.operator, literal, holds.String())}
 }
 
-func (c claim) fix(operator string, literal *props.Expr, value string) source.Fix {
-	relation := map[string]string{"<": "below", "<=": "at most", ">": "above", ">=": "at least", "==": "exactly"}[operator]
+func (c claim) fix(operator props.Op, literal *props.Expr, value string) source.Fix {
+	relation := map[props.Op]string{props.Less: "below", props.AtMost: "at most", props.Greater: "above", props.AtLeast: "at least", props.Equal: "exactly"}[operator]
 	return source.Fix{
 		Title: "Change the bound: " + c.quantity.String() + " is " + relation + " " + value + ", not " + literal.Text(),
 		Edits: []source.Edit{{Span: literal.Span, NewText: value}},

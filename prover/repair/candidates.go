@@ -2,137 +2,121 @@ package repair
 
 import (
 	"context"
+	"math/big"
 	"slices"
-	"strings"
 
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover"
+	"github.com/numprove/numprove/prover/explain"
+	"github.com/numprove/numprove/prover/search"
 )
+
+var zero, whole = props.Whole(0), &props.Expr{Kind: props.Number, Type: props.Portion, Name: "100%", Value: big.NewRat(1, 1)}
 
 // candidates lists the conditions that a missing one may be made of. Of two
 // that keep the same samples, the earlier is the weaker or the more readable.
-func candidates(ctx context.Context, session *prover.Session, property *props.Property) []*props.Expr {
-	env := session.Spec.Env
-	norms := prover.Formulas(session.Norms(property.Formula))
-	var texts []string
+func candidates(ctx context.Context, session *search.Session, property *props.Property) []*props.Expr {
+	spec := session.Spec
+	norms := explain.Formulas(explain.Norms(session, property.Formula))
+	var outcome, ids, metadata, functions []*props.Expr
 	// A property about the outcome is not mended by assuming the outcome.
-	if !props.Contains(conclusion(property), func(e *props.Expr) bool {
-		return e.Kind == props.Builtin && (e.Name == "success" || e.Name == "fails")
-	}) {
-		texts = append(texts, "success")
+	if !props.Contains(conclusion(property), func(e *props.Expr) bool { return e.Op == props.Success || e.Op == props.Fails }) {
+		outcome = append(outcome, props.Success.Of())
 	}
-	texts = append(texts, pairs(prefixed(env.Interpolated), " != ")...)
-	texts = append(texts, "plain_ids")
-	for _, norm := range norms {
-		texts = append(texts, norm.String())
+	for _, name := range spec.Interpolated {
+		ids = append(ids, props.Input{Name: name, Type: spec.Vars[name]}.Use())
 	}
-	texts = append(texts, "distinct_accounts")
-	texts = append(texts, pairs(env.Assets[:min(4, len(env.Assets))], " == ", " != ")...)
-	texts = append(texts, noNegativeBalance(session)...)
-	texts = append(texts, quantities(ctx, session, property, norms)...)
-	texts = append(texts, session.MetadataConditions()...)
-	texts = append(texts, noNegativeFunction(session, property)...)
-
-	var formulas []*props.Expr
-	for i, text := range texts {
-		if formula := session.Read(text); formula != nil && !slices.Contains(texts[:i], text) && !session.MayHide(property, formula) {
-			formulas = append(formulas, formula)
+	for _, v := range session.Variables {
+		if call := v.Meta(); call != nil {
+			metadata = append(metadata, spec.Read("has_meta("+call.Args[0].Where().Text()+", "+call.Args[1].Where().Text()+")"))
 		}
 	}
-	return formulas
+	props.Walk(property.Formula, func(e *props.Expr) bool {
+		if e.Kind == props.Apply {
+			x := spec.Fresh("x", props.Int).Name
+			functions = append(functions, spec.Read("forall "+x+" in ints: "+e.Fn.Name+"("+x+") >= 0"))
+		}
+		return true
+	})
+	formulas := slices.Concat(outcome, pairs(ids, props.Unequal), []*props.Expr{spec.Read("plain_ids")}, norms,
+		[]*props.Expr{spec.Read("distinct_accounts")}, pairs(spec.Assets[:min(4, len(spec.Assets))], props.Equal, props.Unequal),
+		[]*props.Expr{noNegativeBalance(spec)}, quantities(ctx, session, property, norms), metadata, functions)
+	// A condition is pasted as text, so it must read.
+	return props.Unique(slices.DeleteFunc(formulas, func(e *props.Expr) bool {
+		return e == nil || spec.Read(e.String()) == nil || prover.MayHide(session, property, e)
+	}))
 }
 
 func conclusion(property *props.Property) *props.Expr {
 	_, body := property.Formula.Outermost()
-	for body = body.Unalias(); body.Kind == props.Operator && body.Name == "=>"; {
+	for body = body.Unalias(); body.Op == props.Implies; {
 		body = body.Args[1].Unalias()
 	}
 	return body
 }
 
-func prefixed(names []string) []string {
-	variables := make([]string, len(names))
-	for i, name := range names {
-		variables[i] = "$" + name
-	}
-	return variables
-}
-
-func pairs(sides []string, operators ...string) []string {
-	var texts []string
-	for i, a := range sides[:min(8, len(sides))] {
-		for _, b := range sides[i+1 : min(8, len(sides))] {
+func pairs(sides []*props.Expr, operators ...props.Op) (formulas []*props.Expr) {
+	sides = sides[:min(8, len(sides))]
+	for i, a := range sides {
+		for _, b := range sides[i+1:] {
 			for _, operator := range operators {
-				if strings.Contains(a+b, "$") {
-					texts = append(texts, a+operator+b)
+				if a.HasVariable() || b.HasVariable() {
+					formulas = append(formulas, operator.Of(a, b))
 				}
 			}
 		}
 	}
-	return texts
+	return formulas
 }
 
-func noNegativeBalance(session *prover.Session) []string {
-	account, asset := session.Spec.FreshName("a"), session.Spec.FreshName("x")
-	binders, balance := account+" in accounts", "before("+account+")"
-	if session.Spec.Env.DefaultAsset == "" {
-		binders, balance = binders+", "+asset+" in assets", "before("+account+", "+asset+")"
+func noNegativeBalance(spec *props.Spec) *props.Expr {
+	binders, asset := []*props.Binder{spec.Fresh("a", props.Account)}, spec.DefaultAsset
+	if asset == nil {
+		binders = append(binders, spec.Fresh("x", props.Asset))
+		asset = binders[1].Use()
 	}
-	return []string{"forall " + binders + ": " + account + " != @world => " + balance + " >= 0"}
-}
-
-// noNegativeFunction says of each function of one int that the property uses that it is never negative.
-func noNegativeFunction(session *prover.Session, property *props.Property) []string {
-	x := session.Spec.FreshName("x")
-	var texts []string
-	props.Walk(property.Formula, func(e *props.Expr) bool {
-		if e.Kind == props.Apply {
-			texts = append(texts, "forall "+x+" in ints: "+e.Fn.Name+"("+x+") >= 0")
-		}
-		return true
-	})
-	return texts
+	account := binders[0].Use()
+	return props.Forall.Over(binders, props.Implies.Of(props.Unequal.Of(account, props.World), props.AtLeast.Of(spec.Atom(props.Before, account, asset), zero)))
 }
 
 // quantities compares amounts, portions and balances with each other and with
 // the tightest constants that would do for ordinary inputs.
-func quantities(ctx context.Context, session *prover.Session, property *props.Property, norms []*props.Expr) []string {
-	amounts := session.Amounts()
-	var balances, texts []string
+func quantities(ctx context.Context, session *search.Session, property *props.Property, norms []*props.Expr) []*props.Expr {
+	amounts, portions := session.Amounts(), session.Portions()
+	var balances, found []*props.Expr
 	for _, party := range session.Parties(property.Formula) {
 		balances = append(balances, session.Balances(party)...)
 	}
 	balances = balances[:min(6, len(balances))]
 	for _, balance := range balances {
 		for _, amount := range amounts {
-			texts = append(texts, balance+" >= "+amount)
+			found = append(found, props.AtLeast.Of(balance, amount))
 		}
 		if len(amounts) > 1 {
-			texts = append(texts, balance+" >= "+strings.Join(amounts, " + "))
+			found = append(found, props.AtLeast.Of(balance, props.Plus.Chain(amounts)))
 		}
 	}
 	for _, amount := range amounts {
-		texts = append(texts, amount+" > 0")
+		found = append(found, props.Greater.Of(amount, zero))
 	}
-	texts = append(texts, pairs(amounts, " <= ", " >= ", " == ")...)
-	portions := session.Portions()
+	found = append(found, pairs(amounts, props.AtMost, props.AtLeast, props.Equal)...)
 	for _, portion := range portions {
-		texts = append(texts, portion+" > 0", portion+" < 100%")
+		found = append(found, props.Greater.Of(portion, zero), props.Less.Of(portion, whole))
 	}
 	if len(portions) > 1 {
-		texts = append(texts, strings.Join(portions, " + ")+" <= 100%", strings.Join(portions, " + ")+" == 100%")
+		found = append(found, props.AtMost.Of(props.Plus.Chain(portions), whole), props.Equal.Of(props.Plus.Chain(portions), whole))
 	}
-	failing := session.Failing(property).And(norms...)
+	failing := prover.Failing(session, property).And(norms...)
 	for _, quantity := range slices.Concat(amounts[:min(4, len(amounts))], balances) {
-		texts = append(texts, thresholds(ctx, session, failing, quantity)...)
+		found = append(found, thresholds(ctx, session, failing, quantity)...)
 	}
 	for _, balance := range balances {
-		texts = append(texts, balance+" == 0")
+		found = append(found, props.Equal.Of(balance, zero))
 	}
 	for _, amount := range amounts {
-		for _, divisor := range []string{"2", "3", "4", "5", "10", "100"} {
-			texts = append(texts, amount+" % "+divisor+" == 0")
+		for _, divisor := range []int64{2, 3, 4, 5, 10, 100} {
+			found = append(found, props.Equal.Of(props.Remainder.Of(amount, props.Whole(divisor)), zero))
 		}
 	}
-	return texts
+	return found
 }

@@ -5,10 +5,12 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover"
+	"github.com/numprove/numprove/prover/explain"
+	"github.com/numprove/numprove/prover/kernel"
+	"github.com/numprove/numprove/prover/search"
 )
 
 // Bounds on the search for a condition.
@@ -21,36 +23,35 @@ const (
 
 // Conditions gives readable conditions, weakest first, under which a property
 // is valid and which still let an ordinary run through.
-func Conditions(ctx context.Context, session *prover.Session, property *props.Property) []string {
+func Conditions(ctx context.Context, session *search.Session, property *props.Property) (conditions []*props.Expr) {
 	if property.Find {
 		return nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, session.Timeout)
 	defer cancel()
-	search := newConditionSearch(ctx, session, property)
+	s := newConditionSearch(ctx, session, property)
 	var offers []choice
 	for range maxProofs {
-		next := search.best(offers)
+		next := s.best(offers)
 		if next == nil || ctx.Err() != nil || len(offers) == maxOffers ||
-			len(offers) > 0 && search.score(next) < search.score(offers[0])*4/5 {
+			len(offers) > 0 && s.score(next) < s.score(offers[0])*4/5 {
 			break
 		}
-		if search.addsTo(ctx, offers, next) && search.works(ctx, next) {
+		if s.addsTo(ctx, offers, next) && s.works(ctx, next) {
 			offers = append(offers, next)
 		}
 	}
-	texts := make([]string, len(offers))
-	for i, offer := range offers {
-		texts[i] = offer.text()
+	for _, offer := range offers {
+		conditions = append(conditions, props.And.Chain(offer.formulas()))
 	}
-	return texts
+	return conditions
 }
 
 // candidate is a condition with what it does to the trials that we know.
 type candidate struct {
 	formula *props.Expr
 	rank    int
-	holds   func(*prover.Trial) bool
+	holds   func(*search.Trial) bool
 	// keeps follows conditionSearch.good, and excludes conditionSearch.bad.
 	keeps, excludes []bool
 }
@@ -66,16 +67,6 @@ func (c choice) formulas() []*props.Expr {
 	return formulas
 }
 
-func (c choice) text() string {
-	parts := make([]string, len(c))
-	for i, each := range c {
-		if parts[i] = each.formula.String(); len(c) > 1 && each.formula.Kind == props.Binding {
-			parts[i] = "(" + parts[i] + ")"
-		}
-	}
-	return strings.Join(parts, " and ")
-}
-
 func (c choice) includes(other choice) bool {
 	return !slices.ContainsFunc(other, func(each *candidate) bool { return !slices.Contains(c, each) })
 }
@@ -83,9 +74,9 @@ func (c choice) includes(other choice) bool {
 // conditionSearch looks for conjunctions that exclude every counterexample seen
 // so far. Each one that the prover refutes brings another counterexample.
 type conditionSearch struct {
-	session *prover.Session
+	session *search.Session
 	// failing describes a counterexample, and ordinary a run that a condition must let through.
-	failing, ordinary prover.Goal
+	failing, ordinary kernel.Goal
 	candidates        []*candidate
 	bad               int
 	// weights says how much it is worth to keep each sample on which the property holds.
@@ -94,13 +85,13 @@ type conditionSearch struct {
 	rejected []choice
 }
 
-func newConditionSearch(ctx context.Context, session *prover.Session, property *props.Property) *conditionSearch {
-	s := &conditionSearch{session: session, failing: session.Failing(property), ordinary: OrdinaryRun(ctx, session, property)}
+func newConditionSearch(ctx context.Context, session *search.Session, property *props.Property) *conditionSearch {
+	s := &conditionSearch{session: session, failing: prover.Failing(session, property), ordinary: OrdinaryRun(ctx, session, property)}
 	for rank, formula := range candidates(ctx, session, property) {
 		s.candidates = append(s.candidates,
-			&candidate{formula: formula, rank: rank, holds: session.Meeting(prover.Goal{}.And(formula))})
+			&candidate{formula: formula, rank: rank, holds: session.Meeting(kernel.Where(formula))})
 	}
-	assumed, fails, isOrdinary := session.Meeting(prover.Goal{}), session.Meeting(s.failing), session.Meeting(s.ordinary)
+	assumed, fails, isOrdinary := session.Meeting(kernel.Goal{}), session.Meeting(s.failing), session.Meeting(s.ordinary)
 	for _, trial := range session.Samples() {
 		switch {
 		case fails(trial):
@@ -121,28 +112,27 @@ func newConditionSearch(ctx context.Context, session *prover.Session, property *
 
 // OrdinaryRun describes an ordinary input that meets a property's premise and,
 // as far as there is one, moves money.
-func OrdinaryRun(ctx context.Context, session *prover.Session, property *props.Property) prover.Goal {
-	var goal prover.Goal
-	if premise := prover.PremiseOf(property); premise != nil {
+func OrdinaryRun(ctx context.Context, session *search.Session, property *props.Property) kernel.Goal {
+	var goal kernel.Goal
+	if premise := prover.PremiseOf(property.Formula); premise != nil {
 		goal = goal.And(premise)
 	}
-	moves := session.Read(prover.MovesMoney)
-	for _, wish := range [][]*props.Expr{{moves}, prover.Formulas(session.Norms(property.Formula))} {
-		if !session.Search(ctx, goal.And(wish...)).None {
+	for _, wish := range [][]*props.Expr{{search.MovesMoney}, explain.Formulas(explain.Norms(session, property.Formula))} {
+		if !session.Search(ctx, goal.And(wish...)).None() {
 			goal = goal.And(wish...)
 		}
 	}
 	return goal
 }
 
-func (s *conditionSearch) keep(trial *prover.Trial, weight int) {
+func (s *conditionSearch) keep(trial *search.Trial, weight int) {
 	s.weights = append(s.weights, weight)
 	for _, c := range s.candidates {
 		c.keeps = append(c.keeps, c.holds(trial))
 	}
 }
 
-func (s *conditionSearch) exclude(trial *prover.Trial) {
+func (s *conditionSearch) exclude(trial *search.Trial) {
 	s.bad++
 	for _, c := range s.candidates {
 		c.excludes = append(c.excludes, !c.holds(trial))
@@ -168,7 +158,8 @@ func (s *conditionSearch) best(offers []choice) choice {
 	var extend func(c choice, size int)
 	extend = func(c choice, size int) {
 		score := s.score(c)
-		if budget--; budget < 0 || best != nil && score <= bestScore ||
+		budget--
+		if budget < 0 || best != nil && score <= bestScore ||
 			slices.ContainsFunc(offers, c.includes) || slices.ContainsFunc(s.rejected, c.includes) {
 			return
 		}
@@ -203,7 +194,7 @@ func (s *conditionSearch) firstMissed(c choice) int {
 func (s *conditionSearch) addsTo(ctx context.Context, offers []choice, c choice) bool {
 	for _, offer := range offers {
 		if !slices.ContainsFunc(offer.formulas(), func(part *props.Expr) bool {
-			return !s.session.Search(ctx, prover.Goal{True: c.formulas(), False: []*props.Expr{part}}).None
+			return !s.session.Search(ctx, kernel.Goal{True: c.formulas(), False: []*props.Expr{part}}).None()
 		}) {
 			s.rejected = append(s.rejected, c)
 			return false
@@ -213,12 +204,12 @@ func (s *conditionSearch) addsTo(ctx context.Context, offers []choice, c choice)
 }
 
 func (s *conditionSearch) works(ctx context.Context, c choice) bool {
-	finding := s.session.Search(ctx, s.failing.And(c.formulas()...))
-	if finding.Trial != nil {
-		s.exclude(finding.Trial)
+	answer := s.session.Search(ctx, s.failing.And(c.formulas()...))
+	if answer.Trial != nil {
+		s.exclude(answer.Trial)
 		return false
 	}
-	if finding.None && s.session.Search(ctx, s.ordinary.And(c.formulas()...)).Reach() == prover.Reachable {
+	if answer.None() && s.session.Search(ctx, s.ordinary.And(c.formulas()...)).Reachable() {
 		return true
 	}
 	s.rejected = append(s.rejected, c)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/numprove/numprove/internal/provertest"
 	"github.com/numprove/numprove/internal/solvertest"
+	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover/repair"
 )
 
@@ -27,7 +28,7 @@ func TestConditions(t *testing.T) {
 		{fee, "received(@fees) + received(@shop) < 1", ""},
 	} {
 		session := provertest.Open(t, p, each.script, "prop p: "+each.formula)
-		got := repair.Conditions(t.Context(), session, session.Spec.Properties[0])
+		got := props.Texts(repair.Conditions(t.Context(), session, session.Spec.Properties[0]))
 		if append(slices.Clone(got), "")[0] != each.want {
 			t.Errorf("%s: got %q, want %q first", each.formula, got, each.want)
 		}

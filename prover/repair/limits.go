@@ -6,8 +6,9 @@ import (
 	"strings"
 
 	"github.com/numprove/numprove/props"
-	"github.com/numprove/numprove/prover"
-	"github.com/numprove/numprove/prover/num"
+	"github.com/numprove/numprove/prover/explain"
+	"github.com/numprove/numprove/prover/kernel/num"
+	"github.com/numprove/numprove/prover/search"
 	"github.com/numprove/numprove/script"
 	"github.com/numprove/numprove/source"
 )
@@ -17,7 +18,7 @@ const maxAmounts = 6
 
 // Limits gives edits that add or tighten a `max`, an overdraft's bound or a
 // `save`, with amounts that the property speaks of. They are not proved.
-func Limits(session *prover.Session, property *props.Property, counterexample *prover.Example) []source.Fix {
+func Limits(session *search.Session, property *props.Property, counterexample *explain.Example) []source.Fix {
 	l := limiter{tree: session.Program.Script}
 	amounts := amountsIn(property)
 	inspect(l.tree, func(send *script.Send, node script.Node) {
@@ -43,7 +44,7 @@ func amountsIn(property *props.Property) []string {
 	}
 	for _, c := range claims(property.Formula) {
 		if literal, value := constant(c.limit); literal != nil {
-			step := map[string]int64{"<": -1, ">": 1}[c.operator]
+			step := map[props.Op]int64{props.Less: -1, props.Greater: 1}[c.operator]
 			add(strings.TrimPrefix(value.Add(num.Int(step)).String(), "-"))
 		}
 	}
@@ -63,13 +64,14 @@ func monetaryOf(env *props.Env, send *script.Send, amount string) string {
 	if env.Vars[strings.TrimPrefix(amount, "$")] == props.Monetary {
 		return amount
 	}
-	asset := env.DefaultAsset
+	var asset string
 	if literal, ok := send.Sent.Value.(*script.Monetary); ok {
 		asset = literal.Asset.Where().Text()
 	} else if send.Sent.All {
 		asset = send.Sent.Value.Where().Text()
-	}
-	if asset == "" {
+	} else if env.DefaultAsset != nil {
+		asset = env.DefaultAsset.String()
+	} else {
 		return ""
 	}
 	return "[" + asset + " " + amount + "]"
@@ -103,7 +105,7 @@ func (l *limiter) limit(send *script.Send, node script.Node, monetary string) {
 		} else if node.Unbounded {
 			l.add(node.Span, "Bound the overdraft of "+account+" at "+monetary, overdraftClause(node), " allowing overdraft up to "+monetary)
 		}
-		start := withComments(send.Span, l.tree.Comments).Start
+		start := send.WithComments(l.tree.Comments).Start
 		save := "save " + monetary + " from " + account
 		l.add(send.Span, "Add `"+save+"` before the send", file.Span(start, start), save+file.Newline()+file.Newline()+file.Indent(start))
 		l.add(node.Span, "Take at most "+monetary+" from "+account, file.Span(node.Start, node.Start), "max "+monetary+" from ")
@@ -144,15 +146,8 @@ func (l *limiter) cap(to *script.ToAccount, rest, monetary string) {
 	file := l.tree.File
 	inner, outer := " ", " "
 	if indent := file.Indent(to.Start); indent != "" {
-		step := "  "
-		for line := range file.LineCount() {
-			if first := file.Indent(file.Line(line).Start); first != "" {
-				step = first
-				break
-			}
-		}
 		outer = file.Newline() + indent
-		inner = outer + step
+		inner = outer + file.IndentStep()
 	}
 	l.add(to.Span, "Cap "+to.Text()+" at "+monetary+", with the rest "+rest+",", to.Span,
 		"{"+inner+"max "+monetary+" to "+to.Text()+inner+"remaining "+rest+outer+"}")

@@ -7,8 +7,9 @@ import (
 	"slices"
 
 	"github.com/numprove/numprove/props"
-	"github.com/numprove/numprove/prover"
+	"github.com/numprove/numprove/prover/explain"
 	"github.com/numprove/numprove/prover/replay"
+	"github.com/numprove/numprove/prover/search"
 	"github.com/numprove/numprove/script"
 	"github.com/numprove/numprove/source"
 )
@@ -33,7 +34,7 @@ func inspect(tree *script.Script, visit func(*script.Send, script.Node)) {
 
 // leastChangeFirst drops the edits that leave the counterexample's run as it
 // is, and orders the rest by how many sampled runs they change or break.
-func leastChangeFirst(session *prover.Session, counterexample *prover.Example, fixes []source.Fix) []source.Fix {
+func leastChangeFirst(session *search.Session, counterexample *explain.Example, fixes []source.Fix) []source.Fix {
 	const costOfFailing = 4
 	if blame := counterexample.Blame; blame.File != nil {
 		distance := func(fix source.Fix) int {
@@ -97,7 +98,7 @@ func sameRun(a, b replay.Outcome) bool {
 
 // MovesMoney reports whether an ordinary input that meets a property's premise
 // is known to move money.
-func MovesMoney(ctx context.Context, session *prover.Session, property *props.Property) bool {
-	goal := OrdinaryRun(ctx, session, property).And(session.Read(prover.MovesMoney))
-	return session.Search(ctx, goal).Reach() == prover.Reachable
+func MovesMoney(ctx context.Context, session *search.Session, property *props.Property) bool {
+	goal := OrdinaryRun(ctx, session, property).And(search.MovesMoney)
+	return session.Search(ctx, goal).Reachable()
 }

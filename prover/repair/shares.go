@@ -3,14 +3,15 @@ package repair
 import (
 	"strings"
 
-	"github.com/numprove/numprove/prover"
+	"github.com/numprove/numprove/prover/explain"
+	"github.com/numprove/numprove/prover/search"
 	"github.com/numprove/numprove/script"
 	"github.com/numprove/numprove/source"
 )
 
 // Reorderings gives edits that move a share, so that what rounding leaves over
 // lands elsewhere. They are not proved.
-func Reorderings(session *prover.Session, counterexample *prover.Example) []source.Fix {
+func Reorderings(session *search.Session, counterexample *explain.Example) []source.Fix {
 	tree := session.Program.Script
 	var fixes []source.Fix
 	inspect(tree, func(_ *script.Send, node script.Node) {
@@ -18,11 +19,11 @@ func Reorderings(session *prover.Session, counterexample *prover.Example) []sour
 		switch node := node.(type) {
 		case *script.ToShares:
 			for _, clause := range node.Clauses {
-				shares = append(shares, withComments(clause.Span, tree.Comments))
+				shares = append(shares, withComments(clause.Span, tree))
 			}
 		case *script.FromShares:
 			for _, share := range node.Shares {
-				shares = append(shares, withComments(share.Span, tree.Comments))
+				shares = append(shares, withComments(share.Span, tree))
 			}
 		}
 		// The official checker wants `remaining` last.
@@ -62,25 +63,12 @@ func moved(tree *script.Script, shares []source.Span, from, to int, where string
 	return fix
 }
 
-// withComments widens a share that has its lines to itself by the comments
-// above and beside it.
-func withComments(share source.Span, comments []source.Span) source.Span {
-	file := share.File
-	startsLine := func(offset int) bool {
-		return strings.TrimSpace(file.Text[file.Line(file.LineOf(offset)).Start:offset]) == ""
-	}
-	if !startsLine(share.Start) {
+// withComments widens a share that has its lines to itself.
+func withComments(share source.Span, tree *script.Script) source.Span {
+	if !share.File.StartsLine(share.Start) {
 		return share
 	}
-	for i := range comments {
-		if c := comments[len(comments)-1-i]; c.End <= share.Start && strings.TrimSpace(file.Text[c.End:share.Start]) == "" && startsLine(c.Start) {
-			share.Start = c.Start
-		}
-		if c := comments[i]; c.Start >= share.End && strings.Trim(file.Text[share.End:c.Start], " \t") == "" {
-			share.End = c.Start + len(strings.TrimRight(c.Text(), "\r\n"))
-		}
-	}
-	return share
+	return share.WithComments(tree.Comments)
 }
 
 // summary is a piece of the script on one line, without its comments.

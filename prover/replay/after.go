@@ -7,7 +7,7 @@ import (
 
 	"github.com/formancehq/numscript"
 
-	"github.com/numprove/numprove/prover/num"
+	"github.com/numprove/numprove/prover/kernel/num"
 )
 
 // After gives the ledger that an outcome leaves for the next transaction.

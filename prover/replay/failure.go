@@ -1,28 +1,31 @@
 package replay
 
-import "github.com/formancehq/numscript"
+import (
+	"github.com/formancehq/numscript"
+	"github.com/numprove/numprove/props"
+)
 
 // failureOf sorts the errors of the interpreter and of the VM into kinds.
 func failureOf(err error) *Failure {
-	kind := "other"
+	kind := props.OtherFailure
 	switch err.(type) { //nolint:errorlint // The runtimes return these by value, unwrapped.
 	case numscript.MissingFundsErr, numscript.VmMissingFundsError:
-		kind = "missing_funds"
+		kind = props.MissingFunds
 	case numscript.NegativeAmountErr, numscript.VmNegativeAmountError:
-		kind = "negative_amount"
+		kind = props.NegativeAmount
 	case numscript.NegativeBalanceError, numscript.VmNegativeBalanceError:
-		kind = "negative_balance"
+		kind = props.NegativeBalance
 	case numscript.MismatchedCurrencyError, numscript.VmAssetMismatchError:
-		kind = "asset_mismatch"
+		kind = props.AssetMismatch
 	case numscript.InvalidAllotmentSum, numscript.NegativePortion, numscript.InvalidRemainingAllotment,
 		numscript.VmInvalidAllotmentSum, numscript.VmNegativePortionError:
-		kind = "bad_allotment"
+		kind = props.BadAllotment
 	case numscript.DivideByZero, numscript.VmDivideByZeroError:
-		kind = "divide_by_zero"
+		kind = props.DivideByZero
 	case numscript.InvalidAccountName, numscript.VmInvalidAccountName:
-		kind = "invalid_account"
+		kind = props.InvalidAccount
 	case numscript.MetadataNotFound, numscript.VmMetadataNotFoundError:
-		kind = "missing_meta"
+		kind = props.MissingMeta
 	}
 	return &Failure{Kind: kind, Message: err.Error()}
 }

@@ -18,7 +18,8 @@ func (s *Script) Features(input Input) []string {
 	withAll := ending(allFeatures)
 	for _, feature := range script.Features {
 		others := maps.Clone(allFeatures)
-		if delete(others, feature); ending(others) != withAll {
+		delete(others, feature)
+		if ending(others) != withAll {
 			needed = append(needed, feature)
 		}
 	}

@@ -8,14 +8,8 @@ import (
 
 	"github.com/formancehq/numscript"
 
-	"github.com/numprove/numprove/prover/num"
+	"github.com/numprove/numprove/prover/kernel/num"
 	"github.com/numprove/numprove/source"
-)
-
-// The references that reports are about: one for scripts, and one for IR.
-const (
-	Runtime   = "numscript interpreter v0.2.0"
-	VMRuntime = "numscript VM v0.2.0"
 )
 
 // Input is what a run depends on, in the form that `numscript run` takes.

@@ -4,7 +4,7 @@ import (
 	"strconv"
 	"testing"
 
-	"github.com/numprove/numprove/prover/num"
+	"github.com/numprove/numprove/prover/kernel/num"
 )
 
 func TestLookupFindsEachBalanceWithOrWithoutAnIndex(t *testing.T) {

@@ -4,7 +4,7 @@ import (
 	"math/big"
 	"strings"
 
-	"github.com/numprove/numprove/prover/num"
+	"github.com/numprove/numprove/prover/kernel/num"
 	"github.com/numprove/numprove/script"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"github.com/formancehq/numscript"
 
-	"github.com/numprove/numprove/prover/num"
+	"github.com/numprove/numprove/prover/kernel/num"
 	"github.com/numprove/numprove/script"
 	"github.com/numprove/numprove/script/ir"
 	"github.com/numprove/numprove/source"

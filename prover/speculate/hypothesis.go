@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/numprove/numprove/props"
-	"github.com/numprove/numprove/prover/term"
-	"github.com/numprove/numprove/prover/trigger"
+	"github.com/numprove/numprove/prover/kernel/term"
+	"github.com/numprove/numprove/prover/kernel/trigger"
 	"github.com/numprove/numprove/source"
 )
 
@@ -118,7 +118,7 @@ func (p prober) readInstance(on int, subst map[string]string) (change, *refusal)
 }
 
 func (p prober) isTrivial(claim *props.Expr) bool {
-	return p.session.Translate(p.outer, claim)[0] == term.True
+	return p.translate(claim)[0] == term.True
 }
 
 // isKnown compares translations, so that another spelling of an instance is the same one.
@@ -129,7 +129,7 @@ func (p prober) isKnown(claim *props.Expr) bool {
 			claims = append(claims, made)
 		}
 	}
-	terms := p.session.Translate(p.outer, claims...)
+	terms := p.translate(claims...)
 	return slices.ContainsFunc(terms[1:], terms[0].Is)
 }
 
@@ -167,12 +167,12 @@ func unmentioned(quantifier *props.Expr, terms []*props.Expr) []*props.Binder {
 
 func (p prober) readBlock(on int, fingerprint string) (change, *refusal) {
 	// The shape is read where a file would have it, and must be all that the text adds.
-	quantifier, refused := p.term("forall "+p.session.Spec.FreshName("x")+" in ints: #![block "+fingerprint+"\n] true", nil)
-	if refused != nil || len(quantifier.Blocks) != 1 || len(quantifier.Triggers) > 0 || quantifier.Args[0].Name != "true" || len(props.Free(quantifier.Blocks[0])) > 0 {
+	quantifier, refused := p.term("forall "+p.session.Spec.Fresh("x", props.Int).Name+" in ints: #![block "+fingerprint+"\n] true", nil)
+	if refused != nil || len(quantifier.Blocks) != 1 || len(quantifier.Triggers) > 0 || quantifier.Args[0].Op != props.True || len(props.Free(quantifier.Blocks[0])) > 0 {
 		return change{}, refuse(CouldNotLower, "%q is not a shape such as h(s(_))", fingerprint)
 	}
 	shape := quantifier.Blocks[0]
-	if slices.Contains(trigger.Texts(p.quantifiers[on].Expr.Blocks), shape.String()) {
+	if slices.Contains(props.Texts(p.quantifiers[on].Expr.Blocks), shape.String()) {
 		return change{}, refuse(Rejected, "%s has this block already", p.quantifiers[on].ID)
 	}
 	return change{attributes: []attribute{{on: on, block: shape}}}, nil

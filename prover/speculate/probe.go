@@ -8,8 +8,8 @@ import (
 
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover"
-	"github.com/numprove/numprove/prover/encode"
-	"github.com/numprove/numprove/prover/trigger"
+	"github.com/numprove/numprove/prover/kernel/ground"
+	"github.com/numprove/numprove/prover/search"
 )
 
 // Bounds on a reply.
@@ -28,7 +28,7 @@ func refuse(status, format string, args ...any) *refusal {
 
 // Probe checks a property without a hypothesis, with it, and without it again.
 // It changes nothing in the session. The error is for a malformed request.
-func Probe(ctx context.Context, session *prover.Session, property *props.Property, request Request) (Reply, error) {
+func Probe(ctx context.Context, session *search.Session, property *props.Property, request Request) (Reply, error) {
 	reply := Reply{
 		NewLoops: []string{}, ClosingInstantiations: []string{}, Candidates: []Candidate{},
 		Eliminated: []string{}, Readings: []string{}, Notes: []string{},
@@ -37,28 +37,28 @@ func Probe(ctx context.Context, session *prover.Session, property *props.Propert
 	if request.LoopThreshold != nil {
 		threshold = *request.LoopThreshold
 	}
-	if threshold < minThreshold || threshold > encode.MaxRounds {
-		return reply, fmt.Errorf("loopThreshold must be from %d to %d", minThreshold, encode.MaxRounds)
+	if threshold < minThreshold || threshold > ground.MaxRounds {
+		return reply, fmt.Errorf("loopThreshold must be from %d to %d", minThreshold, ground.MaxRounds)
 	}
 	if request.Hypothesis != nil && request.Hypothesis.count() != 1 {
 		return reply, errors.New("a hypothesis has exactly one of instantiation, triggerPattern and blockCycle")
 	}
 	p := prober{subject: newSubject(ctx, session, property), reply: &reply}
 	if request.Hypothesis == nil {
-		reply.Before = session.Prove(ctx, property).Status
+		reply.Before = prover.Prove(ctx, session, property).Status()
 		p.list()
 		return reply, ctx.Err()
 	}
 	p.before = p.try(ctx, change{})
-	reply.Before = session.Prove(ctx, property).Status
+	reply.Before = prover.Prove(ctx, session, property).Status()
 	c, refused := p.read(request.Hypothesis)
 	if refused != nil {
 		reply.Status, reply.Reason = refused.status, refused.reason
 		return reply, ctx.Err()
 	}
 	changed, helped := p.changed(c)
-	reply.Status, reply.After = Applied, changed.Prove(ctx, helped).Status
-	reply.Recheck = session.Prove(ctx, property).Status
+	reply.Status, reply.After = Applied, prover.Prove(ctx, changed, helped).Status()
+	reply.Recheck = prover.Prove(ctx, session, property).Status()
 	reply.Closed = reply.After == prover.Valid && reply.Before != prover.Valid && reply.Recheck != prover.Valid
 	p.explain(ctx, c, threshold)
 	return reply, ctx.Err()
@@ -78,7 +78,7 @@ func (p prober) list() {
 	for _, quantifier := range p.quantifiers[:min(len(p.quantifiers), maxCandidates)] {
 		candidate := Candidate{QID: quantifier.ID, Variables: names(quantifier.Expr.Binders), Triggers: [][]string{}}
 		for _, terms := range quantifier.Triggers {
-			candidate.Triggers = append(candidate.Triggers, trigger.Texts(terms))
+			candidate.Triggers = append(candidate.Triggers, props.Texts(terms))
 		}
 		p.reply.Candidates = append(p.reply.Candidates, candidate)
 	}
@@ -119,13 +119,13 @@ func (p prober) explain(ctx context.Context, c change, threshold int) {
 		reply.Refused = &Refused{Count: len(after.Trace.Refused) - len(p.before.Trace.Refused), Examples: []string{}}
 		for _, refused := range after.Trace.Refused {
 			if refused.Quantifier == after.current(c.attributes[0].on) && len(reply.Refused.Examples) < maxExamples {
-				reply.Refused.Examples = append(reply.Refused.Examples, joined(trigger.Texts(refused.Matched())))
+				reply.Refused.Examples = append(reply.Refused.Examples, joined(props.Texts(refused.Matched())))
 			}
 		}
 	}
 	used := after.Trace.Made
 	if reply.After == prover.Valid {
-		used, _ = after.Needed(ctx, nil, after.Trace.Made)
+		used = after.needed(ctx, nil, after.Trace.Made)
 		if reply.Closed {
 			for _, instance := range c.instances {
 				reply.ClosingInstantiations = append(reply.ClosingInstantiations, p.spell(instance))

@@ -2,13 +2,14 @@ package speculate
 
 import (
 	"context"
-	"math/big"
 	"slices"
 
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover"
-	"github.com/numprove/numprove/prover/encode"
-	"github.com/numprove/numprove/prover/trigger"
+	"github.com/numprove/numprove/prover/kernel"
+	"github.com/numprove/numprove/prover/kernel/ground"
+	"github.com/numprove/numprove/prover/kernel/trigger"
+	"github.com/numprove/numprove/prover/search"
 )
 
 // Bounds on the search for hints.
@@ -18,7 +19,7 @@ const (
 )
 
 // Hints searches for the smallest hints that prove an undecided property, best first.
-func Hints(ctx context.Context, session *prover.Session, property *props.Property) []Hint {
+func Hints(ctx context.Context, session *search.Session, property *props.Property) []Hint {
 	if property.Find || len(session.Plan()) == 0 {
 		return nil
 	}
@@ -44,18 +45,18 @@ func Hints(ctx context.Context, session *prover.Session, property *props.Propert
 // findInstances proves the property with far more instances than its triggers
 // make, and keeps those that the proof needs.
 func (s *subject) findInstances(ctx context.Context) change {
-	goal := prover.GoalWith(s.property, s.lemmas)
+	goal := kernel.GoalOf(s.property).Given(s.lemmas)
 	widened := goal
 	widened.Widened = true
 	seeded := widened
 	seeded.Seeds = s.seeds()
-	for _, goal := range []prover.Goal{widened, seeded} {
+	for _, goal := range []kernel.Goal{widened, seeded} {
 		wide := s.attempt(ctx, s.session, goal)
 		if !wide.Proved {
 			continue
 		}
 		// Instances that cannot be written down have to come from the triggers.
-		var nameless, nameable []*encode.Instance
+		var nameless, nameable []*ground.Instance
 		for _, instance := range wide.Trace.Made {
 			if s.canName(wide.claim(instance)) {
 				nameable = append(nameable, instance)
@@ -63,13 +64,14 @@ func (s *subject) findInstances(ctx context.Context) change {
 				nameless = append(nameless, instance)
 			}
 		}
-		needed, _ := wide.Needed(ctx, nameless, nameable)
+		needed := wide.needed(ctx, nameless, nameable)
 		var c change
 		for _, instance := range needed {
 			c.instances = append(c.instances, wide.claim(instance))
 		}
 		if s.try(ctx, c).Proved {
-			if c.instances = fewest(c.instances, func(some []*props.Expr) bool { return s.try(ctx, change{instances: some}).Proved }); len(c.instances) <= maxAsserts {
+			c.instances = search.Fewest(c.instances, func(some []*props.Expr) bool { return s.try(ctx, change{instances: some}).Proved })
+			if len(c.instances) <= maxAsserts {
 				return s.tidied(ctx, c)
 			}
 		}
@@ -84,20 +86,10 @@ func (s *subject) tidied(ctx context.Context, c change) change {
 		tidy.instances = append(tidy.instances, props.Tidy(instance))
 	}
 	_, property := s.changed(tidy)
-	if lemmas, _ := s.session.Lemmas(ctx, property); len(lemmas) == len(s.lemmas)+len(c.instances) {
+	if lemmas, _ := prover.Lemmas(ctx, s.session, property); len(lemmas) == len(s.lemmas)+len(c.instances) {
 		return tidy
 	}
 	return c
-}
-
-// fewest drops, from the last, each item that the others suffice without.
-func fewest[T any](items []T, suffice func([]T) bool) []T {
-	for i := len(items) - 1; i >= 0; i-- {
-		if without := slices.Delete(slices.Clone(items), i, i+1); suffice(without) {
-			items = without
-		}
-	}
-	return items
 }
 
 // seeds are the values that a person would try: the property's variables and
@@ -124,11 +116,9 @@ func (s *subject) seeds() []*props.Expr {
 			return true
 		})
 	}
-	for _, text := range slices.Concat(s.session.Amounts(), s.session.Parties(s.property.Formula)) {
-		seeds = append(seeds, s.session.Read(text))
-	}
+	seeds = slices.Concat(seeds, s.session.Amounts(), s.session.Parties(s.property.Formula))
 	seen, counts := map[string]bool{}, map[props.Type]int{}
-	return slices.DeleteFunc(slices.Concat(seeds, []*props.Expr{props.Integer(new(big.Int))}, constants), func(e *props.Expr) bool {
+	return slices.DeleteFunc(slices.Concat(seeds, []*props.Expr{props.Whole(0)}, constants), func(e *props.Expr) bool {
 		if !s.canName(e) || e.Kind == props.Wildcard || seen[e.String()] || counts[e.Type] == maxSeeds {
 			return true
 		}
@@ -165,7 +155,7 @@ func (s *subject) findTriggers(ctx context.Context, before *attempt) change {
 		}
 	}
 	if len(together) > 1 && works(together) {
-		return change{attributes: fewest(together, works)}
+		return change{attributes: search.Fewest(together, works)}
 	}
 	return change{}
 }
@@ -196,7 +186,7 @@ func (s *subject) findBlock(ctx context.Context, before *attempt) change {
 		}
 		const maxBlocks = 8
 		if len(blocks) > 0 && len(blocks) <= maxBlocks && works(blocks) {
-			return change{attributes: fewest(blocks, works)}
+			return change{attributes: search.Fewest(blocks, works)}
 		}
 	}
 	return change{}
@@ -204,7 +194,8 @@ func (s *subject) findBlock(ctx context.Context, before *attempt) change {
 
 // shapeOf keeps a term's calls down to a depth, and puts "_" for the rest.
 func shapeOf(e *props.Expr, depth int) *props.Expr {
-	if e = e.Unalias(); e.Kind != props.Apply || depth == 0 {
+	e = e.Unalias()
+	if e.Kind != props.Apply || depth == 0 {
 		return &props.Expr{Kind: props.Wildcard, Type: e.Type, Name: "_"}
 	}
 	shape := *e

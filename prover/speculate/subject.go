@@ -7,13 +7,16 @@ import (
 
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover"
-	"github.com/numprove/numprove/prover/encode"
-	"github.com/numprove/numprove/prover/trigger"
+	"github.com/numprove/numprove/prover/kernel"
+	"github.com/numprove/numprove/prover/kernel/ground"
+	"github.com/numprove/numprove/prover/kernel/term"
+	"github.com/numprove/numprove/prover/kernel/trigger"
+	"github.com/numprove/numprove/prover/search"
 )
 
 // subject is a property whose proof we try to help.
 type subject struct {
-	session  *prover.Session
+	session  *search.Session
 	property *props.Property
 	// outer are the property's outermost variables, which an assert may name.
 	outer       []*props.Binder
@@ -21,12 +24,15 @@ type subject struct {
 	quantifiers []trigger.Quantifier
 }
 
-func newSubject(ctx context.Context, session *prover.Session, property *props.Property) *subject {
+func newSubject(ctx context.Context, session *search.Session, property *props.Property) *subject {
 	s := &subject{session: session, property: property, quantifiers: trigger.Quantifiers(session.Spec.Assumptions)}
 	s.outer, _ = property.Formula.Outermost()
 	ctx, cancel := context.WithTimeout(ctx, session.Timeout)
 	defer cancel()
-	s.lemmas, _ = session.Lemmas(ctx, property)
+	lemmas, _ := prover.Lemmas(ctx, session, property)
+	for _, lemma := range lemmas {
+		s.lemmas = append(s.lemmas, lemma.Formula)
+	}
 	return s
 }
 
@@ -45,7 +51,7 @@ type attribute struct {
 }
 
 // changed gives the session and the property as they would be with the hints pasted.
-func (s *subject) changed(c change) (*prover.Session, *props.Property) {
+func (s *subject) changed(c change) (*search.Session, *props.Property) {
 	property := *s.property
 	for _, instance := range c.instances {
 		property.Asserts = append(slices.Clip(property.Asserts), &props.Assert{Formula: instance})
@@ -65,7 +71,8 @@ func (s *subject) changed(c change) (*prover.Session, *props.Property) {
 			if s.quantifiers[a.on].Expr != e {
 				continue
 			}
-			if touched = true; a.block != nil {
+			touched = true
+			if a.block != nil {
 				copied.Blocks = append(slices.Clip(copied.Blocks), a.block)
 			} else {
 				copied.Triggers = append(slices.Clip(copied.Triggers), a.trigger)
@@ -87,27 +94,46 @@ func (s *subject) changed(c change) (*prover.Session, *props.Property) {
 
 // attempt is a try at the proof with some hints.
 type attempt struct {
-	*prover.Attempt
-	session     *prover.Session
+	Proved      bool
+	Trace       ground.Trace
+	question    *kernel.Question
+	session     *search.Session
 	quantifiers []trigger.Quantifier
 }
 
 func (s *subject) try(ctx context.Context, c change) *attempt {
 	session, _ := s.changed(c)
-	return s.attempt(ctx, session, prover.GoalWith(s.property, slices.Concat(s.lemmas, c.instances)))
+	return s.attempt(ctx, session, kernel.GoalOf(s.property).Given(slices.Concat(s.lemmas, c.instances)))
 }
 
-func (s *subject) attempt(ctx context.Context, session *prover.Session, goal prover.Goal) *attempt {
-	return &attempt{session.Try(ctx, goal), session, trigger.Quantifiers(session.Spec.Assumptions)}
+func (s *subject) attempt(ctx context.Context, session *search.Session, goal kernel.Goal) *attempt {
+	a := &attempt{question: session.Pose(goal), session: session, quantifiers: trigger.Quantifiers(session.Spec.Assumptions)}
+	a.Trace = a.question.Grounded().Trace
+	a.Proved = a.question.Try(ctx, session.Solver, a.Trace.Made).Holds()
+	return a
+}
+
+// needed gives a minimal part of some instances that completes the proof together with others.
+func (a *attempt) needed(ctx context.Context, given, candidates []*ground.Instance) []*ground.Instance {
+	return search.Fewest(candidates, func(some []*ground.Instance) bool {
+		return ctx.Err() == nil && a.question.Try(ctx, a.session.Solver, slices.Concat(given, some)).Holds()
+	})
+}
+
+// translate gives the terms of formulas about the same values of the property's variables.
+func (s *subject) translate(formulas ...*props.Expr) []*term.Term {
+	return s.session.Execution().NewQuery(nil, ground.Matching{}).Formulas(s.outer, formulas)
 }
 
 // current gives the quantifier at an index, as the hints have left it.
 func (a *attempt) current(index int) *props.Expr { return a.quantifiers[index].Expr }
 
-func (a *attempt) loops(threshold int) []prover.Loop { return a.session.Loops(a.Trace, threshold) }
+func (a *attempt) loops(threshold int) []prover.Loop {
+	return prover.Loops(a.session, a.Trace, threshold)
+}
 
 // claim gives an instance as a formula, or nil if no assumption asserts its quantifier.
-func (a *attempt) claim(instance *encode.Instance) *props.Expr {
+func (a *attempt) claim(instance *ground.Instance) *props.Expr {
 	at := slices.IndexFunc(a.quantifiers, func(q trigger.Quantifier) bool { return q.Expr == instance.Quantifier })
 	if at < 0 {
 		return nil
@@ -117,7 +143,7 @@ func (a *attempt) claim(instance *encode.Instance) *props.Expr {
 
 // made reports whether the attempt has an instance that reads as a claim does.
 func (a *attempt) made(claim *props.Expr) bool {
-	return slices.ContainsFunc(a.Trace.Made, func(instance *encode.Instance) bool {
+	return slices.ContainsFunc(a.Trace.Made, func(instance *ground.Instance) bool {
 		other := a.claim(instance)
 		return other != nil && other.String() == claim.String()
 	})
@@ -136,7 +162,7 @@ func (s *subject) hint(c change) Hint {
 		hint.Asserts = append(hint.Asserts, "assert "+s.spell(instance))
 	}
 	for _, a := range c.attributes {
-		text := "#![trigger " + joined(trigger.Texts(a.trigger)) + "]"
+		text := "#![trigger " + joined(props.Texts(a.trigger)) + "]"
 		if a.block != nil {
 			text = "#![block " + a.block.String() + "]"
 		}

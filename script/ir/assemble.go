@@ -46,7 +46,8 @@ func (p *Program) Assemble() (*Bytecode, *source.Diagnostic) {
 		var bytes [2 * bytesPerWord]byte
 		bytes[min(len(in.Operands), len(bytes)-1)] = in.flag
 		for j, register := range in.Registers {
-			if bytes[j] = noSlot; register != Absent {
+			bytes[j] = noSlot
+			if register != Absent {
 				bytes[j] = slots[register]
 			}
 		}

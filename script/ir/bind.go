@@ -83,7 +83,8 @@ func (p *parser) jumpTo(at source.Span) {
 	if p.labels[name] {
 		refuse(at, codeFlow, "`%s` is behind this jump, and jumps only go forward", name)
 	}
-	if p.waiting[name] = append(p.waiting[name], len(p.program.Instructions)); len(p.waiting) > MaxOpenLabels {
+	p.waiting[name] = append(p.waiting[name], len(p.program.Instructions))
+	if len(p.waiting) > MaxOpenLabels {
 		refuse(at, codeLimit, "jumps to more than %d labels are open here", MaxOpenLabels)
 	}
 }

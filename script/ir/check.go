@@ -18,7 +18,8 @@ func (p *Program) checkWrites() *source.Diagnostic {
 	}
 	for i, in := range p.Instructions {
 		set := written[i]
-		if delete(written, i); set == nil {
+		delete(written, i)
+		if set == nil {
 			continue
 		}
 		for _, register := range in.uses(false) {
@@ -72,7 +73,8 @@ func (p *Program) checkGrowth() *source.Diagnostic {
 			if operand.Type == Bool {
 				continue
 			}
-			if sizes[register] = max(sizes[register], size+1); size > MaxValueBits {
+			sizes[register] = max(sizes[register], size+1)
+			if size > MaxValueBits {
 				return errorAt(in.Span, codeLimit, "this value may grow past %d KB", MaxValueBits>>13)
 			}
 		}

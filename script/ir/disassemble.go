@@ -31,7 +31,8 @@ func (v *value) read() {
 	ways := v.ways
 	v.ways = nil
 	for _, way := range ways {
-		if way.read(); way.root() != v.root() {
+		way.read()
+		if way.root() != v.root() {
 			way.root().united = v.root()
 		}
 	}
@@ -59,7 +60,8 @@ func Disassemble(code *Bytecode) (*Program, error) {
 		delete(arriving, at)
 		indexOf[at] = len(instructions)
 		instructions, operands = append(instructions, in), append(operands, use(held, in.Op, bytes))
-		if at += in.words(); in.Jumps() {
+		at += in.words()
+		if in.Jumps() {
 			arriving[in.Index] = append(arriving[in.Index], maps.Clone(held))
 		}
 		if !in.fallsThrough() && len(arriving[at]) > 0 {
@@ -116,7 +118,8 @@ func (p *Program) registerOf(v *value, kind Type) int {
 	if v == nil {
 		return Absent
 	}
-	if v = v.root(); v.register == 0 {
+	v = v.root()
+	if v.register == 0 {
 		p.Registers = append(p.Registers, Register{Name: "$r" + strconv.Itoa(len(p.Registers)), Type: kind})
 		v.register = len(p.Registers)
 	}

@@ -28,7 +28,8 @@ func Parse(file *source.File) (program *Program, problem *source.Diagnostic) {
 	defer func() {
 		if raised := recover(); raised != nil {
 			var ours bool
-			if problem, ours = raised.(*source.Diagnostic); !ours {
+			problem, ours = raised.(*source.Diagnostic)
+			if !ours {
 				panic(raised)
 			}
 		}
@@ -86,7 +87,8 @@ func (p *parser) instruction() {
 		for more := true; more; more = p.accept(",") {
 			results = append(results, p.register())
 		}
-		if p.expect("]"); len(results) == 1 {
+		p.expect("]")
+		if len(results) == 1 {
 			refuse(start.To(p.previous), codeSyntax, "a single register is written without brackets")
 		}
 	default:
@@ -97,7 +99,8 @@ func (p *parser) instruction() {
 	}
 	in.Span = start.To(p.previous)
 	p.bind(&in, results, args)
-	if p.words += in.words(); p.words > MaxWords {
+	p.words += in.words()
+	if p.words > MaxWords {
 		refuse(in.Span, codeLimit, "the program is longer than the %d words that the VM takes", MaxWords)
 	}
 	p.program.add(in)
@@ -117,7 +120,8 @@ func (p *parser) operator(suffix string) *Op {
 
 // assignment reads what follows the registers that are written.
 func (p *parser) assignment(in *Instruction, result source.Span) (args []argument) {
-	if in.Op = p.operator("="); in.Op != nil {
+	in.Op = p.operator("=")
+	if in.Op != nil {
 		return []argument{{value: result}, {value: p.register()}}
 	}
 	p.expect("=")
@@ -128,7 +132,8 @@ func (p *parser) assignment(in *Instruction, result source.Span) (args []argumen
 		in.Op, args = p.call()
 	case p.at("$"):
 		left := p.advance()
-		if in.Op = p.operator(""); in.Op == nil {
+		in.Op = p.operator("")
+		if in.Op == nil {
 			refuse(left, codeSyntax, "a register is copied with `int_copy`, `str_copy`, `portion_copy` or `bool_copy`")
 		}
 		args = []argument{{value: left}, {value: p.register()}}
@@ -164,7 +169,8 @@ func (p *parser) call() (op *Op, args []argument) {
 		name += "<" + p.take(letters, "a type").Text() + ">"
 		p.expect(">")
 	}
-	if op = byName[name]; op == nil || name == True || name == False {
+	op = byName[name]
+	if op == nil || name == True || name == False {
 		known := slices.Sorted(maps.Keys(byName))
 		if byName[name+"<int>"] != nil {
 			refuse(start, codeSyntax, "`%s` needs a type, as in `%[1]s<int>`", name)

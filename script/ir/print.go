@@ -90,7 +90,8 @@ func (op *Op) spell(operands []string, immediate string) string {
 func (op *Op) signature() string {
 	operands := make([]string, len(op.Operands))
 	for i, operand := range op.Operands {
-		if operands[i] = "$" + operand.Type.String(); operand.Optional {
+		operands[i] = "$" + operand.Type.String()
+		if operand.Optional {
 			operands[i] += "?"
 		}
 	}

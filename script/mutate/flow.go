@@ -114,7 +114,8 @@ func (m *mutator) overdraft(n *script.FromAccount) {
 		return
 	}
 	clause := n.Span
-	if clause.Start = n.Account.Where().End; n.Color != nil {
+	clause.Start = n.Account.Where().End
+	if n.Color != nil {
 		clause.Start = n.Color.Where().End
 	}
 	if n.Overdraft != nil {

@@ -24,7 +24,8 @@ func newPositions(text string) *positions {
 	p := &positions{text: text, lineStarts: []int{at}}
 	for at < len(text) {
 		size := lineBreak(text[at:])
-		if at += max(size, 1); size > 0 {
+		at += max(size, 1)
+		if size > 0 {
 			p.lineStarts = append(p.lineStarts, at)
 		}
 	}

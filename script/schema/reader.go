@@ -5,7 +5,6 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/numprove/numprove/script"
 	"github.com/numprove/numprove/source"
 )
 
@@ -19,7 +18,7 @@ type reader struct {
 	patterns map[string]*regexp.Regexp
 
 	diagnostics []source.Diagnostic
-	// errors also counts those past script.MaxDiagnostics.
+	// errors also counts those past source.MaxDiagnostics.
 	errors            int
 	overLimit         *source.Diagnostic
 	keys, scriptBytes int
@@ -40,7 +39,8 @@ func (r *reader) mergedEntries(mapping *yaml.Node, depth int) []entry {
 	if mapping.Kind != yaml.MappingNode || r.overLimit != nil {
 		return nil
 	}
-	if r.keys += len(mapping.Content)/2 + 1; r.keys > MaxKeys {
+	r.keys += len(mapping.Content)/2 + 1
+	if r.keys > MaxKeys {
 		r.exceed(mapping, "this schema has more than %d keys, once its aliases are expanded", MaxKeys)
 		return nil
 	}
@@ -113,7 +113,8 @@ func problem(at source.Span, format string, args ...any) source.Diagnostic {
 
 // refuse gives the diagnostic that it adds, or nil when there are too many.
 func (r *reader) refuse(at *yaml.Node, format string, args ...any) *source.Diagnostic {
-	if r.errors++; r.errors > script.MaxDiagnostics {
+	r.errors++
+	if r.errors > source.MaxDiagnostics {
 		return nil
 	}
 	r.diagnostics = append(r.diagnostics, problem(r.span(at), format, args...))

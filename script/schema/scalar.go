@@ -54,7 +54,8 @@ func firstIndent(text string) int {
 
 // embed makes the file of a template's script.
 func (r *reader) embed(node *yaml.Node, template string) *source.File {
-	if r.scriptBytes += len(node.Value); r.scriptBytes > MaxFileSize {
+	r.scriptBytes += len(node.Value)
+	if r.scriptBytes > MaxFileSize {
 		r.exceed(node, "this schema has more than %d bytes of scripts, once its aliases are expanded", MaxFileSize)
 		return nil
 	}

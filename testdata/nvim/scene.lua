@@ -1,5 +1,5 @@
 -- Drives Neovim with the set-up that the manual gives. Run by `make test-nvim`.
-local manual = table.concat(vim.fn.readfile('docs/other-editors.md'), '\n')
+local manual = table.concat(vim.fn.readfile('docs/editors.md'), '\n')
 assert(load(assert(manual:match('```lua\n(.-)\n```'), 'the manual has no Lua')))()
 
 local function await(what, condition)

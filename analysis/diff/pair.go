@@ -1,0 +1,101 @@
+package diff
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/numprove/numprove/analysis/project"
+	"github.com/numprove/numprove/props"
+	"github.com/numprove/numprove/prover/kernel"
+	"github.com/numprove/numprove/prover/program"
+	"github.com/numprove/numprove/source"
+)
+
+// Pair is the old script and the new, each with the assumptions that fit it.
+type Pair struct {
+	Solver   *kernel.Solver
+	paths    [2]string
+	Programs [2]*program.Program
+	Specs    [2]*props.Spec
+	assumed  []Assumed
+}
+
+var sideNames = [2]string{"old", "new"}
+
+func (p *Pair) load(scripts [2]*source.File, assumptions *source.File) error {
+	file, problems := props.Parse(cmp.Or(assumptions, source.NewFile("", "")))
+	for i, text := range scripts {
+		script, err := project.Lone(text)
+		if err != nil {
+			return err
+		}
+		loaded, diagnostics := script.Load()
+		p.paths[i], problems = text.Path, append(problems, diagnostics...)
+		if loaded != nil {
+			p.Programs[i] = loaded.On(script.Runtime(loaded, file), nil)
+		}
+	}
+	if source.HasErrors(problems) {
+		return source.Errors(problems)
+	}
+	for _, block := range file.Fors {
+		if !p.isNamed(block.Name, file) && !slices.ContainsFunc(file.Scripts, func(s *props.Import) bool { return s.Name == block.Name }) {
+			return source.BadInput{{Span: block.NameSpan, Severity: source.Error, Message: "there is no script `" + block.Name + "`"}}
+		}
+	}
+	return p.fit(p.assumptionsIn(file))
+}
+
+// assumptionsIn keeps of a file what restricts the inputs of the two scripts,
+// with the `for` blocks about either of them merged in.
+func (p *Pair) assumptionsIn(file *props.File) *props.File {
+	own := &props.File{Source: file.Source, Invariants: file.Invariants}
+	blocks := []props.Block{file.Block}
+	for _, block := range file.Fors {
+		if p.isNamed(block.Name, file) {
+			blocks = append(blocks, block.Block)
+		}
+	}
+	for _, block := range blocks {
+		own.Lets, own.Fns = append(own.Lets, block.Lets...), append(own.Fns, block.Fns...)
+		own.Assumptions = append(own.Assumptions, block.Assumptions...)
+	}
+	return own
+}
+
+// isNamed reports whether a file's name for a script stands for one of the two.
+func (p *Pair) isNamed(name string, file *props.File) bool {
+	for _, declaration := range file.Scripts {
+		if declaration.Name == name {
+			return slices.Contains([]string{project.Absolute(p.paths[0]), project.Absolute(p.paths[1])}, project.Absolute(project.ImportPath(filepath.Dir(file.Source.Path), declaration)))
+		}
+	}
+	return slices.ContainsFunc([]string{p.paths[0], p.paths[1], project.MainOf(file.Source.Path)}, func(path string) bool {
+		return props.Spells(name, strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
+	})
+}
+
+// fit gives each script the assumptions that make sense for it.
+func (p *Pair) fit(file *props.File) error {
+	var subjects []props.Subject
+	for i, program := range p.Programs {
+		subjects = append(subjects, props.Subject{Name: sideNames[i], Env: program.Env})
+	}
+	checked, problems := props.CheckFile(file, subjects)
+	if slices.Contains(checked.Scripts, nil) {
+		return source.Errors(problems)
+	}
+	p.Specs = [2]*props.Spec(checked.Scripts)
+	for _, assumption := range file.Assumptions {
+		assumed := Assumed{Formula: assumption.Formula.String()}
+		for i, spec := range p.Specs {
+			if !slices.ContainsFunc(spec.Assumptions, func(a *props.Assumption) bool { return a.Span == assumption.Span }) {
+				assumed.Only = sideNames[1-i]
+			}
+		}
+		p.assumed = append(p.assumed, assumed)
+	}
+	return nil
+}

@@ -1,0 +1,91 @@
+package engine
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/numprove/numprove/prover"
+	"github.com/numprove/numprove/prover/kernel"
+	"github.com/numprove/numprove/prover/program"
+	"github.com/numprove/numprove/source"
+)
+
+// A program is many times the size of its text, but all of a schema's should
+// fit. So is an example, which has every posting.
+const (
+	cachedPrograms, cachedProgramText = 128, 256 << 10
+	cachedAnswers, cachedAnswerText   = 4096, 1 << 20
+)
+
+// cache remembers answers by the keys of their questions.
+type cache struct {
+	programs *store[loadedScript]
+	surveys  *store[prover.Survey]
+	results  *store[answer]
+	findings *store[foundAmong]
+}
+
+// answer is a result, with the lines that its scripts were on.
+type answer struct {
+	prover.Result
+	lines string
+}
+
+func newCache() *cache {
+	return &cache{
+		programs: newStore[loadedScript](cachedPrograms, cachedProgramText),
+		surveys:  newStore[prover.Survey](cachedAnswers, cachedAnswerText),
+		results:  newStore[answer](cachedAnswers, cachedAnswerText),
+		findings: newStore[foundAmong](2*cachedAnswers, cachedAnswerText/4),
+	}
+}
+
+// load parses a template again if it has moved, since a program words reasons
+// and titles with line numbers. Its results outlive the move.
+func (c *cache) load(m *Member) (*program.Program, []source.Diagnostic) {
+	id := kernel.Key{}.With(m.File.Path, m.File.Text, Scripts{m}.lines(), strconv.FormatBool(m.IsIR))
+	loaded, ok := c.programs.Get(id)
+	if !ok {
+		loaded.program, loaded.diagnostics = m.Load()
+		c.programs.Add(id, loaded, len(m.File.Text))
+	}
+	var diagnostics []source.Diagnostic
+	for _, d := range loaded.diagnostics {
+		diagnostics = append(diagnostics, Scripts{m}.diagnostic(d))
+	}
+	return loaded.program, diagnostics
+}
+
+// result gives a reason only while the lines that it may quote are right.
+func (c *cache) result(id kernel.Key, scripts Scripts) (prover.Result, bool) {
+	known, ok := c.results.Get(id)
+	if !ok || hasReason(known.Result) && known.lines != scripts.lines() {
+		return prover.Result{}, false
+	}
+	return scripts.result(known.Result), true
+}
+
+func (c *cache) addResult(id kernel.Key, scripts Scripts, result prover.Result) {
+	switch {
+	case isFleeting(result):
+	case result.Proof.Holds() && len(result.Asserts) == 0:
+		c.results.Add(id, answer{Result: result}, 0) // A proof has no example.
+	default:
+		c.results.Add(id, answer{result, scripts.lines()}, scripts.size())
+	}
+}
+
+type loadedScript struct {
+	program     *program.Program
+	diagnostics []source.Diagnostic
+}
+
+func hasReason(result prover.Result) bool {
+	return result.Reason != "" || slices.ContainsFunc(result.Asserts, hasReason)
+}
+
+// isFleeting is true of most free text too, because that may quote a place in the properties.
+func isFleeting(result prover.Result) bool {
+	return result.Transient || result.Reason != "" && !result.OlderRuntime || len(result.Warnings) > 0 ||
+		slices.ContainsFunc(result.Asserts, isFleeting)
+}

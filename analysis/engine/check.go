@@ -1,0 +1,139 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/numprove/numprove/analysis/project"
+	"github.com/numprove/numprove/props"
+	"github.com/numprove/numprove/prover"
+	"github.com/numprove/numprove/source"
+)
+
+// Check is the work on one subject. It is safe for concurrent use.
+type Check struct {
+	Engine  *Engine
+	Parsed  *props.File
+	Members Scripts
+	// Units is empty when errors leave nothing to prove. The empty ledger is
+	// among them if there are invariants.
+	Units []*Unit
+	empty *Unit
+
+	mu     sync.Mutex
+	report Report
+}
+
+// Load parses and checks a subject and fills in the verdicts that are cached.
+// It asks no solver.
+func (e *Engine) Load(subject project.Subject) *Check {
+	c := &Check{Engine: e, Parsed: &props.File{}, report: Report{Subject: subject}}
+	if err := contain(c.load); err != nil {
+		c.Units, c.report.Verdicts = nil, nil
+		c.report.refuse(subject.Top(), string(prover.ToolBug), err.Error())
+	}
+	var surveys []prover.Survey
+	for _, u := range c.Units {
+		if survey, ok := e.cache.surveys.Get(u.surveyKey); ok {
+			surveys = append(surveys, survey)
+		}
+	}
+	if len(surveys) < len(c.Units) {
+		return c
+	}
+	c.report.TakeSurveys(c.Units, surveys)
+	known, findings := !slices.ContainsFunc(c.report.Verdicts, Verdict.IsPending), []Finding(nil)
+	for _, u := range append(slices.Clone(c.Units), nil) {
+		found, doubts := c.findings(u, nil)
+		known, findings = known && doubts == nil, append(findings, found...)
+	}
+	if known {
+		c.report.finish(findings, nil)
+	}
+	return c
+}
+
+func (c *Check) load() {
+	report := &c.report
+	if report.Unreadable != "" {
+		report.refuse(report.Top(), "unreadable", report.Unreadable)
+	}
+	problems := c.parseProperties()
+	c.loadMembers()
+	report.add(problems...)
+	if report.Unreadable != "" || report.Runtime == "" {
+		return
+	}
+	var subjects []props.Subject
+	for _, m := range c.Members {
+		subjects = append(subjects, m.subject())
+	}
+	checked, diagnostics := props.CheckFile(c.Parsed, subjects)
+	report.add(diagnostics...)
+	for i, m := range c.Members {
+		m.Unit = c.addUnit(&Unit{Name: m.Name, Script: m, Runs: []*Member{m}, Spec: checked.Scripts[i]})
+	}
+	for i, scenario := range checked.Scenarios {
+		c.addScenario(c.Parsed.Scenarios[i], scenario.Spec)
+	}
+	if len(c.Parsed.Invariants) > 0 {
+		c.empty = c.addUnit(&Unit{Name: props.EmptyLedger, Spec: checked.Empty})
+	}
+	if c.empty != nil {
+		c.addInvariants()
+	}
+}
+
+func (c *Check) parseProperties() (problems []source.Diagnostic) {
+	if c.report.Props != nil {
+		c.Parsed, problems = props.Parse(c.report.Props)
+	}
+	unnamed := 0
+	for _, text := range c.report.Inline {
+		property, diagnostics := props.ParseProperty(text, fmt.Sprintf("prop%d", unnamed+1))
+		problems = append(problems, diagnostics...)
+		if property.NameSpan.Text() == "" {
+			unnamed++
+		}
+		c.Parsed.Properties = append(c.Parsed.Properties, property)
+	}
+	return problems
+}
+
+// IsLone reports whether the unit is the script beside the properties, and there is no other.
+func (c *Check) IsLone(u *Unit) bool {
+	return u.Script != nil && u.Script.beside && len(c.Members) == 1
+}
+
+// Report gives what is known so far.
+func (c *Check) Report() Report {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	report := c.report
+	report.Verdicts = slices.Clone(report.Verdicts)
+	return report
+}
+
+func (c *Check) update(change func(*Report)) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	change(&c.report)
+}
+
+// Queries gives the standalone SMT-LIB2 text of each verdict's query, or "" if it has none.
+func (c *Check) Queries(ctx context.Context) (queries []string, err error) {
+	solver, _ := c.Engine.start(&c.Engine.proofs) // Only an invariant's query needs one.
+	err = contain(func() {
+		s := c.Open(solver)
+		for _, verdict := range c.Report().Verdicts {
+			query := ""
+			if goal := s.GoalOf(ctx, verdict); goal != nil {
+				query = prover.Query(s.Of[verdict.Unit], goal)
+			}
+			queries = append(queries, query)
+		}
+	})
+	return queries, err
+}

@@ -1,0 +1,145 @@
+// Package engine loads subjects, schedules and caches their proofs and checks, and says what came of them.
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"sync"
+	"time"
+
+	"github.com/numprove/numprove/prover/kernel"
+	"github.com/numprove/numprove/prover/kernel/solver"
+	"golang.org/x/sync/errgroup"
+)
+
+// DefaultTimeout is the time allowed for each property.
+const DefaultTimeout = 10 * time.Second
+
+// DefaultJobs is one for each core, up to a number of solvers that a machine
+// can keep resident without being slowed by them.
+func DefaultJobs() int { return min(runtime.GOMAXPROCS(0), 8) }
+
+// Options configure an Engine. A zero field takes its default.
+type Options struct {
+	// Solver is a known solver's name or a program's path.
+	Solver  string
+	Timeout time.Duration
+	// Jobs is the most properties that are proved at once.
+	Jobs int
+}
+
+// Engine owns the solvers and the caches that checks share.
+type Engine struct {
+	options Options
+	cache   *cache
+	// Searches for fixes have a lane of their own, so that no verdict waits for one.
+	proofs, searches lane
+
+	mu     sync.Mutex
+	closed bool
+}
+
+// lane is a pool of solvers with the gate to it.
+type lane struct {
+	gate
+	size int
+	// solver is nil until the lane is first used.
+	solver *kernel.Solver
+}
+
+// New starts no process until Start or the first proof.
+func New(options Options) *Engine {
+	options.Timeout = cmp.Or(options.Timeout, DefaultTimeout)
+	jobs := cmp.Or(options.Jobs, DefaultJobs())
+	return &Engine{
+		options:  options,
+		cache:    newCache(),
+		proofs:   lane{gate: gate{free: jobs}, size: jobs},
+		searches: lane{gate: gate{free: 1}, size: 1},
+	}
+}
+
+// Start warms the solvers, or says why there is none. The engine works either
+// way: without a solver its verdicts are solver errors.
+func (e *Engine) Start() error {
+	_, err := e.start(&e.proofs)
+	return err
+}
+
+// start looks for a missing solver each time, since the user may have installed it.
+func (e *Engine) start(l *lane) (*kernel.Solver, error) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.closed {
+		return nil, errors.New("the solvers were stopped")
+	}
+	if l.solver == nil {
+		command, err := solver.Find(e.options.Solver)
+		if err != nil {
+			return nil, err
+		}
+		l.solver = &kernel.Solver{Pool: solver.NewPool(command, l.size), Timeout: e.options.Timeout}
+		l.solver.Pool.Warm()
+	}
+	return l.solver, nil
+}
+
+// Aside does work with the solver of the searches, ahead of any of lower priority.
+func (e *Engine) Aside(ctx context.Context, priority int, work func(*kernel.Solver) error) error {
+	return e.inLane(ctx, &e.searches, priority, work)
+}
+
+// Each does some number of jobs with the solvers of the proofs, and gives the error of each.
+func (e *Engine) Each(ctx context.Context, count int, work func(int, *kernel.Solver)) []error {
+	var running errgroup.Group
+	running.SetLimit(e.proofs.size)
+	errs := make([]error, count)
+	for i := range count {
+		running.Go(func() error {
+			errs[i] = e.inLane(ctx, &e.proofs, 0, func(solver *kernel.Solver) error { work(i, solver); return nil })
+			return nil
+		})
+	}
+	_ = running.Wait() // The errors are in errs.
+	return errs
+}
+
+func (e *Engine) inLane(ctx context.Context, l *lane, priority int, work func(*kernel.Solver) error) error {
+	solver, err := e.start(l)
+	if err == nil {
+		l.use(ctx, l.await(ctx, &Claim{Priority: priority}), func(context.Context) {
+			crash := contain(func() { err = work(solver) })
+			err = cmp.Or(crash, err)
+		})
+	}
+	return cmp.Or(ctx.Err(), err)
+}
+
+// Close stops the solvers.
+func (e *Engine) Close() {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.closed = true
+	for _, l := range []*lane{&e.proofs, &e.searches} {
+		if l.solver != nil {
+			l.solver.Pool.Close()
+		}
+	}
+}
+
+// contain turns a panic into an error, so that it costs one answer.
+func contain(work func()) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("internal error: %v", cause)
+		}
+	}()
+	work()
+	return nil
+}
+
+// Promote moves work that is under way up the queue.
+func (e *Engine) Promote(c *Claim, priority int) { e.proofs.update(func() { c.Priority = priority }) }

@@ -1,0 +1,8 @@
+package engine
+
+func (e *Engine) CachedResults() int { return e.cache.results.entries.Len() }
+
+func (c *Check) IsSurveyed() bool {
+	_, cached := c.Engine.cache.surveys.Get(c.Units[0].surveyKey)
+	return cached
+}

@@ -1,0 +1,163 @@
+package engine
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/numprove/numprove/props"
+	"github.com/numprove/numprove/prover"
+	"github.com/numprove/numprove/prover/checks"
+	"github.com/numprove/numprove/prover/kernel"
+	"github.com/numprove/numprove/prover/search"
+	"github.com/numprove/numprove/source"
+)
+
+// Finding is one of a check's, in the current texts.
+type Finding struct {
+	checks.Finding
+	// Script names the template or imported script that it is in, if it is in one.
+	Script string
+}
+
+// Diagnostic comes with the fix that silences it.
+func (f Finding) Diagnostic() source.Diagnostic {
+	d := source.Diagnostic{Span: f.Span.Heading(), Severity: f.Severity, Code: f.ID, Message: f.Message}
+	file := f.Span.File
+	start := file.Line(file.LineOf(f.Span.Start)).Start
+	if strings.HasPrefix(file.Text[start:], source.ByteOrderMark) {
+		start += len(source.ByteOrderMark)
+	}
+	comment := file.Indent(f.Span.Start) + "// numprove:ignore " + f.ID + file.Newline()
+	d.Fixes = []source.Fix{{Title: "Ignore " + f.ID + " on this line", Edits: []source.Edit{file.Insert(start, comment)}}}
+	return Scripts(nil).diagnostic(d)
+}
+
+// AsVerdict lets a finding's example be shown as any other is.
+func (f Finding) AsVerdict(runtime string) Verdict {
+	return Verdict{
+		Name: f.ID, Property: &props.Property{Decl: props.Decl{Span: f.Span}}, Runtime: runtime,
+		Result: prover.Result{Find: true, Example: f.Example}, says: "For example:",
+	}
+}
+
+var ignoring = regexp.MustCompile(`numprove:ignore\b([a-z, -]*)`)
+
+// isIgnored looks for `numprove:ignore CHECK` in a comment on the finding's line,
+// or alone on the line above. With no check named, all are ignored.
+func isIgnored(f checks.Finding, comments []source.Span) bool {
+	return slices.ContainsFunc(comments, func(comment source.Span) bool {
+		file := comment.File
+		line := file.LineOf(comment.Start)
+		alone := file.StartsLine(comment.Start)
+		if at := f.Span.File.LineOf(f.Span.Start); at != line && (!alone || at != line+1) {
+			return false
+		}
+		match := ignoring.FindStringSubmatch(comment.Text())
+		if match == nil {
+			return false
+		}
+		checks := strings.Fields(strings.ReplaceAll(match[1], ",", " "))
+		return len(checks) == 0 || slices.Contains(checks, f.ID)
+	})
+}
+
+// foundAmong is a check's findings, with the declarations that they were found
+// among. Those of any text with the same key follow them one for one.
+type foundAmong struct {
+	findings     []checks.Finding
+	declarations []source.Span
+}
+
+// undecided is a check that may have missed something.
+type undecided struct {
+	check *checks.Check
+	search.Doubt
+}
+
+// scope gives what the checks of a script's unit go by, or with nil those of the whole spec.
+// Those have no scope while there are errors, which may hide what an assumption is for.
+func (c *Check) scope(u *Unit) (scope checks.Scope, key kernel.Key, declarations []source.Span) {
+	if u != nil && u.Script != nil {
+		return checks.Script, u.Key, nil
+	}
+	report := c.Report()
+	if u != nil || len(c.Units) == 0 || source.HasErrors(report.Problems) {
+		return "", key, nil
+	}
+	for _, u := range c.Units {
+		key = key.With(string(u.Key[:]), strconv.Itoa(len(u.Spec.Invariants)))
+		for _, assumption := range u.Spec.Assumptions {
+			// An assumption means more if other units share it.
+			key, declarations = key.With(strconv.Itoa(slices.Index(declarations, assumption.Span))), append(declarations, assumption.Span)
+		}
+	}
+	for _, v := range report.Verdicts {
+		key, declarations = key.With(v.Name, string(v.Key[:]), strconv.Itoa(slices.Index(declarations, v.Property.Span))), append(declarations, v.Property.Span)
+	}
+	return checks.Spec, key, declarations
+}
+
+// findings gives those of a scope that are not silenced. A check that is not cached is run, or with nil is undecided.
+func (c *Check) findings(u *Unit, run func(*checks.Check) ([]checks.Finding, search.Doubt)) (findings []Finding, doubts []undecided) {
+	scope, key, declarations := c.scope(u)
+	scripts, comments, name := Scripts(nil), c.Parsed.Comments, ""
+	if scope == checks.Script {
+		scripts, comments = u.Runs, u.Script.Program.Script.Comments
+		if !c.IsLone(u) {
+			name = u.Name
+		}
+	}
+	for _, check := range checks.All {
+		if check.Scope != scope {
+			continue
+		}
+		found, known := c.Engine.cache.findings.Get(key.With(check.ID))
+		if !known {
+			doubt := search.Doubt{Transient: true}
+			found.declarations = declarations
+			if run != nil {
+				found.findings, doubt = run(check)
+			}
+			if doubt != (search.Doubt{}) {
+				doubts = append(doubts, undecided{check, doubt})
+			} else {
+				c.Engine.cache.findings.Add(key.With(check.ID), found, len(declarations)+min(1, len(found.findings))*scripts.size())
+			}
+		}
+		for _, f := range found.findings {
+			if at := slices.Index(found.declarations, f.Span); at >= 0 {
+				f.Span = declarations[at]
+			}
+			if !isIgnored(f, comments) {
+				f.Span, f.Example = scripts.span(f.Span), scripts.example(f.Example)
+				findings = append(findings, Finding{f, name})
+			}
+		}
+	}
+	return findings, doubts
+}
+
+// finish takes in the findings, and says which checks may have missed some. A
+// hint that only ran out of time is not worth a warning.
+func (r *Report) finish(findings []Finding, doubts []undecided) {
+	slices.SortStableFunc(findings, func(a, b Finding) int {
+		left, right := a.Span.Outer(), b.Span.Outer()
+		return cmp.Or(cmp.Compare(left.File.Path, right.File.Path), left.Start-right.Start)
+	})
+	r.Findings, r.Done = findings, true
+	r.noteUnproved()
+	var ids []string
+	var why search.Doubt
+	for _, check := range checks.All {
+		if at := slices.IndexFunc(doubts, func(d undecided) bool { return d.check == check && (d.IsFault() || check.Severity != source.Hint) }); at >= 0 {
+			ids, why = append(ids, check.ID), cmp.Or(why, doubts[at].Doubt)
+		}
+	}
+	if ids != nil {
+		r.Survey.Transient = r.Survey.Transient || why.Transient
+		r.add(doubt(r.Top(), "findings may be missing: the checks for "+strings.Join(ids, ", ")+" were not decided, as "+why.Reason))
+	}
+}

@@ -1,0 +1,117 @@
+package engine
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/numprove/numprove/prover"
+	"github.com/numprove/numprove/prover/explain"
+	"github.com/numprove/numprove/prover/replay"
+	"github.com/numprove/numprove/source"
+)
+
+// Scripts moves what was found in earlier copies of scripts to the current
+// ones. Among scripts of one text, the first wins.
+type Scripts []*Member
+
+func (p Scripts) span(span source.Span) source.Span {
+	for _, m := range p {
+		if span.File != nil && m.File != nil && m.File.Text == span.File.Text {
+			span.File = m.File
+			break
+		}
+	}
+	return span
+}
+
+func (p Scripts) preferring(name string) Scripts {
+	if i := slices.IndexFunc(p, func(m *Member) bool { return m.Name == name }); i > 0 {
+		return append(Scripts{p[i]}, p...)
+	}
+	return p
+}
+
+func (p Scripts) result(result prover.Result) prover.Result {
+	result.Example, result.Candidate = p.example(result.Example), p.example(result.Candidate)
+	result.Asserts = slices.Clone(result.Asserts)
+	for i, assert := range result.Asserts {
+		result.Asserts[i] = p.result(assert)
+	}
+	return result
+}
+
+func (p Scripts) example(original *explain.Example) *explain.Example {
+	if original == nil {
+		return nil
+	}
+	example := *original
+	example.Steps = slices.Clone(example.Steps)
+	// The step that failed first is to blame, or else most likely the last.
+	blamed := p
+	for i, step := range slices.Backward(example.Steps) {
+		own := p.preferring(step.Script)
+		if step.Outcome.Failure != nil || i == len(example.Steps)-1 {
+			blamed = own
+		}
+		example.Steps[i].Outcome = own.outcome(step.Outcome)
+	}
+	example.Blame, example.Outcome = blamed.span(example.Blame), blamed.outcome(example.Outcome)
+	return &example
+}
+
+func (p Scripts) outcome(outcome replay.Outcome) replay.Outcome {
+	if outcome.Failure != nil {
+		failure := *outcome.Failure
+		failure.Span = p.span(failure.Span)
+		outcome.Failure = &failure
+	}
+	return outcome
+}
+
+// PlaceFix gives edits of the real files, and is false if one cannot be written there.
+func (p Scripts) PlaceFix(fix source.Fix) (source.Fix, bool) {
+	fix.Edits = slices.Clone(fix.Edits)
+	for i, edit := range fix.Edits {
+		edit.Span = p.span(edit.Span)
+		var ok bool
+		if fix.Edits[i], ok = source.Outer(edit); !ok {
+			return fix, false
+		}
+	}
+	return fix, true
+}
+
+// diagnostic gives places and fixes in the real files.
+func (p Scripts) diagnostic(d source.Diagnostic) source.Diagnostic {
+	d.Span, d.Related = p.span(d.Span).Outer(), slices.Clone(d.Related)
+	for i, related := range d.Related {
+		d.Related[i].Span = p.span(related.Span).Outer()
+	}
+	var fixes []source.Fix
+	for _, fix := range d.Fixes {
+		if fix, ok := p.PlaceFix(fix); ok {
+			fixes = append(fixes, fix)
+		}
+	}
+	d.Fixes = fixes
+	return d
+}
+
+// lines says which lines of their real files the scripts are on.
+func (p Scripts) lines() (lines string) {
+	for _, m := range p {
+		if m.File != nil {
+			lines += fmt.Sprintln(m.File.Span(0, 0).Line(), m.File.Span(len(m.File.Text), len(m.File.Text)).Line())
+		}
+	}
+	return lines
+}
+
+func (p Scripts) size() (size int) {
+	for _, m := range p {
+		if m.File != nil {
+			size += len(m.File.Text)
+		}
+	}
+	return size
+}

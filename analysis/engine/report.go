@@ -1,0 +1,193 @@
+package engine
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/numprove/numprove/analysis/project"
+	"github.com/numprove/numprove/props"
+	"github.com/numprove/numprove/prover"
+	"github.com/numprove/numprove/source"
+)
+
+// Report is what is known about a subject at one moment.
+type Report struct {
+	project.Subject
+	// Accounts and Assets are those of all the scripts, with repeats.
+	Accounts, Assets []*props.Expr
+	// Runtime is empty if all the scripts were refused.
+	Runtime string
+	// Survey has an outcome as reachable if it is for any script.
+	Survey prover.Survey
+	// Problems are about the texts and the assumptions, and not about a verdict.
+	Problems []source.Diagnostic
+	// Verdicts leave out the properties that an error keeps from being proved.
+	Verdicts []Verdict
+	// Findings are in source order, and do not count for the grade.
+	Findings []Finding
+	Done     bool
+
+	// Foreign marks YAML or JSON that is no schema.
+	Foreign bool
+	// partial is set if errors in a schema may hide scripts.
+	partial bool
+}
+
+// Grade is the worst among the problems and the verdicts.
+func (r *Report) Grade() Grade {
+	if source.HasErrors(r.Problems) {
+		return Refused
+	}
+	grade := Passed
+	for _, verdict := range r.Verdicts {
+		for _, part := range verdict.WithUnprovedSteps() {
+			grade = max(grade, part.Grade())
+		}
+	}
+	return grade
+}
+
+// Transient reports whether trying again could give another answer.
+func (r *Report) Transient() bool {
+	return r.Survey.Transient || slices.ContainsFunc(r.Verdicts, func(v Verdict) bool { return v.Transient })
+}
+
+// add leaves out the problems that are known already.
+func (r *Report) add(problems ...source.Diagnostic) { r.Problems = source.Merged(r.Problems, problems) }
+
+func (r *Report) refuse(span source.Span, code, message string, related ...source.Related) {
+	r.add(source.Diagnostic{Span: span, Severity: source.Error, Code: code, Message: message, Related: related})
+}
+
+// TakeSurveys takes in the survey of each unit, and withdraws the verdicts of
+// those whose assumptions contradict each other.
+func (r *Report) TakeSurveys(units []*Unit, surveys []prover.Survey) {
+	r.Survey = prover.Survey{}
+	var success, failure []prover.Reach
+	var contradictory []*Member
+	for i, u := range units {
+		survey := surveys[i]
+		r.Survey.Transient = r.Survey.Transient || survey.Transient
+		if u.Script != nil {
+			success, failure = append(success, survey.Success), append(failure, survey.Failure)
+		}
+		place := r.Top()
+		if len(u.Spec.Assumptions) > 0 {
+			place = u.Spec.Assumptions[0].Span
+		}
+		for _, warning := range survey.Warnings {
+			r.add(doubt(place, warning))
+		}
+		if len(survey.Conflict) == 0 {
+			continue
+		}
+		r.withdraw(u)
+		// A script's conflict is said once, and not again for each scenario.
+		if !slices.ContainsFunc(u.Runs, func(m *Member) bool { return slices.Contains(contradictory, m) }) {
+			r.contradiction(u, survey.Conflict)
+		}
+		if u.Script != nil {
+			contradictory = append(contradictory, u.Script)
+		}
+	}
+	r.Survey.Success, r.Survey.Failure = anyReach(success), anyReach(failure)
+}
+
+func anyReach(reaches []prover.Reach) prover.Reach {
+	switch {
+	case slices.Contains(reaches, prover.Reachable):
+		return prover.Reachable
+	case len(reaches) == 0 || slices.Contains(reaches, prover.MaybeReachable):
+		return prover.MaybeReachable
+	}
+	return prover.Unreachable
+}
+
+func (r *Report) withdraw(u *Unit) {
+	var kept []Verdict
+	for _, v := range r.Verdicts {
+		switch {
+		case v.IsInvariant && len(u.Runs) == 0:
+			continue
+		case v.IsInvariant && v.Unit == u:
+			v.Unit, v.Result = nil, unchecked("the assumptions of "+u.Name+" contradict each other")
+		case v.Unit == u:
+			continue
+		}
+		kept = append(kept, v)
+	}
+	r.Verdicts = kept
+}
+
+func (r *Report) contradiction(u *Unit, conflict []*props.Assumption) {
+	noInput := "no input of " + u.Name + " meets "
+	if len(u.Runs) == 0 || u.Script != nil && u.Script.beside {
+		noInput = "no input meets "
+	}
+	var names []string
+	var related []source.Related
+	for _, assumption := range conflict {
+		name := assumption.Name
+		if name == "" {
+			name = "`" + assumption.Formula.String() + "`"
+		}
+		names = append(names, name)
+		related = append(related, source.Related{Span: assumption.Span, Message: "conflicts with this assumption"})
+	}
+	last := len(names) - 1
+	message := "contradictory assumption: " + noInput + names[last]
+	if last > 0 {
+		message = "the assumptions contradict each other: " + noInput + strings.Join(names[:last], ", ") + " and " + names[last] + " together"
+	}
+	r.refuse(related[last].Span, "contradictory-assumptions", message, related[:last]...)
+}
+
+func doubt(span source.Span, message string) source.Diagnostic {
+	return source.Diagnostic{Span: span, Severity: source.Warning, Code: "undecided", Message: message}
+}
+
+// Remarks are the problems and the findings.
+func (r *Report) Remarks() []source.Diagnostic {
+	diagnostics := slices.Clone(r.Problems)
+	for _, f := range r.Findings {
+		diagnostics = append(diagnostics, f.Diagnostic())
+	}
+	return diagnostics
+}
+
+// Diagnostics gives the problems, the findings and the verdicts that need attention.
+func (r *Report) Diagnostics() []source.Diagnostic {
+	diagnostics := r.Remarks()
+	for _, verdict := range r.Verdicts {
+		for _, part := range verdict.WithUnprovedSteps() {
+			diagnostics = append(diagnostics, part.Diagnostics()...)
+		}
+		for _, warning := range verdict.Doubts() {
+			diagnostics = append(diagnostics, doubt(verdict.Property.Span, warning))
+		}
+	}
+	return diagnostics
+}
+
+// Diagnostics are on the property and on the statement to blame, linked both ways.
+func (v Verdict) Diagnostics() []source.Diagnostic {
+	if v.IsPending() || v.Grade() == Passed {
+		return nil
+	}
+	onProperty := source.Diagnostic{Span: v.Property.Span, Severity: source.Error, Code: v.Label(), Message: v.headline()}
+	if v.Property.By.File != nil {
+		// The asserts have squiggles of their own.
+		onProperty.Span.End = v.Property.Formula.End
+	}
+	if v.Grade() == Inconclusive {
+		onProperty.Severity = source.Warning
+	}
+	if v.Blame().File == nil {
+		return []source.Diagnostic{onProperty}
+	}
+	onScript := onProperty
+	onScript.Span = v.Blame().Heading().Outer()
+	onScript.Related = []source.Related{{Span: onProperty.Span, Message: "the property " + v.Name}}
+	onProperty.Related = []source.Related{{Span: onScript.Span, Message: "the statement responsible"}}
+	return []source.Diagnostic{onProperty, onScript}
+}

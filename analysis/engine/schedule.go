@@ -1,0 +1,139 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/numprove/numprove/props"
+	"github.com/numprove/numprove/prover"
+	"github.com/numprove/numprove/prover/checks"
+	"github.com/numprove/numprove/prover/search"
+)
+
+// Prove decides the pending properties, ahead of checks of lower priority, and
+// calls progress after each. Call it once. If ctx ends first, the report is
+// never Done.
+func (c *Check) Prove(ctx context.Context, priority int, progress func()) {
+	c.ProveAs(ctx, &Claim{Priority: priority}, progress)
+}
+
+// schedule is the order of the work on one check.
+type schedule struct {
+	*Sessions
+	progress func()
+	running  sync.WaitGroup
+	// findings and doubts are guarded by the check.
+	findings []Finding
+	doubts   []undecided
+}
+
+func (c *Check) ProveAs(ctx context.Context, standing *Claim, progress func()) {
+	before := c.Report()
+	if before.Done {
+		return
+	}
+	solver, err := c.Engine.start(&c.Engine.proofs)
+	s := &schedule{Sessions: c.Open(solver), progress: progress}
+	if err != nil {
+		s.unsolved.Reason = err.Error()
+	}
+	s.gate, s.claim = &c.Engine.proofs.gate, standing
+	surveys := make([]prover.Survey, len(c.Units))
+	var surveying sync.WaitGroup
+	for i, u := range c.Units {
+		place := s.gate.await(ctx, standing)
+		surveying.Add(1)
+		s.running.Go(func() {
+			s.gate.use(ctx, place, func(ctx context.Context) { surveys[i] = s.Survey(ctx, u) })
+			surveying.Done()
+			s.startUnit(ctx, u, surveys[i], before.Verdicts)
+		})
+	}
+	surveying.Wait()
+	if ctx.Err() == nil {
+		c.update(func(r *Report) { r.TakeSurveys(c.Units, surveys) })
+		s.settleInvariants(ctx)
+	}
+	s.running.Wait()
+	s.startChecks(ctx, nil, s.decidedUnits())
+	s.running.Wait()
+	if ctx.Err() == nil {
+		c.update(func(r *Report) { r.finish(s.findings, s.doubts) })
+	}
+}
+
+// start returns once the work has a place.
+func (s *schedule) start(ctx context.Context, work func(context.Context)) {
+	if place := s.gate.await(ctx, s.claim); place != nil {
+		s.running.Go(func() { s.gate.use(ctx, place, work) })
+	}
+}
+
+// startUnit needs no survey but the unit's own.
+func (s *schedule) startUnit(ctx context.Context, u *Unit, survey prover.Survey, verdicts []Verdict) {
+	for _, verdict := range verdicts {
+		if verdict.Unit == u && verdict.IsPending() && !verdict.IsInvariant && len(survey.Conflict) == 0 {
+			s.start(ctx, func(ctx context.Context) {
+				verdict.Result = s.prove(ctx, u, verdict.Property)
+				s.settle(ctx, verdict)
+			})
+		}
+	}
+	if u.Script != nil && len(survey.Conflict) == 0 {
+		s.startChecks(ctx, u, []checks.Unit{{Session: s.Of[u], Survey: survey}})
+	}
+}
+
+// startChecks adds the findings once, however often the search is displaced.
+func (s *schedule) startChecks(ctx context.Context, u *Unit, units []checks.Unit) {
+	var added sync.Once
+	s.start(ctx, func(ctx context.Context) {
+		findings, doubts := s.Check.findings(u, func(check *checks.Check) (found []checks.Finding, doubt search.Doubt) {
+			failure := s.attempt(func() { found, doubt = check.Run(ctx, units...) })
+			return found, cmp.Or(failure, doubt)
+		})
+		if ctx.Err() == nil {
+			added.Do(func() {
+				s.update(func(*Report) { s.findings, s.doubts = append(s.findings, findings...), append(s.doubts, doubts...) })
+			})
+		}
+	})
+}
+
+func (s *schedule) decidedUnits() (units []checks.Unit) {
+	results := map[*props.Property]prover.Result{}
+	for _, v := range s.Report().Verdicts {
+		results[v.Property] = v.Result
+	}
+	for _, u := range s.Units {
+		units = append(units, checks.Unit{Session: s.Of[u], Results: results})
+	}
+	return units
+}
+
+func (s *schedule) settleInvariants(ctx context.Context) {
+	verdicts := s.Report().Verdicts
+	if slices.ContainsFunc(verdicts, func(v Verdict) bool { return v.IsInvariant && v.IsPending() }) {
+		s.proveInvariants(ctx, verdicts, true)
+		for _, verdict := range verdicts {
+			if verdict.IsInvariant {
+				s.settle(ctx, verdict)
+			}
+		}
+	}
+}
+
+// settle looks for the verdict's place, which moves when a survey withdraws others.
+func (s *schedule) settle(ctx context.Context, verdict Verdict) {
+	if ctx.Err() != nil {
+		return
+	}
+	s.update(func(r *Report) {
+		if i := slices.IndexFunc(r.Verdicts, func(v Verdict) bool { return v.Property == verdict.Property && v.Unit == verdict.Unit }); i >= 0 {
+			r.Verdicts[i] = verdict
+		}
+	})
+	s.progress()
+}

@@ -1,0 +1,82 @@
+package engine
+
+import (
+	"github.com/numprove/numprove/props"
+	"github.com/numprove/numprove/prover"
+	"github.com/numprove/numprove/prover/kernel"
+	"github.com/numprove/numprove/prover/program"
+	"github.com/numprove/numprove/prover/search"
+)
+
+// Unit is a script, a scenario or the empty ledger, with the declarations about it.
+type Unit struct {
+	Name string
+	// Script is set for a script, and scenario for a scenario.
+	Script   *Member
+	Scenario *props.Scenario
+	// Runs has the script, or that of each step.
+	Runs Scripts
+	Spec *props.Spec
+	// Key covers all that a verdict depends on besides its own property, and surveyKey all that the survey does.
+	Key, surveyKey kernel.Key
+}
+
+// addUnit gives nil if errors leave nothing to prove.
+func (c *Check) addUnit(u *Unit) *Unit {
+	if u.Spec == nil {
+		return nil
+	}
+	session := u.Open(nil)
+	u.Key, u.surveyKey = prover.Key(session, &props.Property{Formula: props.True.Of()}), prover.SurveyKey(session)
+	c.Units = append(c.Units, u)
+	for _, property := range u.Spec.Properties {
+		if !property.Broken {
+			c.addVerdict(u, property, prover.Key(session, property))
+		}
+	}
+	return u
+}
+
+func (c *Check) addVerdict(u *Unit, property *props.Property, key kernel.Key) {
+	verdict := Verdict{Name: property.Name, Property: property, Runtime: c.report.Runtime, Unit: u, Goal: property, Key: key}
+	if u.Script != nil {
+		verdict.Runtime = u.Script.Program.Runtime.Title
+	}
+	if !c.IsLone(u) {
+		verdict.Name = u.Name + "." + property.Name
+		if u.Script != nil {
+			verdict.Script = u.Name
+		}
+	}
+	verdict.Result, _ = c.Engine.cache.result(key, u.Runs)
+	c.report.Verdicts = append(c.report.Verdicts, verdict)
+}
+
+func (c *Check) addScenario(scenario *props.Scenario, spec *props.Spec) {
+	if spec == nil {
+		return
+	}
+	u := &Unit{Name: scenario.Name, Scenario: scenario, Spec: spec}
+	for _, step := range spec.Steps {
+		m := c.MemberNamed(step.Script)
+		if step.Script == "" {
+			m = c.Members[0]
+		}
+		if m == nil || m.Unit == nil {
+			return
+		}
+		u.Runs = append(u.Runs, m)
+	}
+	c.addUnit(u)
+}
+
+func (u *Unit) Open(solver *kernel.Solver) *search.Session {
+	var programs []*program.Program
+	for _, m := range u.Runs {
+		programs = append(programs, m.Program)
+	}
+	if programs == nil {
+		return search.Open(solver, u.Spec, kernel.EmptyLedger)
+	}
+	return search.Open(solver, u.Spec, kernel.AnyLedger, programs...)
+}

@@ -1,0 +1,184 @@
+// Package fix turns what would mend a verdict into edits, and proves each from the edited text.
+package fix
+
+import (
+	"context"
+	"iter"
+	"slices"
+
+	"github.com/numprove/numprove/analysis/engine"
+	"github.com/numprove/numprove/prover"
+	"github.com/numprove/numprove/prover/kernel"
+	"github.com/numprove/numprove/prover/repair"
+	"github.com/numprove/numprove/prover/search"
+	"github.com/numprove/numprove/source"
+)
+
+// fixKind is one way to mend a property.
+type fixKind struct {
+	// status is that of the verdicts that it is for.
+	status prover.Status
+	// propose yields candidates, best first. None is offered until it is verified.
+	propose func(ctx context.Context, t target) iter.Seq[source.Fix]
+	// most is how many are offered.
+	most int
+	// suits says which of those verdicts it is for.
+	suits func(engine.Verdict) bool
+}
+
+func anyVerdict(engine.Verdict) bool   { return true }
+func ofProperty(v engine.Verdict) bool { return !v.IsInvariant }
+func ofScript(v engine.Verdict) bool   { return !v.IsInvariant && v.Unit.Script != nil }
+
+// target is a verdict to mend.
+type target struct {
+	engine.Verdict
+	check   *engine.Check
+	session *search.Session
+}
+
+// fixKinds starts with what gives up least: a unit of rounding, then a little
+// of the claim, then some inputs, and last what the script does.
+var fixKinds = []fixKind{
+	{prover.Counterexample, shareFixes, 1, ofScript},
+	{prover.Counterexample, boundFixes, 1, ofProperty},
+	{prover.Counterexample, conditionFixes, 2 * maxConditions, anyVerdict},
+	{prover.Counterexample, limitFixes, 2, ofScript},
+	{prover.Unknown, conditionFixes, 2 * maxConditions, func(v engine.Verdict) bool { return v.OlderRuntime }},
+	{prover.Unknown, hintFixes, 4, func(v engine.Verdict) bool { return !v.IsInvariant && !v.OlderRuntime }},
+	{prover.Unknown, scaleFixes, 1, anyVerdict},
+}
+
+// Find searches for edits that make a property valid, best first. Each was
+// applied, parsed and proved. Each kind has twice a property's timeout.
+func Find(ctx context.Context, c *engine.Check, verdict engine.Verdict) (fixes []source.Fix, err error) {
+	for _, kind := range fixKinds {
+		if kind.status != verdict.Status() || verdict.Unit == nil || !kind.suits(verdict) {
+			continue
+		}
+		if err := c.Engine.Aside(ctx, 0, func(solver *kernel.Solver) error {
+			fixes = append(fixes, kind.find(ctx, c.Open(solver), verdict)...)
+			return nil
+		}); err != nil {
+			return nil, err
+		}
+	}
+	return fixes, ctx.Err()
+}
+
+func (kind fixKind) find(ctx context.Context, s *engine.Sessions, verdict engine.Verdict) (fixes []source.Fix) {
+	t := target{verdict, s.Check, s.Of[verdict.Unit]}
+	ctx, cancel := context.WithTimeout(ctx, 2*t.session.Timeout)
+	defer cancel()
+	t.Goal = s.GoalOf(ctx, verdict)
+	if t.Goal == nil {
+		return nil
+	}
+	for fix := range kind.propose(ctx, t) {
+		if fix, ok := verdict.Unit.Runs.PlaceFix(fix); ok && mends(ctx, s, verdict, fix) {
+			fixes = append(fixes, fix)
+		}
+		if len(fixes) == kind.most || ctx.Err() != nil {
+			break
+		}
+	}
+	return fixes
+}
+
+// mends reports whether the edited text proves the target and takes nothing
+// away from the others.
+func mends(ctx context.Context, s *engine.Sessions, target engine.Verdict, fix source.Fix) bool {
+	before := s.Report()
+	edited := s.Engine.Load(before.Edited(fix.Edits)).Open(s.Of[target.Unit].Solver)
+	after := edited.Report()
+	counterparts := make([]int, len(before.Verdicts))
+	for i, was := range before.Verdicts {
+		counterparts[i] = slices.IndexFunc(after.Verdicts, was.SameQuestion)
+		if counterparts[i] < 0 {
+			return false
+		}
+	}
+	at := slices.IndexFunc(after.Verdicts, target.SameQuestion)
+	if at < 0 || after.Verdicts[at].Unit == nil {
+		return false
+	}
+	for i, verdict := range after.Verdicts {
+		// What was left out for its contradictory assumptions stays out.
+		if j := slices.Index(counterparts, i); j < 0 || before.Verdicts[j].Unit == nil {
+			after.Verdicts[i].Unit = nil
+		} else if verdict.Unit == nil {
+			return false
+		}
+	}
+	session, property := edited.Of[after.Verdicts[at].Unit], after.Verdicts[at].Property
+	editsScript := fix.Edits[0].Span.File != before.Props && !slices.Contains(before.Inline, fix.Edits[0].Span.File)
+	// A bare search refutes most edits on a sample, with no example to shrink.
+	if editsScript && !session.Search(ctx, kernel.GoalOf(property)).None() {
+		return false
+	}
+	result := edited.Decide(ctx, after.Verdicts, at)
+	if result.Status() != prover.Valid || result.Vacuous || len(result.Warnings) > 0 ||
+		editsScript && !repair.MovesMoney(ctx, session, property) || !stillRuns(ctx, s, edited) {
+		return false
+	}
+	for i, j := range counterparts {
+		if j == at || before.Verdicts[i].Unit == nil || before.Verdicts[i].Key == after.Verdicts[j].Key {
+			continue
+		}
+		was := s.Decide(ctx, before.Verdicts, i)
+		reworded := was.Property.Text() != after.Verdicts[j].Property.Text()
+		if (was.Grade() == engine.Passed || couldBeEmptied(was) || reworded) && isWorse(edited.Decide(ctx, after.Verdicts, j), was) {
+			return false
+		}
+	}
+	return ctx.Err() == nil
+}
+
+// stillRuns reports whether each unit that an edit changed can succeed if it could before.
+func stillRuns(ctx context.Context, s, edited *engine.Sessions) bool {
+	for _, was := range s.Units {
+		i := slices.IndexFunc(edited.Units, func(u *engine.Unit) bool { return u.Name == was.Name })
+		if i < 0 {
+			return false
+		}
+		if edited.Units[i].Key == was.Key {
+			continue
+		}
+		before, after := s.Survey(ctx, was), edited.Survey(ctx, edited.Units[i])
+		if len(before.Conflict) == 0 && (len(after.Conflict) > 0 || len(after.Warnings) > 0 ||
+			before.Success == prover.Reachable && after.Success != prover.Reachable) {
+			return false
+		}
+	}
+	return true
+}
+
+func isWorse(now, was engine.Verdict) bool {
+	return was.Grade() == engine.Passed && now.Grade() != engine.Passed || now.Vacuous && !was.Vacuous || couldBeEmptied(was) && !showsSomething(now)
+}
+
+// couldBeEmptied reports whether one more assumption could make the verdict
+// vacuous or impossible, when it is not already.
+func couldBeEmptied(v engine.Verdict) bool {
+	if v.Property.Find {
+		return v.Status() != prover.Impossible
+	}
+	return !v.IsInvariant && v.Property.Formula.Premise() != nil && !v.Vacuous
+}
+
+// showsSomething reports whether some input is known to meet the premise or the find.
+func showsSomething(v engine.Verdict) bool {
+	return v.Example != nil || v.Grade() == engine.Passed && len(v.Warnings) == 0
+}
+
+func shareFixes(_ context.Context, t target) iter.Seq[source.Fix] {
+	return slices.Values(repair.Reorderings(t.session, t.Example))
+}
+
+func boundFixes(ctx context.Context, t target) iter.Seq[source.Fix] {
+	return repair.Bounds(ctx, t.session, t.Property)
+}
+
+func limitFixes(_ context.Context, t target) iter.Seq[source.Fix] {
+	return slices.Values(repair.Limits(t.session, t.Property, t.Example))
+}

@@ -1,0 +1,150 @@
+package fix
+
+import (
+	"flag"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/numprove/numprove/analysis/engine"
+	"github.com/numprove/numprove/analysis/project"
+	"github.com/numprove/numprove/internal/enginetest"
+	"github.com/numprove/numprove/prover"
+	"github.com/numprove/numprove/source"
+	"github.com/rogpeppe/go-internal/txtar"
+)
+
+var allFixtures = flag.Bool("all-fixtures", false, "paste the fixes for all of the prover's fixtures too")
+
+func TestBoundsAndScriptRepairs(t *testing.T) {
+	const (
+		thirds = "send [USD 100] (source = @world destination = { 1/3 to @a 1/3 to @b 1/3 to @c })\n"
+		fee    = "vars { number $n }\nsend [USD $n] (source = @p destination = { 10% to @fee remaining to @shop })\n"
+		pay    = "vars { number $n }\nsend [USD $n] (source = @p destination = @shop)\n"
+		credit = "vars { number $n }\nsend [USD $n] (source = @p allowing unbounded overdraft destination = @shop)\n"
+	)
+	for _, test := range []struct {
+		script, props, title string
+		offered              bool
+	}{
+		{thirds, "prop p: received(@a) <= 30", "is at most 34, not 30", true},
+		{thirds, "let most = 30\nprop p: most > received(@a)", "is below 35, not 30", true},
+		{thirds, "let most = 30\nprop p: received(@a) <= most\nprop q: most < received(@b)", "Change the bound", false},
+		{thirds, "prop p: received(@b) == 30", "is exactly 33", true},
+		{thirds, "prop p: received(@a) <= 33", "Put the share", true},
+		{thirds, "prop p: received(@a) <= 33\nprop q: received(@a) >= received(@b) + 1", "Put the share", false},
+		{pay, "prop p: received(@shop) >= 5", "Change the bound", false},
+		{fee, "prop p: received(@fee) == 0 or $n < 100 or received(@fee) <= $n * 5%", "is at most 10.9%", true},
+		{fee, "prop p: received(@fee) <= 30", "Cap @fee at [USD 30], with the rest to @shop", true},
+		{pay, "prop p: before(@p) >= 20 => after(@p) >= 20", "save [USD 20] from @p", true},
+		{credit, "prop p: before(@p) >= 0 => after(@p) >= -50", "Bound the overdraft of @p at [USD 50]", true},
+	} {
+		check := enginetest.Proved(t, enginetest.Start(t, engine.Options{Jobs: 1}), enginetest.Subject("x", test.script, test.props))
+		fixes, err := Find(t.Context(), check, check.Report().Verdicts[0])
+		var titles []string
+		for _, fix := range fixes {
+			titles = append(titles, fix.Title)
+		}
+		if all := strings.Join(titles, "\n"); err != nil || strings.Contains(all, test.title) != test.offered {
+			t.Errorf("%s: want %q offered: %v; got %v\n%s", test.props, test.title, test.offered, err, all)
+		}
+	}
+}
+
+// subjectsIn pairs the files that match, and those in the archives that do.
+func subjectsIn(t *testing.T, pattern string) (subjects []project.Subject) {
+	paths, _ := filepath.Glob(pattern)
+	for _, path := range paths {
+		if project.IsProps(path) {
+			subjects = append(subjects, project.Reader(project.ReadDisk).Subject(project.MainOf(path), path))
+			continue
+		}
+		archive, err := txtar.ParseFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var script *source.File
+		for _, entry := range archive.Files {
+			if file := source.NewFile(entry.Name, string(entry.Data)); project.IsScript(file.Path) {
+				script = file
+			} else if project.IsProps(file.Path) {
+				if i := slices.IndexFunc(archive.Files, func(f txtar.File) bool { return f.Name == project.MainOf(file.Path) }); i >= 0 {
+					script = source.NewFile(archive.Files[i].Name, string(archive.Files[i].Data))
+				}
+				if script != nil {
+					subjects = append(subjects, project.Subject{Main: script.Path, Script: script, Props: file})
+				}
+			}
+		}
+	}
+	return subjects
+}
+
+func TestPastedFixesAreValidInAFreshProcess(t *testing.T) {
+	e, program := enginetest.Start(t, engine.Options{}), filepath.Join(t.TempDir(), "numprove")
+	if out, err := exec.CommandContext(t.Context(), "go", "build", "-o", program, "../../cmd/numprove").CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
+	paste := func(subjects []project.Subject) (refuted, inProps, inScript int) {
+		var times []time.Duration
+		for _, subject := range subjects {
+			check := enginetest.Proved(t, e, subject)
+			report := check.Report()
+			for _, verdict := range report.Verdicts {
+				if verdict.Status() != prover.Counterexample || source.HasErrors(report.Problems) {
+					continue
+				}
+				start := time.Now()
+				fixes, err := Find(t.Context(), check, verdict)
+				times = append(times, time.Since(start))
+				if err != nil {
+					t.Fatal(err)
+				}
+				refuted++
+				if slices.ContainsFunc(fixes, func(fix source.Fix) bool { return fix.Edits[0].Span.File == report.Props }) {
+					inProps++
+				} else {
+					t.Logf("no fix in %s for %s", report.Props.Path, verdict.Name)
+				}
+				if slices.ContainsFunc(fixes, func(fix source.Fix) bool { return fix.Edits[0].Span.File == report.Script }) {
+					inScript++
+				}
+				for _, fix := range fixes {
+					provePasted(t, program, report.Subject, verdict.Name, fix)
+				}
+			}
+		}
+		t.Logf("%d counterexamples: %d with a fix in the properties, %d in the script", refuted, inProps, inScript)
+		if slices.Sort(times); len(times) > 0 {
+			t.Logf("time to the fixes: median %v, worst %v", times[len(times)/2], times[len(times)-1])
+		}
+		return refuted, inProps, inScript
+	}
+	refuted, inProps, _ := paste(append(subjectsIn(t, "../../examples/*/*.props"), subjectsIn(t, "../../testdata/*/*.txtar")...))
+	if refuted == 0 || inProps*100 < refuted*80 {
+		t.Errorf("only %d of %d counterexamples have a fix in their properties", inProps, refuted)
+	}
+	fixtures := subjectsIn(t, "../../prover/testdata/*.txtar")
+	if !*allFixtures {
+		fixtures = fixtures[:2]
+	}
+	paste(fixtures)
+}
+
+func provePasted(t *testing.T, program string, subject project.Subject, name string, fix source.Fix) {
+	script := filepath.Join(t.TempDir(), filepath.Base(subject.Script.Path))
+	for path, file := range map[string]*source.File{script: subject.Script, script + ".props": subject.Props} {
+		if err := os.WriteFile(path, []byte(file.Apply(fix.Edits).Text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	// Other properties may fail, so the exit code says nothing. A vacuous proof has its own label.
+	out, err := exec.CommandContext(t.Context(), program, "prove", script).CombinedOutput()
+	if !strings.Contains(string(out), " "+name+": valid\n") {
+		t.Errorf("%s: %s: %v\n%s", name, fix.Title, err, out)
+	}
+}

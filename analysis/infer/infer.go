@@ -1,0 +1,108 @@
+// Package starter writes properties to start from.
+package infer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/numprove/numprove/analysis/engine"
+	"github.com/numprove/numprove/analysis/project"
+	"github.com/numprove/numprove/props"
+	"github.com/numprove/numprove/prover/infer"
+	"github.com/numprove/numprove/prover/kernel"
+	"github.com/numprove/numprove/source"
+)
+
+// draftTime bounds the search for one script's properties.
+const draftTime = 15 * time.Second
+
+// Starter is a properties file in which every property is proved and none is vacuous.
+type Starter struct {
+	*source.File
+	// Gaps say which scripts have no property, and why.
+	Gaps []string
+}
+
+// drafted is what is left of one script's draft.
+type drafted struct {
+	*infer.Draft
+	name string
+	// doubt is why the last property was taken out.
+	doubt string
+}
+
+// Write gives starter properties for the script or schema at a path.
+func Write(ctx context.Context, e *engine.Engine, read project.Reader, path string) (*Starter, error) {
+	if project.IsProps(path) {
+		return nil, fmt.Errorf("%s holds properties: name the script or schema instead", path)
+	}
+	subject := read.Subject(path, "")
+	alone := e.Load(subject)
+	if problems := alone.Report().Problems; source.HasErrors(problems) {
+		return nil, source.Errors(problems)
+	}
+	var drafts []*drafted
+	if err := e.Aside(ctx, 1, func(solver *kernel.Solver) error {
+		for _, u := range alone.Units {
+			bounded, cancel := context.WithTimeout(ctx, draftTime)
+			drafts = append(drafts, &drafted{Draft: infer.Script(bounded, u.Open(solver)), name: u.Name})
+			cancel()
+		}
+		return nil
+	}); err != nil {
+		return nil, err
+	}
+	// Only the text that is handed out counts, so it is proved as any other file is.
+	for {
+		starter := starterOf(path, drafts)
+		subject.Props = starter.File
+		check := e.Load(subject)
+		check.Prove(ctx, 0, func() {})
+		report := check.Report()
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		} else if source.HasErrors(report.Problems) {
+			return nil, source.Errors(report.Problems)
+		}
+		unproved := slices.DeleteFunc(report.Verdicts, func(v engine.Verdict) bool { return v.Grade() == engine.Passed && len(v.Warnings) == 0 })
+		if len(unproved) == 0 {
+			return starter, nil
+		}
+		for _, verdict := range unproved {
+			if verdict.Grade() == engine.Refused {
+				return nil, errors.New(verdict.Reason)
+			}
+			d := drafts[slices.Index(check.Units, verdict.Unit)]
+			d.doubt = verdict.Reason
+			d.Properties = slices.DeleteFunc(d.Properties, func(p infer.Property) bool { return p.Name == verdict.Property.Name })
+		}
+	}
+}
+
+func starterOf(path string, drafts []*drafted) *Starter {
+	starter := &Starter{}
+	text := "// What the script does today, all proved. Keep what you meant, and fix what you did not.\n"
+	if project.KindOf(path) == project.SchemaFile {
+		text = strings.Replace(text, "the script", "each template", 1)
+	}
+	for _, d := range drafts {
+		switch {
+		case len(d.Properties) == 0:
+			gap := strings.Join(strings.Fields(strings.TrimSuffix("Nothing could be proved of "+d.name+": "+d.doubt, ": ")), " ")
+			starter.Gaps = append(starter.Gaps, gap)
+			text += "\n// " + gap + ".\n"
+		case project.KindOf(path) == project.SchemaFile:
+			text += "\nfor " + props.ScriptName(d.name) + " {\n" + d.String() + "}\n"
+		default:
+			text += "\n" + d.String()
+		}
+	}
+	file := source.NewFile(project.PropsOf(path)[0], text)
+	edits, _ := props.Format(file) // A text that it cannot read is refused when it is proved.
+	starter.File = file.Apply(edits)
+	return starter
+}

@@ -1,0 +1,78 @@
+// Package project finds and reads scripts and their properties. Nothing else looks at extensions.
+package project
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/numprove/numprove/analysis/specs"
+	"github.com/numprove/numprove/script/ir"
+	"github.com/numprove/numprove/script/schema"
+	"github.com/numprove/numprove/source"
+)
+
+const scriptExtension, propsExtension = ".num", ".props"
+
+// Kind is what a file holds, going by its name.
+type Kind int
+
+// The kinds.
+const (
+	OtherFile Kind = iota
+	ScriptFile
+	IRFile
+	SchemaFile
+	PropsFile
+	// TestsFile holds what `numscript test` runs.
+	TestsFile
+)
+
+// KindOf looks at nothing but the path.
+func KindOf(path string) Kind {
+	switch extension := filepath.Ext(path); {
+	case extension == propsExtension:
+		return PropsFile
+	case strings.EqualFold(extension, scriptExtension):
+		return ScriptFile
+	case ir.IsPath(path):
+		return IRFile
+	case strings.HasSuffix(path, specs.Extension):
+		return TestsFile
+	case schema.IsPath(path):
+		return SchemaFile
+	}
+	return OtherFile
+}
+
+// IsScript reports whether a path is named like a file that is one script or IR.
+func IsScript(path string) bool { return KindOf(path) == ScriptFile || KindOf(path) == IRFile }
+
+// IsHost reports whether a path is named like a file that holds scripts.
+func IsHost(path string) bool { return IsScript(path) || KindOf(path) == SchemaFile }
+
+// IsProps reports whether a path is named like a properties file.
+func IsProps(path string) bool { return KindOf(path) == PropsFile }
+
+// MainOf gives the script that a properties file is about, or a script itself.
+func MainOf(path string) string {
+	if !IsProps(path) {
+		return path
+	}
+	stem := strings.TrimSuffix(path, propsExtension)
+	if IsHost(stem) {
+		return stem
+	}
+	return stem + scriptExtension
+}
+
+// PropsOf gives the paths where a script's properties may be, the usual one first.
+func PropsOf(script string) []string {
+	paths := []string{script + propsExtension, strings.TrimSuffix(script, scriptExtension) + propsExtension}
+	return slices.DeleteFunc(slices.Compact(paths), func(path string) bool { return MainOf(path) != script })
+}
+
+// IsMSBuild recognises the XML files that share our extension.
+func IsMSBuild(file *source.File) bool {
+	return IsProps(file.Path) && strings.HasPrefix(strings.TrimLeft(file.Text, source.ByteOrderMark+" \t\r\n"), "<")
+}

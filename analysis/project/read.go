@@ -1,0 +1,124 @@
+package project
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/numprove/numprove/props"
+	"github.com/numprove/numprove/source"
+)
+
+// Reader gives the current text at a path, or an error that names it.
+type Reader func(path string) (*source.File, error)
+
+// maxFileSize is far above what the parsers accept. It only keeps a huge file out of memory.
+const maxFileSize = 64 << 20
+
+// ReadDisk is the Reader of the command line.
+func ReadDisk(path string) (*source.File, error) {
+	if info, err := os.Stat(path); err == nil && info.Size() > maxFileSize {
+		return nil, fmt.Errorf("cannot read %s: it is larger than %d MB", path, maxFileSize>>20)
+	}
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return nil, cannotRead(path, err)
+	}
+	return source.NewFile(path, string(text)), nil
+}
+
+func cannotRead(path string, err error) error {
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathError.Err
+	}
+	return fmt.Errorf("cannot read %s: %w", path, err)
+}
+
+// PropsBeside gives the properties files of a script that exist, readable or not.
+func (read Reader) PropsBeside(script string) []string {
+	return slices.DeleteFunc(PropsOf(script), func(path string) bool {
+		file, err := read(path)
+		return errors.Is(err, fs.ErrNotExist) || err == nil && IsMSBuild(file)
+	})
+}
+
+// Subject reads a script and, unless its path is empty, a properties file.
+func (read Reader) Subject(scriptPath, propsPath string) Subject {
+	subject := Subject{Main: scriptPath, folder: filepath.Dir(propsPath)}
+	var err error
+	if propsPath != "" {
+		if subject.Props, err = read(propsPath); err != nil {
+			subject.Unreadable = err.Error()
+		}
+	}
+	subject.Imports = read.imports(subject.folder, subject.Props)
+	subject.Script, err = read(scriptPath)
+	switch {
+	case slices.ContainsFunc(subject.Imports, func(i Import) bool { return Absolute(i.Path) == Absolute(scriptPath) }),
+		errors.Is(err, fs.ErrNotExist) && len(subject.Imports) > 0 && scriptPath == strings.TrimSuffix(propsPath, propsExtension)+scriptExtension:
+		subject.Script = nil
+	case errors.Is(err, fs.ErrNotExist) && subject.Props != nil:
+		subject.Unreadable = fmt.Sprintf("this file is about no script: there is no %s beside it", filepath.Base(scriptPath))
+	case err != nil:
+		subject.Unreadable = err.Error()
+	}
+	return subject
+}
+
+// Subjects reads a script with each of its properties files, or else alone.
+func (read Reader) Subjects(script string) []Subject {
+	var subjects []Subject
+	for _, path := range read.PropsBeside(script) {
+		subjects = append(subjects, read.Subject(script, path))
+	}
+	if subjects == nil {
+		return []Subject{read.Subject(script, "")}
+	}
+	return subjects
+}
+
+// DeclaredScripts gives the `script` lines of a properties file, which may be nil.
+func DeclaredScripts(properties *source.File) []*props.Import {
+	// Most files are spared a second parse.
+	if properties == nil || !strings.Contains(properties.Text, "script") {
+		return nil
+	}
+	file, _ := props.Parse(properties)
+	return file.Scripts
+}
+
+func (read Reader) imports(folder string, properties *source.File) (imports []Import) {
+	for _, declaration := range DeclaredScripts(properties) {
+		imported := Import{Path: ImportPath(folder, declaration)}
+		if slices.ContainsFunc(imports, func(i Import) bool { return i.Path == imported.Path }) {
+			continue
+		}
+		var err error
+		if !IsScript(imported.Path) {
+			imported.Unreadable = fmt.Sprintf("%q is not a script (.num or .ir)", declaration.Path)
+		} else if imported.File, err = read(imported.Path); err != nil {
+			imported.Unreadable = err.Error()
+		}
+		imports = append(imports, imported)
+	}
+	return imports
+}
+
+// ImportPath resolves a declaration in a properties file that was read from a folder.
+func ImportPath(folder string, declaration *props.Import) string {
+	if filepath.IsAbs(declaration.Path) {
+		return filepath.Clean(declaration.Path)
+	}
+	return filepath.Join(folder, declaration.Path)
+}
+
+func Absolute(path string) string {
+	if whole, err := filepath.Abs(path); err == nil {
+		return whole
+	}
+	return path
+}

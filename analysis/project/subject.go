@@ -1,0 +1,104 @@
+package project
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/numprove/numprove/props"
+	"github.com/numprove/numprove/source"
+)
+
+// Subject is the texts that one report is about.
+type Subject struct {
+	// Script is a script or a schema. It is nil if it could not be read or if
+	// Props names all its scripts itself. Props is nil if there is no such file.
+	Script, Props *source.File
+	// Imports are the files that Props brings in with `script`.
+	Imports []Import
+	// Inline holds one property each, given outside any file.
+	Inline []*source.File
+	// Unreadable says why a file is missing from the subject.
+	Unreadable string
+	// Main is the path that Script was asked for by. An editor may have the file open under another.
+	Main string
+
+	folder string
+}
+
+// Import is a script that a properties file names.
+type Import struct {
+	Path string
+	// File is nil if Unreadable says why.
+	File       *source.File
+	Unreadable string
+}
+
+// Imported is false for a declaration that has an error already.
+func (s Subject) Imported(declaration *props.Import) (Import, bool) {
+	i := slices.IndexFunc(s.Imports, func(i Import) bool { return i.Path == ImportPath(s.folder, declaration) })
+	if i < 0 || declaration.Broken {
+		return Import{}, false
+	}
+	return s.Imports[i], true
+}
+
+// SameTexts compares subjects that have no inline properties.
+func (s Subject) SameTexts(other Subject) bool {
+	same := func(a, b *source.File) bool {
+		return a == b || a != nil && b != nil && a.Path == b.Path && a.Text == b.Text
+	}
+	return same(s.Script, other.Script) && same(s.Props, other.Props) && s.Unreadable == other.Unreadable &&
+		slices.EqualFunc(s.Imports, other.Imports, func(a, b Import) bool { return same(a.File, b.File) && a.Unreadable == b.Unreadable })
+}
+
+func (s Subject) files() (files []*source.File) {
+	for _, imported := range s.Imports {
+		files = append(files, imported.File)
+	}
+	return slices.DeleteFunc(append(files, s.Props, s.Script), func(file *source.File) bool { return file == nil })
+}
+
+// Paths lists the subject's files: those brought in, the properties, and the main one.
+func (s Subject) Paths() (paths []string) {
+	for _, file := range s.files() {
+		paths = append(paths, file.Path)
+	}
+	return paths
+}
+
+// Path is that of the script or schema, or else of the properties.
+func (s Subject) Path() string {
+	if file := cmp.Or(s.Script, s.Props); file != nil {
+		return file.Path
+	}
+	return ""
+}
+
+// Edited gives the subject after edits to its files.
+func (s Subject) Edited(edits []source.Edit) Subject {
+	s.Imports, s.Inline = slices.Clone(s.Imports), slices.Clone(s.Inline)
+	files := []**source.File{&s.Script, &s.Props}
+	for i := range s.Imports {
+		files = append(files, &s.Imports[i].File)
+	}
+	for i := range s.Inline {
+		files = append(files, &s.Inline[i])
+	}
+	for _, file := range files {
+		if *file != nil {
+			*file = (*file).Apply(edits)
+		}
+	}
+	return s
+}
+
+// Top is where to say what concerns the whole subject.
+func (s Subject) Top() source.Span {
+	switch {
+	case s.Props != nil:
+		return s.Props.Line(0)
+	case s.Script != nil:
+		return s.Script.Line(0)
+	}
+	return source.Span{}
+}

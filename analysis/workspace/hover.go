@@ -1,0 +1,111 @@
+package workspace
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/numprove/numprove/analysis/engine"
+	"github.com/numprove/numprove/analysis/project"
+	"github.com/numprove/numprove/prover/kernel/trigger"
+	"github.com/numprove/numprove/source"
+)
+
+// Hover is what there is to explain at one place: a quantifier, or else verdicts.
+type Hover struct {
+	Place      source.Span
+	Verdicts   []engine.Verdict
+	Quantifier *trigger.Quantifier
+}
+
+// HoverAt gives a Hover whose Place is nowhere if there is nothing to explain.
+// It does not wait for proofs.
+func (s *Snapshot) HoverAt(ctx context.Context, offset int) (Hover, error) {
+	var hover Hover
+	for _, r := range s.runs {
+		if err := r.await(ctx, r.loaded); err != nil {
+			return Hover{}, err
+		}
+		if quantifier := quantifierAt(r.check, s.File.Span(offset, offset)); quantifier != nil {
+			return Hover{Place: quantifier.Expr.Span, Quantifier: quantifier}, nil
+		}
+		for _, whole := range r.check.Report().Verdicts {
+			// An assert lies inside its property, and so comes first.
+			for _, verdict := range append(whole.Steps(), whole) {
+				if span := verdict.PlaceIn(s.File.Path); span.Covers(offset) {
+					if hover.Verdicts == nil {
+						hover.Place = span
+					}
+					hover.Verdicts = append(hover.Verdicts, verdict)
+					if span == verdict.Property.Span {
+						break
+					}
+				}
+			}
+		}
+		report := r.check.Report()
+		for _, f := range report.Findings {
+			if place := f.Span.Heading().Outer(); f.Example != nil && hover.Verdicts == nil && place.Touches(s.File.Span(offset, offset)) {
+				hover.Place, hover.Verdicts = place, []engine.Verdict{f.AsVerdict(report.Runtime)}
+			}
+		}
+	}
+	return hover, nil
+}
+
+// quantifierAt gives the innermost one that is used through triggers, or nil.
+func quantifierAt(c *engine.Check, cursor source.Span) *trigger.Quantifier {
+	for _, u := range c.Units {
+		for _, quantifier := range slices.Backward(trigger.Quantifiers(u.Spec.Assumptions)) {
+			if quantifier.Expr.Span.Touches(cursor) {
+				return &quantifier
+			}
+		}
+	}
+	return nil
+}
+
+// VerdictsByProperty gives the verdicts of each property or invariant that is
+// written in the document, in its order. With final, it waits for the proofs.
+func (s *Snapshot) VerdictsByProperty(ctx context.Context, final bool) ([][]engine.Verdict, error) {
+	if !project.IsProps(s.File.Path) {
+		return nil, nil
+	}
+	for _, r := range s.runs {
+		stage := r.loaded
+		if final {
+			stage = r.finished
+		}
+		if err := r.await(ctx, stage); err != nil {
+			return nil, err
+		}
+	}
+	byStart := map[int][]engine.Verdict{}
+	for _, verdict := range s.state(s.File.Path).Verdicts {
+		byStart[verdict.Property.Start] = append(byStart[verdict.Property.Start], verdict)
+	}
+	var groups [][]engine.Verdict
+	for _, start := range slices.Sorted(maps.Keys(byStart)) {
+		groups = append(groups, byStart[start])
+	}
+	return groups, nil
+}
+
+// VerdictNamed gives the verdict of one of the document's properties, and waits
+// for the proofs if it is pending.
+func (s *Snapshot) VerdictNamed(ctx context.Context, name string) (engine.Verdict, error) {
+	for _, r := range s.runs {
+		for _, stage := range []chan struct{}{r.loaded, r.finished} {
+			if err := r.await(ctx, stage); err != nil {
+				return engine.Verdict{}, err
+			}
+			for _, verdict := range r.check.Report().Verdicts {
+				if verdict.Name == name && !verdict.IsPending() {
+					return verdict, nil
+				}
+			}
+		}
+	}
+	return engine.Verdict{}, fmt.Errorf("there is no property %q, or an error keeps it from being checked", name)
+}

@@ -1,0 +1,103 @@
+package workspace
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/numprove/numprove/analysis/diff"
+	"github.com/numprove/numprove/analysis/fix"
+	"github.com/numprove/numprove/analysis/infer"
+	"github.com/numprove/numprove/analysis/project"
+	"github.com/numprove/numprove/prover"
+	"github.com/numprove/numprove/prover/speculate"
+	"github.com/numprove/numprove/source"
+)
+
+// Subjects gives the texts that the document is checked with. It waits for nothing.
+func (s *Snapshot) Subjects() (subjects []project.Subject) {
+	for _, r := range s.runs {
+		subjects = append(subjects, r.subject)
+	}
+	return subjects
+}
+
+// Related adds to the subjects the others that are about one of their
+// scripts: those that are open, beside the script or near it on disk.
+func (s *Snapshot) Related() []project.Subject {
+	subjects, read, near := s.Subjects(), project.Reader(s.files.read), listings{}
+	for _, own := range s.Subjects() {
+		for _, path := range slices.DeleteFunc(own.Paths(), project.IsProps) {
+			var found []project.Subject
+			for _, r := range involving(s.all, path) {
+				found = append(found, r.subject)
+			}
+			for _, main := range append(near.importers(read, path), path) {
+				found = append(found, read.Subjects(main)...)
+			}
+			for _, other := range found {
+				if slices.Contains(other.Paths(), path) && !slices.ContainsFunc(subjects, other.SameTexts) {
+					subjects = append(subjects, other)
+				}
+			}
+		}
+	}
+	return subjects
+}
+
+// Diff compares an older text with the script, under the assumptions beside it.
+// With two properties files, it must be equal under each.
+func (s *Snapshot) Diff(ctx context.Context, oldText string) (comparison *diff.Comparison, err error) {
+	// The name tells the old text's errors from the new one's, and keeps the extension.
+	old := source.NewFile(filepath.Join(filepath.Dir(s.Path), "(old) "+filepath.Base(s.Path)), oldText)
+	script, err := s.files.read(s.Path)
+	if err != nil {
+		return nil, err
+	}
+	for _, subject := range project.Reader(s.files.read).Subjects(s.Path) {
+		if subject.Unreadable != "" {
+			return nil, errors.New(subject.Unreadable)
+		}
+		comparison, err = diff.Texts(ctx, s.engine, [2]*source.File{old, script}, subject.Props)
+		if err != nil || comparison.Status() != prover.Valid {
+			break
+		}
+	}
+	return comparison, err
+}
+
+// LacksProperties reports whether the document is a script or schema that has no errors and no properties yet.
+func (s *Snapshot) LacksProperties() bool {
+	return project.IsHost(s.Path) && !slices.ContainsFunc(s.runs, func(r *run) bool {
+		report, loaded := r.report()
+		return loaded && (report.Props != nil || report.Runtime == "" || source.HasErrors(report.Problems))
+	})
+}
+
+// Infer writes starter properties. It refuses if there is such a file already.
+func (s *Snapshot) Infer(ctx context.Context) (*infer.Starter, error) {
+	if existing := project.Reader(s.files.read).PropsBeside(s.Path); len(existing) > 0 {
+		return nil, fmt.Errorf("%s exists already", filepath.Base(existing[0]))
+	}
+	return infer.Write(ctx, s.engine, s.files.read, s.Path)
+}
+
+// Speculate probes a property of a script or a properties file. It ends with ErrStale if their text changes.
+func (s *Snapshot) Speculate(ctx context.Context, name string, request speculate.Request) (speculate.Reply, error) {
+	subjects := project.Reader(s.files.read).Subjects(s.Path)
+	if project.IsProps(s.Path) {
+		subjects = []project.Subject{project.Reader(s.files.read).Subject(project.MainOf(s.Path), s.Path)}
+	}
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	for _, r := range s.runs {
+		if slices.ContainsFunc(subjects, r.subject.SameTexts) {
+			defer context.AfterFunc(r.ctx, func() { cancel(ErrStale) })()
+		}
+	}
+	reply, err := fix.Speculate(ctx, s.engine, subjects, name, request)
+	return reply, cmp.Or(context.Cause(ctx), err)
+}

@@ -1,0 +1,141 @@
+package workspace
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/numprove/numprove/analysis/engine"
+	"github.com/numprove/numprove/analysis/fix"
+	"github.com/numprove/numprove/analysis/project"
+	"github.com/numprove/numprove/props"
+	"github.com/numprove/numprove/source"
+)
+
+const (
+	// typingPause is how long after a keystroke proofs start.
+	typingPause = 150 * time.Millisecond
+	// progressInterval gathers the verdicts that arrive close together. The
+	// last one is never held back.
+	progressInterval = 25 * time.Millisecond
+)
+
+// run is a check in the background, for as long as its texts are current.
+type run struct {
+	subject project.Subject
+	claim   *engine.Claim
+	ctx     context.Context
+	cancel  context.CancelFunc
+	// hurry ends the typing pause.
+	hurry context.CancelFunc
+	// check is set once loaded is closed, unless the run was cancelled first.
+	check            *engine.Check
+	loaded, finished chan struct{}
+
+	mu       sync.Mutex
+	searches map[*props.Property]*fixSearch
+}
+
+// fixSearch is one property's search for fixes, shared by all who ask.
+type fixSearch struct {
+	finished chan struct{}
+	fixes    []source.Fix
+	err      error
+}
+
+// startRun loads a subject once the previous runs have, since parsing cannot be
+// cancelled: a burst of edits then parses only its first and last texts.
+func startRun(e *engine.Engine, subject project.Subject, priority int, previous []*run, changed func()) *run {
+	r := &run{subject: subject, claim: &engine.Claim{Priority: priority, Yields: true}, loaded: make(chan struct{}), finished: make(chan struct{}), searches: map[*props.Property]*fixSearch{}}
+	r.ctx, r.cancel = context.WithCancel(context.Background())
+	var pause context.Context
+	pause, r.hurry = context.WithTimeout(r.ctx, typingPause)
+	go func() {
+		defer close(r.finished)
+		for _, earlier := range previous {
+			<-earlier.loaded
+		}
+		if r.ctx.Err() == nil {
+			r.check = e.Load(subject)
+		}
+		close(r.loaded)
+		if r.check == nil {
+			return
+		}
+		done := r.check.Report().Done
+		changed()
+		if !done {
+			<-pause.Done()
+			r.prove(changed)
+		}
+	}()
+	return r
+}
+
+func (r *run) prove(changed func()) {
+	var waiting atomic.Bool
+	timer := time.AfterFunc(time.Hour, func() {
+		waiting.Store(false)
+		changed()
+	})
+	r.check.ProveAs(r.ctx, r.claim, func() {
+		if !waiting.Swap(true) {
+			timer.Reset(progressInterval)
+		}
+	})
+	timer.Stop()
+	if r.ctx.Err() == nil {
+		changed()
+	}
+}
+
+// report is false until the subject is loaded.
+func (r *run) report() (engine.Report, bool) {
+	select {
+	case <-r.loaded:
+		if r.check != nil {
+			return r.check.Report(), true
+		}
+	default:
+	}
+	return engine.Report{}, false
+}
+
+func (r *run) worthRetrying() bool {
+	report, _ := r.report()
+	return report.Done && report.Transient()
+}
+
+// await waits for a signal, unless the caller gives up or the texts change.
+func (r *run) await(ctx context.Context, signal <-chan struct{}) error {
+	select {
+	case <-signal:
+	case <-r.ctx.Done():
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	if r.ctx.Err() != nil {
+		return ErrStale
+	}
+	return nil
+}
+
+// fixes outlives a caller who gives up, as editors ask again at each cursor move.
+func (r *run) fixes(ctx context.Context, verdict engine.Verdict) ([]source.Fix, error) {
+	r.mu.Lock()
+	s := r.searches[verdict.Property]
+	if s == nil {
+		s = &fixSearch{finished: make(chan struct{})}
+		r.searches[verdict.Property] = s
+		go func() {
+			defer close(s.finished)
+			s.fixes, s.err = fix.Find(r.ctx, r.check, verdict)
+		}()
+	}
+	r.mu.Unlock()
+	if err := r.await(ctx, s.finished); err != nil {
+		return nil, err
+	}
+	return s.fixes, s.err
+}

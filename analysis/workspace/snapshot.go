@@ -1,0 +1,161 @@
+package workspace
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/numprove/numprove/analysis/engine"
+	"github.com/numprove/numprove/analysis/project"
+	"github.com/numprove/numprove/props"
+	"github.com/numprove/numprove/prover"
+	"github.com/numprove/numprove/source"
+)
+
+// ErrStale says that the text changed before there was an answer.
+var ErrStale = errors.New("the text has changed")
+
+// Snapshot is one version of a document and of all other files. A request reads none but through it.
+type Snapshot struct {
+	Path   string
+	File   *source.File
+	engine *engine.Engine
+	family
+	// all has the runs of the families that share a file with this one.
+	all []*run
+}
+
+// Action is a fix with the diagnostic that it answers.
+type Action struct {
+	source.Fix
+	Diagnostic source.Diagnostic
+}
+
+// Version is nil for a file that is not open.
+func (s *Snapshot) Version(path string) *int32 {
+	if open, ok := s.files.documents[path]; ok {
+		return &open.version
+	}
+	return nil
+}
+
+// paths lists the family's files, its script last, and says if its work is done.
+// It is not ready until all are loaded.
+func (s *Snapshot) paths() (paths []string, done, ready bool) {
+	done = true
+	for _, r := range s.runs {
+		report, ok := r.report()
+		if !ok {
+			return nil, false, false
+		}
+		done = done && report.Done
+		if !report.Foreign || report.Props != nil {
+			own := report.Paths()
+			paths = append(slices.DeleteFunc(paths, func(path string) bool { return slices.Contains(own, path) }), own...)
+		}
+	}
+	return paths, done, true
+}
+
+// state merges what all the runs say about a file.
+func (s *Snapshot) state(path string) FileState {
+	state := FileState{Path: path, Version: s.Version(path), Versions: map[string]*int32{path: s.Version(path)}, Done: true}
+	var scripts []string
+	for _, r := range involving(s.all, path) {
+		report, _ := r.report()
+		state.Done = state.Done && report.Done
+		if report.Foreign && report.Props == nil {
+			continue
+		}
+		state.Diagnostics = source.Merged(state.Diagnostics, within(path, report.Diagnostics()))
+		if report.Props != nil && report.Props.Path == path {
+			// Through links, one file may be about several scripts, or about one by two paths.
+			if !slices.Contains(scripts, report.Path()) {
+				state.Verdicts, scripts = append(state.Verdicts, report.Verdicts...), append(scripts, report.Path())
+			}
+			for _, read := range report.Paths() {
+				state.Versions[read] = s.Version(read)
+			}
+		}
+	}
+	return state
+}
+
+func involving(runs []*run, path string) []*run {
+	return slices.DeleteFunc(slices.Clone(runs), func(r *run) bool { return !slices.Contains(r.subject.Paths(), path) })
+}
+
+func within(path string, diagnostics []source.Diagnostic) []source.Diagnostic {
+	return slices.DeleteFunc(slices.Clone(diagnostics), func(d source.Diagnostic) bool {
+		return d.Span.File == nil || d.Span.File.Path != path
+	})
+}
+
+// Actions gives the fixes for what touches a span of the document. If there is
+// none yet it waits for the proofs, which may bring some.
+func (s *Snapshot) Actions(ctx context.Context, span source.Span) ([]Action, error) {
+	var actions []Action
+	for _, r := range s.runs {
+		for _, stage := range []chan struct{}{r.loaded, r.finished} {
+			if err := r.await(ctx, stage); err != nil {
+				return nil, err
+			}
+			found, err := r.actions(ctx, span)
+			if err != nil {
+				return nil, err
+			}
+			for _, action := range found {
+				if !slices.ContainsFunc(actions, action.sameEdits) {
+					actions = append(actions, action)
+				}
+			}
+			if len(found) > 0 {
+				break
+			}
+		}
+	}
+	return actions, nil
+}
+
+func (a Action) sameEdits(other Action) bool {
+	return slices.EqualFunc(a.Edits, other.Edits, func(a, b source.Edit) bool { return a.Span.Is(b.Span) && a.NewText == b.NewText })
+}
+
+func (r *run) actions(ctx context.Context, span source.Span) ([]Action, error) {
+	report := r.check.Report()
+	var actions []Action
+	for _, problem := range report.Remarks() {
+		if problem.Span.Touches(span) {
+			for _, each := range problem.Fixes {
+				actions = append(actions, Action{each, problem})
+			}
+		}
+	}
+	for _, verdict := range report.Verdicts {
+		if verdict.Grade() != engine.Failed && verdict.Status() != prover.Unknown || !verdict.PlaceIn(span.File.Path).Touches(span) {
+			continue
+		}
+		fixes, err := r.fixes(ctx, verdict)
+		if err != nil {
+			return nil, err
+		}
+		for _, each := range fixes {
+			// Away from the property, the title must say which one it changes.
+			if verdict.Property.File.Path != span.File.Path {
+				each.Title += " (for " + verdict.Name + ")"
+			}
+			actions = append(actions, Action{each, within(span.File.Path, verdict.Diagnostics())[0]})
+		}
+	}
+	return actions, nil
+}
+
+// Format gives the edits that lay the document out. It has none unless it is
+// a properties file without syntax errors.
+func (s *Snapshot) Format() []source.Edit {
+	if !project.IsProps(s.File.Path) {
+		return nil
+	}
+	edits, _ := props.Format(s.File) // The errors are published already.
+	return edits
+}

@@ -1,0 +1,79 @@
+package props
+
+// Op says what an Operator, a Binding or a Builtin means. Its value is its spelling, where it has one.
+type Op string
+
+// The operators. Not and Negate take one argument, and the others two.
+const (
+	Iff       Op = "<=>"
+	Implies   Op = "=>"
+	Or        Op = "or"
+	And       Op = "and"
+	Not       Op = "not"
+	Equal     Op = "=="
+	Unequal   Op = "!="
+	Less      Op = "<"
+	AtMost    Op = "<="
+	Greater   Op = ">"
+	AtLeast   Op = ">="
+	In        Op = "in"
+	Matches   Op = "matches"
+	Plus      Op = "+"
+	Minus     Op = "-"
+	Negate    Op = "unary -"
+	Times     Op = "*"
+	Quotient  Op = "/"
+	Remainder Op = "%"
+	Colored   Op = `\`
+)
+
+// The bindings.
+const (
+	Forall Op = "forall"
+	Exists Op = "exists"
+	Sum    Op = "sum"
+)
+
+// The builtins, which Builtins describes.
+const (
+	Before           Op = "before"
+	After            Op = "after"
+	Delta            Op = "delta"
+	Sent             Op = "sent"
+	Received         Op = "received"
+	Moved            Op = "moved"
+	True             Op = "true"
+	False            Op = "false"
+	Success          Op = "success"
+	Fails            Op = "fails"
+	AssetOf          Op = "asset"
+	Min              Op = "min"
+	Max              Op = "max"
+	Floor            Op = "floor"
+	Ceil             Op = "ceil"
+	Ratio            Op = "portion"
+	HasMeta          Op = "has_meta"
+	HasTxMeta        Op = "has_tx_meta"
+	TxMeta           Op = "tx_meta"
+	Distinct         Op = "distinct"
+	Scoped           Op = "scoped"
+	DistinctAccounts Op = "distinct_accounts"
+	PlainIDs         Op = "plain_ids"
+	InChart          Op = "in_chart"
+	// If chooses its second or third argument by its first. It and those below have no spelling.
+	If Op = "if"
+	// Differs says that the two runs of a comparison can be told apart.
+	Differs Op = "the two differ"
+	// Modelled is a condition inside a run, which only the prover's model can see. Expr.Term holds it.
+	Modelled Op = "a condition in the model"
+)
+
+// ReadsLedger holds for balances and totals of postings, which end in an asset.
+func (op Op) ReadsLedger() bool {
+	return op == Before || op == After || op == Delta || op == Sent || op == Received || op == Moved
+}
+
+// Mirrored is the comparison that says the same with its sides swapped, or "" if op compares nothing.
+func (op Op) Mirrored() Op { return mirrors[op] }
+
+var mirrors = map[Op]Op{Less: Greater, AtMost: AtLeast, Greater: Less, AtLeast: AtMost, Equal: Equal}

@@ -1,0 +1,191 @@
+package checks
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/numprove/numprove/props"
+	"github.com/numprove/numprove/prover"
+	"github.com/numprove/numprove/prover/explain"
+	"github.com/numprove/numprove/prover/kernel"
+	"github.com/numprove/numprove/prover/kernel/model"
+	"github.com/numprove/numprove/prover/kernel/term"
+	"github.com/numprove/numprove/prover/search"
+	"github.com/numprove/numprove/prover/search/predict"
+	"github.com/numprove/numprove/script"
+)
+
+func (f *finder) neverSucceeds() {
+	if f.Survey.Success != prover.Unreachable {
+		return
+	}
+	at, message := f.Program.Script.File.Line(0), "this script fails on every input"
+	if len(f.Assumptions) > 0 {
+		message += " that meets the assumptions"
+	}
+	var example *explain.Example
+	// With funds enough, the failure that is left is the one to mend.
+	funded := kernel.Where(props.Not.Of(props.Fails.Of(props.Quoted(props.MissingFunds))))
+	if trial := cmp.Or(f.Search(f.ctx, funded).Trial, f.Search(f.ctx, kernel.Goal{}).Trial); trial != nil {
+		example = explain.Describe(f.Session, trial, props.True.Of())
+		if failure := example.Outcome.Failure; failure != nil && failure.Span.File != nil {
+			at, message = failure.Span, message+": "+failure.Message
+		}
+	}
+	f.report(at, message, example)
+}
+
+// leaf is an account in a send.
+type leaf struct {
+	// from is nil for a destination.
+	from    *script.FromAccount
+	account script.Node
+	send    script.Statement
+	model.Clause
+	moves *term.Term
+}
+
+func (f *finder) run() *model.Run { return f.Execution().Runs[0] }
+
+// inspect visits the parts of a script that is known to be able to succeed.
+func (f *finder) inspect(visit func(script.Statement, script.Node)) {
+	for _, statement := range f.Program.Script.Statements {
+		script.Inspect(statement, func(node script.Node) bool {
+			if f.Survey.Success == prover.Reachable {
+				visit(statement, node)
+			}
+			return true
+		})
+	}
+}
+
+func (f *finder) leaves() (leaves []leaf) {
+	f.inspect(func(statement script.Statement, node script.Node) {
+		l := leaf{send: statement, moves: term.False}
+		switch node := node.(type) {
+		case *script.FromAccount:
+			l.from, l.account = node, node.Account
+		case *script.ToAccount:
+			l.account = node.Account
+		default:
+			return
+		}
+		if clause, reached := f.run().Clause(node); reached {
+			l.Clause, l.moves = clause, f.run().Moves(clause)
+		}
+		leaves = append(leaves, l)
+	})
+	return leaves
+}
+
+// boundedSources lists those that may move money.
+func (f *finder) boundedSources() []leaf {
+	return slices.DeleteFunc(f.leaves(), func(l leaf) bool { return l.from == nil || l.from.Unbounded || l.moves == term.False })
+}
+
+func (f *finder) deadClauses() {
+	var dead, live []leaf
+	leaves := f.leaves()
+	for i, moved := range f.movedInSamples(leaves) {
+		// Scaling may swap funds although none are then taken.
+		l := leaves[i]
+		if !moved && (l.from == nil || l.from.Swap == nil) && (l.moves == term.False || f.search(where(l.moves)).None()) {
+			dead = append(dead, l)
+		} else if l.moves != term.False {
+			live = append(live, l)
+		}
+	}
+	for i, l := range dead {
+		switch at := l.account.Where(); {
+		case !slices.ContainsFunc(live, func(other leaf) bool { return other.send == l.send }):
+			if i == 0 || dead[i-1].send != l.send {
+				f.report(l.send.Where(), "this send can never move money", nil)
+			}
+		case l.from != nil:
+			f.report(at, "the source "+at.Text()+" can never send money here", nil)
+		default:
+			f.report(at, "the destination "+at.Text()+" can never receive money here", nil)
+		}
+	}
+}
+
+// movedInSamples evaluates all the leaves at once, since they share most of their terms.
+func (f *finder) movedInSamples(leaves []leaf) []bool {
+	var circuit term.Circuit
+	wires, moved, admits := make([]term.Wire, len(leaves)), make([]bool, len(leaves)), f.Admits()
+	for i, l := range leaves {
+		wires[i] = circuit.Add(l.moves)
+	}
+	for _, trial := range f.Samples() {
+		if slices.Contains(moved, false) && trial.Succeeds() && admits(trial) {
+			values := circuit.Evaluate(predict.Reading(trial.Input))
+			for i, wire := range wires {
+				moved[i] = moved[i] || values[wire].IsTrue()
+			}
+		}
+	}
+	return moved
+}
+
+func (f *finder) zeroShares() {
+	f.inspect(func(_ script.Statement, node script.Node) {
+		shares, ok := node.(*script.ToShares)
+		for i := 0; ok && i < len(shares.Clauses); i++ {
+			share := &shares.Clauses[i]
+			if _, kept := share.To.(*script.Kept); !kept && f.run().PaysNothingShare(share) != term.False {
+				f.show(where(f.run().PaysNothingShare(share)), share,
+					"this share still receives money when it is 0%: what rounding leaves over goes to the first shares")
+			}
+		}
+	})
+}
+
+func (f *finder) escapedLimits() {
+	for _, l := range f.boundedSources() {
+		if l.from.Overdraft == nil {
+			continue
+		}
+		if passes := f.run().PassesLimit(l.Clause); passes != term.False {
+			f.show(where(passes), l.from, l.account.Where().Text()+" can end below this overdraft limit: `save` on a negative balance erases its debt")
+		}
+	}
+}
+
+// offChart is silent on an account that fits for some plain ids, since callers are expected to pass those.
+func (f *finder) offChart() {
+	if f.Program.Chart == nil || f.Program.Chart.Names() == nil {
+		return
+	}
+	plain := f.Spec.Read("plain_ids")
+	for _, l := range slices.DeleteFunc(f.leaves(), func(l leaf) bool { return l.moves == term.False }) {
+		fits := term.Matches(l.Account.Name, f.Program.Chart.Names())
+		if fits == term.False || fits != term.True && f.search(where(fits).And(plain)).None() {
+			f.show(where(l.moves).And(plain), l.account, l.account.Where().Text()+" is not in the chart of accounts")
+		}
+	}
+}
+
+func (f *finder) callerPicksWorld() {
+	shown := map[string]bool{"": true}
+	for _, l := range f.boundedSources() {
+		if name := l.Chooser(); !shown[name] {
+			shown[name] = f.showWorldAs(name, l)
+		}
+	}
+}
+
+func (f *finder) showWorldAs(variable string, l leaf) bool {
+	goal := where(term.And(l.moves, l.IsWorld()))
+	message := "a caller can pass `world` as $" + variable + ", which then pays without having the funds"
+	// One of the plain samples is nearly always example enough.
+	for _, sample := range []int{search.Unfunded, search.Funded} {
+		if trial := f.Vary(f.Samples()[sample], variable, "world"); trial != nil && f.Meeting(goal)(trial) {
+			if sample == search.Funded {
+				trial = explain.Shrink(f.Session, trial, f.Meeting(goal))
+			}
+			f.report(l.account.Where(), message, explain.Describe(f.Session, trial, props.True.Of()))
+			return true
+		}
+	}
+	return f.show(goal, l.account, message)
+}

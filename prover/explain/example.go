@@ -1,0 +1,191 @@
+package explain
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/numprove/numprove/props"
+	"github.com/numprove/numprove/prover/evaluate"
+	"github.com/numprove/numprove/prover/kernel"
+	"github.com/numprove/numprove/prover/kernel/ground"
+	"github.com/numprove/numprove/prover/kernel/lang"
+	"github.com/numprove/numprove/prover/kernel/num"
+	"github.com/numprove/numprove/prover/replay"
+	"github.com/numprove/numprove/prover/search"
+	"github.com/numprove/numprove/prover/search/predict"
+)
+
+// explainer adds nothing to a session but this package's methods.
+type explainer struct{ *search.Session }
+
+func moves(t *search.Trial) bool {
+	return slices.ContainsFunc(t.Outcomes, func(o replay.Outcome) bool { return len(o.Postings) > 0 })
+}
+
+// Plainest turns a trial that meets a goal into the plainest example that does, and takes a formula apart on it.
+func Plainest(ctx context.Context, session *search.Session, goal kernel.Goal, formula *props.Expr, trial *search.Trial) *Example {
+	s := explainer{session}
+	ctx, cancel := s.Briefly(ctx)
+	defer cancel()
+	// One input meets the goal already, so a plainer one is likely, and a short script is easy.
+	const short = 6
+	goal.Direct = len(s.Statements()) <= short
+	norms := Norms(session, formula)
+	trial, onlyWhen := s.mostOrdinary(ctx, goal, norms, trial)
+	ev := s.Evaluator(trial)
+	// A run shows more if it succeeds, and more again if it moves money.
+	goal = goal.And(slices.DeleteFunc(append(Formulas(norms), props.Success.Of()), func(e *props.Expr) bool { return !ev.Evaluate(e).Is(true) })...)
+	if trial.Succeeds() && !moves(trial) {
+		trial = cmp.Or(s.Search(ctx, goal.And(search.MovesMoney)).Trial, trial)
+	}
+	keeps, moved := s.Meeting(goal), moves(trial)
+	example := Describe(session, Shrink(session, trial, func(t *search.Trial) bool { return keeps(t) && (moves(t) || !moved) }), formula)
+	example.OnlyWhen = onlyWhen
+	return example
+}
+
+// absent says which of the names in a formula the quantifiers pass over, since a reader would expect otherwise.
+func (s explainer) absent(ev *evaluate.Evaluator, formula *props.Expr) string {
+	var names []string
+	for _, name := range props.Unique(props.Named(formula)) {
+		coversIt := func(e *props.Expr) bool {
+			return e.Op != props.Sum && slices.ContainsFunc(e.Binders, func(b *props.Binder) bool { return b.Type == name.Type })
+		}
+		same := &props.Binder{Type: name.Type}
+		if slices.ContainsFunc(s.Assumptions, func(assumption *props.Expr) bool { return props.Contains(assumption, coversIt) }) &&
+			ev.Evaluate(props.Exists.Over([]*props.Binder{same}, props.Equal.Of(same.Use(), name))).Is(false) {
+			names = append(names, name.String())
+		}
+	}
+	if names == nil {
+		return ""
+	}
+	return "This ledger does not have " + strings.Join(names, " or ") + ". What it does not have reads as 0, and no forall covers it."
+}
+
+// Describe gives a trial as it is, and takes a formula apart on it.
+func Describe(session *search.Session, trial *search.Trial, formula *props.Expr) *Example {
+	s := explainer{session}
+	ev := s.Evaluator(trial, formula)
+	explanation := ev.Explain(formula, s.Assumptions)
+	example := &Example{Input: trial.Input.Clone(), Parts: explanation.Parts, Functions: explanation.Functions, Note: s.absent(ev, formula)}
+	if ev.Evaluate(formula).Is(false) {
+		example.Falsified = explanation.Decisive
+	}
+	listEmptyHolders(&example.Input, trial.World)
+	example.Variables = s.shownVariables(trial, formula, "")
+	outcomes, movements := s.placed(trial)
+	holdings := relevant(trial, movements, explanation.Read)
+	example.Changes = changes(trial.World, holdings, 0, len(outcomes))
+	for i, step := range trial.Steps {
+		example.Steps = append(example.Steps, StepExample{
+			Script: cmp.Or(s.Spec.Steps[i].Script, step.Label), Label: step.Label, Given: step.Input.Variables,
+			Variables: s.shownVariables(trial, formula, step.Label), Outcome: outcomes[i], Changes: changes(trial.World, holdings, i, i+1),
+		})
+		example.Outcome.Failure = cmp.Or(example.Outcome.Failure, outcomes[i].Failure)
+		example.Outcome.Postings = append(example.Outcome.Postings, outcomes[i].Postings...)
+	}
+	if s.Program != nil {
+		example.Outcome = outcomes[0]
+	}
+	if failure := example.Outcome.Failure; failure != nil {
+		example.Blame = s.statementAt(failure.Span)
+	} else {
+		example.Blame = s.blame(formula, movements, explanation.Blamed)
+	}
+	return example
+}
+
+// placed gives the outcomes with the places of their failures, which only our
+// model knows, and the movements of all statements.
+func (s explainer) placed(trial *search.Trial) (outcomes []replay.Outcome, movements []predict.Movement) {
+	outcomes = slices.Clone(trial.Outcomes)
+	for i, prediction := range s.Predictions(trial) {
+		movements = append(movements, prediction.Movements()...)
+		if failure, predicted := outcomes[i].Failure, prediction.Failure(); failure != nil && predicted != nil {
+			outcomes[i].Failure = &replay.Failure{Kind: failure.Kind, Message: failure.Message, Span: predicted.Span}
+		}
+	}
+	return outcomes, movements
+}
+
+// shownVariables lists those of a step, or with no label those of the whole.
+func (s explainer) shownVariables(trial *search.Trial, formula *props.Expr, label string) []Shown {
+	variables := s.Variables
+	at := slices.IndexFunc(s.Steps, func(step ground.Step) bool { return step.Label == label })
+	if label != "" {
+		variables = kernel.VariablesOf(s.Programs[at].Script, label)
+	}
+	var shown []Shown
+	for _, v := range variables {
+		if v.Label != label {
+			continue
+		}
+		value := trial.Variables[ground.VariableKey(label, v.Name)].Spell(v.Type)
+		if v.Origin != nil {
+			if _, evaluated := trial.Computed[at][v.Name]; !evaluated {
+				value = "not evaluated, so possibly " + value
+				if !props.Contains(formula, func(e *props.Expr) bool { return e.Kind == props.Variable && e.Name == v.Name }) {
+					value = "not evaluated"
+				}
+			}
+		}
+		shown = append(shown, Shown{Text: "$" + v.Name, Value: value})
+	}
+	return shown
+}
+
+// listEmptyHolders gives a zero row to each account and asset that is in the
+// ledger for a quantifier's sake, so that the input says all that it means.
+func listEmptyHolders(input *replay.Input, world *evaluate.World) {
+	holdings := world.Holdings()
+	add := func(h replay.Holding, listed func(replay.Holding) bool) {
+		if !slices.ContainsFunc(holdings, listed) && lang.Accounts().Has(h.Account.Name) && lang.Assets().Has(h.Asset.Name) {
+			input.AddBalance(h, num.Num{})
+			holdings = append(holdings, h)
+		}
+	}
+	usual := append(slices.Clone(holdings), replay.Holding{Account: replay.Account{Name: "world"}, Asset: replay.Asset{Name: "USD/2"}})[0]
+	for _, account := range input.Accounts {
+		add(replay.Holding{Account: account, Asset: usual.Asset}, func(h replay.Holding) bool { return h.Account == account })
+	}
+	for _, asset := range input.Assets {
+		add(replay.Holding{Account: usual.Account, Asset: asset}, func(h replay.Holding) bool { return h.Asset == asset })
+	}
+}
+
+// relevant lists the balances that matter, in the order that the script comes to them.
+func relevant(trial *search.Trial, movements []predict.Movement, read []replay.Holding) []replay.Holding {
+	const maxRows = 24
+	var holdings []replay.Holding
+	for _, m := range movements {
+		if !trial.Succeeds() {
+			holdings = append(holdings, m.From, m.To)
+		}
+	}
+	holdings = distinctHoldings(slices.Concat(holdings, trial.Holdings(), read))
+	if len(holdings) > maxRows {
+		holdings = distinctHoldings(append(slices.Clone(read), holdings...))[:maxRows]
+	}
+	return holdings
+}
+
+func changes(world *evaluate.World, holdings []replay.Holding, first, end int) []replay.Change {
+	rows := make([]replay.Change, len(holdings))
+	for i, h := range holdings {
+		before, after := world.Change(h, first, end)
+		rows[i] = replay.Change{Holding: h, Before: before.BigInt(), After: after.BigInt()}
+	}
+	return rows
+}
+
+func distinctHoldings(holdings []replay.Holding) []replay.Holding {
+	seen := map[replay.Holding]bool{}
+	return slices.DeleteFunc(holdings, func(h replay.Holding) bool {
+		repeated := seen[h]
+		seen[h] = true
+		return repeated || !lang.Accounts().Has(h.Account.Name) || !lang.Assets().Has(h.Asset.Name)
+	})
+}

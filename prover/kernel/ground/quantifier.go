@@ -1,0 +1,133 @@
+package ground
+
+import (
+	"strconv"
+
+	"github.com/numprove/numprove/props"
+	"github.com/numprove/numprove/prover/kernel/model"
+	"github.com/numprove/numprove/prover/kernel/term"
+)
+
+// quantifier is a forall in some scope. An exists is the negation of one.
+type quantifier struct {
+	// holds is the placeholder that stands for it.
+	holds  *term.Term
+	expr   *props.Expr
+	in     *scope
+	origin origin
+	made   map[term.ID]bool
+}
+
+// origin says which instances it took to come to a term.
+type origin struct {
+	// expansions counts those made by expanding over the ledger.
+	expansions int
+	// instance is the latest one made by a trigger.
+	instance *Instance
+}
+
+func (o origin) deepest(other origin) origin {
+	if other.instance.Round() > o.instance.Round() {
+		o.instance = other.instance
+	}
+	return origin{max(o.expansions, other.expansions), o.instance}
+}
+
+func (q *Query) quantify(e *props.Expr, in *scope) *term.Term {
+	number, known := q.numbers[e]
+	if !known {
+		number = len(q.numbers)
+		q.numbers[e] = number
+	}
+	holds := term.Unknown(model.Label("forall "+strconv.Itoa(number), in.terms()...), term.Bool)
+	if q.quantifiers[holds.ID] == nil {
+		q.quantifiers[holds.ID] = &quantifier{holds: holds, expr: e, in: in, origin: q.origin, made: map[term.ID]bool{}}
+	}
+	if e.Op == props.Exists {
+		return term.Not(holds)
+	}
+	return holds
+}
+
+// body is what the quantifier says of its variables' values, if they fit its patterns.
+func (q *Query) body(quantifier *quantifier, in *scope) *term.Term {
+	var inDomain []*term.Term
+	for _, binder := range quantifier.expr.Binders {
+		inDomain = append(inDomain, q.inPattern(binder, in.lookup(binder)))
+	}
+	applies := term.And(inDomain...)
+	if applies == term.False {
+		return term.True
+	}
+	body := q.lower(quantifier.expr.Args[0], in).Num
+	if quantifier.expr.Op == props.Exists {
+		body = term.Not(body)
+	}
+	return term.Implies(applies, body)
+}
+
+func (q *Query) inPattern(binder *props.Binder, value model.Value) *term.Term {
+	if binder.Pattern == nil {
+		return term.True
+	}
+	return q.fits(value, binder.Pattern)
+}
+
+// refute says that if the quantifier is false, then some values show it.
+func (g *grounder) refute(quantifier *quantifier) {
+	g.origin = quantifier.origin
+	witness := Witness{Quantifier: quantifier.expr, in: quantifier.in}
+	var shown []*term.Term
+	for i, binder := range quantifier.expr.Binders {
+		value := model.UnknownOf(model.Label(model.WitnessPrefix+binder.Name, quantifier.holds, term.Integer(i)), binder.Type)
+		witness.Values, witness.in = append(witness.Values, value), witness.in.with(binder, value, binder.Use)
+		if binder.Type != props.Int {
+			shown = append(shown, g.domain(binder.Type).add(value, g.origin, binder.Use))
+		}
+	}
+	g.witnesses = append(g.witnesses, witness)
+	g.define(quantifier.holds, true, term.And(append(shown, term.Not(g.body(quantifier, witness.in)))...))
+}
+
+// expand states the quantifier for each new tuple of the ledger's accounts and assets.
+func (g *grounder) expand(quantifier *quantifier) {
+	binders := quantifier.expr.Binders
+	var extend func(in *scope, values []model.Value, held []*term.Term, from origin)
+	extend = func(in *scope, values []model.Value, held []*term.Term, from origin) {
+		if len(values) < len(binders) {
+			binder := binders[len(values)]
+			for _, m := range g.domain(binder.Type).members {
+				if g.hasRoom() {
+					extend(in.with(binder, m.Value, m.source), append(values, m.Value), append(held, m.held), from.deepest(m.origin))
+				}
+			}
+			return
+		}
+		if from.expansions >= maxDepth {
+			g.doubt = "its quantifiers alternate between forall and exists, and cannot be expanded in full"
+			return
+		}
+		if quantifier.isNew(values) {
+			g.instances++
+			at := len(g.asserted)
+			g.origin = origin{from.expansions + 1, from.instance}
+			g.define(quantifier.holds, false, term.Implies(term.And(held...), g.body(quantifier, in)))
+			g.expansions[g.asserted[at].ID] = true
+		}
+	}
+	extend(quantifier.in, nil, nil, origin{instance: quantifier.origin.instance})
+}
+
+// define asserts a formula unless a placeholder has a value. The placeholder is
+// not scanned, since its definition does not make the query need it.
+func (g *grounder) define(placeholder *term.Term, unless bool, formula *term.Term) {
+	g.asserted = append(g.asserted, term.Or(term.Eq(placeholder, term.Boolean(unless)), formula))
+	g.scan(formula, true)
+}
+
+func (q *quantifier) isNew(values []model.Value) bool {
+	key := term.Key(model.Flatten(values)...)
+	isNew := !q.made[key]
+	q.made[key] = true
+	return isNew
+}

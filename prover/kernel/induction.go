@@ -1,0 +1,74 @@
+package kernel
+
+import (
+	"slices"
+
+	"github.com/numprove/numprove/props"
+)
+
+// System is all the ways to change a ledger.
+type System struct {
+	// Empty is about no script, and Scripts about one each.
+	Empty   *Theory
+	Scripts []*Theory
+	// Incomplete says that there are other scripts, of which nothing is known.
+	Incomplete bool
+}
+
+// Evidence is what was proved of one invariant: its Base, and its Step for each script with some helpers.
+type Evidence struct {
+	Base    Proof
+	Steps   []Proof
+	Helpers [][]string
+}
+
+// Base says that an invariant holds on the empty ledger.
+func (s System) Base(name string) *props.Property {
+	invariant := s.Empty.Spec.Invariant(name)
+	return &props.Property{Decl: invariant.Decl, Formula: invariant.Before}
+}
+
+// Step says that a script keeps an invariant, if that and some others held before.
+func (s System) Step(script int, name string, helpers []string) *props.Property {
+	spec := s.Scripts[script].Spec
+	kept := spec.Invariant(name)
+	held := kept.Before
+	for _, helper := range helpers {
+		held = props.And.Of(held, spec.Invariant(helper).Before)
+	}
+	return &props.Property{Decl: kept.Decl, Formula: props.Implies.Of(held, kept.After)}
+}
+
+// Induct gives, for each invariant and script, the proof that the script keeps
+// it after any history. That needs the step, and helpers that always hold:
+// each is true at first, and kept by every script with only such helpers.
+func (s System) Induct(evidence map[string]Evidence) map[string][]Proof {
+	always, stepped := map[string]bool{}, map[string][]bool{}
+	for name, e := range evidence {
+		for i, script := range s.Scripts {
+			stepped[name] = append(stepped[name], script.proves(e.Steps[i], s.Step(i, name, e.Helpers[i])))
+		}
+		always[name] = !s.Incomplete && s.Empty.proves(e.Base, s.Base(name)) && !slices.Contains(stepped[name], false)
+	}
+	isUnsupported := func(helpers []string) bool {
+		return slices.ContainsFunc(helpers, func(helper string) bool { return !always[helper] })
+	}
+	for dropped := true; dropped; {
+		dropped = false
+		for name, e := range evidence {
+			if always[name] && slices.ContainsFunc(e.Helpers, isUnsupported) {
+				always[name], dropped = false, true
+			}
+		}
+	}
+	kept := map[string][]Proof{}
+	for name, e := range evidence {
+		kept[name] = make([]Proof, len(s.Scripts))
+		for i, step := range e.Steps {
+			if stepped[name][i] && !isUnsupported(e.Helpers[i]) {
+				kept[name][i] = Proof{step.of.With("after any history"), ByInduction}
+			}
+		}
+	}
+	return kept
+}

@@ -1,0 +1,114 @@
+package model
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/numprove/numprove/prover/kernel/lang"
+	"github.com/numprove/numprove/prover/kernel/term"
+	"github.com/numprove/numprove/script/ir"
+)
+
+// machine runs each instruction once, for all the ways that lead to it.
+type machine struct {
+	engine
+	program *ir.Program
+	flow
+	// arriving holds the flows that have jumped to each instruction still ahead.
+	arriving map[int][]flow
+}
+
+// flow is the state of the VM on some paths. It has no path where none leads.
+type flow struct {
+	path         *path
+	registers    map[int]*term.Term
+	currentAsset *term.Term
+	marks        []*term.Term
+}
+
+// runIR models one run of a program that replay.LoadVM accepts.
+func runIR(p *ir.Program, before Ledger) *Run {
+	m := &machine{
+		engine: newEngine(before), program: p, arriving: map[int][]flow{},
+		flow: flow{path: &path{holds: term.True}, registers: map[int]*term.Term{}, currentAsset: term.Empty},
+	}
+	m.run.freeform = true
+	for i := range p.Instructions {
+		m.arrive(i)
+		if m.path != nil {
+			m.step(i)
+		}
+	}
+	return m.finish(func(p Posting) *term.Term {
+		return term.And(isAccount(p.From.Account), isAccount(p.To),
+			term.Matches(p.From.Asset.Name, lang.Assets()), term.Matches(p.From.Asset.Part, lang.Colors()))
+	})
+}
+
+func isAccount(v Value) *term.Term {
+	return term.And(term.Matches(v.Name, lang.Accounts()), term.Matches(v.Part, lang.Scopes()))
+}
+
+func (m *machine) step(index int) {
+	in := &m.program.Instructions[index]
+	m.reached, m.asset, m.statement = m.path.holds, m.currentAsset, in.Span
+	var args []*term.Term
+	for i, register := range in.Registers {
+		if !in.Operands[i].Written {
+			args = append(args, m.registers[register])
+		}
+	}
+	results := m.execute(in, args)
+	for i, register := range in.Registers {
+		if in.Operands[i].Written {
+			m.registers[register], results = results[0], results[1:]
+		}
+	}
+	for _, register := range in.Registers {
+		if register != ir.Absent && m.program.Registers[register].Last == index {
+			delete(m.registers, register)
+		}
+	}
+}
+
+// jump sends the paths on which a condition holds to a target.
+func (m *machine) jump(condition *term.Term, target int) {
+	taken := m.flow
+	taken.path, m.path = m.path.split(condition)
+	if taken.path != nil {
+		taken.registers, taken.marks = maps.Clone(m.registers), slices.Clone(m.marks)
+		m.arriving[target] = append(m.arriving[target], taken)
+	}
+}
+
+// arrive merges the flows that meet at an instruction.
+func (m *machine) arrive(index int) {
+	flows := m.arriving[index]
+	if len(flows) == 0 {
+		return
+	}
+	delete(m.arriving, index)
+	if m.path != nil {
+		flows = append(flows, m.flow)
+	}
+	paths := make([]*path, len(flows))
+	for i, f := range flows {
+		paths[i] = f.path
+	}
+	m.flow = flows[len(flows)-1]
+	m.path = join(paths)
+	for _, f := range slices.Backward(flows[:len(flows)-1]) {
+		taken := f.path.within(m.path)
+		for register, value := range m.registers {
+			if other := f.registers[register]; other != nil && m.program.Registers[register].Last >= index {
+				m.registers[register] = term.If(taken, other, value)
+			} else {
+				delete(m.registers, register)
+			}
+		}
+		m.currentAsset = term.If(taken, f.currentAsset, m.currentAsset)
+		for depth, mark := range m.marks {
+			m.marks[depth] = term.If(taken, f.marks[depth], mark)
+		}
+	}
+}

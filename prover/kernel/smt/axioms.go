@@ -1,0 +1,213 @@
+package smt
+
+import (
+	"slices"
+
+	"github.com/numprove/numprove/prover/kernel/lang"
+	"github.com/numprove/numprove/prover/kernel/term"
+)
+
+// Bounds on the axioms. Leaving one out can cost a proof, never truth.
+const (
+	maxRounds  = 8
+	maxAxioms  = 50_000
+	maxRegions = 64
+	// A set of strings this small is spelled out, so that the solver can count it.
+	maxSpelled = 8
+)
+
+// theory finds the axioms that a formula needs, which may need more in turn.
+type theory struct {
+	axioms []*term.Term
+	seen   map[term.ID]bool
+	stated map[[2]term.ID]bool
+
+	applications map[string]*applications
+	equations    []*term.Term
+	// observations are the Matches and Read terms, each about one text.
+	observations []*term.Term
+}
+
+// applications are the uses of one function. Two at constant arguments cannot clash.
+type applications struct{ all, open []*term.Term }
+
+func axiomsFor(formula *term.Term) []*term.Term {
+	th := theory{seen: map[term.ID]bool{}, stated: map[[2]term.ID]bool{}, applications: map[string]*applications{}}
+	th.collect(formula)
+	for round, count := 0, -1; round < maxRounds && count != len(th.axioms); round++ {
+		count = len(th.axioms)
+		for _, family := range group(th.equations) {
+			th.relate(family)
+		}
+	}
+	th.limitRegions()
+	return th.axioms
+}
+
+func (th *theory) add(axiom *term.Term) {
+	if axiom != term.True && len(th.axioms) < maxAxioms && th.isNew(axiom.ID, term.ID{}) {
+		th.axioms = append(th.axioms, axiom)
+		th.collect(axiom)
+	}
+}
+
+func (th *theory) isNew(a, b term.ID) bool {
+	key := [2]term.ID{a, b}
+	isNew := !th.stated[key]
+	th.stated[key] = true
+	return isNew && len(th.axioms) < maxAxioms
+}
+
+func (th *theory) collect(t *term.Term) {
+	if t.IsConst() || th.seen[t.ID] {
+		return
+	}
+	th.seen[t.ID] = true
+	for _, arg := range t.Args {
+		th.collect(arg)
+	}
+	switch {
+	case t.Op == term.OpUnknown && len(t.Args) > 0 && !isNumericCall(t):
+		th.apply(t)
+	case t.Op == term.OpMatches:
+		th.observations = append(th.observations, t)
+		if text := t.Args[0]; text.Op == term.OpRender {
+			th.add(term.Eq(term.Matches(text, lang.Negatives()), term.IsNegative(text.Args[0])))
+		}
+	case t.Op == term.OpRead:
+		th.observations = append(th.observations, t)
+		if term.Reading(t.Name) == term.AsPortion {
+			th.add(term.And(term.Le(term.Zero, t), term.Le(t, term.One)))
+		}
+	case isEquation(t):
+		th.equations = append(th.equations, t)
+		th.compareSegments(t)
+	case t.Op == term.OpProduct:
+		th.boundShare(t, t)
+	case t.Op == term.OpFloor:
+		// Solvers branch without end to learn that rounding keeps a bound that is whole.
+		if arg := t.Args[0]; arg.Op == term.OpProduct {
+			th.boundShare(t, arg)
+		} else if negated := term.Neg(arg); negated.Op == term.OpProduct {
+			th.boundShare(term.Neg(t), negated)
+		}
+	}
+}
+
+func isEquation(t *term.Term) bool { return t.Op == term.OpSame && t.Args[0].Sort == term.Text }
+
+// apply states that a function has one value at equal arguments.
+func (th *theory) apply(t *term.Term) {
+	uses := th.applications[t.Name]
+	if uses == nil {
+		uses = &applications{}
+		th.applications[t.Name] = uses
+	}
+	others := uses.open
+	if slices.ContainsFunc(t.Args, func(arg *term.Term) bool { return !arg.IsConst() }) {
+		others = uses.all
+		uses.open = append(uses.open, t)
+	}
+	uses.all = append(uses.all, t)
+	for _, other := range others {
+		if len(th.axioms) >= maxAxioms {
+			return
+		}
+		if same := term.AllEqual(t.Args, other.Args); same != term.False {
+			th.add(term.Implies(same, term.Eq(t, other)))
+		}
+	}
+}
+
+// boundShare spares the solver nonlinear search for what any share of an amount
+// obeys, rounded or not.
+func (th *theory) boundShare(share, product *term.Term) {
+	for i, portion := range product.Args {
+		if amount := product.Args[1-i]; portion.Sort == term.Real && (amount.Sort == term.Int || share == product) {
+			th.add(term.Implies(
+				term.And(term.Le(term.Zero, portion), term.Le(portion, term.One), term.Le(term.Zero, amount)),
+				term.And(term.Le(term.Zero, share), term.Le(share, amount))))
+		}
+	}
+}
+
+// compareSegments splits an equation between two interpolated names at their
+// first and last colons, for when those are sure to line up.
+func (th *theory) compareSegments(equation *term.Term) {
+	a, b := equation.Args[0], equation.Args[1]
+	if a.Op != term.OpConcat || b.Op != term.OpConcat {
+		return
+	}
+	split := func(endA, endB, restA, restB *term.Term) {
+		plain := term.And(term.Matches(endA, lang.WithoutColon()), term.Matches(endB, lang.WithoutColon()))
+		ends := term.Eq(endA, endB)
+		th.add(term.Implies(term.Or(plain, ends), term.Eq(equation, term.And(ends, term.Eq(restA, restB)))))
+	}
+	headA, tailA, okA := a.Cut(":")
+	headB, tailB, okB := b.Cut(":")
+	if okA && okB {
+		split(headA, headB, tailA, tailB)
+		headA, tailA, _ = a.CutLast(":")
+		headB, tailB, _ = b.CutLast(":")
+		split(tailA, tailB, headA, headB)
+	}
+}
+
+// relate states what follows when texts of one family are equal.
+func (th *theory) relate(f *family) {
+	var shaped, literals []*term.Term
+	for _, text := range f.texts {
+		if text.IsConst() {
+			literals = append(literals, text)
+		} else if text.Op == term.OpConcat || text.Op == term.OpRender {
+			shaped = append(shaped, text)
+		}
+	}
+	for i, a := range shaped {
+		for _, b := range slices.Concat(shaped[:i], literals) {
+			if th.isNew(a.ID, b.ID) {
+				th.add(term.Eq(term.Same(a, b), term.Eq(a, b)))
+			}
+		}
+	}
+	for _, view := range th.viewsOf(f) {
+		for _, equation := range f.equations {
+			if th.isNew(view.id, equation.ID) {
+				th.add(term.Implies(equation, term.Eq(view.of(equation.Args[0]), view.of(equation.Args[1]))))
+			}
+		}
+	}
+}
+
+// view is a question that equal texts must answer alike.
+type view struct {
+	id term.ID
+	of func(*term.Term) *term.Term
+}
+
+func (th *theory) viewsOf(f *family) []view {
+	var views []view
+	add := func(v view) {
+		if !slices.ContainsFunc(views, func(other view) bool { return other.id == v.id }) {
+			views = append(views, v)
+		}
+	}
+	matching := func(language *lang.Language) view {
+		return view{language.ID(), func(t *term.Term) *term.Term { return term.Matches(t, language) }}
+	}
+	for _, text := range f.texts {
+		if text.Language != nil {
+			add(matching(text.Language))
+		}
+	}
+	for _, observation := range th.observations {
+		switch reading := term.Reading(observation.Name); {
+		case !f.has[observation.Args[0].ID]:
+		case observation.Op == term.OpMatches:
+			add(matching(observation.Language))
+		default:
+			add(view{term.Literal(observation.Name).ID, func(t *term.Term) *term.Term { return term.Read(reading, t) }})
+		}
+	}
+	return views
+}

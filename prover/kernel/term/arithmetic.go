@@ -1,0 +1,107 @@
+package term
+
+import "github.com/numprove/numprove/prover/kernel/num"
+
+// Mul multiplies. It distributes over a rational side, so that p*x and
+// (1-p)*x share one product.
+func Mul(a, b *Term) *Term {
+	// A product of many sums would double with each.
+	const maxParts = 64
+	short := max(1, len(a.Factors))*max(1, len(b.Factors)) <= maxParts
+	switch {
+	case a.IsConst():
+		return Scale(a.Value.Num, b)
+	case b.IsConst():
+		return Scale(b.Value.Num, a)
+	case short && a.Op == OpSum && a.Sort == Real:
+		constant, parts := a.Parts()
+		for i := range parts {
+			parts[i].Atom = Mul(parts[i].Atom, b)
+		}
+		return Combine(num.Num{}, append(parts, Part{constant, b}))
+	case short && b.Op == OpSum && b.Sort == Real:
+		return Mul(b, a)
+	}
+	return identify(Term{
+		Op: OpProduct, Sort: max(a.Sort, b.Sort), Args: ordered(a, b), nonNegative: a.nonNegative && b.nonNegative,
+	})
+}
+
+// Quo is the exact a / b, and 0 when b is 0.
+func Quo(a, b *Term) *Term {
+	if b.IsConst() {
+		return Scale(num.Int(1).Quo(b.Value.Num), a)
+	}
+	return identify(Term{Op: OpQuotient, Sort: Real, Args: []*Term{a, b}})
+}
+
+// Floor rounds down.
+func Floor(t *Term) *Term {
+	if t.Sort == Int {
+		return t
+	}
+	if t.IsConst() {
+		return Number(t.Value.Num.Floor())
+	}
+	if whole := wholePart(t); !whole.Is(Zero) {
+		return Add(whole, Floor(Sub(t, whole)))
+	}
+	if divisor, ok := integral(t); ok {
+		dividend := Scale(divisor, t)
+		return identify(Term{
+			Op: OpDiv, Sort: Int, Args: []*Term{dividend}, Value: Value{Num: divisor}, nonNegative: t.nonNegative,
+		})
+	}
+	return identify(Term{Op: OpFloor, Sort: Int, Args: []*Term{t}, nonNegative: t.nonNegative})
+}
+
+// wholePart is the nearest integer combination of a sum's Int atoms. Taking it
+// out makes x - floor(97% * x) and ceil(3% * x) one term.
+func wholePart(t *Term) *Term {
+	half := num.Int(1).Quo(num.Int(2))
+	_, parts := t.Parts()
+	for i, part := range parts {
+		parts[i].Factor = part.Factor.Add(half).Floor()
+		if part.Atom.Sort == Real || part.Factor.Cmp(half) == 0 {
+			parts[i].Factor = num.Num{}
+		}
+	}
+	return Combine(num.Num{}, parts)
+}
+
+// Ceil rounds up.
+func Ceil(t *Term) *Term { return Neg(Floor(Neg(t))) }
+
+// Min is the lesser of two.
+func Min(a, b *Term) *Term {
+	if lesser, _, ok := sorted(a, b); ok {
+		return lesser
+	}
+	return identify(Term{
+		Op: OpMin, Sort: max(a.Sort, b.Sort), Args: ordered(a, b), nonNegative: a.nonNegative && b.nonNegative,
+	})
+}
+
+// Max is the greater of two.
+func Max(a, b *Term) *Term {
+	if _, greater, ok := sorted(a, b); ok {
+		return greater
+	}
+	return identify(Term{
+		Op: OpMax, Sort: max(a.Sort, b.Sort), Args: ordered(a, b), nonNegative: a.nonNegative || b.nonNegative,
+	})
+}
+
+// sorted orders two numbers where that shows at a glance.
+func sorted(a, b *Term) (lesser, greater *Term, ok bool) {
+	below := func(a, b *Term) bool {
+		if a.IsConst() && b.IsConst() {
+			return a.Value.Num.Cmp(b.Value.Num) <= 0
+		}
+		return a.Is(b) || a.IsConst() && a.Value.Num.Sign() <= 0 && b.nonNegative
+	}
+	if below(a, b) {
+		return a, b, true
+	}
+	return b, a, below(b, a)
+}

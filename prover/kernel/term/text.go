@@ -1,0 +1,148 @@
+package term
+
+import (
+	"slices"
+
+	"github.com/numprove/numprove/prover/kernel/lang"
+	"github.com/numprove/numprove/prover/kernel/num"
+)
+
+// Literal is a constant Text.
+func Literal(text string) *Term {
+	return identify(Term{Op: OpConst, Sort: Text, Value: Value{Text: text}})
+}
+
+// Pieces lists the literals and atoms that a Text is made of, none of them empty.
+func (t *Term) Pieces() []*Term {
+	switch {
+	case t.Op == OpConcat:
+		return t.Args
+	case t.Is(Empty):
+		return nil
+	}
+	return []*Term{t}
+}
+
+// Concat joins texts.
+func Concat(texts ...*Term) *Term {
+	var pieces []*Term
+	for i, text := range texts {
+		if text.Op == OpIf {
+			return inEachCase(text, func(t *Term) *Term {
+				return Concat(slices.Concat(texts[:i], []*Term{t}, texts[i+1:])...)
+			})
+		}
+		for _, piece := range text.Pieces() {
+			if last := len(pieces) - 1; last >= 0 && piece.IsConst() && pieces[last].IsConst() {
+				pieces[last] = Literal(pieces[last].Value.Text + piece.Value.Text)
+			} else {
+				pieces = append(pieces, piece)
+			}
+		}
+	}
+	switch len(pieces) {
+	case 0:
+		return Empty
+	case 1:
+		return pieces[0]
+	}
+	return identify(Term{Op: OpConcat, Sort: Text, Args: pieces})
+}
+
+// inEachCase applies f to each text that a choice may come to. Choices stay
+// outermost, so that reasoning about names never meets one.
+func inEachCase(choice *Term, f func(*Term) *Term) *Term {
+	done := map[ID]*Term{}
+	var apply func(*Term) *Term
+	apply = func(t *Term) *Term {
+		if done[t.ID] == nil {
+			if t.Op == OpIf {
+				done[t.ID] = If(t.Args[0], apply(t.Args[1]), apply(t.Args[2]))
+			} else {
+				done[t.ID] = f(t)
+			}
+		}
+		return done[t.ID]
+	}
+	return apply(choice)
+}
+
+// RenderInt is an integer in decimal.
+func RenderInt(n *Term) *Term { return render(n, lang.Integers()) }
+
+// RenderFraction is a rational in lowest terms, as "1/3" or "5/1".
+func RenderFraction(n *Term) *Term { return render(n, lang.Fractions()) }
+
+func render(n *Term, form *lang.Language) *Term {
+	if n.IsConst() {
+		return Literal(rendered(n.Value.Num, form))
+	}
+	return identify(Term{Op: OpRender, Sort: Text, Args: []*Term{n}, Language: form})
+}
+
+func rendered(n num.Num, form *lang.Language) string {
+	if form == lang.Fractions() {
+		return n.Fraction()
+	}
+	return n.String()
+}
+
+// Matches is true when text is one of language's strings. It always comes down
+// to conditions on the atoms of text.
+func Matches(text *Term, language *lang.Language) *Term {
+	switch {
+	case text.IsConst():
+		return Boolean(language.Has(text.Value.Text))
+	case language.IsEmpty() || language.IsEverything():
+		return Boolean(language.IsEverything())
+	case text.Op == OpIf:
+		return inEachCase(text, func(t *Term) *Term { return Matches(t, language) })
+	case text.Op == OpConcat:
+		return piecesMatch(text.Args, language)
+	case text.Language.ID() == language.ID():
+		return True
+	}
+	if inside, outside, ok := text.Language.Split(language); ok {
+		if inside.IsEmpty() || outside.IsEmpty() {
+			return Boolean(outside.IsEmpty())
+		}
+		language = inside
+	}
+	return identify(Term{Op: OpMatches, Sort: Bool, Args: []*Term{text}, Language: language})
+}
+
+func piecesMatch(pieces []*Term, language *lang.Language) *Term {
+	type question struct {
+		from     int
+		language lang.ID
+	}
+	answers := map[question]*Term{}
+	var match func(from int, language *lang.Language) *Term
+	match = func(from int, language *lang.Language) *Term {
+		if from == len(pieces)-1 {
+			return Matches(pieces[from], language)
+		}
+		key := question{from, language.ID()}
+		if answers[key] == nil {
+			separator, next := "", from+1
+			if pieces[next].IsConst() {
+				separator, next = pieces[next].Value.Text, next+1
+			}
+			var ways []*Term
+			for _, cut := range language.Cuts(separator) {
+				if head := Matches(pieces[from], cut.Head); head != False {
+					ways = append(ways, And(head, match(next, cut.Tail)))
+				}
+			}
+			answers[key] = Or(ways...)
+		}
+		return answers[key]
+	}
+	if first := pieces[0]; first.IsConst() {
+		pieces, language = pieces[1:], language.After(first.Value.Text)
+	}
+	if last := pieces[len(pieces)-1]; last.IsConst() {
+		pieces, language = pieces[:len(pieces)-1], language.Before(last.Value.Text)
+	}
+	return match(0, language)
+}

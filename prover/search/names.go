@@ -1,0 +1,118 @@
+package search
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/numprove/numprove/props"
+	"github.com/numprove/numprove/prover/kernel"
+	"github.com/numprove/numprove/prover/kernel/lang"
+	"github.com/numprove/numprove/prover/kernel/model"
+	"github.com/numprove/numprove/prover/kernel/term"
+	"github.com/numprove/numprove/script"
+)
+
+var (
+	// vague variables say too little to be an account's name.
+	vague       = []string{"from", "to", "src", "dst", "dest", "source", "destination", "account", "acc", "world"}
+	plainNames  = []string{"alice", "bob", "carol", "dave", "erin", "frank", "grace", "heidi"}
+	plainAssets = []string{"USD/2", "EUR/2", "GBP/2", "JPY", "CHF/2"}
+)
+
+// suggest gives readable values for an unknown text, best first. Where an
+// assumption says what a variable may be, they are among those.
+func (s *Session) suggest(unknown *term.Term) []string {
+	usual := s.usual(unknown)
+	role, name := model.RoleOf(unknown)
+	for _, fact := range props.Conjuncts(s.Assumptions...) {
+		if role != model.OfVariable || fact.Kind != props.Operator || len(fact.Args) != 2 || !s.isInput(fact.Args[0], name) {
+			continue
+		}
+		switch other := fact.Args[1].Unalias(); {
+		case fact.Op == props.Equal && (other.Kind == props.AssetName || other.Kind == props.Text):
+			return append([]string{other.Name}, usual...)
+		case fact.Op == props.Matches:
+			if language, err := lang.Compile(other.Name); err == nil && !language.Has(usual[0]) {
+				words, _ := language.Words(len(s.Variables) + 2)
+				// Each variable starts elsewhere in the list, so that they differ.
+				at := slices.IndexFunc(s.Variables, func(v kernel.Variable) bool { return v.Name == name })
+				words = slices.DeleteFunc(words, func(word string) bool { return !unknown.Language.Has(word) })
+				if len(words) > 0 {
+					return slices.Concat(words[max(0, at)%len(words):], words, usual)
+				}
+			}
+		}
+	}
+	return usual
+}
+
+// isInput reports whether e is an input, its asset, or a step's variable that is given it.
+func (s *Session) isInput(e *props.Expr, name string) bool {
+	e = e.Unalias()
+	if e.Op == props.AssetOf {
+		e = e.Args[0].Unalias()
+	}
+	for _, step := range s.Steps {
+		if argument := step.With[e.Name].Value; step.Label == e.Step && argument != nil {
+			e = argument
+			break
+		}
+	}
+	return e.Kind == props.Variable && e.Step == "" && e.Name == name
+}
+
+func (s *Session) usual(unknown *term.Term) []string {
+	role, name := model.RoleOf(unknown)
+	isAsset := unknown.Language == lang.Assets()
+	if decl := s.Execution().ReadInto(unknown); decl != nil {
+		name, isAsset = decl.Name, decl.Type == script.TypeAsset
+	}
+	switch {
+	case isAsset:
+		return append(s.literalAssets(), plainAssets...)
+	case unknown.Language == lang.Scopes() || unknown.Language == lang.Colors():
+		return []string{"", "eu", "us", "RED", "BLUE"}
+	case role == model.OfWitness:
+		return []string{"other", "another"}
+	case name == "":
+		return plainNames
+	case slices.Contains(s.Spec.Interpolated, name):
+		return []string{strings.TrimSuffix(stem(name), "_id") + "1"}
+	case isVague(name):
+		return s.plainNamesFor(name)
+	}
+	return []string{stem(name)}
+}
+
+// stem drops the number that tells the steps of a history apart.
+func stem(name string) string { return cmp.Or(strings.TrimRight(name, "_0123456789"), name) }
+
+func isVague(name string) bool { return len(stem(name)) < 3 || slices.Contains(vague, stem(name)) }
+
+// plainNamesFor hands the plain names out in the order of the script's variables.
+func (s *Session) plainNamesFor(name string) []string {
+	earlier := 0
+	for _, v := range s.Variables {
+		if v.Name == name {
+			break
+		}
+		if v.Type == script.TypeAccount && isVague(v.Name) {
+			earlier++
+		}
+	}
+	if earlier >= len(plainNames) {
+		return []string{name + "1"}
+	}
+	return plainNames[earlier:]
+}
+
+func (s *Session) literalAssets() []string {
+	var names []string
+	for _, asset := range s.Spec.Assets {
+		if asset.Kind == props.AssetName && lang.Assets().Has(asset.Name) {
+			names = append(names, asset.Name)
+		}
+	}
+	return names
+}
