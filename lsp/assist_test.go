@@ -8,9 +8,8 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	"go.lsp.dev/protocol"
-
 	"github.com/numprove/numprove/lsp/lsptest"
+	"go.lsp.dev/protocol"
 )
 
 const capableClient = `{"capabilities": {"textDocument": {

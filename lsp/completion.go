@@ -4,9 +4,8 @@ import (
 	"context"
 	"fmt"
 
-	"go.lsp.dev/protocol"
-
 	"github.com/numprove/numprove/analysis/assist"
+	"go.lsp.dev/protocol"
 )
 
 func (s *server) Completion(_ context.Context, params *protocol.CompletionParams) (protocol.CompletionResult, error) {

@@ -4,10 +4,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/numprove/numprove/lsp"
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
-
-	"github.com/numprove/numprove/lsp"
 )
 
 func TestDiffUsesUnsavedTextAndTheAssumptionsBeside(t *testing.T) {

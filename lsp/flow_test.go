@@ -5,11 +5,10 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/numprove/numprove/lsp"
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
-
-	"github.com/numprove/numprove/lsp"
 )
 
 func TestFlowDrawsTheUnsavedText(t *testing.T) {

@@ -4,9 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"go.lsp.dev/protocol"
-
 	"github.com/numprove/numprove/lsp/lsptest"
+	"go.lsp.dev/protocol"
 )
 
 const (

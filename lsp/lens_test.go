@@ -7,9 +7,8 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	"go.lsp.dev/protocol"
-
 	"github.com/numprove/numprove/lsp/lsptest"
+	"go.lsp.dev/protocol"
 )
 
 // endless says that 21 pigeons do not fit in 20 holes, which takes a solver ages.

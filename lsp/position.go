@@ -5,10 +5,9 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
+	"github.com/numprove/numprove/source"
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
-
-	"github.com/numprove/numprove/source"
 )
 
 // encoding is the unit in which the client counts columns.

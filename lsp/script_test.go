@@ -9,11 +9,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rogpeppe/go-internal/testscript"
-	"go.lsp.dev/protocol"
-
 	"github.com/numprove/numprove/internal/solvertest"
 	"github.com/numprove/numprove/lsp/lsptest"
+	"github.com/rogpeppe/go-internal/testscript"
+	"go.lsp.dev/protocol"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected output in the fixtures")

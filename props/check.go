@@ -34,8 +34,8 @@ type letEntry struct {
 	shared bool
 	faults []source.Diagnostic
 	// hidden marks one whose name a block gives another meaning.
-	hidden                        bool
-	invariant, readsBalance, used bool
+	hidden                  bool
+	invariant, readsBalance bool
 }
 
 // declare adds the block to the spec, hiding any lets of the same names.

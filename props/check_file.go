@@ -18,18 +18,11 @@ func (s Subject) title() string { return cmp.Or(s.Name, s.Alias) }
 
 // Checked is a whole file. A spec is nil if nothing in it can be proved.
 type Checked struct {
-	// Scripts follows the subjects.
-	Scripts   []*Spec
-	Scenarios []*CheckedScenario
+	// Scripts follows the subjects, and Scenarios those of the file.
+	Scripts, Scenarios []*Spec
 	// Empty is about no script. It has the file's fns, lets and invariants, and
 	// the assumptions that name no variable, outcome or state of the ledger.
 	Empty *Spec
-}
-
-// CheckedScenario is a scenario by its name and place.
-type CheckedScenario struct {
-	Decl
-	Spec *Spec
 }
 
 // fileChecker holds the state of one CheckFile.
@@ -68,15 +61,10 @@ func CheckFile(file *File, scripts []Subject) (*Checked, []source.Diagnostic) {
 		f.script(i, spec, &blocks[i])
 	}
 	for _, scenario := range file.Scenarios {
-		result := &CheckedScenario{Decl: f.clashing.mark(&scenario.Decl)}
-		if !result.Broken {
-			result.Spec = f.scenario(scenario)
-		}
-		f.shared.unseen = f.shared.unseen || result.Spec == nil
-		checked.Scenarios = append(checked.Scenarios, result)
+		checked.Scenarios = append(checked.Scenarios, f.scenario(scenario))
 	}
 
-	stopped := f.reportShared()
+	stopped := f.reportShared(slices.Contains(checked.Scenarios, nil))
 	provable := func(spec *Spec) *Spec {
 		if stopped || spec == nil || slices.ContainsFunc(spec.Assumptions, func(a *Assumption) bool { return a.Broken }) {
 			return nil
@@ -84,12 +72,10 @@ func CheckFile(file *File, scripts []Subject) (*Checked, []source.Diagnostic) {
 		return spec
 	}
 	checked.Empty = provable(checked.Empty)
-	for i, spec := range checked.Scripts {
-		checked.Scripts[i] = provable(spec)
-	}
-	for _, scenario := range checked.Scenarios {
-		scenario.Spec = provable(scenario.Spec)
-		scenario.Broken = scenario.Spec == nil
+	for _, specs := range [][]*Spec{checked.Scripts, checked.Scenarios} {
+		for i, spec := range specs {
+			specs[i] = provable(spec)
+		}
 	}
 	return checked, f.sorted()
 }
@@ -104,13 +90,12 @@ func (f *fileChecker) script(index int, spec *Spec, block *Block) {
 	title := f.subjects[index].title()
 	f.inherit(c, block, title)
 	f.shared.note(title, c.aside(func() { c.properties(f.file.Properties) }))
-	inherited, inheritedLets := len(spec.Assumptions), len(spec.Lets)
+	inherited := len(spec.Assumptions)
 	c.declare(block)
 	f.Add(c.Diagnostics...)
 	asStep := *spec
-	asStep.Assumptions, asStep.Lets = slices.Clone(spec.Assumptions[inherited:]), slices.Clone(spec.Lets[inheritedLets:])
+	asStep.Assumptions = slices.Clone(spec.Assumptions[inherited:])
 	f.asSteps[index] = &asStep
-	f.listUsedInvariants(spec)
 }
 
 // subject finds a script by name. It gives -1 if there is none.

@@ -126,7 +126,6 @@ func (c *checker) alias(e *Expr, entry *letEntry) typed {
 		return c.refuse(e, source.Errorf(e.Span, CodeCycle, "`%s` is defined in terms of itself: %s -> %[1]s", e.Name, listing(cycle, " -> ")))
 	}
 	if c.clashing != nil {
-		entry.used = true
 		c.Add(entry.faults...)
 	}
 	if entry.checked.Broken {

@@ -11,7 +11,9 @@ import (
 
 // scenario gives nil if the steps have an error, or run a script that has one.
 func (f *fileChecker) scenario(scenario *Scenario) *Spec {
-	if n := len(scenario.Runs); n == 0 {
+	if n := len(scenario.Runs); f.clashing.mark(&scenario.Decl).Broken {
+		return nil
+	} else if n == 0 {
 		f.Add(source.Errorf(scenario.NameSpan, CodeSyntax, "a scenario needs at least one `run`"))
 		return nil
 	} else if n > MaxSteps {
@@ -40,15 +42,6 @@ func (f *fileChecker) scenario(scenario *Scenario) *Spec {
 	f.inherit(c, &scenario.Block, scenario.Name)
 	c.declare(&scenario.Block)
 	f.Add(c.Diagnostics...)
-	f.listUsedInvariants(c.spec)
-	// The steps' own lets are listed too, since their assumptions depend on them.
-	for i, step := range steps {
-		for _, let := range scripts[i].Lets {
-			listed := &Let{Decl: let.Decl, Value: InStep(let.Value, step.Name)}
-			listed.Name = step.Name + "." + let.Name
-			c.spec.Lets = append(c.spec.Lets, listed)
-		}
-	}
 	return c.spec
 }
 
@@ -81,8 +74,7 @@ func stepsOf(runs []*Run) []*Step {
 }
 
 // inputs lists the scenario's variables, and passes them to the steps that do not rebind them.
-func (f *fileChecker) inputs(scenario *Scenario, steps []*Step, scripts []*Spec) []Input {
-	var inputs []Input
+func (f *fileChecker) inputs(scenario *Scenario, steps []*Step, scripts []*Spec) (inputs []Input) {
 	types, origins := map[string]Type{}, map[string]source.Span{}
 	need := func(name string, t Type, at source.Span) {
 		if types[name] == "" {

@@ -12,8 +12,6 @@ type sharedDecls struct {
 	// faults are those of single scripts and scenarios, each once.
 	faults []*fault
 	scopes int
-	// unseen says that a scenario was skipped, which may be what a declaration is for.
-	unseen bool
 	// invalid holds the invariants that have an error.
 	invalid map[*Let]bool
 }
@@ -139,20 +137,11 @@ func (c *checker) tryAssumption(parsed *Assumption) (checked *Assumption, faults
 	return checked, faults
 }
 
-// listUsedInvariants adds to the lets the invariants whose names formulas use.
-func (f *fileChecker) listUsedInvariants(spec *Spec) {
-	for _, invariant := range spec.Invariants {
-		if entry := spec.lets[invariant.Name]; entry.used {
-			spec.Lets = append(spec.Lets, entry.checked)
-		}
-	}
-}
-
 // reportShared reports each fault once. It gives true if an assumption applies
-// nowhere, so that what it was meant to govern is unknown.
-func (f *fileChecker) reportShared() (stopped bool) {
+// nowhere, so that what it was meant to govern is unknown. A skipped scenario may be what it is for.
+func (f *fileChecker) reportShared(skipped bool) (stopped bool) {
 	s := &f.shared
-	if !f.known.partial && !s.unseen && s.scopes > 0 {
+	if !f.known.partial && !skipped && s.scopes > 0 {
 		stopped = slices.ContainsFunc(s.assumptions, func(t trial) bool { return !t.fits })
 		for _, t := range slices.Concat(s.lets, s.assumptions) {
 			if !t.fits || !source.HasErrors(t.first) {
@@ -171,4 +160,28 @@ func (f *fileChecker) reportShared() (stopped bool) {
 		f.Add(fault.Diagnostic)
 	}
 	return stopped
+}
+
+// EmptyLedger names the results about a ledger with no transactions yet.
+const EmptyLedger = "empty_ledger"
+
+// mayReadBalance allows `balance` in a let too, which is then only for invariants.
+func (c *checker) mayReadBalance() bool {
+	c.readsBalance = len(c.open) > 0
+	return c.readsBalance
+}
+
+func (c *checker) notBetweenRuns(e *Expr) typed {
+	return c.refuse(e, source.Errorf(e.Span, CodeInvariant,
+		"an invariant speaks only of `balance(account, asset)`, so it cannot use `%s`", excerpt(e)))
+}
+
+// balancesAs reads an invariant before or after a run. Checking turns `balance`
+// into `before`, the only atom of a run that an invariant then has.
+func balancesAs(moment Op, formula *Expr) *Expr {
+	return expand(formula, func(part *Expr) {
+		if part.Op == Before {
+			part.Op, part.Name = moment, string(moment)
+		}
+	})
 }

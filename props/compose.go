@@ -1,8 +1,6 @@
 package props
 
-import (
-	"slices"
-)
+import "slices"
 
 // InStep makes a checked formula about a script speak of one step that runs it.
 // Its lets are written out. An empty label changes nothing.

@@ -63,8 +63,7 @@ func (s *Spec) plainIDs() *Expr {
 
 // ids lists the strings and accounts that are interpolated into an account. In
 // a scenario these are variables still: a literal argument is what it is.
-func (s *Spec) ids() []*Expr {
-	var ids []*Expr
+func (s *Spec) ids() (ids []*Expr) {
 	for _, name := range s.Env.Interpolated {
 		if t := s.Env.Vars[name]; t == String || t == Account {
 			ids = append(ids, Input{name, t}.Use())

@@ -3,9 +3,8 @@ package props
 import (
 	"testing"
 
-	"pgregory.net/rapid"
-
 	_ "github.com/numprove/numprove/internal/seeded"
+	"pgregory.net/rapid"
 )
 
 func TestPrintsMinimalParentheses(t *testing.T) {

@@ -2,6 +2,7 @@ package props
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -27,11 +28,7 @@ func loadFile(text string, scripts []Subject) (*Checked, []source.Diagnostic) {
 }
 
 func specsOf(checked *Checked) []*Spec {
-	specs := append([]*Spec{checked.Empty}, checked.Scripts...)
-	for _, scenario := range checked.Scenarios {
-		specs = append(specs, scenario.Spec)
-	}
-	return specs
+	return slices.Concat([]*Spec{checked.Empty}, checked.Scripts, checked.Scenarios)
 }
 
 // claims counts, for the empty ledger, each script and each scenario, the
@@ -112,7 +109,7 @@ func TestLedger(t *testing.T) {
 	checked, diagnostics := loadFile(ledger, escrow())
 	equal(t, "diagnostics", render(diagnostics), "")
 	equal(t, "claims", claims(checked), "1/0 3/3 2/1 1/1 3/2")
-	capture, trip := checked.Scripts[0], checked.Scenarios[0].Spec
+	capture, trip := checked.Scripts[0], checked.Scenarios[0]
 	equal(t, "shadowed", capture.Properties[0].Formula.String(), "backed => 1 > 0")
 	equal(t, "after", capture.Invariants[0].After.String(), "sum(a in @holders:*: after(a, TOK)) == -after(@issuer, TOK)")
 	equal(t, "name", capture.Properties[0].Formula.Args[0].Unalias(), capture.Invariants[0].Before)

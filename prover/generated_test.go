@@ -36,7 +36,7 @@ func TestGeneratedProperties(t *testing.T) {
 			trials = append(trials, session.Run(generate.Input(random, session.Program.Script)))
 		}
 		for range 5 {
-			formula := session.Spec.Read(generate.Formula(random, session.Spec.Env))
+			formula := session.Spec.Read(randomFormula(random, session.Spec.Env))
 			if formula == nil {
 				continue
 			}

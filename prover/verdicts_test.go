@@ -5,13 +5,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rogpeppe/go-internal/txtar"
-
 	"github.com/numprove/numprove/internal/provertest"
 	"github.com/numprove/numprove/internal/solvertest"
 	"github.com/numprove/numprove/prover"
 	"github.com/numprove/numprove/prover/search"
 	"github.com/numprove/numprove/source"
+	"github.com/rogpeppe/go-internal/txtar"
 )
 
 // Each archive holds scripts, each followed by its properties. A property's

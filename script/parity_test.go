@@ -9,7 +9,6 @@ import (
 	"testing"
 
 	"github.com/formancehq/numscript"
-
 	"github.com/numprove/numprove/internal/corpus"
 	"github.com/numprove/numprove/internal/generate"
 	"github.com/numprove/numprove/script"

@@ -81,8 +81,7 @@ func (p *parser) atStatement() bool {
 	return p.at(tokSend) || p.at(tokSave) || p.at(tokEOF)
 }
 
-func (p *parser) features() []*String {
-	var flags []*String
+func (p *parser) features() (flags []*String) {
 	p.expect(tokHashBang, tokOpenBracket, tokFeature, tokOpenParen)
 	for more := !p.at(tokCloseParen); more; more = p.accept(tokComma) {
 		if !p.at(tokString) {

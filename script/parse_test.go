@@ -7,7 +7,6 @@ import (
 
 	"github.com/formancehq/numscript"
 	"github.com/google/go-cmp/cmp"
-
 	"github.com/numprove/numprove/script"
 	"github.com/numprove/numprove/source"
 )

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/formancehq/numscript"
-
 	"github.com/numprove/numprove/script"
 )
 

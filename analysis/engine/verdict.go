@@ -3,10 +3,13 @@ package engine
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover"
+	"github.com/numprove/numprove/prover/explain"
 	"github.com/numprove/numprove/prover/kernel"
+	"github.com/numprove/numprove/prover/replay"
 	"github.com/numprove/numprove/source"
 )
 
@@ -50,8 +53,7 @@ func (v Verdict) SameQuestion(other Verdict) bool {
 }
 
 // Steps gives a verdict for each assert, placed at the assert.
-func (v Verdict) Steps() []Verdict {
-	var steps []Verdict
+func (v Verdict) Steps() (steps []Verdict) {
 	for i, result := range v.Asserts {
 		assert := v.Property.Asserts[i]
 		steps = append(steps, Verdict{
@@ -119,4 +121,141 @@ func (v Verdict) PlaceIn(path string) source.Span {
 		}
 	}
 	return source.Span{}
+}
+
+// maxCulprits keeps a summary to one readable sentence.
+const maxCulprits = 2
+
+// Sentence is prose mixed with source text, for each medium to set in its own way.
+type Sentence []Phrase
+
+// Phrase is a piece of a Sentence.
+type Phrase struct {
+	Text string
+	Code bool
+}
+
+// Say adds prose.
+func (s Sentence) Say(text string) Sentence { return append(s, Phrase{Text: text}) }
+
+// Quote adds source text.
+func (s Sentence) Quote(text string) Sentence { return append(s, Phrase{Text: text, Code: true}) }
+
+// Render joins the phrases, each set by the function for its kind.
+func (s Sentence) Render(prose, code func(string) string) string {
+	var text strings.Builder
+	for _, phrase := range s {
+		if phrase.Code {
+			text.WriteString(code(phrase.Text))
+		} else {
+			text.WriteString(prose(phrase.Text))
+		}
+	}
+	return text.String()
+}
+
+func (s Sentence) String() string {
+	return s.Render(func(text string) string { return text }, func(text string) string { return "`" + text + "`" })
+}
+
+// Summary says in one sentence what the verdict means.
+func (v Verdict) Summary() Sentence {
+	if v.says != "" {
+		return Sentence{}.Say(v.says)
+	}
+	s := Sentence{}.Quote(v.Name)
+	switch v.Status() {
+	case prover.Valid:
+		switch {
+		case v.Vacuous:
+		case v.IsInvariant && v.Script == "":
+			return s.Say(" holds on the empty ledger.")
+		case v.IsInvariant:
+			return s.Say(" holds: every run of ").Quote(v.Script).Say(" that meets the assumptions keeps the invariant.")
+		default:
+			return s.Say(" holds on every input that meets the assumptions.")
+		}
+		s = s.Say(" is vacuous: it holds only because no input meets its premise")
+		if premise := v.Property.Formula.Premise(); premise != nil && !v.IsInvariant {
+			s = s.Say(" ").Quote(premise.String())
+		}
+		return s.Say(".")
+	case prover.Counterexample:
+		return refutation(s, v.Example)
+	case prover.Witness:
+		if v.Example.OnlyWhen != "" {
+			return s.Say(" can happen, but only when " + v.Example.OnlyWhen + ".")
+		}
+		return s.Say(" can happen.")
+	case prover.Impossible:
+		return s.Say(" is impossible: no input that meets the assumptions makes it happen.")
+	case prover.Pending:
+		return s.Say(" is being checked.")
+	case prover.Unknown:
+		s = s.Say(" is undecided: ")
+	case prover.ToolBug:
+		s = s.Say(" was not checked because of a bug in numprove: ")
+	case prover.SolverError:
+		s = s.Say(" was not checked: ")
+	}
+	return s.Say(strings.TrimSuffix(v.Reason, ".") + ".")
+}
+
+// headline is the summary without what a hover shows right below it.
+func (v Verdict) headline() string {
+	if v.Status() == prover.Counterexample {
+		return v.Name + falsehood(v.Example) + "."
+	}
+	return v.Summary().String()
+}
+
+func falsehood(example *explain.Example) string {
+	if example.OnlyWhen == "" {
+		return " can be false"
+	}
+	return " is false only when " + example.OnlyWhen
+}
+
+func refutation(s Sentence, example *explain.Example) Sentence {
+	s = s.Say(falsehood(example))
+	var causes []Sentence
+	failure := example.Outcome.Failure
+	if failure != nil {
+		causes = append(causes, Sentence{}.Say("the script "+DescribeFailure(failure)))
+	}
+	for _, part := range example.Falsified[:min(len(example.Falsified), maxCulprits)] {
+		switch {
+		case part.Text == "success" || part.Text == "fails":
+			if failure == nil {
+				causes = append(causes, Sentence{}.Say("the script succeeds"))
+			}
+		case part.Value == part.Text:
+			causes = append(causes, Sentence{}.Quote(part.Text).Say(" never holds"))
+		case part.Value == "true" || part.Value == "false":
+			causes = append(causes, Sentence{}.Quote(part.Text).Say(" is "+part.Value))
+		default:
+			causes = append(causes, Sentence{}.Quote(part.Text).Say(" becomes ").Quote(part.Value))
+		}
+	}
+	separator := ": "
+	for _, cause := range causes {
+		s = slices.Concat(s.Say(separator), cause)
+		separator = ", and "
+	}
+	return s.Say(".")
+}
+
+// FailureKind spells a failure's kind for reports, as in "missing funds".
+func FailureKind(failure *replay.Failure) string { return strings.ReplaceAll(failure.Kind, "_", " ") }
+
+// DescribeFailure completes "the script ...".
+func DescribeFailure(failure *replay.Failure) string {
+	text := "fails"
+	if line := failure.Span.Line(); line > 0 {
+		text += fmt.Sprintf(" on line %d", line)
+	}
+	if failure.Kind != props.OtherFailure {
+		text += " (" + FailureKind(failure) + ")"
+	}
+	return text
 }

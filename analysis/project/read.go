@@ -70,8 +70,7 @@ func (read Reader) Subject(scriptPath, propsPath string) Subject {
 }
 
 // Subjects reads a script with each of its properties files, or else alone.
-func (read Reader) Subjects(script string) []Subject {
-	var subjects []Subject
+func (read Reader) Subjects(script string) (subjects []Subject) {
 	for _, path := range read.PropsBeside(script) {
 		subjects = append(subjects, read.Subject(script, path))
 	}

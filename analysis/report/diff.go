@@ -17,18 +17,13 @@ import (
 func (s Style) Comparison(c *diff.Comparison) string {
 	mark := marks[c.Grade()]
 	lines := []string{s.paint(mark.color, mark.symbol) + " " + oneLine(c.Summary())}
-	for _, warning := range c.Warnings {
-		lines = append(lines, s.paint(yellow, "warning: ")+oneLine(warning))
-	}
 	var assumed []string
 	for _, assumption := range assumptions(c) {
 		assumed = append(assumed, oneLine(assumption))
 	}
 	lines = append(lines, s.section("Assumed", assumed)...)
 	if c.Example != nil {
-		lines = slices.Concat(lines, s.input(c.Example),
-			s.section("Results", s.table(resultTable(c.Example))),
-			s.section("Balances", s.table(historyTable(c.Example))))
+		lines = append(lines, s.difference(c.Example)...)
 	}
 	lines = append(lines, "", s.paint(faint, printable(fmt.Sprintf("Old: %s, new: %s (%s)", c.Old, c.New, c.Runtime))))
 	return strings.Join(lines, "\n") + "\n"
@@ -37,9 +32,6 @@ func (s Style) Comparison(c *diff.Comparison) string {
 // ComparisonMarkdown sets a comparison for an editor.
 func ComparisonMarkdown(c *diff.Comparison) string {
 	blocks := append([]string{escapePage(c.Summary())}, markdownList("Assumed", assumptions(c))...)
-	for _, warning := range c.Warnings {
-		blocks = append(blocks, "**Warning:** "+escapePage(warning))
-	}
 	if c.Example != nil {
 		blocks = slices.Concat(blocks, markdownInput(c.Example),
 			markdownTable(resultTable(c.Example), escapePage), markdownTable(historyTable(c.Example), escapePage))
@@ -58,7 +50,6 @@ type jsonComparison struct {
 	Summary        string          `json:"summary"`
 	Assumptions    []diff.Assumed  `json:"assumptions"`
 	Reason         string          `json:"reason,omitempty"`
-	Warnings       []string        `json:"warnings,omitempty"`
 	Counterexample *jsonDifference `json:"counterexample,omitempty"`
 }
 
@@ -72,17 +63,24 @@ type jsonDifference struct {
 func ComparisonJSON(out io.Writer, c *diff.Comparison) error {
 	object := jsonComparison{
 		Old: c.Old, New: c.New, Runtime: c.Runtime, Status: c.Label(), Summary: c.Summary(),
-		Assumptions: orEmpty(c.Assumed), Reason: c.Reason, Warnings: c.Warnings,
-	}
-	if c.Example != nil {
-		example := exampleOf(c.Example, "")
-		object.Counterexample = &jsonDifference{example.Input, example.Functions, example.Steps}
+		Assumptions: orEmpty(c.Assumed), Reason: c.Reason, Counterexample: differenceOf(c.Example),
 	}
 	return writeLine(out, object)
 }
 
-func assumptions(c *diff.Comparison) []string {
-	var texts []string
+func differenceOf(example *explain.Example) *jsonDifference {
+	if example == nil {
+		return nil
+	}
+	object := exampleOf(example, "")
+	return &jsonDifference{object.Input, object.Functions, object.Steps}
+}
+
+func (s Style) difference(example *explain.Example) []string {
+	return slices.Concat(s.input(example), s.section("Results", s.table(resultTable(example))), s.section("Balances", s.table(historyTable(example))))
+}
+
+func assumptions(c *diff.Comparison) (texts []string) {
 	for _, assumed := range c.Assumed {
 		if assumed.Only != "" {
 			assumed.Formula += " (" + assumed.Only + " script only)"
@@ -136,8 +134,7 @@ func outcomeRows(step explain.StepExample) []string {
 }
 
 // computedRows gives the variables of a step that are not among those shown for both.
-func computedRows(step explain.StepExample, shared []explain.Shown) []string {
-	var rows []string
+func computedRows(step explain.StepExample, shared []explain.Shown) (rows []string) {
 	for _, variable := range step.Variables {
 		if !slices.Contains(shared, variable) {
 			rows = append(rows, variable.Text+" = "+variable.Value)
@@ -146,8 +143,7 @@ func computedRows(step explain.StepExample, shared []explain.Shown) []string {
 	return rows
 }
 
-func writtenRows(step explain.StepExample) []string {
-	var rows []string
+func writtenRows(step explain.StepExample) (rows []string) {
 	for _, row := range step.Outcome.AccountMeta {
 		rows = append(rows, fmt.Sprintf("meta(%s, %q) = %q", replay.Account{Name: row.Account, Scope: row.Scope}, row.Key, row.Value))
 	}

@@ -8,7 +8,11 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/numprove/numprove/analysis/engine"
+	"github.com/numprove/numprove/props"
+	"github.com/numprove/numprove/prover"
 	"github.com/numprove/numprove/prover/explain"
+	"github.com/numprove/numprove/prover/kernel/trigger"
 	"github.com/numprove/numprove/prover/replay"
 )
 
@@ -34,23 +38,19 @@ func stepName(step explain.StepExample) string {
 	return step.Label + " (" + step.Script + ")"
 }
 
-func describePostings(postings []replay.Posting) []string {
-	var rows []string
+func describePostings(postings []replay.Posting) (rows []string) {
 	for _, posting := range postings {
 		rows = append(rows, describePosting(posting))
 	}
 	return rows
 }
 
-func describePosting(p replay.Posting) string {
-	return fmt.Sprintf("%s → %s: %s %s",
-		replay.Account{Name: p.Source, Scope: p.SourceScope},
-		replay.Account{Name: p.Destination, Scope: p.DestinationScope},
-		replay.Asset{Name: p.Asset, Color: p.Color}, p.Amount)
+func describePosting(posting replay.Posting) string {
+	from, to := replay.Ends(posting)
+	return fmt.Sprintf("%s → %s: %s %s", from.Account, to.Account, from.Asset, posting.Amount)
 }
 
-func metadata(example *explain.Example) []explain.Shown {
-	var rows []explain.Shown
+func metadata(example *explain.Example) (rows []explain.Shown) {
 	for _, row := range example.Input.Metadata {
 		account := replay.Account{Name: row.Account, Scope: row.Scope}
 		rows = append(rows, explain.Shown{Text: fmt.Sprintf("meta(%s, %q)", account, row.Key), Value: strconv.Quote(row.Value)})
@@ -79,4 +79,37 @@ func printable(text string) string {
 		}
 	}
 	return out.String()
+}
+
+// candidateCaveat goes before an input that must not be taken for a counterexample.
+const candidateCaveat = "The solver proposed this input. It is not a counterexample: it may break an assumption."
+
+func describeQuantifier(quantifier *trigger.Quantifier) engine.Sentence {
+	s := engine.Sentence{}.Say("Quantifier ").Quote(quantifier.ID)
+	switch {
+	case len(quantifier.Triggers) == 0:
+		s = s.Say(" has no trigger: write one, or assert the instances that a proof needs")
+	case len(quantifier.Expr.Triggers) == 0:
+		s = s.Say(". Chosen triggers:")
+	default:
+		s = s.Say(". Written triggers:")
+	}
+	for _, terms := range quantifier.Triggers {
+		s = s.Say(" ").Quote("#![trigger " + strings.Join(props.Texts(terms), ", ") + "]")
+	}
+	for i, shape := range quantifier.Expr.Blocks {
+		if i == 0 {
+			s = s.Say(". Blocks:")
+		}
+		s = s.Say(" ").Quote("#![block " + shape.String() + "]")
+	}
+	return s.Say(".")
+}
+
+func describeLoop(loop prover.Loop) engine.Sentence {
+	s := engine.Sentence{}.Say("Matching loop in ").Quote(loop.ID).Say(": ")
+	for _, term := range loop.Chain {
+		s = s.Quote(term).Say(" → ")
+	}
+	return s.Say("…")
 }

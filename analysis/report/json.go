@@ -3,13 +3,18 @@ package report
 import (
 	"encoding/json"
 	"io"
+	"maps"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/formancehq/numscript"
 	"github.com/numprove/numprove/analysis/engine"
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover"
+	"github.com/numprove/numprove/prover/explain"
+	"github.com/numprove/numprove/prover/kernel/num"
+	"github.com/numprove/numprove/prover/replay"
 	"github.com/numprove/numprove/source"
 )
 
@@ -63,14 +68,9 @@ type jsonResult struct {
 	Counterexample *jsonExample  `json:"counterexample,omitempty"`
 	Witness        *jsonExample  `json:"witness,omitempty"`
 	Candidate      *jsonExample  `json:"candidate,omitempty"`
-	Loops          []jsonLoop    `json:"loops,omitempty"`
+	Loops          []prover.Loop `json:"loops,omitempty"`
 	Asserts        []jsonResult  `json:"asserts,omitempty"`
 	Fixes          []jsonFix     `json:"fixes,omitempty"`
-}
-
-type jsonLoop struct {
-	ID    string   `json:"qid"`
-	Chain []string `json:"chain"`
 }
 
 type jsonFix struct {
@@ -137,6 +137,7 @@ func resultOf(verdict engine.Verdict, fixes []source.Fix) jsonResult {
 		Reason:     verdict.Reason,
 		Warnings:   verdict.Doubts(),
 		Relies:     verdict.Relies,
+		Loops:      verdict.Loops,
 	}
 	switch verdict.Status() {
 	case prover.Counterexample:
@@ -146,9 +147,6 @@ func resultOf(verdict engine.Verdict, fixes []source.Fix) jsonResult {
 	}
 	if verdict.Candidate != nil {
 		result.Candidate = exampleOf(verdict.Candidate, candidateCaveat)
-	}
-	for _, loop := range verdict.Loops {
-		result.Loops = append(result.Loops, jsonLoop(loop))
 	}
 	for _, step := range verdict.Steps() {
 		result.Asserts = append(result.Asserts, resultOf(step, nil))
@@ -175,3 +173,89 @@ func placeOf(span source.Span) (place jsonPlace) {
 
 // orEmpty makes a list encode as [] and not as null.
 func orEmpty[S ~[]E, E any](list S) S { return append(S{}, list...) }
+
+type jsonExample struct {
+	replay.Input
+	jsonOutcome
+	Steps     []jsonStep        `json:"steps,omitempty"`
+	Note      string            `json:"note,omitempty"`
+	Atoms     map[string]string `json:"atoms"`
+	Functions map[string]string `json:"functions,omitempty"`
+	OnlyWhen  string            `json:"onlyWhen,omitempty"`
+	Summary   string            `json:"summary"`
+}
+
+type jsonOutcome struct {
+	Outcome  string           `json:"outcome"`
+	Failure  *jsonFailure     `json:"failure,omitempty"`
+	Postings []replay.Posting `json:"postings"`
+}
+
+type jsonStep struct {
+	Script    string            `json:"script"`
+	Label     string            `json:"label,omitempty"`
+	Variables map[string]string `json:"variables"`
+	jsonOutcome
+	TxMetadata       map[string]string             `json:"txMetadata,omitempty"`
+	AccountsMetadata numscript.SetAccountsMetadata `json:"accountsMetadata,omitempty"`
+	BalancesAfter    numscript.Balances            `json:"balancesAfter"`
+}
+
+type jsonFailure struct {
+	Kind    string `json:"kind"`
+	Line    int    `json:"line,omitempty"`
+	Message string `json:"message"`
+}
+
+func exampleOf(example *explain.Example, summary string) *jsonExample {
+	object := &jsonExample{
+		Input: replay.Input{
+			Variables: map[string]string{},
+			Balances:  orEmpty(example.Input.Balances),
+			Metadata:  orEmpty(example.Input.Metadata),
+		},
+		jsonOutcome: outcomeOf(example.Outcome),
+		Note:        example.Note,
+		Atoms:       byText(example.Parts),
+		Functions:   byText(example.Functions),
+		OnlyWhen:    example.OnlyWhen,
+		Summary:     summary,
+	}
+	maps.Copy(object.Variables, example.Input.Variables)
+	for _, step := range example.Steps {
+		object.Steps = append(object.Steps, stepOf(step))
+	}
+	return object
+}
+
+func stepOf(step explain.StepExample) jsonStep {
+	var after replay.Input
+	for _, change := range step.Changes {
+		after.AddBalance(change.Holding, num.FromInt(change.After))
+	}
+	object := jsonStep{
+		Script: step.Script, Label: step.Label, Variables: map[string]string{},
+		jsonOutcome: outcomeOf(step.Outcome),
+		TxMetadata:  step.Outcome.TxMeta, AccountsMetadata: step.Outcome.AccountMeta,
+		BalancesAfter: orEmpty(after.Balances),
+	}
+	maps.Copy(object.Variables, step.Given)
+	return object
+}
+
+func outcomeOf(outcome replay.Outcome) jsonOutcome {
+	object := jsonOutcome{Outcome: "success", Postings: orEmpty(outcome.Postings)}
+	if failure := outcome.Failure; failure != nil {
+		object.Outcome = "fails"
+		object.Failure = &jsonFailure{engine.FailureKind(failure), failure.Span.Line(), failure.Message}
+	}
+	return object
+}
+
+func byText(shown []explain.Shown) map[string]string {
+	values := map[string]string{}
+	for _, item := range shown {
+		values[item.Text] = item.Value
+	}
+	return values
+}

@@ -41,8 +41,7 @@ func Markdown(hover workspace.Hover) string {
 	return strings.Join(sections, "\n\n---\n\n")
 }
 
-func markdownExample(example *explain.Example) []string {
-	var blocks []string
+func markdownExample(example *explain.Example) (blocks []string) {
 	if example.Note != "" {
 		blocks = []string{escapeMarkdown(example.Note)}
 	}
@@ -96,8 +95,7 @@ func markdownList(title string, items []string) []string {
 	return []string{strings.TrimSpace("**" + title + ":** " + strings.Join(spans, ", ") + " " + more)}
 }
 
-func markdownValues(title string, shown []explain.Shown) []string {
-	var items []string
+func markdownValues(title string, shown []explain.Shown) (items []string) {
 	for _, item := range shown {
 		items = append(items, item.Text+" = "+item.Value)
 	}

@@ -18,7 +18,7 @@ func (s Style) Mutation(mutation *mutate.Mutation) string {
 		lines = append(append(lines, s.mutant(m)...), "")
 	}
 	var counts []string
-	for _, status := range fates {
+	for _, status := range statuses {
 		if count := mutation.Count(status); count > 0 {
 			counts = append(counts, fmt.Sprintf("%d %s", count, status))
 		}
@@ -28,7 +28,7 @@ func (s Style) Mutation(mutation *mutate.Mutation) string {
 	return strings.Join(lines, "\n") + "\n"
 }
 
-var fates = []mutate.Status{mutate.Noticed, mutate.Unnoticed, mutate.Equivalent, mutate.Undecided}
+var statuses = []mutate.Status{mutate.Noticed, mutate.Unnoticed, mutate.Equivalent, mutate.Undecided}
 
 func listed(mutation *mutate.Mutation) []mutate.Mutant {
 	return slices.DeleteFunc(slices.Clone(mutation.Mutants), func(m mutate.Mutant) bool {
@@ -53,8 +53,7 @@ func (s Style) mutant(m mutate.Mutant) []string {
 	if m.Result.Example == nil {
 		return append(lines, "  "+oneLine(m.Result.Reason))
 	}
-	for _, line := range slices.Concat([]string{oneLine(m.Result.Example.Note)}, s.input(m.Result.Example),
-		s.section("Results", s.table(resultTable(m.Result.Example))), s.section("Balances", s.table(historyTable(m.Result.Example)))) {
+	for _, line := range append([]string{oneLine(m.Result.Example.Note)}, s.difference(m.Result.Example)...) {
 		if line != "" {
 			lines = append(lines, "  "+line)
 		}
@@ -111,7 +110,7 @@ type jsonMutant struct {
 // MutationJSON writes what Mutation sets as an object on one line.
 func MutationJSON(out io.Writer, mutation *mutate.Mutation) error {
 	object := jsonMutation{Path: mutation.Path, Counts: map[mutate.Status]int{}, Mutants: []jsonMutant{}}
-	for _, status := range fates {
+	for _, status := range statuses {
 		object.Counts[status] = mutation.Count(status)
 	}
 	for _, m := range listed(mutation) {
@@ -121,8 +120,7 @@ func MutationJSON(out io.Writer, mutation *mutate.Mutation) error {
 			Removed: orEmpty(removed), Added: orEmpty(added), Reason: m.Result.Reason,
 		}
 		if m.Result.Example != nil {
-			example := exampleOf(m.Result.Example, "")
-			mutant.Summary, mutant.Example = m.Result.Example.Note, &jsonDifference{example.Input, example.Functions, example.Steps}
+			mutant.Summary, mutant.Example = m.Result.Example.Note, differenceOf(m.Result.Example)
 		}
 		object.Mutants = append(object.Mutants, mutant)
 	}

@@ -10,6 +10,74 @@ import (
 	"github.com/numprove/numprove/prover"
 )
 
+// lensNames is how many scripts a lens names for one status.
+const lensNames = 3
+
+// Lens sums up, on one line, the verdicts of one property for all its scripts.
+func Lens(verdicts []engine.Verdict) string {
+	verdicts = slices.Clone(verdicts)
+	slices.SortStableFunc(verdicts, func(a, b engine.Verdict) int {
+		return cmp.Or(cmp.Compare(urgency[worst(b)], urgency[worst(a)]), cmp.Compare(lensLabel(a), lensLabel(b)))
+	})
+	mark := marks[worst(verdicts[0])].symbol
+	if verdicts[0].Status() == prover.Pending {
+		mark = "…"
+	}
+	if len(verdicts) == 1 {
+		return mark + " " + lensLabel(verdicts[0])
+	}
+	var parts []string
+	for len(verdicts) > 0 {
+		label, n := lensLabel(verdicts[0]), 1
+		for n < len(verdicts) && lensLabel(verdicts[n]) == label {
+			n++
+		}
+		parts, verdicts = append(parts, label+" for "+subjects(verdicts[:n])), verdicts[n:]
+	}
+	return mark + " " + printable(strings.Join(parts, " · "))
+}
+
+var urgency = map[engine.Grade]int{engine.Inconclusive: 1, engine.Refused: 2, engine.Failed: 3}
+
+func worst(verdict engine.Verdict) (grade engine.Grade) {
+	for _, part := range verdict.WithUnprovedSteps() {
+		if urgency[part.Grade()] > urgency[grade] {
+			grade = part.Grade()
+		}
+	}
+	return grade
+}
+
+func lensLabel(verdict engine.Verdict) string {
+	switch unproved := len(verdict.WithUnprovedSteps()) - 1; unproved {
+	case 0:
+		return verdict.Label()
+	case 1:
+		return verdict.Label() + ", with 1 " + unprovedAssert
+	default:
+		return fmt.Sprintf("%s, with %d %s", verdict.Label(), unproved, plurals[unprovedAssert])
+	}
+}
+
+// subjects names a few scripts, and counts many. Among the verdicts of an
+// invariant, the one with no script is about the empty ledger.
+func subjects(verdicts []engine.Verdict) string {
+	var scripts, parts []string
+	for _, verdict := range verdicts {
+		if verdict.Script == "" {
+			parts = []string{"the empty ledger"}
+		} else {
+			scripts = append(scripts, verdict.Script)
+		}
+	}
+	if len(scripts) > lensNames {
+		parts = append(parts, fmt.Sprintf("%d scripts", len(scripts)))
+	} else if len(scripts) > 0 {
+		parts = append(parts, strings.Join(scripts, ", "))
+	}
+	return strings.Join(parts, " and ")
+}
+
 // Tally counts the verdicts of a whole run.
 type Tally struct {
 	// Properties is how many were checked.

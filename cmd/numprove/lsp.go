@@ -5,11 +5,10 @@ import (
 	"io"
 	"os"
 
+	"github.com/numprove/numprove/lsp"
 	"github.com/spf13/cobra"
 	"go.uber.org/zap"
 	"go.uber.org/zap/zapcore"
-
-	"github.com/numprove/numprove/lsp"
 )
 
 func lspCommand(exitCode *int) *cobra.Command {

@@ -6,10 +6,14 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime"
+	"runtime/debug"
+	"strings"
 	"syscall"
 
 	"github.com/numprove/numprove/analysis/engine"
 	"github.com/numprove/numprove/analysis/report"
+	"github.com/numprove/numprove/prover/program"
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 )
@@ -54,4 +58,30 @@ func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
 
 func styleFor(file *os.File) report.Style {
 	return report.Style{Color: isTerminal(file) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"}
+}
+
+// version is stamped by a packaged build, with -ldflags "-X main.version=1.2.3".
+var version string
+
+func ownVersion() string {
+	if version != "" {
+		return version
+	}
+	if build, ok := debug.ReadBuildInfo(); ok && strings.HasPrefix(build.Main.Version, "v") {
+		return build.Main.Version[1:]
+	}
+	return "devel"
+}
+
+var versionTemplate = "numprove {{.Version}} (" + program.Interpreter.Title + ")\n"
+
+// heapFloor counts as live memory, but is never touched and so takes none. A
+// proof keeps so little alive that the collector would otherwise run many times in each.
+const heapFloor = 8 << 20
+
+// withHeapFloor does work with the floor in place.
+func withHeapFloor(work func() int) int {
+	floor := make([]byte, heapFloor)
+	defer runtime.KeepAlive(floor)
+	return work()
 }

@@ -7,11 +7,10 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/numprove/numprove/lsp"
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
-
-	"github.com/numprove/numprove/lsp"
 )
 
 // editor talks to a `numprove lsp` process over its standard input and output.

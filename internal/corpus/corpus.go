@@ -16,7 +16,6 @@ import (
 	"testing"
 
 	"github.com/formancehq/numscript"
-
 	"github.com/numprove/numprove/prover/replay"
 )
 
@@ -116,8 +115,7 @@ func merge(shared, own replay.Input) replay.Input {
 	}
 }
 
-func override[Row comparable](shared, own []Row, key func(Row) Row) []Row {
-	var rows []Row
+func override[Row comparable](shared, own []Row, key func(Row) Row) (rows []Row) {
 	for _, row := range slices.Concat(shared, own) {
 		if at := slices.IndexFunc(rows, func(old Row) bool { return key(old) == key(row) }); at >= 0 {
 			rows[at] = row

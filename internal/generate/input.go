@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/formancehq/numscript"
-
 	"github.com/numprove/numprove/prover/replay"
 	"github.com/numprove/numprove/script"
 )
@@ -121,8 +120,7 @@ func (g *inputs) asset() string {
 
 func distinct(names []string) []string { return slices.Compact(slices.Sorted(slices.Values(names))) }
 
-func (g *inputs) holders() []replay.Account {
-	var holders []replay.Account
+func (g *inputs) holders() (holders []replay.Account) {
 	for _, scope := range distinct(g.scopes) {
 		for _, name := range distinct(g.accounts) {
 			holders = append(holders, replay.Account{Name: name, Scope: scope})

@@ -10,12 +10,11 @@ import (
 	"sync"
 	"time"
 
+	"github.com/numprove/numprove/lsp"
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 	"go.uber.org/zap"
-
-	"github.com/numprove/numprove/lsp"
 )
 
 // patience only turns a hang into a failure: nothing waits for it to pass.

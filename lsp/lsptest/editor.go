@@ -8,10 +8,9 @@ import (
 	"strings"
 	"unicode/utf16"
 
+	"github.com/numprove/numprove/lsp"
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
-
-	"github.com/numprove/numprove/lsp"
 )
 
 // buffer is an open document. Its positions are in UTF-16, counted without the
@@ -167,8 +166,7 @@ func (c *Client) Hover(name, text string) string {
 }
 
 // Actions gives the code actions for some text.
-func (c *Client) Actions(name, text string) []protocol.CodeAction {
-	var actions []protocol.CodeAction
+func (c *Client) Actions(name, text string) (actions []protocol.CodeAction) {
 	c.call(protocol.MethodTextDocumentCodeAction, &protocol.CodeActionParams{TextDocument: c.document(name), Range: c.Find(name, text)}, &actions)
 	return actions
 }

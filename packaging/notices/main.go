@@ -3,11 +3,14 @@
 package main
 
 import (
+	"debug/buildinfo"
+	"encoding/json"
 	"fmt"
 	"io"
 	"log"
 	"maps"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -70,4 +73,66 @@ func licencesIn(folder string) ([]string, error) {
 		return nil, fmt.Errorf("no licence in %s", folder)
 	}
 	return licences, nil
+}
+
+var packageFolder = regexp.MustCompile(`^.*node_modules/(@[^/]+/)?[^/]+`)
+
+// addBundled adds the npm packages that esbuild read for one bundle.
+func (c components) addBundled(metafile string) error {
+	var bundle struct{ Inputs map[string]struct{} }
+	if err := readJSON(metafile, &bundle); err != nil {
+		return err
+	}
+	for input := range bundle.Inputs {
+		folder := packageFolder.FindString(input)
+		if folder == "" {
+			continue
+		}
+		var manifest struct{ Name, Version string }
+		if err := readJSON(filepath.Join(folder, "package.json"), &manifest); err != nil {
+			return err
+		}
+		c["npm package "+manifest.Name+" "+manifest.Version] = folder
+	}
+	return nil
+}
+
+func readJSON(path string, into any) error {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(text, into)
+}
+
+// addLinked adds Go itself and the modules that a binary says it was built from.
+func (c components) addLinked(binary string) error {
+	info, err := buildinfo.ReadFile(binary)
+	if err != nil {
+		return err
+	}
+	list := []string{"list", "-m", "-f", "{{.Path}} {{.Version}}\t{{.Dir}}"}
+	for _, module := range info.Deps {
+		list = append(list, module.Path)
+	}
+	modules, err := goLines(list...)
+	for _, module := range modules {
+		name, folder, _ := strings.Cut(module, "\t")
+		c["Go module "+name] = folder
+		// Distributions move the licence out of GOROOT, and this module has the same one.
+		if strings.HasPrefix(name, "golang.org/x/sys ") {
+			c["Go "+info.GoVersion] = folder
+		}
+	}
+	return err
+}
+
+func goLines(args ...string) ([]string, error) {
+	command := exec.Command("go", args...)
+	command.Stderr = os.Stderr
+	out, err := command.Output()
+	if err != nil {
+		return nil, fmt.Errorf("go %s: %w", args[0], err)
+	}
+	return strings.Split(strings.TrimSpace(string(out)), "\n"), nil
 }

@@ -103,8 +103,7 @@ func (w *World) flow(h replay.Holding, first, end int) flow {
 }
 
 // Holdings lists the balances that the input gives or a posting changes, with repeats.
-func (w *World) Holdings() []replay.Holding {
-	var holdings []replay.Holding
+func (w *World) Holdings() (holdings []replay.Holding) {
 	for _, outcome := range w.Outcomes {
 		for _, posting := range outcome.Postings {
 			from, to := replay.Ends(posting)

@@ -21,8 +21,7 @@ type Norm struct {
 
 // Norms say what an ordinary input is: different accounts, no @world among
 // them, plain ids, and no negative amount or balance.
-func Norms(s *search.Session, formula *props.Expr) []Norm {
-	var norms []Norm
+func Norms(s *search.Session, formula *props.Expr) (norms []Norm) {
 	add := func(e *props.Expr, breach string) {
 		if s.Execution().Value(e).Num != term.True {
 			norms = append(norms, Norm{e, breach})

@@ -159,8 +159,7 @@ func (sh *shrinker) plainLedger() {
 	}
 }
 
-func (sh *shrinker) slots() []slot {
-	var slots []slot
+func (sh *shrinker) slots() (slots []slot) {
 	text := func(get func(replay.Input) string, set func(*replay.Input, string)) {
 		amountAt := func(in replay.Input) int { return strings.IndexByte(get(in), ' ') + 1 }
 		if _, isNumber := num.ParseInt(get(sh.best.Input)[amountAt(sh.best.Input):]); isNumber {
@@ -185,8 +184,7 @@ func (sh *shrinker) slots() []slot {
 	return slots
 }
 
-func (sh *shrinker) inputsOf(kinds ...script.Type) []string {
-	var names []string
+func (sh *shrinker) inputsOf(kinds ...script.Type) (names []string) {
 	for _, input := range sh.Inputs {
 		if slices.Contains(kinds, input.Type) {
 			names = append(names, input.Name)
@@ -212,8 +210,7 @@ func (sh *shrinker) round(slots ...slot) {
 }
 
 // rounder lists sizes that read better than one, best first.
-func rounder(size num.Num) []num.Num {
-	var sizes []num.Num
+func rounder(size num.Num) (sizes []num.Num) {
 	for _, n := range roundest {
 		sizes = append(sizes, num.Int(n))
 		if size.Is(n) {

@@ -45,8 +45,7 @@ func (v Variable) Use() *props.Expr {
 }
 
 // VariablesOf leaves out those that a later one shadows.
-func VariablesOf(s *script.Script, label string) []Variable {
-	var variables []Variable
+func VariablesOf(s *script.Script, label string) (variables []Variable) {
 	for _, decl := range s.Vars {
 		variables = slices.DeleteFunc(variables, func(v Variable) bool { return v.Name == decl.Name })
 		variables = append(variables, Variable{label, decl})

@@ -35,8 +35,7 @@ func Limits(session *search.Session, property *props.Property, counterexample *e
 }
 
 // amountsIn gives the sizes of the constants, and the variables, that a conclusion compares with.
-func amountsIn(property *props.Property) []string {
-	var amounts []string
+func amountsIn(property *props.Property) (amounts []string) {
 	add := func(amount string) {
 		if amount != "0" && !strings.HasPrefix(amount, "-") && !slices.Contains(amounts, amount) {
 			amounts = append(amounts, amount)

@@ -6,7 +6,6 @@ import (
 	"sync"
 
 	"github.com/formancehq/numscript"
-
 	"github.com/numprove/numprove/script"
 )
 

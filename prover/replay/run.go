@@ -3,9 +3,10 @@ package replay
 import (
 	"context"
 	"fmt"
+	"maps"
 
 	"github.com/formancehq/numscript"
-
+	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/script"
 )
 
@@ -82,4 +83,47 @@ func (s store) GetBalances(ctx context.Context, query numscript.BalanceQuery) (n
 
 func (s store) GetAccountsMetadata(ctx context.Context, query numscript.MetadataQuery) (numscript.AccountsMetadata, error) {
 	return numscript.StaticStore{Meta: s.input.Metadata}.GetAccountsMetadata(ctx, query)
+}
+
+// failureOf sorts the errors of the interpreter and of the VM into kinds.
+func failureOf(err error) *Failure {
+	kind := props.OtherFailure
+	switch err.(type) { //nolint:errorlint // The runtimes return these by value, unwrapped.
+	case numscript.MissingFundsErr, numscript.VmMissingFundsError:
+		kind = props.MissingFunds
+	case numscript.NegativeAmountErr, numscript.VmNegativeAmountError:
+		kind = props.NegativeAmount
+	case numscript.NegativeBalanceError, numscript.VmNegativeBalanceError:
+		kind = props.NegativeBalance
+	case numscript.MismatchedCurrencyError, numscript.VmAssetMismatchError:
+		kind = props.AssetMismatch
+	case numscript.InvalidAllotmentSum, numscript.NegativePortion, numscript.InvalidRemainingAllotment,
+		numscript.VmInvalidAllotmentSum, numscript.VmNegativePortionError:
+		kind = props.BadAllotment
+	case numscript.DivideByZero, numscript.VmDivideByZeroError:
+		kind = props.DivideByZero
+	case numscript.InvalidAccountName, numscript.VmInvalidAccountName:
+		kind = props.InvalidAccount
+	case numscript.MetadataNotFound, numscript.VmMetadataNotFoundError:
+		kind = props.MissingMeta
+	}
+	return &Failure{Kind: kind, Message: err.Error()}
+}
+
+// Features gives the flags without which a run would end otherwise.
+func (s *Script) Features(input Input) []string {
+	ending := func(flags map[string]struct{}) string {
+		_, err := s.parsed.RunWithFeatureFlags(context.Background(), input.Variables, store{input}, maps.Clone(flags))
+		return fmt.Sprint(err)
+	}
+	var needed []string
+	withAll := ending(allFeatures)
+	for _, feature := range script.Features {
+		others := maps.Clone(allFeatures)
+		delete(others, feature)
+		if ending(others) != withAll {
+			needed = append(needed, feature)
+		}
+	}
+	return needed
 }

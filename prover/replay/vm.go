@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/formancehq/numscript"
-
 	"github.com/numprove/numprove/prover/kernel/num"
 	"github.com/numprove/numprove/script"
 	"github.com/numprove/numprove/script/ir"

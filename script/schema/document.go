@@ -10,9 +10,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"go.yaml.in/yaml/v3"
-
 	"github.com/numprove/numprove/source"
+	"go.yaml.in/yaml/v3"
 )
 
 // documents parses the file, and gives the root of each document in it.

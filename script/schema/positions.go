@@ -5,9 +5,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"go.yaml.in/yaml/v3"
-
 	"github.com/numprove/numprove/source"
+	"go.yaml.in/yaml/v3"
 )
 
 // positions turns the YAML library's lines and columns into offsets. It counts

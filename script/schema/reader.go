@@ -3,9 +3,8 @@ package schema
 import (
 	"regexp"
 
-	"go.yaml.in/yaml/v3"
-
 	"github.com/numprove/numprove/source"
+	"go.yaml.in/yaml/v3"
 )
 
 // reader walks one file's tree, within the limits, and collects what is wrong with it.

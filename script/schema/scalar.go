@@ -4,9 +4,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"go.yaml.in/yaml/v3"
-
 	"github.com/numprove/numprove/source"
+	"go.yaml.in/yaml/v3"
 )
 
 // scalar is a string as the parser decoded it, and the place where it is written.

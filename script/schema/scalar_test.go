@@ -7,9 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"go.yaml.in/yaml/v3"
-
 	"github.com/numprove/numprove/source"
+	"go.yaml.in/yaml/v3"
 )
 
 const head = "transactions:\n  é: # 😀\n    script: "

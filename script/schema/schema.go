@@ -7,10 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
-
 	"github.com/numprove/numprove/script"
 	"github.com/numprove/numprove/source"
+	"go.yaml.in/yaml/v3"
 )
 
 // The limits on a schema.

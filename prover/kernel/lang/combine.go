@@ -65,8 +65,7 @@ func (l *Language) Before(suffix string) *Language {
 type Cut struct{ Head, Tail *Language }
 
 // Cuts lists every way that two strings around a separator can be in l.
-func (l *Language) Cuts(separator string) []Cut {
-	var cuts []Cut
+func (l *Language) Cuts(separator string) (cuts []Cut) {
 	seen := map[int]bool{}
 	for s := range l.states {
 		middle := l.walk(s, separator)

@@ -4,7 +4,10 @@ import (
 	"errors"
 	"regexp/syntax"
 	"slices"
+	"sync"
 	"unicode"
+
+	"github.com/numprove/numprove/props"
 )
 
 // ErrTooComplex is the error for a regex whose automaton would be too large.
@@ -111,8 +114,7 @@ func (n nondeterministic) follow(t threads, upcoming rune) []*syntax.Inst {
 	return found
 }
 
-func (n nondeterministic) cuts() []rune {
-	var cuts []rune
+func (n nondeterministic) cuts() (cuts []rune) {
 	add := func(ranges ...rune) {
 		for i := 0; i < len(ranges); i += 2 {
 			cuts = append(cuts, ranges[i]-1, ranges[i+1])
@@ -133,4 +135,46 @@ func (n nondeterministic) cuts() []rune {
 		}
 	}
 	return sortedCuts(cuts)
+}
+
+const numberRegex = `[+-]?[0-9]+`
+
+// The texts that the runtime accepts for each kind of value.
+var (
+	Anything   = known(`(?s).*`)
+	Accounts   = known(props.AccountRegex)
+	Assets     = known(props.AssetRegex)
+	Colors     = known(props.ColorRegex)
+	Scopes     = known(props.ScopeRegex)
+	Numbers    = known(numberRegex)
+	Monetaries = known(props.AssetRegex + ` ` + numberRegex)
+)
+
+// The texts that the runtime writes for numbers and portions.
+var (
+	Integers  = known(`0|-?[1-9][0-9]*`)
+	Negatives = known(`-.*`)
+	Fractions = known(`(0|-?[1-9][0-9]*)/[1-9][0-9]*`)
+)
+
+// Nothing has no string.
+var Nothing = known(`[^\x00-\x{10FFFF}]`)
+
+// Texts that lack one of the separators.
+var (
+	WithoutColon = known(`[^:]*`)
+	WithoutSpace = known(`[^ ]*`)
+)
+
+func known(regex string) func() *Language {
+	return sync.OnceValue(func() *Language { return MustCompile(regex) })
+}
+
+// MustCompile is Compile for a regex that we wrote ourselves.
+func MustCompile(regex string) *Language {
+	language, err := Compile(regex)
+	if err != nil {
+		panic(err)
+	}
+	return language
 }

@@ -4,9 +4,8 @@ import (
 	"regexp"
 	"testing"
 
-	"pgregory.net/rapid"
-
 	_ "github.com/numprove/numprove/internal/seeded"
+	"pgregory.net/rapid"
 )
 
 func regexes(depth int) *rapid.Generator[string] {

@@ -74,8 +74,7 @@ type Input struct {
 }
 
 // InputsOf lists the variables that a script takes from its caller.
-func InputsOf(s *script.Script) []Input {
-	var inputs []Input
+func InputsOf(s *script.Script) (inputs []Input) {
 	for _, decl := range s.Vars {
 		if input := (Input{decl.Name, decl.Type}); decl.Origin == nil && !slices.Contains(inputs, input) {
 			inputs = append(inputs, input)

@@ -26,8 +26,7 @@ func (v Value) Terms() []*term.Term {
 	return terms
 }
 
-func Flatten(values []Value) []*term.Term {
-	var terms []*term.Term
+func Flatten(values []Value) (terms []*term.Term) {
 	for _, value := range values {
 		terms = append(terms, value.Terms()...)
 	}

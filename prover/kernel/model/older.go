@@ -15,8 +15,7 @@ type Departure struct {
 }
 
 // Departures lists those of the runs that the older runtime may make.
-func (l Ledger) Departures() []Departure {
-	var departures []Departure
+func (l Ledger) Departures() (departures []Departure) {
 	for _, run := range l {
 		departures = append(departures, run.departures...)
 	}

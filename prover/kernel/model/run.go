@@ -3,6 +3,7 @@ package model
 import (
 	"github.com/numprove/numprove/prover/kernel/term"
 	"github.com/numprove/numprove/script"
+	"github.com/numprove/numprove/script/ir"
 	"github.com/numprove/numprove/source"
 )
 
@@ -161,4 +162,28 @@ func (r *Run) limits(h Holding, before *term.Term) (lowest, unbounded, overdrawn
 		unbounded, overdrawn = term.Or(unbounded, term.And(hit, p.Unbounded)), term.Or(overdrawn, term.And(hit, term.IsPositive(p.overdraft)))
 	}
 	return lowest, unbounded, overdrawn
+}
+
+// Semantics is how one runtime runs a program.
+type Semantics struct {
+	Name string
+	// Departs has a run record where the ledger's older runtime would differ.
+	Departs bool
+}
+
+// Code is what one transaction runs, and where.
+type Code struct {
+	// Script has nothing but its File for IR.
+	Script *script.Script
+	IR     *ir.Program
+	Semantics
+	Chart *Chart
+}
+
+// Run models the code on every input.
+func (c Code) Run(start Start) *Run {
+	if c.IR != nil {
+		return runIR(c.IR, start.Ledger)
+	}
+	return runScript(c.Script, c.Semantics, start)
 }

@@ -5,9 +5,8 @@ import (
 	"math/big"
 	"testing"
 
-	"pgregory.net/rapid"
-
 	_ "github.com/numprove/numprove/internal/seeded"
+	"pgregory.net/rapid"
 )
 
 func TestArithmeticEqualsBigRat(t *testing.T) {

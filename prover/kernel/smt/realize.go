@@ -76,8 +76,7 @@ func (p *Problem) Excluded(answer solver.Answer) *term.Term {
 	return term.Not(term.And(chosen...))
 }
 
-func (r *realizer) equations(holding, texts []*term.Term) []wordEquation {
-	var equations []wordEquation
+func (r *realizer) equations(holding, texts []*term.Term) (equations []wordEquation) {
 	add := func(a, b *term.Term) { equations = append(equations, wordEquation{r.word(a), r.word(b)}) }
 	settled := map[term.ID]bool{}
 	for _, f := range group(holding) {

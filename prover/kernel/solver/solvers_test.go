@@ -9,10 +9,9 @@ import (
 	"testing"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/numprove/numprove/internal/solvertest"
 	"github.com/numprove/numprove/prover/kernel/solver"
+	"golang.org/x/sync/errgroup"
 )
 
 const (

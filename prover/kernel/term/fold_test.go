@@ -3,11 +3,10 @@ package term
 import (
 	"testing"
 
-	"pgregory.net/rapid"
-
 	_ "github.com/numprove/numprove/internal/seeded"
 	"github.com/numprove/numprove/prover/kernel/lang"
 	"github.com/numprove/numprove/prover/kernel/num"
+	"pgregory.net/rapid"
 )
 
 // drawn is a term with the value that plain arithmetic gives it.

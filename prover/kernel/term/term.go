@@ -8,10 +8,9 @@ import (
 	"cmp"
 	"encoding/binary"
 
-	"github.com/zeebo/xxh3"
-
 	"github.com/numprove/numprove/prover/kernel/lang"
 	"github.com/numprove/numprove/prover/kernel/num"
+	"github.com/zeebo/xxh3"
 )
 
 // Sort is the type of a term. An Int may stand wherever a Real may.

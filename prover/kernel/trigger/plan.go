@@ -90,8 +90,7 @@ func terms(quantifier *props.Expr) []*props.Expr {
 	})
 }
 
-func applications(body *props.Expr) []*props.Expr {
-	var found []*props.Expr
+func applications(body *props.Expr) (found []*props.Expr) {
 	props.Walk(body, func(e *props.Expr) bool {
 		if IsApplication(e) && !slices.Contains(props.Texts(found), e.String()) {
 			found = append(found, e)

@@ -21,8 +21,7 @@ type Quantifier struct {
 }
 
 // Quantifiers lists those of some assumptions, in source order.
-func Quantifiers(assumptions []*props.Assumption) []Quantifier {
-	var quantifiers []Quantifier
+func Quantifiers(assumptions []*props.Assumption) (quantifiers []Quantifier) {
 	var formulas []*props.Expr
 	for i, assumption := range assumptions {
 		name := assumption.Name
@@ -45,8 +44,7 @@ func Quantifiers(assumptions []*props.Assumption) []Quantifier {
 	return quantifiers
 }
 
-func triggered(formulas ...*props.Expr) []*props.Expr {
-	var found []*props.Expr
+func triggered(formulas ...*props.Expr) (found []*props.Expr) {
 	for _, formula := range formulas {
 		props.Walk(formula, func(e *props.Expr) bool {
 			if needsTriggers(e) && !slices.Contains(found, e) {

@@ -65,8 +65,7 @@ func NewPredictor(run *model.Run) *Predictor {
 	return p
 }
 
-func (p *Predictor) wire(lists ...[]*term.Term) []term.Wire {
-	var wires []term.Wire
+func (p *Predictor) wire(lists ...[]*term.Term) (wires []term.Wire) {
 	for _, t := range slices.Concat(lists...) {
 		wires = append(wires, p.circuit.Add(t))
 	}
@@ -102,8 +101,7 @@ type Movement struct {
 }
 
 // Movements lists every pairing of a source with a destination, those of 0 too.
-func (p Prediction) Movements() []Movement {
-	var movements []Movement
+func (p Prediction) Movements() (movements []Movement) {
 	for _, total := range p.totals {
 		if total.kind == "moved" {
 			key := p.keyOf(total)

@@ -37,8 +37,7 @@ var unreachable = new(big.Int).Lsh(big.NewInt(1), 256)
 
 // boundsOn reads what the assumptions say of a function in terms of its
 // parameters and of the earlier functions.
-func boundsOn(fn *props.Fn, parameters []*props.Binder, assumptions []*props.Expr, earlier map[string]*props.Fn) []bound {
-	var bounds []bound
+func boundsOn(fn *props.Fn, parameters []*props.Binder, assumptions []*props.Expr, earlier map[string]*props.Fn) (bounds []bound) {
 	add := func(guard, call *props.Expr, operator props.Op, limit *props.Expr) {
 		call = call.Unalias()
 		if call.Kind != props.Apply || call.Fn.Name != fn.Name {

@@ -1,4 +1,4 @@
-package generate
+package prover_test
 
 import (
 	"maps"
@@ -9,8 +9,8 @@ import (
 	"github.com/numprove/numprove/props"
 )
 
-// Formula writes a property about a script. A few do not type-check.
-func Formula(r *rand.Rand, env *props.Env) string {
+// randomFormula writes a property about a script. A few do not type-check.
+func randomFormula(r *rand.Rand, env *props.Env) string {
 	f := formulas{r: r, env: env}
 	if r.IntN(2) == 0 {
 		return "success => " + f.truth(2)
