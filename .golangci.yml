@@ -6,12 +6,17 @@ linters:
     - copyloopvar
     - durationcheck
     - errorlint
+    - exhaustive
     - intrange
     - misspell
     - nolintlint
     - unconvert
     - usetesting
     - wastedassign
+  settings:
+    exhaustive:
+      # Only the switches that say so, in which a missed case could be a wrong verdict.
+      explicit-exhaustive: true
   exclusions:
     presets:
       - std-error-handling

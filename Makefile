@@ -8,7 +8,11 @@ GO_BUILD := CGO_ENABLED=0 go build -trimpath -buildvcs=false -ldflags='-s -w -X 
 # The race detector needs a C compiler.
 RACE = $(if $(filter 1,$(shell go env CGO_ENABLED)),$(if $(shell command -v $$(go env CC)),-race))
 
-.PHONY: build demo bench test lint test-editor test-nvim
+# The packages whose tests run goroutines side by side. The command's own run in both ways.
+CONCURRENT := analysis/engine analysis/workspace lsp prover/kernel/solver
+CONCURRENT_COMMANDS := 'TestVerdictsDependOnTheMeaningAlone/issuer|TestTranscripts/(files|mutate)|TestBar'
+
+.PHONY: build demo bench test soak lint test-editor test-nvim
 .DELETE_ON_ERROR:
 
 build: $(SOLVER)
@@ -24,13 +28,22 @@ bench: build
 
 test: $(SOLVER)
 	.ci/install numscript
-	go test $(RACE) -timeout 30m ./...
+	go test $(GO_TEST) $$(go list ./... | grep -v $(CONCURRENT:%=-e /%$$))
+	go test $(GO_TEST) $(RACE) $(CONCURRENT:%=./%)
+	go test $(GO_TEST) $(RACE) -run $(CONCURRENT_COMMANDS) ./cmd/numprove
 	node --test vscode-ext/test/*.test.mjs
+
+# The generated tests, on more inputs and new ones. `make soak SEED=n` repeats a run.
+SEED := $(shell date +%s)
+soak: $(SOLVER)
+	@echo "seed $(SEED)"
+	NUMPROVE_SEED=$(SEED) NUMPROVE_EFFORT=$(or $(EFFORT),10) go test -timeout 0 ./...
 
 lint: $(NPM)
 	.ci/install golangci-lint
 	go vet ./...
 	GOOS=windows go vet ./prover/kernel/solver
+	GOOS=darwin go vet ./prover/kernel/solver
 	$(TOOLS)/bin/golangci-lint run
 	npx tsc --noEmit
 	npx eslint
@@ -41,7 +54,7 @@ test-nvim: build
 
 test-editor: test-nvim vsix
 	.ci/install chromium code-server
-	NUMPROVE_CODE_SERVER=$(TOOLS)/code-server node --test --test-concurrency=1 vscode-ext/test/editor/*.test.mjs
+	NUMPROVE_CODE_SERVER=$(TOOLS)/code-server node --test --test-concurrency=2 vscode-ext/test/editor/*.test.mjs
 
 $(NPM): package-lock.json
 	npm ci --no-global --include=dev --ignore-scripts --no-audit --no-fund

@@ -3,7 +3,6 @@ package lsp_test
 import (
 	"errors"
 	"fmt"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/numprove/numprove/internal/seeded"
 	"github.com/numprove/numprove/lsp"
 	"github.com/numprove/numprove/lsp/lsptest"
 	"go.lsp.dev/jsonrpc2"
@@ -178,7 +178,7 @@ func TestEditStormEndsLikeAFreshServer(t *testing.T) {
 		script: {scriptText, "// moved\n" + scriptText, strings.Replace(scriptText, "100", "99", 1), "send ["},
 		props:  {propsText, "\n\n" + propsText, "assume distinct_accounts\n" + propsText, propsText + "prop half", "prop other: success\n" + propsText},
 	}
-	random := rand.New(rand.NewPCG(1, 2))
+	random := seeded.Random(2)
 	c := openBoth(t, "{}", scriptText, propsText)
 	for round := range 8 {
 		for range 40 {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/numprove/numprove/analysis/engine"
+	"github.com/numprove/numprove/internal/seeded"
 	"github.com/numprove/numprove/lsp"
 	"github.com/numprove/numprove/lsp/lsptest"
 	"go.lsp.dev/protocol"
@@ -153,7 +154,7 @@ func TestStormOfEditsRenamesAndDeletesEndsLikeAFreshServer(t *testing.T) {
 		files[name] = texts[0]
 	}
 	folder, failure := folderWith(t, files), &explaining{t, func() string { return "" }}
-	s := storm{lsptest.Connect(failure, folder), rand.New(rand.NewPCG(3, 4)), map[string]bool{}}
+	s := storm{lsptest.Connect(failure, folder), seeded.Random(4), map[string]bool{}}
 	defer s.Stop()
 	s.Initialize("{}")
 	for round := range 12 {

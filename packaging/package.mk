@@ -1,6 +1,7 @@
 # The packages. Platforms are named as Node and VS Code name them.
-PLATFORMS := linux-x64 linux-arm64 darwin-x64 darwin-arm64 win32-x64 win32-arm64
+ALL_PLATFORMS := linux-x64 linux-arm64 darwin-x64 darwin-arm64 win32-x64 win32-arm64
 HOST := $(shell node -p 'process.platform + "-" + process.arch')
+PLATFORMS := $(ALL_PLATFORMS)
 NOTICES := go run ./packaging/notices
 
 goos = $(subst win32,windows,$(word 1,$(subst -, ,$1)))
@@ -8,7 +9,7 @@ goarch = $(subst x64,amd64,$(word 2,$(subst -, ,$1)))
 exe = $(if $(filter win32-%,$1),.exe)
 binary = dist/npm/numprove-$1$(call exe,$1)
 
-.PHONY: package vsix npm-files extension test-install FORCE
+.PHONY: release package vsix npm-files extension test-install FORCE
 .SECONDEXPANSION:
 
 package: $(PLATFORMS:%=dist/numprove-%.vsix)
@@ -18,12 +19,17 @@ package: $(PLATFORMS:%=dist/numprove-%.vsix)
 vsix: dist/numprove-$(HOST).vsix build
 	cp $< dist/numprove.vsix
 
-test-install: package
+release:
+	$(MAKE) test-install TESTED="$(ALL_PLATFORMS)"
+
+TESTED := $(HOST)
+test-install:
+	$(MAKE) package PLATFORMS="$(TESTED)"
 	.ci/install z3 unzip
-	node --test --test-concurrency=1 packaging/test/*.test.mjs
+	NUMPROVE_PLATFORMS="$(TESTED)" node --test --test-concurrency=1 packaging/test/*.test.mjs
 
 # Go knows best whether a binary is up to date.
-$(foreach platform,$(sort $(PLATFORMS) $(HOST)),$(call binary,$(platform))): dist/npm/numprove-%: FORCE
+$(foreach platform,$(sort $(ALL_PLATFORMS) $(HOST)),$(call binary,$(platform))): dist/npm/numprove-%: FORCE
 	GOOS=$(call goos,$*) GOARCH=$(call goarch,$(basename $*)) $(GO_BUILD) -o $@ ./cmd/numprove
 
 # What npm's `prepare` builds. A binary that an earlier build left is rebuilt, so none is packed stale.

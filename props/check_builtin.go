@@ -16,7 +16,7 @@ func (c *checker) builtin(word *Expr, info *BuiltinInfo) typed {
 		return c.notBetweenRuns(e)
 	case e.Name == "balance" && !c.mayReadBalance():
 		return c.refuse(e, source.Errorf(e.NameSpan, CodeInvariant, "only an invariant can use `balance`; write `before` or `after`"))
-	case e.Op == InChart && !c.spec.scriptOf(e).Env.HasChart:
+	case e.Op == InChart && !c.spec.scriptOf(e).HasChart:
 		return c.refuse(e, source.Errorf(e.Span, CodeNoChart, "`in_chart` needs a schema with a chart of accounts"))
 	case n == 0 && e.Called && info.required == 0:
 		return c.refuse(e, withFix(source.Errorf(e.Span, CodeArity, "write `%s` without parentheses", e.Name), e.Name))
@@ -80,7 +80,7 @@ func (c *checker) ledgerAtom(e *Expr, args []typed, assetOmitted bool) typed {
 
 // missingAsset offers each of the script's assets.
 func (c *checker) missingAsset(e *Expr) typed {
-	d := source.Errorf(e.Span, CodeMissingAsset, "`%s` needs an asset here, because %s", e.Name, cmp.Or(c.spec.scriptOf(e).Env.NoDefault, "the script has no single asset"))
+	d := source.Errorf(e.Span, CodeMissingAsset, "`%s` needs an asset here, because %s", e.Name, cmp.Or(c.spec.scriptOf(e).NoDefault, "the script has no single asset"))
 	if last := e.Args[len(e.Args)-1]; last.File != nil {
 		for _, asset := range Texts(c.spec.Assets) {
 			edit := source.Edit{Span: last.File.Span(last.End, last.End), NewText: ", " + asset}

@@ -12,12 +12,12 @@ func (c *checker) variable(e *Expr, interpolated bool) typed {
 	if c.betweenRuns {
 		return c.notBetweenRuns(e)
 	}
-	if e.Step != "" || c.spec.Steps != nil && c.spec.Env.Vars[e.Name] == "" {
+	if e.Step != "" || c.spec.Steps != nil && c.spec.Vars[e.Name] == "" {
 		if result, ok := c.stepVariable(e); ok {
 			return result
 		}
 	}
-	if t := c.spec.Env.Vars[e.Name]; t != "" {
+	if t := c.spec.Vars[e.Name]; t != "" {
 		return c.node(e, Variable, t.asValue())
 	}
 	owner := "script"
@@ -30,13 +30,13 @@ func (c *checker) variable(e *Expr, interpolated bool) typed {
 	}
 	if near := c.nearest(e.Name, c.variableNames); near != "" {
 		d = didYouMean(d, "$"+near)
-	} else if len(c.spec.Env.Vars) > 0 {
+	} else if len(c.spec.Vars) > 0 {
 		d.Message += "; it has " + variableListing(c.spec.Env)
 	}
 	return c.refuse(e, d)
 }
 
-func (c *checker) variableNames() []string { return slices.Sorted(maps.Keys(c.spec.Env.Vars)) }
+func (c *checker) variableNames() []string { return slices.Sorted(maps.Keys(c.spec.Vars)) }
 
 func (c *checker) binder(name string) *Binder {
 	for _, binder := range slices.Backward(c.bound) {

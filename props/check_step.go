@@ -48,7 +48,7 @@ func (c *checker) stepVariable(e *Expr) (typed, bool) {
 	if e.Step == "" {
 		var owners []string
 		for _, step := range c.spec.Steps {
-			if c.spec.scripts[step.Name].Env.Vars[e.Name] != "" {
+			if c.spec.scripts[step.Name].Vars[e.Name] != "" {
 				owners = append(owners, step.Name)
 			}
 		}
@@ -56,7 +56,7 @@ func (c *checker) stepVariable(e *Expr) (typed, bool) {
 			return typed{}, false
 		}
 		variable.Step = owners[0]
-		if len(owners) > 1 || !slices.Contains(c.spec.scriptOf(&variable).Env.Computed, e.Name) {
+		if len(owners) > 1 || !slices.Contains(c.spec.scriptOf(&variable).Computed, e.Name) {
 			d := source.Errorf(e.NameSpan, CodeUnknownVariable, "`%s` belongs to a step (%s), not to the whole scenario", e, listing(owners, ", "))
 			return c.refuse(e, didYouMean(d, variable.String())), true
 		}
@@ -65,7 +65,7 @@ func (c *checker) stepVariable(e *Expr) (typed, bool) {
 	if script == nil {
 		return c.bad(e), true
 	}
-	t := script.Env.Vars[e.Name]
+	t := script.Vars[e.Name]
 	if t == "" {
 		d := source.Errorf(e.NameSpan, CodeUnknownVariable, "the script of `%s` has no variable `$%s`", e.Step, e.Name)
 		d.Message += "; it has " + variableListing(script.Env)

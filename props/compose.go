@@ -183,4 +183,4 @@ func (s *Spec) scriptOf(e *Expr) *Spec {
 	return s
 }
 
-func (s *Spec) typeOf(variable *Expr) Type { return s.scriptOf(variable).Env.Vars[variable.Name] }
+func (s *Spec) typeOf(variable *Expr) Type { return s.scriptOf(variable).Vars[variable.Name] }

@@ -1,13 +1,13 @@
 package props
 
 import (
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/numprove/numprove/internal/seeded"
 	"github.com/numprove/numprove/source"
 )
 
@@ -115,7 +115,7 @@ func exampleTexts(t testing.TB) (texts []string) {
 }
 
 func TestFormatForgetsSpacing(t *testing.T) {
-	r := rand.New(rand.NewPCG(1, 1))
+	r := seeded.Random(1)
 	for _, text := range exampleTexts(t) {
 		var spread strings.Builder
 		end := 0
@@ -130,7 +130,7 @@ func TestFormatForgetsSpacing(t *testing.T) {
 }
 
 func TestFormatWithAnyGaps(t *testing.T) {
-	r := rand.New(rand.NewPCG(1, 2))
+	r := seeded.Random(2)
 	gaps := []string{"", "  ", "\t", "\n", "\r\n\r\n\r\n", "\r", " /* a */", "/* b\n*/", " // c \n"}
 	read := 0
 	for _, text := range slices.Repeat(append(exampleTexts(t), everything, ledger), 20) {

@@ -64,8 +64,8 @@ func (s *Spec) plainIDs() *Expr {
 // ids lists the strings and accounts that are interpolated into an account. In
 // a scenario these are variables still: a literal argument is what it is.
 func (s *Spec) ids() (ids []*Expr) {
-	for _, name := range s.Env.Interpolated {
-		if t := s.Env.Vars[name]; t == String || t == Account {
+	for _, name := range s.Interpolated {
+		if t := s.Vars[name]; t == String || t == Account {
 			ids = append(ids, Input{name, t}.Use())
 		}
 	}

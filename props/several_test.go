@@ -115,8 +115,8 @@ func TestLedger(t *testing.T) {
 	equal(t, "name", capture.Properties[0].Formula.Args[0].Unalias(), capture.Invariants[0].Before)
 	equal(t, "in step", trip.Assumptions[0].Formula.String(), "first.$amount > 5 and forall a in @escrow:first.$order:*: first.before(a) == 0")
 	equal(t, "inputs", fmt.Sprint(trip.Inputs), "[{back monetary} {amount monetary} {order string} {payer account}]")
-	equal(t, "parties", fmt.Sprint(trip.Env.Parties), "[$payer @escrow:$order @escrow:a:b]")
-	equal(t, "assets", fmt.Sprint(trip.Env.Assets), "[asset($amount) asset($back)]")
+	equal(t, "parties", fmt.Sprint(trip.Parties), "[$payer @escrow:$order @escrow:a:b]")
+	equal(t, "assets", fmt.Sprint(trip.Assets), "[asset($amount) asset($back)]")
 	equal(t, "asset", trip.Steps[1].With["amount"].Asset.String(), "asset($back)")
 	apart := trip.Properties[1].Formula
 	equal(t, "distinct", apart.Args[0].Args[0].String(), "distinct($payer, @escrow:$order, @escrow:a:b, @world)")

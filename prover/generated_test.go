@@ -2,13 +2,12 @@ package prover_test
 
 import (
 	"encoding/json"
-	"flag"
-	"math/rand/v2"
 	"testing"
 	"time"
 
 	"github.com/numprove/numprove/internal/generate"
 	"github.com/numprove/numprove/internal/provertest"
+	"github.com/numprove/numprove/internal/seeded"
 	"github.com/numprove/numprove/internal/solvertest"
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover"
@@ -16,19 +15,17 @@ import (
 	"github.com/numprove/numprove/prover/search"
 )
 
-var (
-	scripts = flag.Int("scripts", 60, "how many scripts to generate, each with 5 properties")
-	seed    = flag.Uint64("seed", 1, "the generator's seed")
-)
+// scripts is how many to generate.
+var scripts = seeded.Times(60)
 
 // A proof must survive inputs that the prover did not choose, and the fast
 // paths must agree with the exact encoding wherever both decide.
 func TestGeneratedProperties(t *testing.T) {
-	random := rand.New(rand.NewPCG(*seed, 0))
+	random := seeded.Random(0)
 	// Undecided properties are only counted, so a short timeout costs no check.
 	fast := &kernel.Solver{Pool: solvertest.Pool(t), Timeout: 2 * time.Second}
-	counts, methods := map[string]int{}, map[kernel.Method]int{}
-	for range *scripts {
+	counts := map[string]int{}
+	for range scripts {
 		text := generate.Script(random, generate.Options{})
 		session, plain := provertest.Open(t, fast, text, ""), provertest.Open(t, &kernel.Solver{Pool: fast.Pool, Timeout: fast.Timeout, ExactOnly: true}, text, "")
 		var trials []*search.Trial
@@ -45,14 +42,13 @@ func TestGeneratedProperties(t *testing.T) {
 			timed, cancel := plain.Timed(t.Context())
 			exact := plain.Search(timed, goal)
 			cancel()
-			methods[result.Proof.By()]++
 			counts[string(result.Status())+" "+result.Reason[:min(40, len(result.Reason))]]++
 			fail := func(problem string) { t.Errorf("%s\n%s\nprop p: %s", problem, text, formula) }
 			switch {
 			case result.Status() == prover.ToolBug || result.Status() == prover.SolverError:
 				fail(result.Reason)
 			case exact.IsFault():
-				fail("exact: " + exact.Doubt.Reason)
+				fail("exact: " + exact.Reason)
 			case result.Status() == prover.Valid && exact.Trial != nil || result.Status() == prover.Counterexample && exact.None():
 				fail("the exact encoding contradicts " + string(result.Status()))
 			case result.Status() == prover.Counterexample && exact.Trial == nil:
@@ -68,8 +64,8 @@ func TestGeneratedProperties(t *testing.T) {
 			}
 		}
 	}
-	t.Log(counts, methods)
-	if valid, refuted := counts["valid "], counts["counterexample "]; valid < *scripts || refuted < *scripts {
+	t.Log(counts)
+	if valid, refuted := counts["valid "], counts["counterexample "]; valid < scripts || refuted < scripts {
 		t.Errorf("too few verdicts to mean anything: %v", counts)
 	}
 }

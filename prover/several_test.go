@@ -11,6 +11,7 @@ import (
 
 	"github.com/numprove/numprove/internal/generate"
 	"github.com/numprove/numprove/internal/provertest"
+	"github.com/numprove/numprove/internal/seeded"
 	"github.com/numprove/numprove/internal/solvertest"
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover"
@@ -41,9 +42,9 @@ func merge(into *replay.Input, more replay.Input, suffix string) {
 }
 
 func TestGeneratedSequencesAgreeStepByStep(t *testing.T) {
-	random, p := rand.New(rand.NewPCG(*seed, 3)), &kernel.Solver{}
+	random, p := seeded.Random(3), &kernel.Solver{}
 	committed := 0
-	for range *scripts * 3 {
+	for range scripts * 3 {
 		var programs []*program.Program
 		var steps []*props.Step
 		var inputs []props.Input
@@ -69,7 +70,7 @@ func TestGeneratedSequencesAgreeStepByStep(t *testing.T) {
 			}
 		}
 	}
-	if committed < *scripts {
+	if committed < scripts {
 		t.Errorf("only %d sequences had two steps that commit", committed)
 	}
 }
@@ -87,10 +88,10 @@ func edited(random *rand.Rand, text string) string {
 }
 
 func TestEqualPairsNeverDiffer(t *testing.T) {
-	random := rand.New(rand.NewPCG(*seed, 4))
+	random := seeded.Random(4)
 	p := &kernel.Solver{Pool: solvertest.Pool(t), Timeout: time.Second}
 	counts := map[prover.Status]int{}
-	for range *scripts * 3 {
+	for range scripts * 3 {
 		text := generate.Script(random, generate.Options{NoMistakes: true}) + "set_tx_meta(\"done\", 1)\n"
 		changed := edited(random, text)
 		if program, _ := provertest.Load(source.NewFile("new.num", changed)); program == nil || changed == text {
@@ -109,7 +110,7 @@ func TestEqualPairsNeverDiffer(t *testing.T) {
 		}
 	}
 	t.Log(counts)
-	if counts[prover.Valid] < *scripts/20 || counts[prover.Counterexample] < *scripts/20 {
+	if counts[prover.Valid] < scripts/20 || counts[prover.Counterexample] < scripts/20 {
 		t.Errorf("too few verdicts to mean anything: %v", counts)
 	}
 }

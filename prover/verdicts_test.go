@@ -17,6 +17,9 @@ import (
 // name starts with its verdict, and "// only when ..." after one gives its OnlyWhen.
 func TestVerdicts(t *testing.T) {
 	paths, _ := filepath.Glob("testdata/*.txtar")
+	if len(paths) == 0 {
+		t.Fatal("there are no fixtures")
+	}
 	for _, name := range solvertest.Names() {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -27,6 +30,9 @@ func TestVerdicts(t *testing.T) {
 					t.Fatal(err)
 				}
 				var script *source.File
+				if len(archive.Files) < 2 {
+					t.Errorf("%s has no script with properties", path)
+				}
 				for _, file := range archive.Files {
 					if !strings.HasSuffix(file.Name, ".props") {
 						script = source.NewFile(file.Name, string(file.Data))

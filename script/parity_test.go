@@ -1,7 +1,6 @@
 package script_test
 
 import (
-	"flag"
 	"math/rand/v2"
 	"regexp"
 	"slices"
@@ -11,11 +10,13 @@ import (
 	"github.com/formancehq/numscript"
 	"github.com/numprove/numprove/internal/corpus"
 	"github.com/numprove/numprove/internal/generate"
+	"github.com/numprove/numprove/internal/seeded"
 	"github.com/numprove/numprove/script"
 	"github.com/numprove/numprove/source"
 )
 
-var rounds = flag.Int("rounds", 2000, "texts to try in each seeded parity test")
+// rounds is how many texts each parity test tries.
+var rounds = seeded.Times(2000)
 
 func parse(text string) (*script.Script, []source.Diagnostic) {
 	return script.Parse(source.NewFile("a.num", text))
@@ -88,7 +89,7 @@ func checkPlaces(t *testing.T, s *script.Script, diagnostics []source.Diagnostic
 // agreeOnMany also makes sure that the texts fall on both sides.
 func agreeOnMany(t *testing.T, count int, text func(*rand.Rand) string) {
 	t.Helper()
-	r, accepted := rand.New(rand.NewPCG(1, 2)), 0
+	r, accepted := seeded.Random(2), 0
 	for range count {
 		if agree(t, text(r)) {
 			accepted++
@@ -119,8 +120,8 @@ func TestParityOnTheCorpus(t *testing.T) {
 }
 
 func TestParityOnGeneratedScripts(t *testing.T) {
-	r := rand.New(rand.NewPCG(1, 2))
-	for range *rounds / 4 {
+	r := seeded.Random(2)
+	for range rounds / 4 {
 		if text := generate.Script(r, generate.Options{}); !agree(t, text) {
 			t.Fatalf("rejected:\n%s", text)
 		}
@@ -161,35 +162,35 @@ func TestParityOnMutations(t *testing.T) {
 		tokens := regexp.MustCompile(`(?:"[^"]*"|[$@]?[\w/:%]+|\S)\s*`)
 		spare := strings.SplitAfter(`vars max source destination send from up to remaining allowing unbounded overdraft `+
 			`oneof kept save with scaling through feature #! ( ) [ ] { } , = * + - - - / \ : $x @a @$x USD 1 1% "s" f() tox`, " ")
-		agreeOnMany(t, *rounds, func(r *rand.Rand) string { return mutate(r, tokens.FindAllString(original(r), -1), spare) })
+		agreeOnMany(t, rounds, func(r *rand.Rand) string { return mutate(r, tokens.FindAllString(original(r), -1), spare) })
 	})
 	t.Run("characters", func(t *testing.T) {
 		spare := strings.Split("aZ09_-+*/\\\"$@:.%#!,=()[]{} \t\r\n\f\x00é\u00a0\ufeff\xff", "")
-		agreeOnMany(t, *rounds, func(r *rand.Rand) string { return mutate(r, strings.Split(original(r), ""), spare) })
+		agreeOnMany(t, rounds, func(r *rand.Rand) string { return mutate(r, strings.Split(original(r), ""), spare) })
 	})
 }
 
 func TestParityOnComments(t *testing.T) {
-	agreeOnMany(t, *rounds, func(r *rand.Rand) string {
+	agreeOnMany(t, rounds, func(r *rand.Rand) string {
 		return pick(r, "/*", "/*", "f()") + soup(r, 12, "/*", "/*", "*/", "*/", "/", "*", "//", "\n", "\r", " ", "é",
 			"a()", "b()", "/* c */", `d("*/")`, `e("/*")`) + pick(r, "*/", "*/", "*/g()", "\n", "")
 	})
 }
 
 func TestParityOnCommentsInsideExpressions(t *testing.T) {
-	agreeOnMany(t, *rounds, func(r *rand.Rand) string {
+	agreeOnMany(t, rounds, func(r *rand.Rand) string {
 		return "f(1" + soup(r, 5, "/", "/", "/**/", "/**/", "/*", "*/", "2", "\n", ")") + pick(r, "2)", ")", "2)\n", "2)//*")
 	})
 }
 
 func TestParityOnStrings(t *testing.T) {
-	agreeOnMany(t, *rounds, func(r *rand.Rand) string {
+	agreeOnMany(t, rounds, func(r *rand.Rand) string {
 		return `f("` + soup(r, 7, `"`, `\`, `\"`, `\"`, `","`, `\",`, "a", ")", `") g("`, "\n", "é", "\xff\xfe", "//") + `")` + soup(r, 1, ` // "`+"\n")
 	})
 }
 
 func TestParityOnLiterals(t *testing.T) {
-	agreeOnMany(t, *rounds, func(r *rand.Rand) string {
+	agreeOnMany(t, rounds, func(r *rand.Rand) string {
 		pieces := []string{"1", "0", "_", ".", "%", "/", "A", "$a", "@a", ":", ":b", "-", " ", "$", "/**/"}
 		return "f([" + pick(r, "A", "1", "@a", "$a") + soup(r, 5, pieces...) + "])"
 	})
@@ -197,7 +198,7 @@ func TestParityOnLiterals(t *testing.T) {
 
 // A minus may subtract, or start the next of two expressions that stand side by side.
 func TestParityOnMinus(t *testing.T) {
-	agreeOnMany(t, *rounds/5, func(r *rand.Rand) string {
+	agreeOnMany(t, rounds/5, func(r *rand.Rand) string {
 		expr := func() string {
 			return pick(r, "$a", "-1", "@b ", "(2)") + soup(r, 3, " - 3", " -$c", " - -4", " + 5", "/6", " - @d:$e ", " - f(7 - 8)", " - [A -9]", " -(1 - 2)")
 		}

@@ -58,6 +58,9 @@ func TestBoundsAndScriptRepairs(t *testing.T) {
 // subjectsIn pairs the files that match, and those in the archives that do.
 func subjectsIn(t *testing.T, pattern string) (subjects []project.Subject) {
 	paths, _ := filepath.Glob(pattern)
+	if len(paths) == 0 {
+		t.Fatal("nothing matches " + pattern)
+	}
 	for _, path := range paths {
 		if project.IsProps(path) {
 			subjects = append(subjects, project.Reader(project.ReadDisk).Subject(project.MainOf(path), path))

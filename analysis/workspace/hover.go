@@ -58,7 +58,7 @@ func (s *Snapshot) HoverAt(ctx context.Context, offset int) (Hover, error) {
 func quantifierAt(c *engine.Check, cursor source.Span) *trigger.Quantifier {
 	for _, u := range c.Units {
 		for _, quantifier := range slices.Backward(trigger.Quantifiers(u.Spec.Assumptions)) {
-			if quantifier.Expr.Span.Touches(cursor) {
+			if quantifier.Expr.Touches(cursor) {
 				return &quantifier
 			}
 		}

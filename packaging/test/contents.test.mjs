@@ -11,7 +11,8 @@ const platforms = [
   ["darwin-arm64", "darwin", "arm64", ""],
   ["win32-x64", "windows", "amd64", ".exe"],
   ["win32-arm64", "windows", "arm64", ".exe"],
-];
+].filter(([platform]) => process.env.NUMPROVE_PLATFORMS.split(" ").includes(platform));
+assert.ok(platforms.length > 0, "no known platform was packaged");
 
 const read = (...path) => readFileSync(join(...path), "utf8");
 

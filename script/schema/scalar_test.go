@@ -2,11 +2,11 @@ package schema
 
 import (
 	"encoding/json"
-	"math/rand/v2"
 	"strconv"
 	"strings"
 	"testing"
 
+	"github.com/numprove/numprove/internal/seeded"
 	"github.com/numprove/numprove/source"
 	"go.yaml.in/yaml/v3"
 )
@@ -176,7 +176,7 @@ func checkFile(t *testing.T, file *source.File) int {
 
 func TestOffsetsOfGeneratedScalars(t *testing.T) {
 	const indent = "      "
-	random := rand.New(rand.NewPCG(1, 2))
+	random := seeded.Random(2)
 	openers := []string{"", `"`, "'", "|\n", "|+\n", "|-2\n", ">\n", ">+\n", ">1\n"}
 	pieces := []string{"a", "é", " ", "\t", "''", `\n`, `\ `, `\`, "\n", "\n" + indent, "\n" + indent, "\r\n" + indent, "\r" + indent, "\u0085" + indent, "\u2028" + indent}
 	checked := 0

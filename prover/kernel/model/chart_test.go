@@ -1,17 +1,17 @@
 package model_test
 
 import (
-	"math/rand/v2"
 	"regexp"
 	"strings"
 	"testing"
 
+	"github.com/numprove/numprove/internal/seeded"
 	"github.com/numprove/numprove/prover/kernel/model"
 	"github.com/numprove/numprove/script/schema"
 )
 
 func TestChartLanguageEqualsTheChart(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 5))
+	random := seeded.Random(5)
 	segments := []string{"a", "b", "ab", "1", "a1", "12"}
 	var grow func(depth int) *schema.Chart
 	grow = func(depth int) *schema.Chart {

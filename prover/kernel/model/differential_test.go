@@ -2,12 +2,11 @@ package model_test
 
 import (
 	"encoding/json"
-	"flag"
-	"math/rand/v2"
 	"testing"
 
 	"github.com/numprove/numprove/internal/corpus"
 	"github.com/numprove/numprove/internal/generate"
+	"github.com/numprove/numprove/internal/seeded"
 	"github.com/numprove/numprove/internal/solvertest"
 	"github.com/numprove/numprove/prover/kernel/ground"
 	"github.com/numprove/numprove/prover/kernel/model"
@@ -20,10 +19,8 @@ import (
 	"github.com/numprove/numprove/source"
 )
 
-var (
-	scripts = flag.Int("scripts", 1000, "how many scripts to generate; each is run on 20 inputs")
-	seed    = flag.Uint64("seed", 1, "the generator's seed")
-)
+// scripts is how many to generate.
+var scripts = seeded.Times(1000)
 
 type subject struct {
 	tree      *script.Script
@@ -78,9 +75,9 @@ func TestModelAgreesOnTheOfficialCorpus(t *testing.T) {
 
 func TestModelAgreesOnGeneratedScripts(t *testing.T) {
 	const inputsEach = 20
-	random := rand.New(rand.NewPCG(*seed, 0))
+	random := seeded.Random(0)
 	compared := 0
-	for range *scripts {
+	for range scripts {
 		s := load(t, generate.Script(random, generate.Options{}))
 		for range inputsEach {
 			if s.agree(t, generate.Input(random, s.tree)) {
@@ -88,8 +85,8 @@ func TestModelAgreesOnGeneratedScripts(t *testing.T) {
 			}
 		}
 	}
-	t.Logf("compared %d of %d pairs", compared, *scripts*inputsEach)
-	if compared < *scripts*inputsEach*9/10 {
+	t.Logf("compared %d of %d pairs", compared, scripts*inputsEach)
+	if compared < scripts*inputsEach*9/10 {
 		t.Errorf("only %d pairs were modelled exactly", compared)
 	}
 }
@@ -97,8 +94,8 @@ func TestModelAgreesOnGeneratedScripts(t *testing.T) {
 // The solver is given an input, and must come to the runtime's outcome and totals.
 func TestSolverAgreesOnGeneratedScripts(t *testing.T) {
 	for _, name := range solvertest.Names() {
-		pool, random := solvertest.Named(t, name), rand.New(rand.NewPCG(*seed, 1))
-		for range *scripts / 10 {
+		pool, random := solvertest.Named(t, name), seeded.Random(1)
+		for range scripts / 10 {
 			s := load(t, generate.Script(random, generate.Options{NoScaling: true}))
 			input := generate.Input(random, s.tree)
 			outcome, _ := s.official.Run(input)
@@ -114,8 +111,8 @@ func TestSolverAgreesOnGeneratedScripts(t *testing.T) {
 }
 
 func TestSummariesHoldOfExactValues(t *testing.T) {
-	random := rand.New(rand.NewPCG(*seed, 2))
-	for range *scripts {
+	random := seeded.Random(2)
+	for range scripts {
 		s := load(t, generate.Script(random, generate.Options{}))
 		var circuit term.Circuit
 		facts := circuit.Add(summaryFacts(s.execution))

@@ -2,13 +2,13 @@ package model_test
 
 import (
 	"encoding/json"
-	"math/rand/v2"
 	"path"
 	"slices"
 	"testing"
 
 	"github.com/numprove/numprove/internal/corpus"
 	"github.com/numprove/numprove/internal/generate"
+	"github.com/numprove/numprove/internal/seeded"
 	"github.com/numprove/numprove/internal/solvertest"
 	"github.com/numprove/numprove/prover/kernel/ground"
 	"github.com/numprove/numprove/prover/kernel/model"
@@ -65,8 +65,8 @@ func (s irSubject) agree(t *testing.T, input replay.Input) replay.Outcome {
 
 func TestIRModelAgreesOnRawPrograms(t *testing.T) {
 	const inputsEach = 10
-	random, posted := rand.New(rand.NewPCG(*seed, 3)), 0
-	for range *scripts {
+	random, posted := seeded.Random(3), 0
+	for range scripts {
 		s := loadIR(t, generateIR(random))
 		for range inputsEach {
 			if len(s.agree(t, generateLedger(random)).Postings) > 0 {
@@ -74,15 +74,15 @@ func TestIRModelAgreesOnRawPrograms(t *testing.T) {
 			}
 		}
 	}
-	t.Logf("%d of %d runs posted", posted, *scripts*inputsEach)
-	if posted < *scripts*inputsEach/5 {
+	t.Logf("%d of %d runs posted", posted, scripts*inputsEach)
+	if posted < scripts*inputsEach/5 {
 		t.Error("too few runs get as far as a posting")
 	}
 }
 
 func TestSolverAgreesOnRawPrograms(t *testing.T) {
-	pool, random := solvertest.Pool(t), rand.New(rand.NewPCG(*seed, 4))
-	for range *scripts / 10 {
+	pool, random := solvertest.Pool(t), seeded.Random(4)
+	for range scripts / 10 {
 		s, input := loadIR(t, generateIR(random)), generateLedger(random)
 		agrees := term.And(pinned(s.execution, predict.Reading(input)), gives(s.execution.Runs[0], s.agree(t, input)))
 		if answer, err := pool.Check(t.Context(), smt.Pose(agrees).Query); err != nil || answer.Verdict != solver.Sat {
@@ -93,12 +93,12 @@ func TestSolverAgreesOnRawPrograms(t *testing.T) {
 
 // The interpreter is the judge of the way from bytecode to text and back.
 func TestIRModelAgreesOnCompiledScripts(t *testing.T) {
-	random, compared := rand.New(rand.NewPCG(*seed, 5)), 0
+	random, compared := seeded.Random(5), 0
 	var texts []string
 	for _, entry := range corpus.Load(t) {
 		texts = append(texts, entry.Text)
 	}
-	for range *scripts / 2 {
+	for range scripts / 2 {
 		texts = append(texts, generate.Script(random, generate.Options{NoVariables: true, NoScaling: true}))
 	}
 	for _, text := range texts {

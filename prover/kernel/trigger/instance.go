@@ -20,8 +20,8 @@ func Instantiate(formula, quantifier *props.Expr, values map[*props.Binder]*prop
 		copied.Args = append(slices.Clone(formula.Args[:len(formula.Args)-1]), inner)
 		return &copied
 	}
-	switch {
-	case formula.Op == props.Forall:
+	switch formula.Op {
+	case props.Forall:
 		if formula != quantifier && !slices.ContainsFunc(formula.Binders, func(b *props.Binder) bool { return values[b] != nil }) {
 			return around(Instantiate(formula.Args[0], quantifier, values))
 		}
@@ -30,9 +30,9 @@ func Instantiate(formula, quantifier *props.Expr, values map[*props.Binder]*prop
 			body = Instantiate(body, quantifier, values)
 		}
 		return guarded(formula.Binders, body, values)
-	case formula.Op == props.Implies:
+	case props.Implies:
 		return around(Instantiate(formula.Args[1], quantifier, values))
-	case formula.Op == props.And:
+	case props.And:
 		if left := Instantiate(formula.Args[0], quantifier, values); left != nil {
 			return left
 		}

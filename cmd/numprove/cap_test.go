@@ -1,5 +1,0 @@
-//go:build linux && !race
-
-package main
-
-const memoryCap = "ulimit -v 4000000"
