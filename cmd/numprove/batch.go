@@ -58,10 +58,8 @@ type batch struct {
 	grade       engine.Grade
 }
 
-func proveAll(ctx context.Context, paths []string, flags *proveFlags) (engine.Grade, error) {
+func proveAll(ctx context.Context, e *engine.Engine, paths []string, flags *proveFlags) (engine.Grade, error) {
 	ctx, cancel := context.WithCancel(ctx)
-	e := engine.New(flags.Options)
-	defer e.Close()
 	defer cancel()
 
 	b := batch{proveFlags: flags, out: styleFor(os.Stdout), errOut: styleFor(os.Stderr), queries: queryFolder{path: flags.emitSMT}}

@@ -30,27 +30,22 @@ The exit code is:
 			if len(paths) != 2 {
 				return errors.New("name two scripts: the old one and the new one")
 			}
-			if err := f.validate(paths); err != nil {
-				return err
-			}
-			e := engine.New(f.Options)
-			defer e.Close()
-			comparison, err := diff.Files(command.Context(), e, paths[0], paths[1], f.Props)
-			if err != nil {
-				return err
-			}
-			*exitCode = int(comparison.Grade())
-			if f.output == "json" {
-				return report.ComparisonJSON(os.Stdout, comparison)
-			}
-			_, err = fmt.Print(styleFor(os.Stdout).Comparison(comparison))
-			return err
+			return f.run(exitCode, func(e *engine.Engine) (engine.Grade, error) {
+				comparison, err := diff.Files(command.Context(), e, paths[0], paths[1], f.Props)
+				if err != nil {
+					return engine.Refused, err
+				} else if f.output == "json" {
+					return comparison.Grade(), report.ComparisonJSON(os.Stdout, comparison)
+				}
+				_, err = fmt.Print(styleFor(os.Stdout).Comparison(comparison))
+				return comparison.Grade(), err
+			})
 		},
 	}
 	f.Jobs = 1
 	flags := command.Flags()
 	flags.StringVarP(&f.output, "output", "o", "text", "report `FORMAT`: text or json")
-	addCheckFlags(command, &f.Options, &f.Selection)
+	f.addCheckFlags(command)
 	flags.Lookup("props").Usage = "compare only on the inputs that meet the assumptions in `FILE`"
 	flags.Lookup("timeout").Usage = "time allowed for the comparison"
 	return command

@@ -30,23 +30,20 @@ The exit code is:
 			if len(paths) != 1 {
 				return errors.New("name one script or schema")
 			}
-			if err := f.validate(paths); err != nil {
-				return err
-			}
-			e := engine.New(f.Options)
-			defer e.Close()
-			starter, err := infer.Write(command.Context(), e, project.ReadDisk, paths[0])
-			if err != nil {
-				return err
-			}
-			for _, gap := range starter.Gaps {
-				*exitCode = int(engine.Inconclusive)
-				fmt.Fprintln(os.Stderr, gap)
-			}
-			_, err = fmt.Print(starter.Text)
-			return err
+			return f.run(exitCode, func(e *engine.Engine) (grade engine.Grade, err error) {
+				starter, err := infer.Write(command.Context(), e, project.ReadDisk, paths[0])
+				if err != nil {
+					return engine.Refused, err
+				}
+				for _, gap := range starter.Gaps {
+					grade = engine.Inconclusive
+					fmt.Fprintln(os.Stderr, gap)
+				}
+				_, err = fmt.Print(starter.Text)
+				return grade, err
+			})
 		},
 	}
-	addSolverFlags(command, &f.Options)
+	f.addSolverFlags(command)
 	return command
 }

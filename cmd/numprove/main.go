@@ -21,9 +21,10 @@ import (
 // interrupted is the exit code that shells give a program ended by Ctrl-C.
 const interrupted = 130
 
-func main() { os.Exit(withHeapFloor(run)) }
+func main() { os.Exit(run()) }
 
 func run() int {
+	defer runtime.KeepAlive(make([]byte, heapFloor))
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	// A second signal ends us at once.
@@ -78,10 +79,3 @@ var versionTemplate = "numprove {{.Version}} (" + program.Interpreter.Title + ")
 // heapFloor counts as live memory, but is never touched and so takes none. A
 // proof keeps so little alive that the collector would otherwise run many times in each.
 const heapFloor = 8 << 20
-
-// withHeapFloor does work with the floor in place.
-func withHeapFloor(work func() int) int {
-	floor := make([]byte, heapFloor)
-	defer runtime.KeepAlive(floor)
-	return work()
-}

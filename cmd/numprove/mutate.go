@@ -33,24 +33,17 @@ The exit code is the highest of:
 			if len(paths) == 0 {
 				return errors.New("name a script, a schema, a .props file or a folder to mutate")
 			}
-			if err := f.validate(paths); err != nil {
-				return err
-			}
-			grade, err := mutateAll(command.Context(), paths, &f)
-			*exitCode = int(grade)
-			return err
+			return f.run(exitCode, func(e *engine.Engine) (engine.Grade, error) { return mutateAll(command.Context(), e, paths, &f) })
 		},
 	}
 	flags := command.Flags()
 	flags.StringVarP(&f.output, "output", "o", "text", "report `FORMAT`: text or json")
-	addCheckFlags(command, &f.Options, &f.Selection)
+	f.addCheckFlags(command)
 	flags.IntVar(&f.Jobs, "jobs", engine.DefaultJobs(), "try up to `N` mutants at once")
 	return command
 }
 
-func mutateAll(ctx context.Context, paths []string, flags *proveFlags) (engine.Grade, error) {
-	e := engine.New(flags.Options)
-	defer e.Close()
+func mutateAll(ctx context.Context, e *engine.Engine, paths []string, flags *proveFlags) (engine.Grade, error) {
 	if err := e.Start(); err != nil {
 		return engine.Refused, err
 	}

@@ -54,8 +54,8 @@ The exit code is the highest of:
 		Example: `  numprove prove scripts/
   numprove prove transfer.num --prop 'paid: success => received($to) == $amount'`,
 		RunE: func(command *cobra.Command, paths []string) error {
-			if err := f.validate(paths); err != nil {
-				return err
+			if len(paths) == 0 {
+				return errors.New("name a script, a schema, a .props file or a folder to prove")
 			}
 			if !command.Flags().Changed("suggest") {
 				f.suggest = isTerminal(os.Stdout) && slices.Contains(streamFormats, f.output)
@@ -63,49 +63,47 @@ The exit code is the highest of:
 			if os.Getenv("GOGC") == "" {
 				debug.SetGCPercent(batchGCPercent)
 			}
-			grade, err := proveAll(command.Context(), paths, &f)
-			*exitCode = int(grade)
-			return err
+			return f.run(exitCode, func(e *engine.Engine) (engine.Grade, error) { return proveAll(command.Context(), e, paths, &f) })
 		},
 	}
 	flags := command.Flags()
 	flags.StringArrayVar(&f.Inline, "prop", nil, "check this `\"[name:] formula\"`; may be repeated")
 	flags.StringVarP(&f.output, "output", "o", "text", "report `FORMAT`: text, json, sarif or junit")
-	addCheckFlags(command, &f.Options, &f.Selection)
+	f.addCheckFlags(command)
 	flags.IntVar(&f.Jobs, "jobs", engine.DefaultJobs(), "prove up to `N` properties at once")
 	flags.BoolVar(&f.suggest, "suggest", false, "print checked fixes (default on a terminal)")
 	flags.StringVar(&f.emitSMT, "emit-smt", "", "write each property's query to `DIR`/NAME.smt2")
 	return command
 }
 
-var errTimeout = errors.New("--timeout must be positive, such as 10s")
-
-func addCheckFlags(command *cobra.Command, options *engine.Options, selection *project.Selection) {
-	flags := command.Flags()
-	flags.StringVar(&selection.Props, "props", "", "check the properties in `FILE`, not those beside the script")
-	addSolverFlags(command, options)
+func (f *proveFlags) addCheckFlags(command *cobra.Command) {
+	command.Flags().StringVar(&f.Props, "props", "", "check the properties in `FILE`, not those beside the script")
+	f.addSolverFlags(command)
 }
 
-func addSolverFlags(command *cobra.Command, options *engine.Options) {
+func (f *proveFlags) addSolverFlags(command *cobra.Command) {
 	flags := command.Flags()
-	flags.StringVar(&options.Solver, "solver", "", "z3, cvc5 or the `PATH` of an SMT-LIB2 solver (default: z3, else the embedded one)")
-	flags.DurationVar(&options.Timeout, "timeout", engine.DefaultTimeout, "time allowed for each property")
+	flags.StringVar(&f.Solver, "solver", "", "z3, cvc5 or the `PATH` of an SMT-LIB2 solver (default: z3, else the embedded one)")
+	flags.DurationVar(&f.Timeout, "timeout", engine.DefaultTimeout, "time allowed for each property")
 }
 
-func (f *proveFlags) validate(paths []string) error {
+// run does a command's work on an engine, if the flags are right.
+func (f *proveFlags) run(exitCode *int, work func(*engine.Engine) (engine.Grade, error)) error {
 	formats := streamFormats
 	if f.documents {
 		formats = proveFormats
 	}
 	switch {
-	case len(paths) == 0:
-		return errors.New("name a script, a schema, a .props file or a folder to prove")
 	case !slices.Contains(formats, f.output):
 		return fmt.Errorf("unknown output format %q: use one of %s", f.output, strings.Join(formats, ", "))
 	case f.Timeout <= 0:
-		return errTimeout
+		return errors.New("--timeout must be positive, such as 10s")
 	case f.Jobs < 1 || f.Jobs > maxJobs:
 		return fmt.Errorf("--jobs must be from 1 to %d", maxJobs)
 	}
-	return nil
+	e := engine.New(f.Options)
+	defer e.Close()
+	grade, err := work(e)
+	*exitCode = int(grade)
+	return err
 }

@@ -16,14 +16,13 @@ import (
 )
 
 type speculateFlags struct {
-	engine.Options
-	project.Selection
+	proveFlags
 	property, hypothesis string
 	loopThreshold        int
 }
 
 func speculateCommand() *cobra.Command {
-	var f speculateFlags
+	f := speculateFlags{proveFlags: proveFlags{Options: engine.Options{Jobs: 1}, output: "json"}}
 	command := &cobra.Command{
 		Use:   "speculate FILE --property NAME [--hypothesis JSON]",
 		Short: "Test whether an instance, a trigger or a block closes a proof",
@@ -41,8 +40,6 @@ reply lists the quantifiers that one can be about.`,
 				return errors.New("name one script or .props file")
 			case f.property == "":
 				return errors.New("name a property with --property")
-			case f.Timeout <= 0:
-				return errTimeout
 			}
 			request, err := fix.ParseHypothesis([]byte(f.hypothesis))
 			if err != nil {
@@ -51,18 +48,20 @@ reply lists the quantifiers that one can be about.`,
 			if command.Flags().Changed("loop-threshold") {
 				request.LoopThreshold = &f.loopThreshold
 			}
-			return f.probe(command.Context(), paths[0], request)
+			return f.run(new(int), func(e *engine.Engine) (engine.Grade, error) {
+				return engine.Passed, f.probe(command.Context(), e, paths[0], request)
+			})
 		},
 	}
 	flags := command.Flags()
 	flags.StringVar(&f.property, "property", "", "the `NAME` of the property")
 	flags.StringVar(&f.hypothesis, "hypothesis", "", "an instantiation, a triggerPattern or a blockCycle, in `JSON`")
 	flags.IntVar(&f.loopThreshold, "loop-threshold", prover.DefaultLoopThreshold, "`N` ever deeper instances make a loop")
-	addCheckFlags(command, &f.Options, &f.Selection)
+	f.addCheckFlags(command)
 	return command
 }
 
-func (f *speculateFlags) probe(ctx context.Context, path string, request speculate.Request) error {
+func (f *speculateFlags) probe(ctx context.Context, e *engine.Engine, path string, request speculate.Request) error {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		return fmt.Errorf("%s is a folder: name one script or .props file", path)
 	}
@@ -74,8 +73,6 @@ func (f *speculateFlags) probe(ctx context.Context, path string, request specula
 	for _, target := range targets {
 		subjects = append(subjects, target.Read())
 	}
-	e := engine.New(f.Options)
-	defer e.Close()
 	reply, err := fix.Speculate(ctx, e, subjects, f.property, request)
 	if err != nil {
 		return err

@@ -120,7 +120,7 @@ func (p prober) explain(ctx context.Context, c change, threshold int) {
 	if len(c.attributes) > 0 && c.attributes[0].block != nil {
 		reply.Refused = &Refused{Count: len(after.Trace.Refused) - len(p.before.Trace.Refused), Examples: []string{}}
 		for _, refused := range after.Trace.Refused {
-			if refused.Quantifier == after.current(c.attributes[0].on) && len(reply.Refused.Examples) < maxExamples {
+			if refused.Quantifier == after.quantifiers[c.attributes[0].on].Expr && len(reply.Refused.Examples) < maxExamples {
 				reply.Refused.Examples = append(reply.Refused.Examples, joined(props.Texts(refused.Matched())))
 			}
 		}
@@ -142,7 +142,7 @@ func (p prober) explain(ctx context.Context, c change, threshold int) {
 	if len(c.attributes) > 0 && c.attributes[0].trigger != nil {
 		for _, instance := range slices.Concat(used, after.Trace.Made) {
 			claim := after.claim(instance)
-			if instance.Quantifier == after.current(c.attributes[0].on) && p.canName(claim) && !p.before.made(claim) {
+			if instance.Quantifier == after.quantifiers[c.attributes[0].on].Expr && p.canName(claim) && !p.before.made(claim) {
 				reply.FallbackSnippet = "assert " + p.spell(claim)
 				break
 			}

@@ -125,9 +125,6 @@ func (s *subject) translate(formulas ...*props.Expr) []*term.Term {
 	return s.session.Execution().NewQuery(nil, ground.Matching{}).Formulas(s.outer, formulas)
 }
 
-// current gives the quantifier at an index, as the hints have left it.
-func (a *attempt) current(index int) *props.Expr { return a.quantifiers[index].Expr }
-
 func (a *attempt) loops(threshold int) []prover.Loop {
 	return prover.Loops(a.session, a.Trace, threshold)
 }
