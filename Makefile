@@ -8,11 +8,11 @@ GO_BUILD := CGO_ENABLED=0 go build -trimpath -buildvcs=false -ldflags='-s -w -X 
 # The race detector needs a C compiler.
 RACE = $(if $(filter 1,$(shell go env CGO_ENABLED)),$(if $(shell command -v $$(go env CC)),-race))
 
-# The packages whose tests run goroutines side by side. The command's own run in both ways.
+# The packages whose tests run goroutines side by side. Of the command's tests, a few do.
 CONCURRENT := analysis/engine analysis/workspace lsp prover/kernel/solver
 CONCURRENT_COMMANDS := 'TestVerdictsDependOnTheMeaningAlone/issuer|TestTranscripts/(files|mutate)|TestBar'
 
-.PHONY: build demo bench test soak lint test-editor test-nvim
+.PHONY: build demo bench test test-plain test-race soak lint test-editor test-nvim
 .DELETE_ON_ERROR:
 
 build: $(SOLVER)
@@ -28,10 +28,18 @@ bench: build
 
 test: $(SOLVER)
 	.ci/install numscript
-	go test $(GO_TEST) $$(go list ./... | grep -v $(CONCURRENT:%=-e /%$$))
-	go test $(GO_TEST) $(RACE) $(CONCURRENT:%=./%)
-	go test $(GO_TEST) $(RACE) -run $(CONCURRENT_COMMANDS) ./cmd/numprove
+	$(MAKE) --jobs --keep-going --output-sync test-plain test-race
 	node --test vscode-ext/test/*.test.mjs
+
+# Tests keep little alive, so they collect less often. Lint runs vet.
+GO_TEST := GOGC=400 GORACE=atexit_sleep_ms=0 go test -vet=off
+
+test-plain:
+	$(GO_TEST) $$(go list ./... | grep -v $(CONCURRENT:%=-e /%$$))
+
+test-race:
+	$(GO_TEST) $(RACE) $(CONCURRENT:%=./%)
+	$(GO_TEST) $(RACE) -run $(CONCURRENT_COMMANDS) ./cmd/numprove
 
 # The generated tests, on more inputs and new ones. `make soak SEED=n` repeats a run.
 SEED := $(shell date +%s)
@@ -54,7 +62,7 @@ test-nvim: build
 
 test-editor: test-nvim vsix
 	.ci/install chromium code-server
-	NUMPROVE_CODE_SERVER=$(TOOLS)/code-server node --test --test-concurrency=2 vscode-ext/test/editor/*.test.mjs
+	NUMPROVE_CODE_SERVER=$(TOOLS)/code-server node --test --test-concurrency=1 vscode-ext/test/editor/*.test.mjs
 
 $(NPM): package-lock.json
 	npm ci --no-global --include=dev --ignore-scripts --no-audit --no-fund
