@@ -45,7 +45,7 @@ test-race:
 SEED := $(shell date +%s)
 soak: $(SOLVER)
 	@echo "seed $(SEED)"
-	NUMPROVE_SEED=$(SEED) NUMPROVE_EFFORT=$(or $(EFFORT),10) go test -timeout 0 ./...
+	NUMPROVE_SEED=$(SEED) NUMPROVE_EFFORT=$(or $(EFFORT),10) go test -count=1 -timeout 1h ./...
 
 lint: $(NPM)
 	.ci/install golangci-lint

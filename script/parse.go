@@ -46,6 +46,7 @@ func (p *parser) script(s *Script) {
 	}
 	for !p.at(tokEOF) && !p.IsFull(source.Error) {
 		p.failed = false
+		first := p.next
 		switch {
 		case p.at(tokVars), p.at(tokIdentifier) && p.peek(1) == tokOpenBrace:
 			p.vars(s)
@@ -53,14 +54,13 @@ func (p *parser) script(s *Script) {
 			p.fail(p.here(), "`#![feature(...)]` must come first in the script, and only once")
 			p.features()
 		default:
-			first := p.next
 			if statement := p.statement(); statement != nil {
 				s.Statements = append(s.Statements, statement)
 				p.noteDamage(statement)
 			}
-			if p.next == first {
-				p.advance()
-			}
+		}
+		if p.next == first {
+			p.advance()
 		}
 		p.skipToStatement()
 	}

@@ -210,3 +210,9 @@ func BenchmarkOfficialParserAtTheLimits(b *testing.B) {
 		})
 	}
 }
+
+func TestAnErrorThatReadsNothingIsSaidOnce(t *testing.T) {
+	if _, diagnostics := parse("set_tx_meta { }"); len(diagnostics) != 1 {
+		t.Errorf("got %s", render(diagnostics))
+	}
+}
