@@ -45,19 +45,23 @@ func wants(only []protocol.CodeActionKind, kind protocol.CodeActionKind) bool {
 }
 
 func (s *server) saveTest(snapshot *workspace.Snapshot, test workspace.SavedTest) *protocol.CodeAction {
-	action := &protocol.CodeAction{Title: test.Title, Kind: new(saveTestKind)}
-	switch {
-	case test.Refusal != nil:
-		action.Title += " (" + test.Refusal.Error() + ")"
-		action.Disabled = protocol.CodeActionDisabled{Reason: test.Refusal.Error()}
-	case test.Creates && !s.versioned:
-		action.Disabled = protocol.CodeActionDisabled{Reason: "this editor cannot create " + test.Edits[0].Span.File.Path + ": make it, empty, first"}
-	default:
-		action.Edit = s.workspaceEdit(snapshot.Version, test.Edits)
-		if test.Creates {
-			create := &protocol.CreateFile{Kind: "create", URI: uriOf(test.Edits[0].Span.File.Path)}
-			action.Edit.DocumentChanges = slices.Insert(action.Edit.DocumentChanges, 0, protocol.DocumentChange(create))
-		}
+	if test.Refusal == nil {
+		return s.action(snapshot, saveTestKind, test.Fix)
+	}
+	reason := test.Refusal.Error()
+	return &protocol.CodeAction{Title: test.Title + " (" + reason + ")", Kind: new(saveTestKind), Disabled: protocol.CodeActionDisabled{Reason: reason}}
+}
+
+func (s *server) action(snapshot *workspace.Snapshot, kind protocol.CodeActionKind, fix source.Fix) *protocol.CodeAction {
+	action := &protocol.CodeAction{Title: fix.Title, Kind: &kind}
+	if fix.Creates && !s.versioned {
+		action.Disabled = protocol.CodeActionDisabled{Reason: "this editor cannot create " + fix.Edits[0].Span.File.Path + ": make it, empty, first"}
+		return action
+	}
+	action.Edit = s.workspaceEdit(snapshot.Version, fix.Edits)
+	if fix.Creates {
+		create := &protocol.CreateFile{Kind: "create", URI: uriOf(fix.Edits[0].Span.File.Path)}
+		action.Edit.DocumentChanges = slices.Insert(action.Edit.DocumentChanges, 0, protocol.DocumentChange(create))
 	}
 	return action
 }
@@ -69,13 +73,9 @@ func (s *server) quickFixes(ctx context.Context, snapshot *workspace.Snapshot, s
 	}
 	var converted []protocol.CommandOrCodeAction
 	for i, action := range actions {
-		converted = append(converted, &protocol.CodeAction{
-			Title:       action.Title,
-			Kind:        new(protocol.CodeActionKindQuickFix),
-			Diagnostics: []protocol.Diagnostic{s.diagnostic(action.Diagnostic)},
-			IsPreferred: new(i == 0),
-			Edit:        s.workspaceEdit(snapshot.Version, action.Edits),
-		})
+		fix := s.action(snapshot, protocol.CodeActionKindQuickFix, action.Fix)
+		fix.Diagnostics, fix.IsPreferred = []protocol.Diagnostic{s.diagnostic(action.Diagnostic)}, new(i == 0)
+		converted = append(converted, fix)
 	}
 	return converted, nil
 }
@@ -149,8 +149,5 @@ func (s *server) starterEdit(ctx context.Context, snapshot *workspace.Snapshot) 
 		return nil, err
 	}
 	whole := source.Edit{Span: source.Span{File: source.NewFile(starter.Path, "")}, NewText: starter.Text}
-	edit := s.workspaceEdit(func(string) *int32 { return nil }, []source.Edit{whole})
-	create := &protocol.CreateFile{Kind: "create", URI: uriOf(starter.Path)}
-	edit.DocumentChanges = slices.Insert(edit.DocumentChanges, 0, protocol.DocumentChange(create))
-	return edit, nil
+	return s.action(snapshot, createPropertiesKind, source.Fix{Edits: []source.Edit{whole}, Creates: true}).Edit, nil
 }

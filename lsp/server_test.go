@@ -157,7 +157,7 @@ func TestVerdictsOfEditedTextAreWithdrawn(t *testing.T) {
 }
 
 func TestMSBuildFilesAreLeftAlone(t *testing.T) {
-	c := connect(t, map[string]string{"Directory.Build.props": "\ufeff<Project/>", script: "send [USD 1] (source = @a destination = @b)", "pay.props": "<Project/>"})
+	c := connect(t, map[string]string{"Directory.Build.props": "\ufeff<Project/>", script: "send [USD 1] (\nsource = @a\ndestination = @b\n)", "pay.props": "<Project/>"})
 	c.Initialize("{}")
 	c.Settle(script, func() {
 		c.Open("Directory.Build.props")

@@ -172,7 +172,7 @@ func TestStormOfEditsRenamesAndDeletesEndsLikeAFreshServer(t *testing.T) {
 		// News goes out in order, so that of a file opened last comes after the first of the others.
 		marker := fmt.Sprint("marker", round, ".num")
 		for _, c := range []*lsptest.Client{fresh, s.Client} {
-			c.Settle(marker, func() { c.OpenWith(marker, "send [USD 1] (source = @world destination = @a)") })
+			c.Settle(marker, func() { c.OpenWith(marker, "send [USD 1] (\nsource = @world\ndestination = @a\n)") })
 		}
 		fresh.Await("a fresh server to finish", allDone)
 		failure.diff = func() string { return cmp.Diff(described(fresh), described(s.Client)) }

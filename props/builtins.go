@@ -59,12 +59,13 @@ const (
 	DivideByZero    = "divide_by_zero"
 	InvalidAccount  = "invalid_account"
 	MissingMeta     = "missing_meta"
+	NoPostings      = "no_postings"
 	OtherFailure    = "other"
 )
 
 // FailureKinds are the arguments of fails.
 var FailureKinds = []string{
-	MissingFunds, NegativeAmount, NegativeBalance, AssetMismatch, BadAllotment, DivideByZero, InvalidAccount, MissingMeta, OtherFailure,
+	MissingFunds, NegativeAmount, NegativeBalance, AssetMismatch, BadAllotment, DivideByZero, InvalidAccount, MissingMeta, NoPostings, OtherFailure,
 }
 
 var builtinNamed = func() map[string]*BuiltinInfo {

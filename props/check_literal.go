@@ -13,8 +13,10 @@ const (
 	SegmentRegex = `[a-zA-Z0-9_-]+`
 	AccountRegex = SegmentRegex + `(:` + SegmentRegex + `)*`
 	AssetRegex   = `[A-Z][A-Z0-9]{0,16}(/[0-9]{1,6})?`
-	ColorRegex   = `[A-Z]{0,16}`
-	ScopeRegex   = `[a-z0-9_]*`
+	// StoredAssetRegex also has the names under which ledger 2 keeps colours, such as USD_RED/2.
+	StoredAssetRegex = `[A-Z][A-Z0-9]{0,16}(_[A-Z]{1,16})?(/[0-9]{1,6})?`
+	ColorRegex       = `[A-Z]{0,16}`
+	ScopeRegex       = `[a-z0-9_]*`
 )
 
 var validAccount, validAsset, validColor, validScope = anchored(AccountRegex), anchored(AssetRegex), anchored(ColorRegex), anchored(ScopeRegex)

@@ -77,10 +77,18 @@ func TestWhatTheScriptCanReach(t *testing.T) {
 		`USD/2 \ "BLUE"`:          {true, true},
 		"sum(a in @nobody:*: $n)": {false, true},
 	} {
-		for i, env := range []*Env{payout(), exchange()} {
+		for i, env := range []*Env{closed(), exchange()} {
 			_, diagnostics := load("let x = "+text, env)
 			equal(t, text+" "+render(diagnostics), len(diagnostics) == 0, want[i])
 		}
+	}
+}
+
+func TestWhatAVariableCanHoldIsKnown(t *testing.T) {
+	stored := closed()
+	stored.FromMeta = stored.Computed
+	for _, env := range []*Env{payout(), stored} {
+		mustLoad(t, "assume asset($amount) == CHF and $owner == @stranger", env)
 	}
 }
 

@@ -22,6 +22,8 @@ type Env struct {
 	Interpolated []string
 	// Computed names the variables that have an origin. The caller gives the others.
 	Computed []string
+	// FromMeta names those of them that are read from metadata.
+	FromMeta []string
 	// HasChart says that the script's schema has a chart of accounts.
 	HasChart bool
 }

@@ -24,7 +24,7 @@ func (r roles) has(t token, wanted role) bool { return r[t.start]&wanted != 0 }
 func rolesIn(file *File) roles {
 	r := roles{}
 	r.block(&file.Block)
-	if file.Runtime != "" {
+	if file.Runtimes != nil {
 		r[file.RuntimeSpan.Start] |= itemRole
 	}
 	for _, imported := range file.Scripts {

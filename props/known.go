@@ -12,12 +12,14 @@ type vocabulary struct {
 	accounts, assets, scaled []*Expr
 	accountNames, assetNames []string
 	several                  bool
+	// holds says which types have a variable that can hold any name.
+	holds map[Type]bool
 	// partial says that a script could not be read, so any literal may be right.
 	partial bool
 }
 
 func vocabularyOf(specs ...*Spec) *vocabulary {
-	v := &vocabulary{several: len(specs) > 1}
+	v := &vocabulary{several: len(specs) > 1, holds: map[Type]bool{}}
 	for _, spec := range specs {
 		if spec == nil {
 			v.partial = true
@@ -25,6 +27,9 @@ func vocabularyOf(specs ...*Spec) *vocabulary {
 		}
 		v.accounts, v.assets = append(v.accounts, spec.Accounts...), append(v.assets, spec.Assets...)
 		v.scaled = append(v.scaled, spec.Scaled...)
+		for name, kind := range spec.Vars {
+			v.holds[kind] = v.holds[kind] || !slices.Contains(spec.Computed, name) || slices.Contains(spec.FromMeta, name)
+		}
 	}
 	v.accounts, v.assets = Unique(v.accounts), Unique(v.assets)
 	v.accountNames, v.assetNames = Texts(v.accounts), Texts(v.assets)
@@ -41,6 +46,7 @@ func (c *checker) knownAccount(e *Expr) {
 	known := [][]string{segments(World)}
 	reachable := slices.ContainsFunc(written, isVariable)
 	interpolated := reachable
+	reachable = reachable || c.spec.known.holds[Account]
 	for _, account := range c.spec.known.accounts {
 		account = unscoped(account)
 		if account.Kind == AccountName {
@@ -126,7 +132,7 @@ func (c *checker) knownAsset(e *Expr) {
 		return
 	}
 	var literals []string
-	reachable := false
+	reachable := c.spec.known.holds[Asset] || c.spec.known.holds[Monetary]
 	for _, asset := range c.spec.known.assets {
 		if name := literalAsset(asset); name == "" {
 			reachable = true

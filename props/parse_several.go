@@ -50,10 +50,17 @@ func (p *parser) topLevel(file *File) {
 }
 
 func (p *parser) runtime(file *File, keyword token) {
-	t := p.peek()
-	if !p.accept("machine") && !p.accept("interpreter") {
-		p.expected("`machine` or `interpreter`")
-	} else if file.Runtime != "" {
+	var chosen []Runtime
+	for more := true; more; more = p.accept(",") {
+		name := Runtime(p.peek().text)
+		if !slices.Contains(Runtimes, name) {
+			p.expected("`machine`, `interpreter`, `ledger3` or `numscript`")
+			break
+		}
+		chosen = append(chosen, name)
+		p.next()
+	}
+	if file.Runtimes != nil {
 		p.fail(duplicate("runtime", p.since(keyword.start), file.RuntimeSpan))
 	}
 	var decl Decl
@@ -62,7 +69,7 @@ func (p *parser) runtime(file *File, keyword token) {
 		file.addUnreadable(decl.Span)
 		return
 	}
-	file.Runtime, file.RuntimeSpan = t.text, decl.Span
+	file.Runtimes, file.RuntimeSpan = chosen, decl.Span
 }
 
 // scriptName takes quotes around a name that is not a word.

@@ -172,7 +172,7 @@ func TestLedgerFaults(t *testing.T) {
 }
 
 func TestLiteralsOfAllScripts(t *testing.T) {
-	scripts := []Subject{{Name: "A", Env: payout()}, escrow()[2]}
+	scripts := []Subject{{Name: "A", Env: closed()}, escrow()[2]}
 	_, diagnostics := loadFile("prop p: delta(@issuer, TOK) == delta(@isuer)", scripts)
 	equal(t, "one error", len(diagnostics), 1)
 	equal(t, "code", diagnostics[0].Code, CodeUnknownAccount)

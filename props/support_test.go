@@ -30,6 +30,13 @@ func payout() *Env {
 	}
 }
 
+// closed has no variable that can hold an account or an asset which the script does not name.
+func closed() *Env {
+	env := payout()
+	env.Computed = []string{"owner", "amount"}
+	return env
+}
+
 // exchange can reach any account, and has no default asset.
 func exchange() *Env {
 	env := payout()

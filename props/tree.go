@@ -7,8 +7,8 @@ type File struct {
 	Source *source.File
 	Block
 	Scripts []*Import
-	// Runtime is "machine", "interpreter", or "" if the file does not say.
-	Runtime     string
+	// Runtimes is nil if the file chooses none.
+	Runtimes    []Runtime
 	RuntimeSpan source.Span
 	Fors        []*For
 	Scenarios   []*Scenario

@@ -46,9 +46,6 @@ func Compare(ctx context.Context, solver *kernel.Solver, programs [2]*program.Pr
 			result.Reason = "they are equal under the assumptions, but no input that meets those was found, as " + result.Reason
 		}
 	}
-	if result.Status() == Valid {
-		result = checkOlderRuntime(ctx, s, alike, result)
-	}
 	result.Duration = time.Since(start)
 	return result, nil
 }

@@ -2,7 +2,6 @@ package prover
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strconv"
 	"time"
@@ -12,7 +11,6 @@ import (
 	"github.com/numprove/numprove/prover/kernel"
 	"github.com/numprove/numprove/prover/kernel/smt"
 	"github.com/numprove/numprove/prover/search"
-	"github.com/numprove/numprove/prover/search/predict"
 )
 
 // Prove gives the verdict on a property of the session's spec.
@@ -24,9 +22,6 @@ func Prove(ctx context.Context, s *search.Session, property *props.Property) Res
 	result := settle(ctx, s, property, lemmas)
 	if result.Status() == Valid {
 		result = checkPremise(ctx, s, property, lemmas, result)
-	}
-	if result.Proof.Holds() {
-		result = checkOlderRuntime(ctx, s, property, result)
 	}
 	result.Asserts, result.Relies, result.Duration = asserts, relies(s, property), time.Since(start)
 	result.Transient = result.Transient || slices.ContainsFunc(asserts, func(r Result) bool { return r.Transient })
@@ -72,6 +67,9 @@ func settle(ctx context.Context, s *search.Session, property *props.Property, le
 	answer := s.Search(ctx, goal)
 	result := Result{Find: property.Find, Proof: answer.Proof, Doubt: answer.Doubt}
 	if answer.Trial != nil {
+		result = result.shown(s.Across(ctx, goal, answer.Trial))
+	}
+	if answer.Trial != nil && (!property.Find || result.Split.IsEven()) {
 		result.Example = explain.Plainest(ctx, s, goal, property.Formula, answer.Trial)
 	} else if answer.Candidate != nil {
 		result.Candidate = explain.Describe(s, answer.Candidate, property.Formula)
@@ -141,50 +139,4 @@ func instancesIn(s *search.Session, property *props.Property) (instances []kerne
 		}
 	}
 	return instances
-}
-
-// departing says that an input meets a property's premise and reaches something
-// that the older runtime treats differently. It is nil if that runs no step.
-func departing(s *search.Session, property *props.Property) *props.Expr {
-	if len(s.Execution().Runs.Departures()) == 0 {
-		return nil
-	}
-	departs := search.Modelled(s.Execution().Runs.Departs())
-	if premise := PremiseOf(property.Formula); premise != nil && !property.Find {
-		return props.And.Of(premise, departs)
-	}
-	return departs
-}
-
-// Failing describes the inputs that keep a prop from being valid.
-func Failing(s *search.Session, property *props.Property) kernel.Goal {
-	if departing := departing(s, property); departing != nil {
-		return kernel.Where(props.Or.Of(props.Not.Of(property.Formula), departing))
-	}
-	return kernel.GoalOf(property)
-}
-
-// checkOlderRuntime takes back a proof on the reference that may not carry over.
-func checkOlderRuntime(ctx context.Context, s *search.Session, property *props.Property, result Result) Result {
-	departing := departing(s, property)
-	if departing == nil {
-		return result
-	}
-	answer := s.Reach(ctx, kernel.Where(departing))
-	switch {
-	case answer.None():
-		return result
-	case answer.IsFault():
-		return Result{Doubt: answer.Doubt}
-	}
-	const holds = "it holds on the reference, but the ledger's older runtime may run this, and "
-	result = Undecided(holds + "whether that differs is not known, as " + answer.Reason)
-	result.OlderRuntime, result.Transient = true, answer.Transient
-	for _, departure := range s.Execution().Runs.Departures() {
-		if answer.Trial != nil && departure.When.Evaluate(predict.Reading(answer.Trial.Input)).IsTrue() {
-			result.Reason = fmt.Sprintf("%sit differs on %s (line %d)", holds, departure.Construct, departure.Span.Line())
-			break
-		}
-	}
-	return result
 }

@@ -51,9 +51,8 @@ type Result struct {
 	// Relies are the assumptions about the ledger between transactions that a
 	// scenario's or invariant's verdict rests on, as text. They could hide a fault.
 	Relies []string
-	// OlderRuntime marks an Unknown that holds on the reference, but that the
-	// ledger's older runtime may treat differently.
-	OlderRuntime bool
+	// Split says on which runtimes there is a counterexample or a witness, if there is one on any.
+	Split search.Split
 	// Asserts follows the property's asserts. One that is not Valid was not used.
 	Asserts  []Result
 	Duration time.Duration
@@ -74,6 +73,17 @@ func (r Result) Status() Status {
 		return Valid
 	}
 	return Pending
+}
+
+// shown takes in where an input was found. One counterexample is enough, but a find needs a witness on each runtime.
+func (r Result) shown(split search.Split) Result {
+	r.Split, r.Transient = split, split.Last.Transient
+	if r.Find {
+		r.Proof, r.Doubt = split.Last.Proof, split.Last.Doubt
+	} else if split.Last.Cause == search.ToolBug {
+		r.Doubt = split.Last.Doubt
+	}
+	return r
 }
 
 // Undecided is an Unknown that trying again would not change.

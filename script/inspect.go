@@ -40,6 +40,8 @@ func Inspect(node Node, visit func(Node) bool) {
 		each(n.Sent.Value, n.Source, n.Destination)
 	case *Save:
 		each(n.Sent.Value, n.Account)
+	case *Print:
+		each(n.Value)
 	case *FromAccount:
 		each(n.Account, n.Color, n.Overdraft, n.Swap)
 	case *FromList:

@@ -41,8 +41,9 @@ func parse(file *source.File, allowFinalComment bool) (*Script, []source.Diagnos
 }
 
 func (p *parser) script(s *Script) {
-	if p.at(tokHashBang) {
+	if start := p.here(); p.at(tokHashBang) {
 		s.Features = p.features()
+		s.Header = p.since(start)
 	}
 	for !p.at(tokEOF) && !p.IsFull(source.Error) {
 		p.failed = false
@@ -149,11 +150,20 @@ func (p *parser) statement() Statement {
 	switch {
 	case p.accept(tokSend):
 		send := &Send{Sent: p.sent()}
-		p.expect(tokOpenParen, tokSource, tokEquals)
+		p.expect(tokOpenParen)
+		// The machine takes the two in either order.
+		if p.accept(tokDestination) {
+			p.expect(tokEquals)
+			send.Destination = p.destination()
+			p.resumeAt(tokSource)
+		}
+		p.expect(tokSource, tokEquals)
 		send.Source = p.source()
-		p.resumeAt(tokDestination)
-		p.expect(tokDestination, tokEquals)
-		send.Destination = p.destination()
+		if send.Destination == nil {
+			p.resumeAt(tokDestination)
+			p.expect(tokDestination, tokEquals)
+			send.Destination = p.destination()
+		}
 		p.expect(tokCloseParen)
 		send.Span = p.since(start)
 		return send
@@ -166,6 +176,12 @@ func (p *parser) statement() Statement {
 	case p.atCall():
 		p.operators = 0
 		return p.call()
+	case start.Text() == "fail":
+		return &Fail{p.advance()}
+	case start.Text() == "print":
+		p.advance()
+		value := p.expr("a value", 0)
+		return &Print{Span: p.since(start), Value: value}
 	}
 	p.expected("`send`, `save` or a function call", tokSend, tokSave, tokVars)
 	return nil

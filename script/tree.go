@@ -11,6 +11,7 @@ import (
 // be read, with Bad nodes in the gaps: a required child is never nil.
 type Script struct {
 	File       *source.File
+	Header     source.Span
 	Features   []*String
 	VarsBlock  source.Span
 	Vars       []*VarDecl
@@ -121,7 +122,7 @@ type (
 	Bad struct{ source.Span }
 )
 
-// Statement is a *Send, a *Save or a *Call.
+// Statement is a *Send, a *Save, a *Call, a *Print or a *Fail.
 type Statement interface {
 	Node
 	statement()
@@ -149,6 +150,13 @@ type (
 		Sent    Sent
 		Account Expr
 	}
+	// Print and Fail are the machine's alone.
+	Print struct {
+		source.Span
+		Value Expr
+	}
+	// Fail ends the run.
+	Fail struct{ source.Span }
 )
 
 // Source is where a send takes funds from.
@@ -225,6 +233,24 @@ type (
 	}
 )
 
+// Portions has nil for `remaining`.
+func (f *FromShares) Portions() []Expr {
+	portions := make([]Expr, len(f.Shares))
+	for i, share := range f.Shares {
+		portions[i] = share.Portion
+	}
+	return portions
+}
+
+// Limits gives the cap or portion of each clause.
+func Limits(clauses []Clause) []Expr {
+	limits := make([]Expr, len(clauses))
+	for i, clause := range clauses {
+		limits[i] = clause.Limit
+	}
+	return limits
+}
+
 func (*Variable) expr() {}
 func (*Asset) expr()    {}
 func (*String) expr()   {}
@@ -237,9 +263,11 @@ func (*Binary) expr()   {}
 func (*Call) expr()     {}
 func (*Bad) expr()      {}
 
-func (*Send) statement() {}
-func (*Save) statement() {}
-func (*Call) statement() {}
+func (*Send) statement()  {}
+func (*Save) statement()  {}
+func (*Call) statement()  {}
+func (*Print) statement() {}
+func (*Fail) statement()  {}
 
 func (*FromAccount) source() {}
 func (*FromList) source()    {}

@@ -16,6 +16,8 @@ type Edit struct {
 type Fix struct {
 	Title string
 	Edits []Edit
+	// Creates says that the file of the first edit does not exist yet.
+	Creates bool
 }
 
 // Apply gives the file after those of the edits that are in it.

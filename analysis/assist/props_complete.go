@@ -3,6 +3,8 @@ package assist
 import (
 	"maps"
 	"slices"
+
+	"github.com/numprove/numprove/props"
 )
 
 func (p *propsText) complete(c cursor) []*symbol {
@@ -14,8 +16,8 @@ func (p *propsText) complete(c cursor) []*symbol {
 		return slices.Concat(p.variablesAfter(i), stepAtoms)
 	case p.leads(previous) && previous.is("for", "run"):
 		return p.scriptNames()
-	case previous.is("runtime"):
-		return keywords("machine", "interpreter")
+	case previous.is("runtime"), lead.is("runtime") && previous.is(","):
+		return keywords(props.RuntimeNames(props.Runtimes)...)
 	case p.leads(previous) && !previous.is("assume"), previous.is("forall", "exists", "as"), previous.is("(") && earlier.is("sum"):
 		// A new name comes next.
 		return nil
@@ -36,7 +38,7 @@ func (p *propsText) complete(c cursor) []*symbol {
 		return scriptTypes
 	case lead.is("run") && open < 0 && previous.is("with", ","):
 		return p.arguments(i)
-	case c.sigil == 0 && (i < 0 || previous.is("{") || previous.endsValue() || earlier.is("runtime")) && !p.endsHint(i):
+	case c.sigil == 0 && (i < 0 || previous.is("{") || previous.endsValue() || lead.is("runtime")) && !p.endsHint(i):
 		return p.keywordsAfter(c, open)
 	}
 	return p.operands(i)

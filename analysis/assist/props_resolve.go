@@ -125,7 +125,7 @@ func (p *propsText) resolve(i int) {
 	case previous.is("in") && p.token(i-2).declares:
 		t.refs = named(domains, t.text)
 	case t.is("run", "vars") && p.scopeAt(i).scenario != nil, t.is("as", "with") && lead.is("run"),
-		previous.is("runtime"), previous.is("[") && p.token(i-2).is("#!"):
+		lead.is("runtime"), previous.is("[") && p.token(i-2).is("#!"):
 		t.Class = source.Keyword
 	case lead.is("fn"):
 		t.refs = named(fnTypes, t.text)

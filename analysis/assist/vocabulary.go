@@ -28,6 +28,7 @@ var failureDocs = map[string]string{
 	"bad_allotment":    "The shares of an allotment do not make a whole.",
 	"divide_by_zero":   "The script divides by zero.",
 	"invalid_account":  "An account's name is not valid.",
+	"no_postings":      "The run makes no posting, which a ledger refuses.",
 	"missing_meta":     "The script reads metadata that is not there.",
 	"other":            "Any failure that has no kind of its own.",
 }

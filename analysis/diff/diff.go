@@ -11,6 +11,7 @@ import (
 	"github.com/numprove/numprove/analysis/project"
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover"
+	"github.com/numprove/numprove/prover/checks"
 	"github.com/numprove/numprove/prover/explain"
 	"github.com/numprove/numprove/prover/kernel"
 	"github.com/numprove/numprove/prover/replay"
@@ -21,7 +22,7 @@ import (
 type Comparison struct {
 	// Old and New are the paths.
 	Old, New string
-	Runtime  string
+	Runtimes []props.Runtime
 	Assumed  []Assumed
 	prover.Result
 
@@ -56,6 +57,9 @@ func (c *Comparison) Summary() string {
 		}
 		return "The scripts are equal: they give the same outcome, totals and metadata on " + inputs + "."
 	case prover.Counterexample:
+		if !c.Split.IsEven() {
+			return "On " + checks.Listed(c.Split.Met) + ", the scripts differ " + c.how
+		}
 		return "The scripts differ " + c.how
 	}
 	return "Whether the scripts are equal is not known: " + strings.TrimSuffix(c.Reason, ".") + "."
@@ -72,14 +76,18 @@ func Files(ctx context.Context, e *engine.Engine, oldPath, newPath, propsPath st
 	if err != nil {
 		return nil, err
 	}
-	return Texts(ctx, e, [2]*source.File(files[:2]), files[2])
+	config, err := project.Reader(project.ReadDisk).ConfigAbove(newPath)
+	if err != nil {
+		return nil, err
+	}
+	return Texts(ctx, e, [2]*source.File(files[:2]), files[2], config)
 }
 
-// Texts compares two scripts, under some assumptions unless they are nil.
-func Texts(ctx context.Context, e *engine.Engine, scripts [2]*source.File, assumptions *source.File) (comparison *Comparison, err error) {
+// Texts compares two scripts, under some assumptions and settings unless they are nil.
+func Texts(ctx context.Context, e *engine.Engine, scripts [2]*source.File, assumptions, config *source.File) (comparison *Comparison, err error) {
 	err = e.Aside(ctx, 1, func(solver *kernel.Solver) (err error) {
 		p := Pair{Solver: solver}
-		if err = p.load(scripts, assumptions); err == nil {
+		if err = p.load(scripts, assumptions, e.Chosen, project.ParseConfig(config)); err == nil {
 			comparison, err = p.Compare(ctx)
 		}
 		return err
@@ -88,14 +96,12 @@ func Texts(ctx context.Context, e *engine.Engine, scripts [2]*source.File, assum
 }
 
 func (p *Pair) Compare(ctx context.Context) (*Comparison, error) {
+	p.shareRuntimes()
 	result, err := prover.Compare(ctx, p.Solver, p.Programs, p.Specs)
 	if err != nil {
 		return nil, err
 	}
-	runtimes := slices.Compact([]string{p.Programs[0].Runtime.Title, p.Programs[1].Runtime.Title})
-	c := &Comparison{
-		Old: p.paths[0], New: p.paths[1], Runtime: strings.Join(runtimes, " and the "), Assumed: p.assumed, Result: result,
-	}
+	c := &Comparison{Old: p.paths[0], New: p.paths[1], Runtimes: engine.InOrder(p.Programs[0].Runtimes, p.Programs[1].Runtimes), Assumed: p.assumed, Result: result}
 	switch {
 	case result.Status() == prover.Counterexample && BothFail(result.Example):
 		p.beyondFailures(ctx, c)

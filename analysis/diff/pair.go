@@ -24,8 +24,9 @@ type Pair struct {
 
 var sideNames = [2]string{"old", "new"}
 
-func (p *Pair) load(scripts [2]*source.File, assumptions *source.File) error {
+func (p *Pair) load(scripts [2]*source.File, assumptions *source.File, flag []props.Runtime, config project.Config) error {
 	file, problems := props.Parse(cmp.Or(assumptions, source.NewFile("", "")))
+	problems = append(problems, config.Problems...)
 	for i, text := range scripts {
 		script, err := project.Lone(text)
 		if err != nil {
@@ -33,9 +34,16 @@ func (p *Pair) load(scripts [2]*source.File, assumptions *source.File) error {
 		}
 		loaded, diagnostics := script.Load()
 		p.paths[i], problems = text.Path, append(problems, diagnostics...)
-		if loaded != nil {
-			p.Programs[i] = loaded.On(script.Runtime(loaded, file), nil)
+		if loaded == nil {
+			continue
 		}
+		choice := script.Choice(flag, file, config)
+		// IR has no ledger around it, so a script is held against it with none.
+		if project.KindOf(scripts[1-i].Path) == project.IRFile && choice.By == "" {
+			choice.Runtimes = []props.Runtime{props.Numscript}
+		}
+		runtimes, refusals := loaded.Choose(choice)
+		p.Programs[i], problems = loaded.On(runtimes, nil), append(problems, refusals...)
 	}
 	if source.HasErrors(problems) {
 		return source.Errors(problems)
@@ -46,6 +54,19 @@ func (p *Pair) load(scripts [2]*source.File, assumptions *source.File) error {
 		}
 	}
 	return p.fit(p.assumptionsIn(file))
+}
+
+// shareRuntimes leaves the two on the runtimes that run both. With none, each stays on its own.
+func (p *Pair) shareRuntimes() {
+	old, changed := p.Programs[0], p.Programs[1]
+	shared := slices.DeleteFunc(slices.Clone(old.Runtimes), func(r props.Runtime) bool { return !slices.Contains(changed.Runtimes, r) })
+	if len(shared) == 0 && old.IR == nil && changed.IR == nil && old.Refusal(props.Numscript) == nil && changed.Refusal(props.Numscript) == nil &&
+		slices.Contains(slices.Concat(old.Runtimes, changed.Runtimes), props.Numscript) {
+		shared = []props.Runtime{props.Numscript}
+	}
+	if len(shared) > 0 {
+		p.Programs = [2]*program.Program{old.On(shared, old.Chart), changed.On(shared, changed.Chart)}
+	}
 }
 
 // assumptionsIn keeps of a file what restricts the inputs of the two scripts,

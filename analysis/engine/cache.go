@@ -23,21 +23,15 @@ const (
 type cache struct {
 	programs *store[loadedScript]
 	surveys  *store[prover.Survey]
-	results  *store[answer]
+	results  *store[prover.Result]
 	findings *store[foundAmong]
-}
-
-// answer is a result, with the lines that its scripts were on.
-type answer struct {
-	prover.Result
-	lines string
 }
 
 func newCache() *cache {
 	return &cache{
 		programs: newStore[loadedScript](cachedPrograms, cachedProgramText),
 		surveys:  newStore[prover.Survey](cachedAnswers, cachedAnswerText),
-		results:  newStore[answer](cachedAnswers, cachedAnswerText),
+		results:  newStore[prover.Result](cachedAnswers, cachedAnswerText),
 		findings: newStore[foundAmong](2*cachedAnswers, cachedAnswerText/4),
 	}
 }
@@ -58,22 +52,18 @@ func (c *cache) load(m *Member) (*program.Program, []source.Diagnostic) {
 	return loaded.program, diagnostics
 }
 
-// result gives a reason only while the lines that it may quote are right.
 func (c *cache) result(id kernel.Key, scripts Scripts) (prover.Result, bool) {
 	known, ok := c.results.Get(id)
-	if !ok || hasReason(known.Result) && known.lines != scripts.lines() {
-		return prover.Result{}, false
-	}
-	return scripts.result(known.Result), true
+	return scripts.result(known), ok
 }
 
 func (c *cache) addResult(id kernel.Key, scripts Scripts, result prover.Result) {
 	switch {
 	case isFleeting(result):
 	case result.Proof.Holds() && len(result.Asserts) == 0:
-		c.results.Add(id, answer{Result: result}, 0) // A proof has no example.
+		c.results.Add(id, result, 0) // A proof has no example.
 	default:
-		c.results.Add(id, answer{result, scripts.lines()}, scripts.size())
+		c.results.Add(id, result, scripts.size())
 	}
 }
 
@@ -82,13 +72,9 @@ type loadedScript struct {
 	diagnostics []source.Diagnostic
 }
 
-func hasReason(result prover.Result) bool {
-	return result.Reason != "" || slices.ContainsFunc(result.Asserts, hasReason)
-}
-
-// isFleeting is true of most free text too, because that may quote a place in the properties.
+// isFleeting is true of free text too, because that may quote a place in the properties.
 func isFleeting(result prover.Result) bool {
-	return result.Transient || result.Reason != "" && !result.OlderRuntime || len(result.Warnings) > 0 ||
+	return result.Transient || result.Reason != "" || len(result.Warnings) > 0 ||
 		slices.ContainsFunc(result.Asserts, isFleeting)
 }
 

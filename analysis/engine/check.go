@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -10,8 +9,6 @@ import (
 	"github.com/numprove/numprove/analysis/project"
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover"
-	"github.com/numprove/numprove/prover/kernel/model"
-	"github.com/numprove/numprove/prover/program"
 	"github.com/numprove/numprove/source"
 )
 
@@ -24,6 +21,9 @@ type Check struct {
 	// among them if there are invariants.
 	Units []*Unit
 	empty *Unit
+	// config is that of the main file, and ofFiles are the findings that need only the texts.
+	config  project.Config
+	ofFiles []Finding
 
 	mu     sync.Mutex
 	report Report
@@ -47,7 +47,7 @@ func (e *Engine) Load(subject project.Subject) *Check {
 		return c
 	}
 	c.report.TakeSurveys(c.Units, surveys)
-	known, findings := !slices.ContainsFunc(c.report.Verdicts, Verdict.IsPending), []Finding(nil)
+	known, findings := !slices.ContainsFunc(c.report.Verdicts, Verdict.IsPending), slices.Clone(c.ofFiles)
 	for _, u := range append(slices.Clone(c.Units), nil) {
 		found, doubts := c.findings(u, nil)
 		known, findings = known && doubts == nil, append(findings, found...)
@@ -66,7 +66,7 @@ func (c *Check) load() {
 	problems := c.parseProperties()
 	c.loadMembers()
 	report.add(problems...)
-	if report.Unreadable != "" || report.Runtime == "" {
+	if report.Unreadable != "" || report.Runtimes == nil {
 		return
 	}
 	var subjects []props.Subject
@@ -139,71 +139,4 @@ func (c *Check) Queries(ctx context.Context) (queries []string, err error) {
 		}
 	})
 	return queries, err
-}
-
-// Member is one of a subject's scripts. Its program may have been loaded from an earlier copy of its File.
-type Member struct {
-	project.Script
-	// beside marks the lone script beside the properties.
-	beside bool
-	// Program is nil if the script has errors.
-	Program *program.Program
-	// Unit is nil if errors leave nothing to prove about the script.
-	Unit *Unit
-}
-
-func (m *Member) subject() props.Subject {
-	subject := props.Subject{Name: m.Name}
-	if m.beside {
-		subject = props.Subject{Alias: m.Name}
-	}
-	if m.Program != nil {
-		subject.Env = m.Program.Env
-	}
-	return subject
-}
-
-// loadMembers loads the main file's scripts and then those that the properties bring in.
-func (c *Check) loadMembers() {
-	report := &c.report
-	host := project.HostOf(report.Main, report.Script)
-	report.add(host.Problems...)
-	report.partial, report.Foreign = source.HasErrors(host.Problems), host.Foreign
-	if host.Foreign {
-		report.refuse(report.Top(), "not-a-schema", report.Main+" is not a ledger schema: it has no `transactions` that hold a `script`")
-	}
-	for _, script := range host.Scripts {
-		c.addMember(&Member{Script: script, beside: script.Template == nil}, host.Chart)
-	}
-	for _, declaration := range c.Parsed.Scripts {
-		m := &Member{}
-		if imported, ok := report.Imported(declaration); imported.File != nil {
-			m.Script = project.HostOf(imported.Path, imported.File).Scripts[0]
-		} else if ok {
-			report.refuse(declaration.Span, "unreadable", imported.Unreadable)
-		}
-		m.Name = declaration.Name
-		c.addMember(m, nil)
-	}
-}
-
-func (c *Check) addMember(m *Member, chart *model.Chart) {
-	c.Members = append(c.Members, m)
-	if m.File == nil {
-		return
-	}
-	loaded, diagnostics := c.Engine.cache.load(m)
-	c.report.add(diagnostics...)
-	if loaded != nil {
-		m.Program = loaded.On(m.Runtime(loaded, c.Parsed), chart)
-		c.report.Runtime = cmp.Or(c.report.Runtime, m.Program.Runtime.Title)
-		c.report.Accounts, c.report.Assets = append(c.report.Accounts, loaded.Env.Accounts...), append(c.report.Assets, loaded.Env.Assets...)
-	}
-}
-
-func (c *Check) MemberNamed(name string) *Member {
-	if i := slices.IndexFunc(c.Members, func(m *Member) bool { return m.Name == name }); i >= 0 {
-		return c.Members[i]
-	}
-	return nil
 }

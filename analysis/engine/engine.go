@@ -7,9 +7,13 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"slices"
+	"strings"
 	"sync"
 	"time"
 
+	"github.com/numprove/numprove/analysis/project"
+	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover/kernel"
 	"github.com/numprove/numprove/prover/kernel/solver"
 	"golang.org/x/sync/errgroup"
@@ -29,12 +33,27 @@ type Options struct {
 	Timeout time.Duration
 	// Jobs is the most properties that are proved at once.
 	Jobs int
+	// Runtime is names with commas between them, and overrides every other choice.
+	Runtime string
+}
+
+// Runtimes gives those that the options choose.
+func (o Options) Runtimes() (runtimes []props.Runtime, err error) {
+	for name := range strings.FieldsFuncSeq(o.Runtime, func(c rune) bool { return c == ',' || c == ' ' }) {
+		if !slices.Contains(props.Runtimes, props.Runtime(name)) {
+			return nil, errors.New(project.Unknown("runtime", name, props.RuntimeNames(props.Runtimes)))
+		}
+		runtimes = append(runtimes, props.Runtime(name))
+	}
+	return runtimes, nil
 }
 
 // Engine owns the solvers and the caches that checks share.
 type Engine struct {
 	options Options
-	cache   *cache
+	// Chosen are the runtimes of the options.
+	Chosen []props.Runtime
+	cache  *cache
 	// Searches for fixes have a lane of their own, so that no verdict waits for one.
 	proofs, searches lane
 
@@ -54,7 +73,9 @@ type lane struct {
 func New(options Options) *Engine {
 	options.Timeout = cmp.Or(options.Timeout, DefaultTimeout)
 	jobs := cmp.Or(options.Jobs, DefaultJobs())
+	chosen, _ := options.Runtimes() // The command line has checked them.
 	return &Engine{
+		Chosen:   chosen,
 		options:  options,
 		cache:    newCache(),
 		proofs:   lane{gate: gate{free: jobs}, size: jobs},

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/numprove/numprove/analysis/project"
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover"
 	"github.com/numprove/numprove/prover/checks"
@@ -19,26 +20,33 @@ import (
 type Finding struct {
 	checks.Finding
 	// Script names the template or imported script that it is in, if it is in one.
-	Script string
+	Script  string
+	scripts Scripts
 }
 
-// Diagnostic comes with the fix that silences it.
+// Diagnostic leaves out the fixes, which are slow to place in a schema.
 func (f Finding) Diagnostic() source.Diagnostic {
-	d := source.Diagnostic{Span: f.Span.Heading(), Severity: f.Severity, Code: f.ID, Message: f.Message}
-	file := f.Span.File
+	return source.Diagnostic{Span: f.Span.Heading().Outer(), Severity: f.Severity, Code: f.ID, Message: f.Message}
+}
+
+// PlacedFixes gives the finding's own, and last the one that silences it.
+func (f Finding) PlacedFixes() []source.Fix {
+	file, d := f.Span.File, source.Diagnostic{Fixes: slices.Clone(f.Fixes)}
 	start := file.Line(file.LineOf(f.Span.Start)).Start
 	if strings.HasPrefix(file.Text[start:], source.ByteOrderMark) {
 		start += len(source.ByteOrderMark)
 	}
-	comment := file.Indent(f.Span.Start) + "// numprove:ignore " + f.ID + file.Newline()
-	d.Fixes = []source.Fix{{Title: "Ignore " + f.ID + " on this line", Edits: []source.Edit{file.Insert(start, comment)}}}
-	return Scripts(nil).diagnostic(d)
+	if project.KindOf(file.Path) != project.SchemaFile || f.Span.Outer() != f.Span {
+		comment := file.Indent(f.Span.Start) + "// numprove:ignore " + f.ID + file.Newline()
+		d.Fixes = append(d.Fixes, source.Fix{Title: "Ignore " + f.ID + " on this line", Edits: []source.Edit{file.Insert(start, comment)}})
+	}
+	return f.scripts.diagnostic(d).Fixes
 }
 
 // AsVerdict lets a finding's example be shown as any other is.
-func (f Finding) AsVerdict(runtime string) Verdict {
+func (f Finding) AsVerdict() Verdict {
 	return Verdict{
-		Name: f.ID, Property: &props.Property{Decl: props.Decl{Span: f.Span}}, Runtime: runtime,
+		Name: f.ID, Property: &props.Property{Decl: props.Decl{Span: f.Span}},
 		Result: prover.Result{Find: true, Example: f.Example}, says: "For example:",
 	}
 }
@@ -103,15 +111,12 @@ func (c *Check) scope(u *Unit) (scope checks.Scope, key kernel.Key, declarations
 // findings gives those of a scope that are not silenced. A check that is not cached is run, or with nil is undecided.
 func (c *Check) findings(u *Unit, run func(*checks.Check) ([]checks.Finding, search.Doubt)) (findings []Finding, doubts []undecided) {
 	scope, key, declarations := c.scope(u)
-	scripts, comments, name := Scripts(nil), c.Parsed.Comments, ""
+	scripts, comments, owner := Scripts(nil), c.Parsed.Comments, (*Member)(nil)
 	if scope == checks.Script {
-		scripts, comments = u.Runs, u.Script.Program.Script.Comments
-		if !c.IsLone(u) {
-			name = u.Name
-		}
+		scripts, comments, owner = u.Runs, u.Script.Program.Script.Comments, u.Script
 	}
 	for _, check := range checks.All {
-		if check.Scope != scope {
+		if severity, set := c.configOf(owner).Checks[check.ID]; check.Scope != scope || set && severity == 0 {
 			continue
 		}
 		found, known := c.Engine.cache.findings.Get(key.With(check.ID))
@@ -131,13 +136,37 @@ func (c *Check) findings(u *Unit, run func(*checks.Check) ([]checks.Finding, sea
 			if at := slices.Index(found.declarations, f.Span); at >= 0 {
 				f.Span = declarations[at]
 			}
-			if !isIgnored(f, comments) {
-				f.Span, f.Example = scripts.span(f.Span), scripts.example(f.Example)
-				findings = append(findings, Finding{f, name})
-			}
+			findings = c.keep(findings, f, owner, comments)
 		}
 	}
 	return findings, doubts
+}
+
+// configOf takes nil for the subject as a whole.
+func (c *Check) configOf(m *Member) project.Config {
+	if m == nil {
+		return c.config
+	}
+	return m.Config
+}
+
+// keep adds a finding about a script, or with nil about no script, unless a comment or the settings silence it.
+func (c *Check) keep(findings []Finding, f checks.Finding, owner *Member, comments []source.Span) []Finding {
+	if severity, set := c.configOf(owner).Checks[f.ID]; set {
+		f.Severity = severity
+	}
+	if f.Severity == 0 || isIgnored(f, comments) {
+		return findings
+	}
+	kept := Finding{Finding: f}
+	if owner != nil {
+		kept.scripts = Scripts{owner}
+		kept.Span, kept.Example = kept.scripts.span(f.Span), kept.scripts.example(f.Example)
+		if !owner.beside || len(c.Parsed.Scripts) > 0 {
+			kept.Script = owner.Name
+		}
+	}
+	return append(findings, kept)
 }
 
 // finish takes in the findings, and says which checks may have missed some. A

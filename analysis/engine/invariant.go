@@ -35,10 +35,13 @@ func (c *Check) addInvariants() {
 			name := m.Name + "." + written.Name
 			verdict := Verdict{
 				Name: name, Property: &props.Property{Decl: written.Decl, Formula: written.Value},
-				Runtime: c.report.Runtime, Unit: m.Unit, IsInvariant: true, Key: system.With(m.Name, written.Name),
+				Runtimes: c.report.Runtimes, Unit: m.Unit, IsInvariant: true, Key: system.With(m.Name, written.Name),
 			}
 			if m.Unit != c.empty {
 				verdict.Script = m.Name
+			}
+			if m.Program != nil {
+				verdict.Runtimes = m.Program.Runtimes
 			}
 			verdict.Result, _ = c.Engine.cache.result(verdict.Key, c.Members)
 			if m.Unit == nil {

@@ -15,8 +15,8 @@ type Report struct {
 	project.Subject
 	// Accounts and Assets are those of all the scripts, with repeats.
 	Accounts, Assets []*props.Expr
-	// Runtime is empty if all the scripts were refused.
-	Runtime string
+	// Runtimes are those of all the scripts, and so nil if all were refused.
+	Runtimes []props.Runtime
 	// Survey has an outcome as reachable if it is for any script.
 	Survey prover.Survey
 	// Problems are about the texts and the assumptions, and not about a verdict.
@@ -146,18 +146,12 @@ func doubt(span source.Span, message string) source.Diagnostic {
 	return source.Diagnostic{Span: span, Severity: source.Warning, Code: "undecided", Message: message}
 }
 
-// Remarks are the problems and the findings.
-func (r *Report) Remarks() []source.Diagnostic {
+// Diagnostics gives the problems, the findings and the verdicts that need attention.
+func (r *Report) Diagnostics() []source.Diagnostic {
 	diagnostics := slices.Clone(r.Problems)
 	for _, f := range r.Findings {
 		diagnostics = append(diagnostics, f.Diagnostic())
 	}
-	return diagnostics
-}
-
-// Diagnostics gives the problems, the findings and the verdicts that need attention.
-func (r *Report) Diagnostics() []source.Diagnostic {
-	diagnostics := r.Remarks()
 	for _, verdict := range r.Verdicts {
 		for _, part := range verdict.WithUnprovedSteps() {
 			diagnostics = append(diagnostics, part.Diagnostics()...)

@@ -35,7 +35,7 @@ func (c *Check) ProveAs(ctx context.Context, standing *Claim, progress func()) {
 		return
 	}
 	solver, err := c.Engine.start(&c.Engine.proofs)
-	s := &schedule{Sessions: c.Open(solver), progress: progress}
+	s := &schedule{Sessions: c.Open(solver), progress: progress, findings: slices.Clone(c.ofFiles)}
 	if err != nil {
 		s.unsolved.Reason = err.Error()
 	}

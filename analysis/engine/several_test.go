@@ -28,7 +28,7 @@ invariant funded: balance(@pool, COIN) >= 0
 		"for block":  {"$n > 0", "$n > 1", "PAY.runs in_out.paid in_out.even charged.paid" + invariants, 5 + 4},
 		"scenario":   {"COIN) == 0", "COIN) <= 0", "in_out.even", 1},
 		"invariant":  {"COIN) >= 0", "COIN) > -1", invariants, 4 + 4},
-		"runtime":    {"  FEE:\n", "  FEE:\n    runtime: machine\n", "FEE.runs charged.paid" + invariants, 3 + 4},
+		"runtime":    {"  FEE:\n", "  FEE:\n    runtime: experimental-interpreter\n", "FEE.runs charged.paid" + invariants, 3 + 4},
 		"step order": {"run PAY  run FEE", "run FEE  run PAY", "charged.paid", 1},
 	} {
 		e := enginetest.Start(t, engine.Options{})
@@ -59,20 +59,6 @@ func TestCachedExamplesMoveWithTheirTemplates(t *testing.T) {
 	got := []int{example.Outcome.Failure.Span.Line(), example.Steps[1].Outcome.Failure.Span.Line()}
 	if !slices.Equal(got, []int{11, 11}) {
 		t.Errorf("the failure is on lines %v", got)
-	}
-}
-
-func TestAReasonFollowsItsTemplate(t *testing.T) {
-	const schema = "transactions:\n  OLD:\n    runtime: machine\n    script: send [COIN 1] (source = @world destination = @a)\n"
-	e := enginetest.Start(t, engine.Options{})
-	for _, test := range []struct{ above, line string }{{"", "line 4"}, {"\n\n", "line 6"}} {
-		subject := enginetest.Schema(test.above+schema, "prop p: success")
-		if reason := enginetest.Verdict(t, enginetest.Proved(t, e, subject), "OLD.p").Reason; !strings.Contains(reason, test.line) {
-			t.Errorf("%q does not name %s", reason, test.line)
-		}
-		if !e.Load(subject).Report().Done {
-			t.Error("it was not cached")
-		}
 	}
 }
 

@@ -19,6 +19,7 @@ type Unit struct {
 	Spec *props.Spec
 	// Key covers all that a verdict depends on besides its own property, and surveyKey all that the survey does.
 	Key, surveyKey kernel.Key
+	runtimes       []props.Runtime
 }
 
 // addUnit gives nil if errors leave nothing to prove.
@@ -28,7 +29,7 @@ func (c *Check) addUnit(u *Unit) *Unit {
 	}
 	session := u.Open(nil)
 	u.Key, u.surveyKey = prover.Key(session, &props.Property{Formula: props.True.Of()}), prover.SurveyKey(session)
-	c.Units = append(c.Units, u)
+	u.runtimes, c.Units = session.Runtimes(), append(c.Units, u)
 	for _, property := range u.Spec.Properties {
 		if !property.Broken {
 			c.addVerdict(u, property, prover.Key(session, property))
@@ -38,10 +39,7 @@ func (c *Check) addUnit(u *Unit) *Unit {
 }
 
 func (c *Check) addVerdict(u *Unit, property *props.Property, key kernel.Key) {
-	verdict := Verdict{Name: property.Name, Property: property, Runtime: c.report.Runtime, Unit: u, Goal: property, Key: key}
-	if u.Script != nil {
-		verdict.Runtime = u.Script.Program.Runtime.Title
-	}
+	verdict := Verdict{Name: property.Name, Property: property, Runtimes: u.runtimes, Unit: u, Goal: property, Key: key}
 	if !c.IsLone(u) {
 		verdict.Name = u.Name + "." + property.Name
 		if u.Script != nil {

@@ -7,7 +7,6 @@ import (
 
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover"
-	"github.com/numprove/numprove/prover/explain"
 	"github.com/numprove/numprove/prover/kernel"
 	"github.com/numprove/numprove/prover/replay"
 	"github.com/numprove/numprove/source"
@@ -30,8 +29,8 @@ type Verdict struct {
 	// Script names the script that it is about, if that is one of several or keeps an invariant.
 	Script   string
 	Property *props.Property
-	// Runtime names what the verdict is about.
-	Runtime string
+	// Runtimes are those that the verdict is about.
+	Runtimes []props.Runtime
 	prover.Result
 
 	// Unproved are the invariants that the verdict takes for granted, and that are not known to hold.
@@ -59,7 +58,7 @@ func (v Verdict) Steps() (steps []Verdict) {
 		steps = append(steps, Verdict{
 			Name:     fmt.Sprintf("assert %d of %s", i+1, v.Name),
 			Property: &props.Property{Decl: props.Decl{Span: assert.Span}, Formula: assert.Formula},
-			Script:   v.Script, Runtime: v.Runtime, Result: result,
+			Script:   v.Script, Runtimes: v.Runtimes, Result: result,
 		})
 	}
 	return steps
@@ -141,6 +140,20 @@ func (s Sentence) Say(text string) Sentence { return append(s, Phrase{Text: text
 // Quote adds source text.
 func (s Sentence) Quote(text string) Sentence { return append(s, Phrase{Text: text, Code: true}) }
 
+// on adds " on a, b and c", or nothing for no runtimes.
+func (s Sentence) on(runtimes []props.Runtime) Sentence {
+	for i, runtime := range runtimes {
+		separator := ", "
+		if i == 0 {
+			separator = " on "
+		} else if i == len(runtimes)-1 {
+			separator = " and "
+		}
+		s = s.Say(separator).Quote(string(runtime))
+	}
+	return s
+}
+
 // Render joins the phrases, each set by the function for its kind.
 func (s Sentence) Render(prose, code func(string) string) string {
 	var text strings.Builder
@@ -181,18 +194,24 @@ func (v Verdict) Summary() Sentence {
 		}
 		return s.Say(".")
 	case prover.Counterexample:
-		return refutation(s, v.Example)
+		return v.refutation(s)
 	case prover.Witness:
 		if v.Example.OnlyWhen != "" {
 			return s.Say(" can happen, but only when " + v.Example.OnlyWhen + ".")
 		}
 		return s.Say(" can happen.")
 	case prover.Impossible:
+		if v.Split.Met != nil {
+			return s.Say(" is impossible").on(v.Split.Unmet).Say(", though it can happen").on(v.Split.Met).Say(".")
+		}
 		return s.Say(" is impossible: no input that meets the assumptions makes it happen.")
 	case prover.Pending:
 		return s.Say(" is being checked.")
 	case prover.Unknown:
-		s = s.Say(" is undecided: ")
+		if v.Split.Met != nil {
+			s = s.Say(" can happen").on(v.Split.Met).Say(", but")
+		}
+		s = s.Say(" is undecided").on(v.Split.Undecided).Say(": ")
 	case prover.ToolBug:
 		s = s.Say(" was not checked because of a bug in numprove: ")
 	case prover.SolverError:
@@ -204,20 +223,35 @@ func (v Verdict) Summary() Sentence {
 // headline is the summary without what a hover shows right below it.
 func (v Verdict) headline() string {
 	if v.Status() == prover.Counterexample {
-		return v.Name + falsehood(v.Example) + "."
+		return v.Name + v.falsehood(nil).String() + "."
 	}
 	return v.Summary().String()
 }
 
-func falsehood(example *explain.Example) string {
-	if example.OnlyWhen == "" {
-		return " can be false"
+func (v Verdict) falsehood(s Sentence) Sentence {
+	split, onlyWhen := v.Split, v.Example.OnlyWhen
+	if onlyWhen != "" {
+		onlyWhen = " only when " + onlyWhen
 	}
-	return " is false only when " + example.OnlyWhen
+	switch {
+	case split.IsEven() && onlyWhen == "":
+		return s.Say(" can be false")
+	case split.IsEven():
+		return s.Say(" is false" + onlyWhen)
+	}
+	s = s.Say(" is false").on(split.Met).Say(onlyWhen)
+	if split.Unmet != nil {
+		s = s.Say("; it holds").on(split.Unmet)
+	}
+	if split.Undecided != nil {
+		s = s.Say("; it is undecided").on(split.Undecided)
+	}
+	return s
 }
 
-func refutation(s Sentence, example *explain.Example) Sentence {
-	s = s.Say(falsehood(example))
+func (v Verdict) refutation(s Sentence) Sentence {
+	example := v.Example
+	s = v.falsehood(s)
 	var causes []Sentence
 	failure := example.Outcome.Failure
 	if failure != nil {
@@ -238,6 +272,9 @@ func refutation(s Sentence, example *explain.Example) Sentence {
 		}
 	}
 	separator := ": "
+	if !v.Split.IsEven() {
+		separator = ". Here "
+	}
 	for _, cause := range causes {
 		s = slices.Concat(s.Say(separator), cause)
 		separator = ", and "

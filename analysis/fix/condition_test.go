@@ -2,7 +2,6 @@ package fix
 
 import (
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/numprove/numprove/analysis/engine"
@@ -123,7 +122,7 @@ func TestConditionsGoWhereTheyRestrictOneUnit(t *testing.T) {
 		verdict := enginetest.Verdict(t, check, test.verdict)
 		var got []string
 		for _, fix := range offered(t, check, verdict, test.condition) {
-			got = append(got, strings.TrimPrefix(check.Parsed.Source.Apply(fix.Edits).Text, "runtime interpreter\n"))
+			got = append(got, check.Parsed.Source.Apply(fix.Edits).Text)
 		}
 		if !slices.Equal(got, test.want) {
 			t.Errorf("%s:\n got %q\nwant %q", test.properties, got, test.want)

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/numprove/numprove/analysis/engine"
+	"github.com/numprove/numprove/analysis/project"
 	"github.com/numprove/numprove/prover"
 	"github.com/numprove/numprove/prover/kernel"
 	"github.com/numprove/numprove/prover/repair"
@@ -27,6 +28,7 @@ type fixKind struct {
 }
 
 func anyVerdict(engine.Verdict) bool   { return true }
+func isUneven(v engine.Verdict) bool   { return !v.Split.IsEven() }
 func ofProperty(v engine.Verdict) bool { return !v.IsInvariant }
 func ofScript(v engine.Verdict) bool   { return !v.IsInvariant && v.Unit.Script != nil }
 
@@ -38,18 +40,19 @@ type target struct {
 }
 
 // fixKinds starts with what gives up least: a unit of rounding, then a little
-// of the claim, then some inputs, and last what the script does.
+// of the claim, then some inputs, then what the script does, and last some runtimes.
 var fixKinds = []fixKind{
 	{prover.Counterexample, shareFixes, 1, ofScript},
 	{prover.Counterexample, boundFixes, 1, ofProperty},
 	{prover.Counterexample, conditionFixes, 2 * maxConditions, anyVerdict},
 	{prover.Counterexample, limitFixes, 2, ofScript},
-	{prover.Unknown, conditionFixes, 2 * maxConditions, func(v engine.Verdict) bool { return v.OlderRuntime }},
-	{prover.Unknown, hintFixes, 4, func(v engine.Verdict) bool { return !v.IsInvariant && !v.OlderRuntime }},
+	{prover.Counterexample, runtimeFixes, 2, isUneven},
+	{prover.Impossible, runtimeFixes, 2, isUneven},
+	{prover.Unknown, hintFixes, 4, ofProperty},
 	{prover.Unknown, scaleFixes, 1, anyVerdict},
 }
 
-// Find searches for edits that make a property valid, best first. Each was
+// Find searches for edits that make a property pass, best first. Each was
 // applied, parsed and proved. Each kind has twice a property's timeout.
 func Find(ctx context.Context, c *engine.Check, verdict engine.Verdict) (fixes []source.Fix, err error) {
 	for _, kind := range fixKinds {
@@ -111,13 +114,14 @@ func mends(ctx context.Context, s *engine.Sessions, target engine.Verdict, fix s
 		}
 	}
 	session, property := edited.Of[after.Verdicts[at].Unit], after.Verdicts[at].Property
-	editsScript := fix.Edits[0].Span.File != before.Props && !slices.Contains(before.Inline, fix.Edits[0].Span.File)
+	file := fix.Edits[0].Span.File
+	editsScript := file != before.Props && !slices.Contains(before.Inline, file) && project.KindOf(file.Path) != project.ConfigFile
 	// A bare search refutes most edits on a sample, with no example to shrink.
-	if editsScript && !session.Search(ctx, kernel.GoalOf(property)).None() {
+	if editsScript && (runsOnLess(s.Members, edited.Members) || !session.Search(ctx, kernel.GoalOf(property)).None()) {
 		return false
 	}
 	result := edited.Decide(ctx, after.Verdicts, at)
-	if result.Status() != prover.Valid || result.Vacuous || len(result.Warnings) > 0 ||
+	if result.Grade() != engine.Passed || len(result.Warnings) > 0 ||
 		editsScript && !repair.MovesMoney(ctx, session, property) || !stillRuns(ctx, s, edited) {
 		return false
 	}
@@ -132,6 +136,14 @@ func mends(ctx context.Context, s *engine.Sessions, target engine.Verdict, fix s
 		}
 	}
 	return ctx.Err() == nil
+}
+
+// runsOnLess reports whether an edit takes a script off a runtime, or makes it need another feature.
+func runsOnLess(before, after engine.Scripts) bool {
+	return !slices.EqualFunc(before, after, func(was, now *engine.Member) bool {
+		return was.Program == nil || now.Program != nil && slices.Equal(engine.InOrder(was.Program.Runtimes, now.Program.Runtimes), now.Program.Runtimes) &&
+			len(now.Program.MissingFeatures(now.Program.Runtimes...)) <= len(was.Program.MissingFeatures(was.Program.Runtimes...))
+	})
 }
 
 // stillRuns reports whether each unit that an edit changed can succeed if it could before.

@@ -150,7 +150,7 @@ func (mutation *Mutation) passes(ctx context.Context, c *engine.Check) bool {
 	return false
 }
 
-// try gives no status to a change that leaves no script which the ledger would compile.
+// try gives no status to a change that one of the script's runtimes would refuse.
 func (m *Mutant) try(ctx context.Context, c *engine.Check, solver *kernel.Solver) (Status, prover.Result) {
 	edit, ok := source.Outer(m.Edit)
 	if !ok {
@@ -159,7 +159,10 @@ func (m *Mutant) try(ctx context.Context, c *engine.Check, solver *kernel.Solver
 	before := c.Report()
 	edited := c.Engine.Load(before.Edited([]source.Edit{edit}))
 	changed := edited.MemberNamed(m.member.Name)
-	if changed == nil || changed.Program == nil {
+	isLost := func(runtime props.Runtime) bool {
+		return runtime.IsLedger() && !slices.Contains(changed.Program.Runtimes, runtime)
+	}
+	if changed == nil || changed.Program == nil || slices.ContainsFunc(m.member.Program.Runtimes, isLost) {
 		return "", prover.Result{}
 	}
 	if changed.Unit == nil {
@@ -168,11 +171,6 @@ func (m *Mutant) try(ctx context.Context, c *engine.Check, solver *kernel.Solver
 	noticed, doubt := notices(ctx, edited.Open(solver), before.Verdicts, changed)
 	if noticed {
 		return Noticed, prover.Result{}
-	}
-	if doubt != nil && doubt.OlderRuntime {
-		if refusal, _ := script.OlderRuntimeRefusal(changed.Program.Script); refusal != "" {
-			return "", prover.Result{}
-		}
 	}
 	status, result := difference(ctx, &diff.Pair{
 		Solver:   solver,
@@ -213,7 +211,7 @@ func notices(ctx context.Context, s *engine.Sessions, passed []engine.Verdict, c
 			}
 			if doubt == nil && (v.Grade() != engine.Passed || len(v.Warnings) > 0) {
 				doubt = new(prover.Undecided(v.Name + " was not decided: " + cmp.Or(v.Reason, strings.Join(v.Warnings, "; "))))
-				doubt.Cause, doubt.OlderRuntime = cmp.Or(v.Cause, doubt.Cause), v.OlderRuntime
+				doubt.Cause = cmp.Or(v.Cause, doubt.Cause)
 			}
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/numprove/numprove/props"
@@ -45,7 +46,9 @@ func Discover(paths []string, selection Selection) ([]Target, []error) {
 		case err != nil:
 			d.errs = append(d.errs, cannotRead(path, err))
 		case info.IsDir():
-			d.walk(path)
+			// An unreadable one is reported with each script.
+			above, _ := Reader(ReadDisk).ConfigAbove(filepath.Join(path, ConfigName))
+			d.walk(path, ParseConfig(above))
 		case !IsHost(path) && !IsProps(path):
 			d.errs = append(d.errs, fmt.Errorf("%s is not a script (.num or .ir), a schema (.yaml, .yml or .json) or a properties file (.props)", path))
 		case IsProps(path) && d.Props != "":
@@ -68,18 +71,22 @@ type discovery struct {
 
 func (d *discovery) chosen() bool { return d.Props != "" || len(d.Inline) > 0 }
 
-func (d *discovery) walk(folder string) {
+func (d *discovery) walk(folder string, config Config) {
 	entries, err := os.ReadDir(folder)
 	if err != nil {
 		d.errs = append(d.errs, cannotRead(folder, err))
+	}
+	if slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == ConfigName }) {
+		own, _ := ReadDisk(filepath.Join(folder, ConfigName))
+		config = ParseConfig(own)
 	}
 	for _, entry := range entries {
 		name := entry.Name()
 		path := filepath.Join(folder, name)
 		switch {
-		case strings.HasPrefix(name, ".") || name == "node_modules":
+		case strings.HasPrefix(name, ".") || name == "node_modules" || config.Excludes(path) || IsProps(name) && config.Excludes(MainOf(path)):
 		case entry.IsDir():
-			d.walk(path)
+			d.walk(path, config)
 		case !IsHost(name) && !IsProps(name) || entry.Type()&^fs.ModeSymlink != 0:
 		case KindOf(name) == IRFile:
 			// Other tools use this extension too, so only a properties file brings one in.

@@ -22,6 +22,8 @@ type Host struct {
 	Problems []source.Diagnostic
 	// Foreign marks YAML or JSON that is no schema.
 	Foreign bool
+	// Chartless is the place of a schema that has no chart.
+	Chartless source.Span
 }
 
 // Script is one of a host's, with its place.
@@ -33,30 +35,39 @@ type Script struct {
 	IsIR bool
 	// Template is nil for a script that is a whole file.
 	Template *schema.Template
+	// usual are the runtimes that a script in this place may meet.
+	usual []props.Runtime
 }
 
 // HostOf takes the file that was read at a path. Any but a schema is one script, named by its stem.
 func HostOf(path string, file *source.File) (host Host) {
-	if file == nil {
+	if file == nil || KindOf(path) == ConfigFile {
 		return host
 	} else if KindOf(path) != SchemaFile {
 		stem := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
-		return Host{Scripts: []Script{{Name: stem, NameSpan: file.Span(0, 0), File: file, IsIR: KindOf(path) == IRFile}}}
+		return Host{Scripts: []Script{{
+			Name: stem, NameSpan: file.Span(0, 0), File: file, IsIR: KindOf(path) == IRFile,
+			usual: []props.Runtime{props.Machine, props.Interpreter, props.Ledger3},
+		}}}
 	}
 	parsed, problems := schema.Parse(file)
 	if parsed == nil {
 		return Host{Problems: problems, Foreign: !source.HasErrors(problems)}
 	}
-	for _, template := range slices.Concat(parsed.Templates, parsed.Refused) {
-		host.Scripts = append(host.Scripts, Script{Name: template.Name, NameSpan: template.NameSpan, File: template.Script, Template: &template})
+	usual := []props.Runtime{props.Machine, props.Interpreter}
+	if parsed.Ledger3 {
+		usual = []props.Runtime{props.Ledger3}
 	}
-	host.Chart, host.Problems = model.NewChart(parsed.Chart), problems
+	for _, template := range slices.Concat(parsed.Templates, parsed.Refused) {
+		host.Scripts = append(host.Scripts, Script{Name: template.Name, NameSpan: template.NameSpan, File: template.Script, Template: &template, usual: usual})
+	}
+	host.Chart, host.Problems, host.Chartless = model.NewChart(parsed.Chart), problems, parsed.Chartless
 	return host
 }
 
 // Lone gives the script of a file that must be just one.
 func Lone(file *source.File) (Script, error) {
-	if IsProps(file.Path) || KindOf(file.Path) == SchemaFile {
+	if IsProps(file.Path) || KindOf(file.Path) == SchemaFile || KindOf(file.Path) == ConfigFile {
 		return Script{}, fmt.Errorf("%s is not a script (.num or .ir)", file.Path)
 	}
 	return HostOf(file.Path, file).Scripts[0], nil
@@ -70,16 +81,25 @@ func (s Script) Load() (*program.Program, []source.Diagnostic) {
 	return program.LoadScript(s.File)
 }
 
-// Runtime says what runs the script, once loaded, under some properties.
-func (s Script) Runtime(loaded *program.Program, properties *props.File) *program.Runtime {
+// Choice says which runtimes the script is for. The first that chooses decides:
+// the command line, the properties, the template, or the settings.
+func (s Script) Choice(flag []props.Runtime, properties *props.File, config Config) program.Choice {
+	choice := program.Choice{Runtimes: s.usual, Features: config.Features}
 	switch t := s.Template; {
-	case s.IsIR:
-		return program.VM
-	case properties.Runtime == "machine",
-		t != nil && (properties.Runtime != "interpreter" || t.Runtime == schema.RuntimeMachine) && t.MayRunOnMachine(loaded.Script):
-		return program.Machine
+	case flag != nil:
+		choice.Runtimes, choice.By = flag, "--runtime"
+	case properties.Runtimes != nil:
+		choice.Runtimes, choice.By = properties.Runtimes, filepath.Base(properties.Source.Path)
+		choice.Interpreter = &source.Edit{Span: properties.RuntimeSpan, NewText: "runtime " + string(props.Interpreter)}
+	case t != nil && t.Runtime == schema.RuntimeInterpreter:
+		choice.Runtimes, choice.By = []props.Runtime{props.Interpreter}, "the template"
+	case t != nil && t.Runtime == schema.RuntimeMachine:
+		choice.Runtimes, choice.By = []props.Runtime{props.Machine}, "the template"
+		choice.Interpreter = &source.Edit{Span: t.RuntimeSpan, NewText: schema.RuntimeInterpreter}
+	case config.Runtimes != nil:
+		choice.Runtimes, choice.By, choice.Interpreter = config.Runtimes, ConfigName, config.Choosing(props.Interpreter)
 	}
-	return program.Interpreter
+	return choice
 }
 
 // Compile gives the official compiler's IR for the script at a path, or else the script's errors.

@@ -26,6 +26,7 @@ const (
 	PropsFile
 	// TestsFile holds what `numscript test` runs.
 	TestsFile
+	ConfigFile
 )
 
 // KindOf looks at nothing but the path.
@@ -39,6 +40,8 @@ func KindOf(path string) Kind {
 		return IRFile
 	case strings.HasSuffix(path, specs.Extension):
 		return TestsFile
+	case filepath.Base(path) == ConfigName:
+		return ConfigFile
 	case schema.IsPath(path):
 		return SchemaFile
 	}

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -66,6 +67,9 @@ func (read Reader) Subject(scriptPath, propsPath string) Subject {
 	case err != nil:
 		subject.Unreadable = err.Error()
 	}
+	if subject.Config, err = read.ConfigAbove(scriptPath); err != nil {
+		subject.Unreadable = cmp.Or(subject.Unreadable, err.Error())
+	}
 	return subject
 }
 
@@ -101,6 +105,8 @@ func (read Reader) imports(folder string, properties *source.File) (imports []Im
 			imported.Unreadable = fmt.Sprintf("%q is not a script (.num or .ir)", declaration.Path)
 		} else if imported.File, err = read(imported.Path); err != nil {
 			imported.Unreadable = err.Error()
+		} else if imported.Config, err = read.ConfigAbove(imported.Path); err != nil {
+			imported.File, imported.Unreadable = nil, err.Error()
 		}
 		imports = append(imports, imported)
 	}

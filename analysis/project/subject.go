@@ -13,6 +13,8 @@ type Subject struct {
 	// Script is a script or a schema. It is nil if it could not be read or if
 	// Props names all its scripts itself. Props is nil if there is no such file.
 	Script, Props *source.File
+	// Config is the nearest settings file above Script, or nil. Many subjects share one, so Paths leaves it out.
+	Config *source.File
 	// Imports are the files that Props brings in with `script`.
 	Imports []Import
 	// Inline holds one property each, given outside any file.
@@ -29,8 +31,8 @@ type Subject struct {
 type Import struct {
 	Path string
 	// File is nil if Unreadable says why.
-	File       *source.File
-	Unreadable string
+	File, Config *source.File
+	Unreadable   string
 }
 
 // Imported is false for a declaration that has an error already.
@@ -47,8 +49,10 @@ func (s Subject) SameTexts(other Subject) bool {
 	same := func(a, b *source.File) bool {
 		return a == b || a != nil && b != nil && a.Path == b.Path && a.Text == b.Text
 	}
-	return same(s.Script, other.Script) && same(s.Props, other.Props) && s.Unreadable == other.Unreadable &&
-		slices.EqualFunc(s.Imports, other.Imports, func(a, b Import) bool { return same(a.File, b.File) && a.Unreadable == b.Unreadable })
+	return same(s.Script, other.Script) && same(s.Props, other.Props) && same(s.Config, other.Config) && s.Unreadable == other.Unreadable &&
+		slices.EqualFunc(s.Imports, other.Imports, func(a, b Import) bool {
+			return same(a.File, b.File) && same(a.Config, b.Config) && a.Unreadable == b.Unreadable
+		})
 }
 
 func (s Subject) files() (files []*source.File) {
@@ -78,8 +82,15 @@ func (s Subject) Path() string {
 func (s Subject) Edited(edits []source.Edit) Subject {
 	s.Imports, s.Inline = slices.Clone(s.Imports), slices.Clone(s.Inline)
 	files := []**source.File{&s.Script, &s.Props}
+	configs := []**source.File{&s.Config}
 	for i := range s.Imports {
-		files = append(files, &s.Imports[i].File)
+		files, configs = append(files, &s.Imports[i].File), append(configs, &s.Imports[i].Config)
+	}
+	for _, config := range configs {
+		// One file may have been read for each script, or not exist yet.
+		if edited := edits[0].Span.File; KindOf(edited.Path) == ConfigFile && (*config == nil || Absolute((*config).Path) == Absolute(edited.Path)) {
+			*config = edited.Apply(edits)
+		}
 	}
 	for i := range s.Inline {
 		files = append(files, &s.Inline[i])

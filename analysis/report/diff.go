@@ -9,6 +9,7 @@ import (
 
 	"github.com/numprove/numprove/analysis/diff"
 	"github.com/numprove/numprove/analysis/engine"
+	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover/explain"
 	"github.com/numprove/numprove/prover/replay"
 )
@@ -25,7 +26,7 @@ func (s Style) Comparison(c *diff.Comparison) string {
 	if c.Example != nil {
 		lines = append(lines, s.difference(c.Example)...)
 	}
-	lines = append(lines, "", s.paint(faint, printable(fmt.Sprintf("Old: %s, new: %s (%s)", c.Old, c.New, c.Runtime))))
+	lines = append(lines, "", s.paint(faint, printable(fmt.Sprintf("Old: %s, new: %s (%s)", c.Old, c.New, titles(c.Runtimes)))))
 	return strings.Join(lines, "\n") + "\n"
 }
 
@@ -36,7 +37,7 @@ func ComparisonMarkdown(c *diff.Comparison) string {
 		blocks = slices.Concat(blocks, markdownInput(c.Example),
 			markdownTable(resultTable(c.Example), escapePage), markdownTable(historyTable(c.Example), escapePage))
 	}
-	return strings.Join(append(blocks, "*Checked against the "+c.Runtime+"*"), "\n\n")
+	return strings.Join(append(blocks, "*"+checkedOn(c.Runtimes, c.Example)+"*"), "\n\n")
 }
 
 // escapePage also keeps a preview from setting the text between two variables as mathematics.
@@ -46,6 +47,7 @@ type jsonComparison struct {
 	Old            string          `json:"old"`
 	New            string          `json:"new"`
 	Runtime        string          `json:"runtime"`
+	Runtimes       []props.Runtime `json:"runtimes"`
 	Status         string          `json:"status"`
 	Summary        string          `json:"summary"`
 	Assumptions    []diff.Assumed  `json:"assumptions"`
@@ -62,7 +64,7 @@ type jsonDifference struct {
 // ComparisonJSON writes a comparison as an object on one line.
 func ComparisonJSON(out io.Writer, c *diff.Comparison) error {
 	object := jsonComparison{
-		Old: c.Old, New: c.New, Runtime: c.Runtime, Status: c.Label(), Summary: c.Summary(),
+		Old: c.Old, New: c.New, Runtime: titles(c.Runtimes), Runtimes: c.Runtimes, Status: c.Label(), Summary: c.Summary(),
 		Assumptions: orEmpty(c.Assumed), Reason: c.Reason, Counterexample: differenceOf(c.Example),
 	}
 	return writeLine(out, object)

@@ -13,6 +13,7 @@ import (
 	"github.com/numprove/numprove/prover"
 	"github.com/numprove/numprove/prover/explain"
 	"github.com/numprove/numprove/prover/kernel/trigger"
+	"github.com/numprove/numprove/prover/program"
 	"github.com/numprove/numprove/prover/replay"
 )
 
@@ -55,7 +56,33 @@ func metadata(example *explain.Example) (rows []explain.Shown) {
 		account := replay.Account{Name: row.Account, Scope: row.Scope}
 		rows = append(rows, explain.Shown{Text: fmt.Sprintf("meta(%s, %q)", account, row.Key), Value: strconv.Quote(row.Value)})
 	}
+	for _, account := range example.Input.Used {
+		rows = append(rows, explain.Shown{Text: "@" + account, Value: "an account that exists already, and so gets no defaults"})
+	}
 	return rows
+}
+
+func titles(runtimes []props.Runtime) string { return strings.Join(program.Titles(runtimes), ", ") }
+
+// checkedOn ends a hover.
+func checkedOn(runtimes []props.Runtime, example *explain.Example) string {
+	checked := "Checked on " + titles(runtimes)
+	switch {
+	case example == nil || len(example.ReplayedBy) == 0:
+		return checked
+	case len(runtimes) > 1:
+		return checked + ". " + reproduced(example)
+	}
+	return reproduced(example)
+}
+
+// reproduced says truly what replayed an example.
+func reproduced(example *explain.Example) string {
+	text := "Reproduced"
+	if runtime := example.Input.Runtime; runtime.IsLedger2() {
+		text += " for " + string(runtime)
+	}
+	return text + " by " + strings.Join(example.ReplayedBy, " and by ")
 }
 
 var lineBreak = regexp.MustCompile(`[ \t]*[\r\n]\s*`)

@@ -48,7 +48,7 @@ func Flow(verdict engine.Verdict) string {
 	w.list(reliesCaveat, verdict.Relies)
 	if verdict.Example != nil {
 		w.example(verdict.Example)
-		w.add(`<p class="faint">Reproduced on the %s</p>`, verdict.Runtime)
+		w.add(`<p class="faint">%s</p>`, reproduced(verdict.Example))
 	}
 	w.add(`</main></body></html>`)
 	return w.out.String()

@@ -56,21 +56,25 @@ type jsonPlace struct {
 }
 
 type jsonResult struct {
-	Name           string        `json:"name"`
-	Formula        string        `json:"formula"`
-	Line           int           `json:"line"`
-	Status         prover.Status `json:"status"`
-	Vacuous        bool          `json:"vacuous"`
-	DurationMs     float64       `json:"durationMs"`
-	Reason         string        `json:"reason,omitempty"`
-	Warnings       []string      `json:"warnings,omitempty"`
-	Relies         []string      `json:"relies,omitempty"`
-	Counterexample *jsonExample  `json:"counterexample,omitempty"`
-	Witness        *jsonExample  `json:"witness,omitempty"`
-	Candidate      *jsonExample  `json:"candidate,omitempty"`
-	Loops          []prover.Loop `json:"loops,omitempty"`
-	Asserts        []jsonResult  `json:"asserts,omitempty"`
-	Fixes          []jsonFix     `json:"fixes,omitempty"`
+	Name     string          `json:"name"`
+	Formula  string          `json:"formula"`
+	Line     int             `json:"line"`
+	Status   prover.Status   `json:"status"`
+	Runtimes []props.Runtime `json:"runtimes"`
+	// These two are set only if the runtimes differ.
+	HoldsOn        []props.Runtime `json:"holdsOn,omitempty"`
+	FailsOn        []props.Runtime `json:"failsOn,omitempty"`
+	Vacuous        bool            `json:"vacuous"`
+	DurationMs     float64         `json:"durationMs"`
+	Reason         string          `json:"reason,omitempty"`
+	Warnings       []string        `json:"warnings,omitempty"`
+	Relies         []string        `json:"relies,omitempty"`
+	Counterexample *jsonExample    `json:"counterexample,omitempty"`
+	Witness        *jsonExample    `json:"witness,omitempty"`
+	Candidate      *jsonExample    `json:"candidate,omitempty"`
+	Loops          []prover.Loop   `json:"loops,omitempty"`
+	Asserts        []jsonResult    `json:"asserts,omitempty"`
+	Fixes          []jsonFix       `json:"fixes,omitempty"`
 }
 
 type jsonFix struct {
@@ -89,7 +93,7 @@ var reachable = map[prover.Reach]*bool{prover.Reachable: new(true), prover.Unrea
 func JSON(out io.Writer, report *engine.Report, fixes Fixes) error {
 	object := jsonReport{
 		Script:           report.Path(),
-		Runtime:          report.Runtime,
+		Runtime:          titles(report.Runtimes),
 		Accounts:         []string{},
 		Assets:           orEmpty(props.Texts(props.Unique(slices.Clone(report.Assets)))),
 		SuccessReachable: reachable[report.Survey.Success],
@@ -132,12 +136,18 @@ func resultOf(verdict engine.Verdict, fixes []source.Fix) jsonResult {
 		Formula:    verdict.Property.Formula.Text(),
 		Line:       verdict.Property.Line(),
 		Status:     verdict.Status(),
+		Runtimes:   verdict.Runtimes,
 		Vacuous:    verdict.Vacuous,
 		DurationMs: float64(verdict.Duration.Round(time.Microsecond)) / float64(time.Millisecond),
 		Reason:     verdict.Reason,
 		Warnings:   verdict.Doubts(),
 		Relies:     verdict.Relies,
 		Loops:      verdict.Loops,
+	}
+	if split := verdict.Split; !split.IsEven() && verdict.Find {
+		result.HoldsOn, result.FailsOn = split.Met, split.Unmet
+	} else if !split.IsEven() {
+		result.HoldsOn, result.FailsOn = split.Unmet, split.Met
 	}
 	switch verdict.Status() {
 	case prover.Counterexample:
@@ -176,6 +186,7 @@ func orEmpty[S ~[]E, E any](list S) S { return append(S{}, list...) }
 
 type jsonExample struct {
 	replay.Input
+	ReplayedBy []string `json:"replayedBy"`
 	jsonOutcome
 	Steps     []jsonStep        `json:"steps,omitempty"`
 	Note      string            `json:"note,omitempty"`
@@ -213,7 +224,10 @@ func exampleOf(example *explain.Example, summary string) *jsonExample {
 			Variables: map[string]string{},
 			Balances:  orEmpty(example.Input.Balances),
 			Metadata:  orEmpty(example.Input.Metadata),
+			Runtime:   example.Input.Runtime,
+			Used:      example.Input.Used,
 		},
+		ReplayedBy:  orEmpty(example.ReplayedBy),
 		jsonOutcome: outcomeOf(example.Outcome),
 		Note:        example.Note,
 		Atoms:       byText(example.Parts),

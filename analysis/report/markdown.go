@@ -34,7 +34,7 @@ func Markdown(hover workspace.Hover) string {
 			blocks = append(blocks, "**Warning:** "+escapeMarkdown(warning))
 		}
 		if verdict.Example != nil || verdict.Grade() == engine.Passed {
-			blocks = append(blocks, "*Checked against the "+verdict.Runtime+"*")
+			blocks = append(blocks, "*"+checkedOn(verdict.Runtimes, verdict.Example)+"*")
 		}
 		sections = append(sections, strings.Join(blocks, "\n\n"))
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/numprove/numprove/analysis/engine"
+	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover"
 )
 
@@ -83,7 +84,7 @@ type Tally struct {
 	// Properties is how many were checked.
 	Properties int
 	kinds      []tallied
-	runtimes   []string
+	runtimes   []props.Runtime
 }
 
 type tallied struct {
@@ -94,9 +95,7 @@ type tallied struct {
 
 // Add counts a report's verdicts.
 func (t *Tally) Add(report *engine.Report) {
-	if report.Runtime != "" && !slices.Contains(t.runtimes, report.Runtime) {
-		t.runtimes = append(t.runtimes, report.Runtime)
-	}
+	t.runtimes = engine.InOrder(t.runtimes, report.Runtimes)
 	for _, verdict := range report.Verdicts {
 		t.Properties++
 		t.count(verdict.Label(), verdict.Grade())
@@ -137,5 +136,5 @@ func (s Style) Tally(t *Tally) string {
 		}
 		counts = append(counts, s.paint(marks[kind.grade].color, fmt.Sprintf("%d %s", kind.count, label)))
 	}
-	return cmp.Or(strings.Join(counts, ", "), "Nothing proved") + s.paint(faint, " ("+strings.Join(t.runtimes, ", ")+")") + "\n"
+	return cmp.Or(strings.Join(counts, ", "), "Nothing proved") + s.paint(faint, " ("+titles(t.runtimes)+")") + "\n"
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/numprove/numprove/analysis/engine"
 	"github.com/numprove/numprove/analysis/workspace"
 	"github.com/numprove/numprove/prover/explain"
+	"github.com/numprove/numprove/prover/program"
 	"github.com/numprove/numprove/prover/replay"
 	"github.com/numprove/numprove/source"
 )
@@ -61,10 +62,10 @@ func (s Style) Text(report *engine.Report, fixes Fixes) string {
 	return out.String() + "\n"
 }
 
-// finding keeps a hint to one line.
+// finding keeps a hint to one line, and a note with no example too.
 func (s Style) finding(out *strings.Builder, f engine.Finding) {
-	if f.Severity == source.Hint {
-		fmt.Fprintf(out, "  %s\n", s.paint(faint, fmt.Sprintf("· hint at %s: %s (%s)", printable(filepath.Base(f.Span.Location())), oneLine(f.Message), f.ID)))
+	if f.Severity == source.Hint || f.Severity == source.Information && f.Example == nil {
+		fmt.Fprintf(out, "  %s\n", s.paint(faint, fmt.Sprintf("· %s at %s: %s (%s)", severities[f.Severity].name, printable(filepath.Base(f.Span.Location())), oneLine(f.Message), f.ID)))
 		return
 	}
 	fmt.Fprintf(out, "  %s %s: %s\n", s.paint(yellow, "!"), s.paint(yellow, f.ID), oneLine(f.Message))
@@ -123,7 +124,12 @@ func (s Style) example(example *explain.Example) (lines []string) {
 		}
 		lines = append(lines, s.section("Balances", s.table(historyTable(example)))...)
 	}
-	return append(lines, s.section("Values", equations(example.Parts))...)
+	lines = append(lines, s.section("Values", equations(example.Parts))...)
+	// The last line of a run names the official module.
+	if slices.Contains(example.ReplayedBy, program.Executor) {
+		lines = append(lines, "", s.paint(faint, reproduced(example)))
+	}
+	return lines
 }
 
 func (s Style) input(example *explain.Example) []string {

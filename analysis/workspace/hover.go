@@ -47,7 +47,7 @@ func (s *Snapshot) HoverAt(ctx context.Context, offset int) (Hover, error) {
 		report := r.check.Report()
 		for _, f := range report.Findings {
 			if place := f.Span.Heading().Outer(); f.Example != nil && hover.Verdicts == nil && place.Touches(s.File.Span(offset, offset)) {
-				hover.Place, hover.Verdicts = place, []engine.Verdict{f.AsVerdict(report.Runtime)}
+				hover.Place, hover.Verdicts = place, []engine.Verdict{f.AsVerdict()}
 			}
 		}
 	}

@@ -111,6 +111,8 @@ func (p *publisher) send(script string, former []string) {
 	var states []FileState
 	for _, path := range slices.Concat(slices.DeleteFunc(last.paths, func(path string) bool { return slices.Contains(paths, path) }), paths) {
 		state := snapshot.state(path)
+		// The proofs may end while the files are read, and no file is to say so before the others.
+		state.Done = state.Done && (done || !slices.Contains(paths, path))
 		p.unclean[path] = true
 		if state.Done && len(state.Diagnostics) == 0 {
 			delete(p.unclean, path)

@@ -16,6 +16,7 @@ import (
 	"github.com/numprove/numprove/analysis/project"
 	"github.com/numprove/numprove/analysis/specs"
 	"github.com/numprove/numprove/prover"
+	"github.com/numprove/numprove/prover/program"
 	"github.com/numprove/numprove/prover/speculate"
 	"github.com/numprove/numprove/source"
 )
@@ -64,7 +65,7 @@ func (s *Snapshot) Diff(ctx context.Context, oldText string) (comparison *diff.C
 		if subject.Unreadable != "" {
 			return nil, errors.New(subject.Unreadable)
 		}
-		comparison, err = diff.Texts(ctx, s.engine, [2]*source.File{old, script}, subject.Props)
+		comparison, err = diff.Texts(ctx, s.engine, [2]*source.File{old, script}, subject.Props, subject.Config)
 		if err != nil || comparison.Status() != prover.Valid {
 			break
 		}
@@ -76,7 +77,7 @@ func (s *Snapshot) Diff(ctx context.Context, oldText string) (comparison *diff.C
 func (s *Snapshot) LacksProperties() bool {
 	return project.IsHost(s.Path) && !slices.ContainsFunc(s.runs, func(r *run) bool {
 		report, loaded := r.report()
-		return loaded && (report.Props != nil || report.Runtime == "" || source.HasErrors(report.Problems))
+		return loaded && (report.Props != nil || report.Runtimes == nil || source.HasErrors(report.Problems))
 	})
 }
 
@@ -108,8 +109,6 @@ func (s *Snapshot) Speculate(ctx context.Context, name string, request speculate
 // SavedTest adds an example to the tests that `numscript test` runs.
 type SavedTest struct {
 	source.Fix
-	// Creates is set if the file does not exist yet.
-	Creates bool
 	// Refusal says why there are no edits.
 	Refusal error
 }
@@ -122,8 +121,8 @@ func (s *Snapshot) SavedTests(span source.Span) (tests []SavedTest) {
 			if verdict.Example == nil || verdict.IsInvariant || !verdict.PlaceIn(span.File.Path).Touches(span) {
 				continue
 			}
-			// A test is one run of a script that has a file of its own.
-			if m := verdict.Unit.Script; m != nil && !m.IsIR && m.Template == nil {
+			// A test is one run of a script that has a file of its own, on the official module.
+			if m := verdict.Unit.Script; m != nil && m.Template == nil && slices.Contains(verdict.Example.ReplayedBy, program.Official) {
 				tests = append(tests, s.savedTest(m, verdict))
 			}
 		}

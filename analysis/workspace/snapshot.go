@@ -124,7 +124,14 @@ func (a Action) sameEdits(other Action) bool {
 func (r *run) actions(ctx context.Context, span source.Span) ([]Action, error) {
 	report := r.check.Report()
 	var actions []Action
-	for _, problem := range report.Remarks() {
+	problems := report.Problems
+	for _, f := range report.Findings {
+		if problem := f.Diagnostic(); problem.Span.Touches(span) {
+			problem.Fixes = f.PlacedFixes()
+			problems = append(slices.Clip(problems), problem)
+		}
+	}
+	for _, problem := range problems {
 		if problem.Span.Touches(span) {
 			for _, each := range problem.Fixes {
 				actions = append(actions, Action{each, problem})

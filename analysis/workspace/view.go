@@ -88,13 +88,21 @@ func (v *view) any(test func(path string, was fs.FileInfo) bool) bool {
 	return false
 }
 
-// hasChanged needs no event for the path itself, so it sees a folder renamed and a link pointed elsewhere.
-func hasChanged(path string, was fs.FileInfo) bool {
-	now := stat(path)
-	if was == nil || now == nil {
-		return was != now
+// changes gives a test of whether a path has changed, which looks at each once. It needs no
+// event for the path itself, so it sees a folder renamed and a link pointed elsewhere.
+func changes() func(path string, was fs.FileInfo) bool {
+	seen := map[string]fs.FileInfo{}
+	return func(path string, was fs.FileInfo) bool {
+		now, known := seen[path]
+		if !known {
+			now = stat(path)
+			seen[path] = now
+		}
+		if was == nil || now == nil {
+			return was != now
+		}
+		return !os.SameFile(was, now) || !was.ModTime().Equal(now.ModTime()) || was.Size() != now.Size()
 	}
-	return !os.SameFile(was, now) || !was.ModTime().Equal(now.ModTime()) || was.Size() != now.Size()
 }
 
 // subjects is empty unless the script, one of its properties files, or a script

@@ -169,7 +169,7 @@ func (w *Workspace) written(why cause, paths ...string) {
 				w.refresh(documents, why, w.concerned(path))
 			}
 		}
-		w.refresh(documents, noticed, w.having(hasChanged))
+		w.refresh(documents, noticed, w.having(changes()))
 	})
 }
 
@@ -186,6 +186,9 @@ func (w *Workspace) having(test func(path string, was fs.FileInfo) bool) (script
 // concerned lists the path's own script last, which gives it the highest priority.
 func (w *Workspace) concerned(path string, others ...string) []string {
 	others = slices.AppendSeq(others, maps.Keys(w.readers[path]))
+	if project.KindOf(path) == project.ConfigFile {
+		others = slices.AppendSeq(others, maps.Keys(w.families))
+	}
 	slices.Sort(others)
 	return append(slices.DeleteFunc(slices.Compact(others), func(script string) bool { return script == project.MainOf(path) }), project.MainOf(path))
 }
@@ -277,7 +280,7 @@ func (w *Workspace) Snapshot(path string) *Snapshot {
 		return w.snapshot(project.MainOf(path), paths)
 	}
 	snapshot := take()
-	if snapshot.files.any(hasChanged) {
+	if snapshot.files.any(changes()) {
 		w.ChangedOnDisk()
 		snapshot = take()
 	}

@@ -142,6 +142,9 @@ func (b *batch) print(found *checked) error {
 		b.document.Add(r)
 	}
 	if len(r.Verdicts) == 0 && source.HasErrors(r.Problems) {
+		for _, f := range r.Findings {
+			fmt.Fprint(os.Stderr, b.errOut.Diagnostic(f.Diagnostic()))
+		}
 		return nil
 	}
 	for i, query := range found.queries {

@@ -3,6 +3,7 @@ package main
 import (
 	"strings"
 
+	"github.com/numprove/numprove/props"
 	"github.com/spf13/cobra"
 )
 
@@ -37,6 +38,7 @@ func addCompletions(root *cobra.Command) {
 		}
 		for flag, complete := range map[string]cobra.CompletionFunc{
 			"output": words(formats...), "solver": solvers, "timeout": words("1s", "10s", "1m"), "props": files("props"),
+			"runtime":  words(props.RuntimeNames(props.Runtimes)...),
 			"emit-smt": cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
 			"prop":     words(), "property": words(), "hypothesis": words(), "jobs": words(), "loop-threshold": words(),
 		} {

@@ -74,7 +74,7 @@ func ownVersion() string {
 	return "devel"
 }
 
-var versionTemplate = "numprove {{.Version}} (" + program.Interpreter.Title + ")\n"
+var versionTemplate = "numprove {{.Version}} (" + program.Official + ")\n"
 
 // heapFloor counts as live memory, but is never touched and so takes none. A
 // proof keeps so little alive that the collector would otherwise run many times in each.

@@ -84,6 +84,7 @@ func (f *proveFlags) addCheckFlags(command *cobra.Command) {
 func (f *proveFlags) addSolverFlags(command *cobra.Command) {
 	flags := command.Flags()
 	flags.StringVar(&f.Solver, "solver", "", "z3, cvc5 or the `PATH` of an SMT-LIB2 solver (default: z3, else the embedded one)")
+	flags.StringVar(&f.Runtime, "runtime", "", "prove on these `NAMES` alone: machine, interpreter, ledger3, numscript")
 	flags.DurationVar(&f.Timeout, "timeout", engine.DefaultTimeout, "time allowed for each property")
 }
 
@@ -93,7 +94,9 @@ func (f *proveFlags) run(exitCode *int, work func(*engine.Engine) (engine.Grade,
 	if f.documents {
 		formats = proveFormats
 	}
-	switch {
+	switch _, err := f.Runtimes(); {
+	case err != nil:
+		return err
 	case !slices.Contains(formats, f.output):
 		return fmt.Errorf("unknown output format %q: use one of %s", f.output, strings.Join(formats, ", "))
 	case f.Timeout <= 0:

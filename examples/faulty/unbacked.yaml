@@ -1,9 +1,17 @@
 # BONUS hands out tokens that no deposit backs.
+chart:
+  world: {}
+  reserve: {}
+  issuer: {}
+  holders:
+    $holder: {}
+
 transactions:
   MINT:
     description: A deposit buys as many tokens.
     runtime: experimental-interpreter
     script: |
+      #![feature("experimental-account-interpolation")]
       vars {
         account $holder
         number $cents
@@ -22,6 +30,7 @@ transactions:
     description: A holder with ten dollars of tokens gets one more.
     runtime: experimental-interpreter
     script: |
+      #![feature("experimental-account-interpolation")]
       vars {
         account $holder
       }

@@ -19,6 +19,7 @@ transactions:
     description: Dollars arrive at a bank, and their sender gets as many tokens.
     runtime: experimental-interpreter
     script: |
+      #![feature("experimental-mid-script-function-call", "experimental-get-amount-function", "experimental-account-interpolation")]
       vars {
         account $bank
         account $holder
@@ -39,6 +40,7 @@ transactions:
     description: One holder pays another.
     runtime: experimental-interpreter
     script: |
+      #![feature("experimental-account-interpolation")]
       vars {
         account $holder
         account $payee
@@ -54,6 +56,7 @@ transactions:
     description: A holder pays a merchant, who bears a fee of 0.5%.
     runtime: experimental-interpreter
     script: |
+      #![feature("experimental-account-interpolation")]
       vars {
         account $holder
         account $payee
@@ -72,6 +75,7 @@ transactions:
     description: A holder gets a reward, paid out of collected fees.
     runtime: experimental-interpreter
     script: |
+      #![feature("experimental-account-interpolation")]
       vars {
         account $holder
         monetary $amount
@@ -86,6 +90,7 @@ transactions:
     description: A holder hands tokens in.
     runtime: experimental-interpreter
     script: |
+      #![feature("experimental-account-interpolation")]
       vars {
         account $holder
         monetary $amount
@@ -100,6 +105,7 @@ transactions:
     description: A holder takes a request back.
     runtime: experimental-interpreter
     script: |
+      #![feature("experimental-account-interpolation")]
       vars {
         account $holder
         monetary $amount
@@ -114,6 +120,7 @@ transactions:
     description: The tokens are burned, and as many dollars leave a bank.
     runtime: experimental-interpreter
     script: |
+      #![feature("experimental-mid-script-function-call", "experimental-get-amount-function", "experimental-account-interpolation")]
       vars {
         account $bank
         account $holder
@@ -134,6 +141,7 @@ transactions:
     description: All of a holder's tokens are frozen, those handed in too.
     runtime: experimental-interpreter
     script: |
+      #![feature("experimental-account-interpolation")]
       vars {
         account $holder
       }
@@ -150,6 +158,7 @@ transactions:
     description: A freeze is lifted.
     runtime: experimental-interpreter
     script: |
+      #![feature("experimental-account-interpolation")]
       vars {
         account $holder
       }
@@ -163,6 +172,7 @@ transactions:
     description: Reserves move from one bank to another.
     runtime: experimental-interpreter
     script: |
+      #![feature("experimental-account-interpolation")]
       vars {
         account $bank
         account $other_bank

@@ -24,6 +24,7 @@ transactions:
     description: A buyer adds money to their wallet.
     runtime: experimental-interpreter
     script: |
+      #![feature("experimental-account-interpolation")]
       vars {
         account $buyer
         monetary $amount
@@ -38,6 +39,7 @@ transactions:
     description: A buyer takes money back out.
     runtime: experimental-interpreter
     script: |
+      #![feature("experimental-account-interpolation")]
       vars {
         account $buyer
         monetary $amount
@@ -52,6 +54,7 @@ transactions:
     description: A buyer pays for an order, from their wallet first and by card for the rest.
     runtime: experimental-interpreter
     script: |
+      #![feature("experimental-account-interpolation")]
       vars {
         account $buyer
         account $order
@@ -83,6 +86,7 @@ transactions:
     description: A buyer gets a reward out of the promotions budget.
     runtime: experimental-interpreter
     script: |
+      #![feature("experimental-account-interpolation")]
       vars {
         account $buyer
         monetary $amount
@@ -97,6 +101,7 @@ transactions:
     description: An order is cancelled before delivery.
     runtime: experimental-interpreter
     script: |
+      #![feature("experimental-account-interpolation")]
       vars {
         account $buyer
         account $order
@@ -112,6 +117,7 @@ transactions:
     description: The goods arrived. The seller is paid, less 10% commission.
     runtime: experimental-interpreter
     script: |
+      #![feature("experimental-account-interpolation")]
       vars {
         account $order
         account $seller
@@ -130,6 +136,7 @@ transactions:
     description: A seller refunds a released order. The money passes through its escrow, for the order's statement.
     runtime: experimental-interpreter
     script: |
+      #![feature("experimental-account-interpolation")]
       vars {
         account $buyer
         account $order
@@ -150,6 +157,7 @@ transactions:
     description: Part of an escrow is frozen while a claim is judged.
     runtime: experimental-interpreter
     script: |
+      #![feature("experimental-account-interpolation")]
       vars {
         account $order
         monetary $amount
@@ -164,6 +172,7 @@ transactions:
     description: The buyer gets what was awarded, and the rest goes back to escrow.
     runtime: experimental-interpreter
     script: |
+      #![feature("experimental-get-asset-function", "experimental-account-interpolation")]
       vars {
         account $buyer
         account $order
@@ -183,6 +192,7 @@ transactions:
     description: A seller asks for a bank transfer.
     runtime: experimental-interpreter
     script: |
+      #![feature("experimental-account-interpolation")]
       vars {
         account $seller
         monetary $amount
@@ -197,6 +207,7 @@ transactions:
     description: The bank confirms the transfer.
     runtime: experimental-interpreter
     script: |
+      #![feature("experimental-account-interpolation")]
       vars {
         account $seller
         monetary $amount
@@ -211,6 +222,7 @@ transactions:
     description: The bank rejects the transfer.
     runtime: experimental-interpreter
     script: |
+      #![feature("experimental-account-interpolation")]
       vars {
         account $seller
         monetary $amount

@@ -31,7 +31,10 @@ func Proved(t *testing.T, e *engine.Engine, subject project.Subject) *engine.Che
 }
 
 func Schema(schema, properties string) project.Subject {
-	return project.Subject{Main: "l.yaml", Script: source.NewFile("l.yaml", schema), Props: source.NewFile("l.yaml.props", "runtime interpreter\n"+properties)}
+	return project.Subject{
+		Main: "l.yaml", Script: source.NewFile("l.yaml", schema), Props: source.NewFile("l.yaml.props", properties),
+		Config: source.NewFile(project.ConfigName, "runtime: numscript"),
+	}
 }
 
 func Verdict(t *testing.T, check *engine.Check, name string) engine.Verdict {

@@ -8,14 +8,24 @@ import (
 	"strings"
 
 	"github.com/formancehq/numscript"
+	"github.com/numprove/numprove/prover/kernel/lang"
 	"github.com/numprove/numprove/prover/replay"
 	"github.com/numprove/numprove/script"
 )
 
 // Input gives an input for any script without errors. Variables are well
 // formed, metadata may be missing or malformed, and no row is there twice.
-func Input(r *rand.Rand, s *script.Script) replay.Input {
-	g := inputs{dice: dice{r}, usual: map[*script.VarDecl][]string{}, colors: []string{""}, scopes: []string{""}}
+func Input(r *rand.Rand, s *script.Script) replay.Input { return input(r, s, false) }
+
+// Ledger2Input also has assets such as EUR_RED/2, and no balance in a colour that a ledger cannot hold.
+func Ledger2Input(r *rand.Rand, s *script.Script) replay.Input {
+	given := input(r, s, dice{r}.chance(15))
+	given.Balances = slices.DeleteFunc(given.Balances, func(row numscript.BalanceRow) bool { return !lang.Colors().Has(row.Color) })
+	return given
+}
+
+func input(r *rand.Rand, s *script.Script, colored bool) replay.Input {
+	g := inputs{dice: dice{r}, colored: colored, usual: map[*script.VarDecl][]string{}, colors: []string{""}, scopes: []string{""}}
 	s.Inspect(g.survey)
 	g.accounts = append(g.accounts, accounts...)
 	if len(g.assets) == 0 {
@@ -42,7 +52,7 @@ type inputs struct {
 	dice
 	accounts, assets, colors, scopes []string
 	usualAsset                       string
-	scaling                          bool
+	scaling, colored                 bool
 	// usual holds the values that suit a string that is a color or a scope.
 	usual map[*script.VarDecl][]string
 }
@@ -115,6 +125,10 @@ func (g *inputs) value(decl *script.VarDecl) string {
 func (g *inputs) asset() string {
 	asset := g.assetNear(g.usualAsset)
 	g.assets = append(g.assets, asset)
+	if g.colored && g.chance(80) {
+		g.colors = append(g.colors, "RED")
+		return replay.Asset{Name: asset, Color: "RED"}.Stored()
+	}
 	return asset
 }
 
@@ -129,7 +143,7 @@ func (g *inputs) holders() (holders []replay.Account) {
 	return holders
 }
 
-var malformed = []string{"", "a b", "@a", "1.5", "3/2", "1/0", "EUR/2", "EUR/2  1", "eur 1", "1_000", "+5", "007"}
+var malformed = []string{"", "a b", "@a", "1.5", "3/2", "1/0", "EUR/2", "EUR/2  1", "eur 1", "1_000", "+5", "007", " 5", "null", "EUR_RED", "EUR_RED 5", "EUR/2_RED"}
 
 func (g *inputs) metadata(vars []*script.VarDecl) numscript.AccountsMetadata {
 	var rows numscript.AccountsMetadata

@@ -23,11 +23,19 @@ type Options struct {
 	NoMistakes bool
 
 	NoInterpolation, NoScaling, NoColors, NoScopes, NoOneOf, NoSave bool
+
+	// ForMachine keeps to the machine's grammar. Its compiler still refuses some scripts.
+	ForMachine bool
+	// Careless has many shares that can be negative, and many balances read late.
+	Careless bool
 }
 
 // Script gives a well-typed script of one to four statements, to be run with
 // all features on.
 func Script(r *rand.Rand, options Options) string {
+	if options.ForMachine {
+		options.NoMistakes, options.NoInterpolation, options.NoScaling, options.NoColors, options.NoScopes, options.NoOneOf = true, true, true, true, true, true
+	}
 	g := generator{dice: dice{r}, Options: options, names: map[script.Type][]string{}}
 	g.usualAsset = pick(g.dice, assets)
 	var statements []string
@@ -35,7 +43,7 @@ func Script(r *rand.Rand, options Options) string {
 		statements = append(statements, g.statement())
 	}
 	var text strings.Builder
-	if g.chance(5) {
+	if g.chance(5) && !g.ForMachine {
 		text.WriteString(`#![feature("` + pick(g.dice, script.Features) + "\")]\n")
 	}
 	if len(g.declarations) > 0 {
@@ -60,21 +68,34 @@ func (g *generator) statement() string {
 	switch roll := g.IntN(100); {
 	case roll < 12 && !g.NoSave:
 		return "save " + g.sent(g.chance(25)) + " from " + g.account(2)
-	case roll < 14 && !g.NoSave && !g.NoBalanceCalls:
+	case roll < 14 && !g.NoSave && !g.NoBalanceCalls && !g.ForMachine:
 		// The interpreter does not load the balance of @world for a save.
 		return fmt.Sprintf("save %s from @world\nsend balance(@world, %s) (source = @world destination = %s)",
 			g.sent(g.chance(25)), g.usualAsset, g.account(1))
 	case roll >= 92 && !g.NoMetadata:
-		return fmt.Sprintf("set_tx_meta(%s, %s)", g.text(ids), g.value(pick(g.dice, types), 2))
+		return fmt.Sprintf("set_tx_meta(%s, %s)", g.key(), g.value(pick(g.dice, types), 2))
 	case roll >= 85 && !g.NoMetadata:
-		return fmt.Sprintf("set_account_meta(%s, %s, %s)", g.account(1), g.text(ids), g.value(pick(g.dice, types), 2))
+		return fmt.Sprintf("set_account_meta(%s, %s, %s)", g.account(1), g.key(), g.value(pick(g.dice, types), 2))
 	}
 	if g.chance(8) {
 		defer func(usual string) { g.usualAsset = usual }(g.usualAsset)
 		g.usualAsset = pick(g.dice, assets)
 	}
 	all := g.chance(22)
-	return fmt.Sprintf("send %s (\n  source = %s\n  destination = %s\n)", g.sent(all), g.source(g.IntN(4), all), g.destination(g.IntN(4)))
+	sent, source := g.sent(all), ""
+	if g.ForMachine && !all && g.chance(20) {
+		source = g.shares(func() string { return "from " + g.source(g.IntN(3), false) })
+	} else {
+		source = g.source(g.IntN(4), all)
+	}
+	return fmt.Sprintf("send %s (\n  source = %s\n  destination = %s\n)", sent, source, g.destination(g.IntN(4)))
+}
+
+func (g *generator) key() string {
+	if g.ForMachine {
+		return pick(g.dice, []string{`"a"`, `"b"`, `"\x61"`})
+	}
+	return g.text(ids)
 }
 
 func (g *generator) sent(all bool) string {
@@ -92,6 +113,7 @@ func (g *generator) source(depth int, all bool) string {
 	switch roll := g.IntN(100); {
 	case roll < 20:
 		return "max " + g.limit() + " from " + g.source(depth-1, false)
+	case g.ForMachine:
 	case roll < 40 && (!all || !g.NoMistakes && g.chance(10)):
 		return g.shares(func() string { return "from " + g.source(g.IntN(depth), false) })
 	case roll < 42:
@@ -129,7 +151,9 @@ func (g *generator) fromAccount(all bool) string {
 
 // limit is a cap or an overdraft, where a negative amount is no failure.
 func (g *generator) limit() string {
-	if g.chance(6) {
+	if g.Careless && g.chance(40) {
+		return fmt.Sprintf("%s(@%s, %s)", pick(g.dice, []string{"balance", "overdraft"}), pick(g.dice, accounts), g.usualAsset)
+	} else if !g.ForMachine && g.chance(6) {
 		return "[" + g.usualAsset + " " + g.integer(100) + "]"
 	}
 	return g.monetary(1)
@@ -157,12 +181,17 @@ func (g *generator) destination(depth int) string {
 
 func (g *generator) list(items []string) string {
 	if !g.NoOneOf && g.chance(30) {
-		return "oneof " + block(items)
+		return "oneof " + g.block(items)
 	}
-	return block(items)
+	return g.block(items)
 }
 
-func block(items []string) string { return "{ " + strings.Join(items, "  ") + " }" }
+func (g *generator) block(items []string) string {
+	if g.ForMachine {
+		return "{\n" + strings.Join(items, "\n") + "\n}"
+	}
+	return "{ " + strings.Join(items, "  ") + " }"
+}
 
 var (
 	wholeShares = [][]string{
@@ -179,13 +208,16 @@ var (
 func (g *generator) shares(target func() string) string {
 	var limits []string
 	switch roll := g.IntN(100); {
+	case g.Careless && g.chance(50):
+		limits = []string{g.portion(1), g.portion(1), "remaining", pick(g.dice, []string{"0%", "3/4", "100%", "remaining"})}
+		g.Shuffle(len(limits), func(i, j int) { limits[i], limits[j] = limits[j], limits[i] })
 	case roll < 4 && !g.NoMistakes:
 		limits = pick(g.dice, wrongShares)
 	case roll < 50:
 		limits = pick(g.dice, wholeShares)
 	case roll < 85:
 		limits = []string{g.portion(2), "remaining"}
-	case roll < 97:
+	case roll < 97 || g.ForMachine:
 		limits = []string{g.portion(1), pick(g.dice, []string{"1/10", "0%"}), "remaining"}
 	default:
 		limits = []string{g.portion(1), "1/2"}
@@ -194,5 +226,5 @@ func (g *generator) shares(target func() string) string {
 	for _, limit := range limits {
 		clauses = append(clauses, limit+" "+target())
 	}
-	return block(clauses)
+	return g.block(clauses)
 }

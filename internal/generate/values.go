@@ -22,7 +22,7 @@ func (g *generator) value(t script.Type, depth int) string {
 	case script.TypePortion:
 		return g.portion(depth)
 	}
-	return g.text(ids)
+	return g.key()
 }
 
 func grouped(expr string) string {
@@ -44,14 +44,18 @@ func (g *generator) variable(t script.Type, depth int) string {
 	case roll < 14 && !g.NoMetadata:
 		key := `"` + string(t) + `"`
 		if g.chance(10) {
-			key = g.text(ids)
+			key = g.key()
 		}
 		origin = fmt.Sprintf(" = meta(%s, %s)", g.account(max(0, depth-1)), key)
+	case g.ForMachine:
+		if roll >= 55 && t == script.TypeMonetary && !g.NoBalanceCalls {
+			origin = fmt.Sprintf(" = balance(%s, %s)", g.account(0), g.asset(0))
+		}
 	case roll >= 70 && depth > 0:
 		origin = " = " + g.value(t, depth)
 	}
 	name := fmt.Sprintf("$%s_%d", t, len(g.declarations))
-	if len(g.names[t]) > 0 && g.chance(4) {
+	if len(g.names[t]) > 0 && g.chance(4) && !g.ForMachine {
 		name = pick(g.dice, g.names[t])
 	}
 	g.declarations = append(g.declarations, string(t)+" "+name+origin)
@@ -85,7 +89,7 @@ func (g *generator) asset(depth int) string {
 	switch {
 	case g.wantVariable(12):
 		return g.variable(script.TypeAsset, depth)
-	case depth > 0 && g.chance(5):
+	case depth > 0 && g.chance(5) && !g.ForMachine:
 		return "get_asset(" + g.monetary(depth-1) + ")"
 	case !g.NoMistakes && g.IntN(500) == 0:
 		return "EUR/1234567"
@@ -101,6 +105,8 @@ func (g *generator) number(depth int) string {
 		return g.variable(script.TypeNumber, depth)
 	case depth > 0 && roll < 15:
 		return g.arithmetic(script.TypeNumber, depth-1)
+	case g.ForMachine:
+		return g.integer(0)
 	case depth > 0 && roll < 22:
 		return "get_amount(" + g.monetary(depth-1) + ")"
 	}
@@ -114,16 +120,22 @@ func (g *generator) monetary(depth int) string {
 	case depth == 0:
 	case roll < 12:
 		return g.arithmetic(script.TypeMonetary, depth-1)
+	case g.ForMachine:
 	case roll < 26 && !g.NoBalanceCalls:
 		return fmt.Sprintf("%s(%s, %s)", pick(g.dice, []string{"balance", "balance", "overdraft"}), g.account(depth-1), g.asset(0))
 	case roll < 36 && !g.NoMetadata && g.mistake():
 		return `([` + g.usualAsset + ` 1] + meta(@a, "monetary"))`
 	}
+	if g.ForMachine {
+		return "[" + g.asset(0) + " " + g.integer(0) + "]"
+	}
 	return "[" + g.asset(max(0, depth-1)) + " " + grouped(g.number(depth)) + "]"
 }
 
 func (g *generator) arithmetic(t script.Type, depth int) string {
-	if g.chance(10) {
+	if g.ForMachine {
+		return g.value(t, depth) + pick(g.dice, []string{" + ", " - "}) + g.value(t, 0)
+	} else if g.chance(10) {
 		return "-" + grouped(g.value(t, depth))
 	}
 	return g.value(t, depth) + pick(g.dice, []string{" + ", " + ", " - "}) + grouped(g.value(t, depth))
@@ -134,6 +146,8 @@ func (g *generator) portion(depth int) string {
 	case g.NoVariablePortions:
 	case g.wantVariable(40):
 		return g.variable(script.TypePortion, depth)
+	case g.ForMachine:
+		return pick(g.dice, append(portions, "010/100", "1 / 3"))
 	case depth > 0 && g.chance(15):
 		return grouped(g.number(depth-1)) + "/" + grouped(g.number(depth-1))
 	case depth > 0 && g.chance(15):

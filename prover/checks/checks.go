@@ -11,6 +11,7 @@ import (
 	"github.com/numprove/numprove/prover/explain"
 	"github.com/numprove/numprove/prover/kernel"
 	"github.com/numprove/numprove/prover/kernel/term"
+	"github.com/numprove/numprove/prover/program"
 	"github.com/numprove/numprove/prover/search"
 	"github.com/numprove/numprove/script"
 	"github.com/numprove/numprove/source"
@@ -31,6 +32,8 @@ type Scope string
 
 // The scopes.
 const (
+	// File is the text of a file of scripts, with the runtimes that they are for.
+	File Scope = "file"
 	// Script is one script under its assumptions.
 	Script Scope = "script"
 	// Spec is a properties file once its verdicts are in.
@@ -39,6 +42,11 @@ const (
 
 // All lists the checks.
 var All = []*Check{
+	{"no-ledger-runs-this", source.Warning, File, "every ledger refuses the script, so it is proved on `numscript` alone", (*finder).noLedger},
+	{"needs-interpreter", source.Information, File, "the machine, which is a ledger's default, refuses the script. It is a warning if only layout is the cause, or if the machine is chosen", (*finder).needsInterpreter},
+	{program.CodeMissingFeature, source.Warning, File, "the script uses a feature that its header does not turn on", (*finder).missingFeatures},
+	{"no-chart", source.Warning, File, "a schema has no chart, which a ledger refuses", (*finder).noChart},
+	{"machine-fault", source.Warning, Script, "the script can reach a fault of the machine that later releases mend", (*finder).machineFaults},
 	{"never-succeeds", source.Warning, Script, "the script fails on every input", (*finder).neverSucceeds},
 	{"dead-clause", source.Warning, Script, "a source or destination can never move money", (*finder).deadClauses},
 	{"zero-share-paid", source.Warning, Script, "a share that is or can be 0% still receives what rounding leaves over", (*finder).zeroShares},
@@ -49,12 +57,23 @@ var All = []*Check{
 	{"unneeded-assumption", source.Hint, Spec, "no proof needs an assumption", (*finder).unneededAssumptions},
 }
 
+// IDs lists those of all the checks.
+func IDs() (ids []string) {
+	for _, check := range All {
+		ids = append(ids, check.ID)
+	}
+	return ids
+}
+
 // Finding is proved, or else shown by its Example, under the assumptions.
 type Finding struct {
 	*Check
 	Span    source.Span
 	Message string
 	Example *explain.Example
+	// Severity is the check's, unless this case is graver.
+	Severity source.Severity
+	Fixes    []source.Fix
 }
 
 // Unit is a script or a scenario, with what is known of it.
@@ -78,6 +97,7 @@ type finder struct {
 	ctx      context.Context
 	check    *Check
 	units    []Unit
+	host     Host
 	searches int
 	found    []Finding
 	doubt    search.Doubt
@@ -102,8 +122,10 @@ func (f *finder) note(doubt search.Doubt) {
 	}
 }
 
-func (f *finder) report(at source.Span, message string, example *explain.Example) {
-	f.found = append(f.found, Finding{f.check, at, message, example})
+// report gives the new finding, to be filled in before the next.
+func (f *finder) report(at source.Span, message string, example *explain.Example) *Finding {
+	f.found = append(f.found, Finding{Check: f.check, Span: at, Message: message, Example: example, Severity: f.check.Severity})
+	return &f.found[len(f.found)-1]
 }
 
 func (f *finder) search(goal kernel.Goal) search.Answer {
@@ -116,18 +138,34 @@ func (f *finder) search(goal kernel.Goal) search.Answer {
 	return answer
 }
 
+// find gives a confirmed input that meets a goal, or nil.
+func (f *finder) find(goal kernel.Goal) *search.Trial {
+	if sampled := slices.IndexFunc(f.Samples(), f.Meeting(goal)); sampled >= 0 {
+		return f.Samples()[sampled]
+	}
+	return f.search(goal).Trial
+}
+
+func (f *finder) plainest(goal kernel.Goal, trial *search.Trial) *explain.Example {
+	return explain.Plainest(f.ctx, f.Session, goal, props.True.Of(), trial)
+}
+
 // show reports a finding if some confirmed input meets a goal.
 func (f *finder) show(goal kernel.Goal, at script.Node, message string) bool {
-	var trial *search.Trial
-	if sampled := slices.IndexFunc(f.Samples(), f.Meeting(goal)); sampled >= 0 {
-		trial = f.Samples()[sampled]
-	} else {
-		trial = f.search(goal).Trial
-	}
+	trial := f.find(goal)
 	if trial != nil {
-		f.report(at.Where(), message, explain.Plainest(f.ctx, f.Session, goal, props.True.Of(), trial))
+		f.report(at.Where(), f.onlyOn(goal, trial)+message, f.plainest(goal, trial))
 	}
 	return trial != nil
+}
+
+// onlyOn starts a message with the runtimes on which a goal is met, unless that is all.
+func (f *finder) onlyOn(goal kernel.Goal, trial *search.Trial) string {
+	if split := f.Across(f.ctx, goal, trial); !split.IsEven() {
+		f.note(split.Last.Doubt)
+		return "on " + Listed(split.Met) + ", "
+	}
+	return ""
 }
 
 func where(condition *term.Term) kernel.Goal { return kernel.Where(search.Modelled(condition)) }

@@ -16,20 +16,28 @@ import (
 )
 
 func (f *finder) neverSucceeds() {
+	never, goal, message := f.Runtimes(), kernel.Goal{}, "this script fails on every input"
 	if f.Survey.Success != prover.Unreachable {
-		return
+		never = slices.DeleteFunc(never, func(runtime props.Runtime) bool {
+			succeeds := kernel.Where(props.Success.Of(), f.On(runtime))
+			return len(f.Runtimes()) == 1 || f.Sampled(succeeds) || !f.search(succeeds).None() || f.find(kernel.Where(f.On(runtime))) == nil
+		})
+		if len(never) == 0 {
+			return
+		}
+		goal, message = kernel.Where(f.On(never[0])), "on "+Listed(never)+", "+message
 	}
-	at, message := f.Program.Script.File.Line(0), "this script fails on every input"
+	at := f.Program.Script.File.Line(0)
 	if len(f.Assumptions) > 0 {
 		message += " that meets the assumptions"
 	}
 	var example *explain.Example
 	// With funds enough, the failure that is left is the one to mend.
-	funded := kernel.Where(props.Not.Of(props.Fails.Of(props.Quoted(props.MissingFunds))))
-	if trial := cmp.Or(f.Search(f.ctx, funded).Trial, f.Search(f.ctx, kernel.Goal{}).Trial); trial != nil {
+	funded := goal.And(props.Not.Of(props.Fails.Of(props.Quoted(props.MissingFunds))))
+	if trial := cmp.Or(f.Search(f.ctx, funded).Trial, f.Search(f.ctx, goal).Trial); trial != nil {
 		example = explain.Describe(f.Session, trial, props.True.Of())
-		if failure := example.Outcome.Failure; failure != nil && failure.Span.File != nil {
-			at, message = failure.Span, message+": "+failure.Message
+		if failure := example.Outcome.Failure; failure != nil && (failure.Span.File != nil || failure.Kind != props.OtherFailure) {
+			at, message = cmp.Or(failure.Span, at), message+": "+failure.Message
 		}
 	}
 	f.report(at, message, example)
@@ -183,7 +191,7 @@ func (f *finder) showWorldAs(variable string, l leaf) bool {
 			if sample == search.Funded {
 				trial = explain.Shrink(f.Session, trial, f.Meeting(goal))
 			}
-			f.report(l.account.Where(), message, explain.Describe(f.Session, trial, props.True.Of()))
+			f.report(l.account.Where(), f.onlyOn(goal, trial)+message, explain.Describe(f.Session, trial, props.True.Of()))
 			return true
 		}
 	}

@@ -100,7 +100,7 @@ func (f *finder) holdWithout(assumption *props.Assumption, dropped map[source.Sp
 			switch result := u.Results[property]; {
 			case result.Status() == prover.Witness:
 			// The samples show most needs, and cost far less than a proof.
-			case result.Status() != prover.Valid || result.Vacuous || without.Sampled(prover.Failing(without, property)):
+			case result.Status() != prover.Valid || result.Vacuous || without.Sampled(kernel.GoalOf(property)):
 				return false
 			default:
 				proofs = append(proofs, func() prover.Result { return prover.Prove(f.ctx, without, property) })

@@ -55,7 +55,7 @@ func (ev *Evaluator) compute(e *props.Expr, args []Value) Value {
 	case props.Not:
 		return a.not()
 	case props.Iff, props.Equal, props.Unequal:
-		return truth(equal(*a, *b, e.Args[0], e.Args[1]) != (e.Op == props.Unequal))
+		return truth(ev.equal(*a, *b, e.Args[0], e.Args[1]) != (e.Op == props.Unequal))
 	case props.Less, props.AtLeast:
 		return truth(a.Num.Cmp(b.Num) < 0 == (e.Op == props.Less))
 	case props.Greater, props.AtMost:
@@ -63,7 +63,7 @@ func (ev *Evaluator) compute(e *props.Expr, args []Value) Value {
 	case props.In:
 		return truth(ev.fits(a.Name, e.Args[1]))
 	case props.Matches:
-		return truth(matches(a.Name, b.Name))
+		return truth(matches(ev.Text(a.Value, e.Args[0].Type), b.Name))
 	case props.Plus:
 		return number(a.Num.Add(b.Num))
 	case props.Minus:
@@ -87,11 +87,11 @@ func (ev *Evaluator) compute(e *props.Expr, args []Value) Value {
 	case props.Max:
 		return slices.MaxFunc(args, bySize)
 	case props.Distinct:
-		return truth(distinct(args))
+		return truth(ev.distinct(args, e.Args))
 	case props.Scoped, props.Colored:
 		return text(a.Name, b.Name)
 	case props.AssetOf:
-		return text(ev.variable(e.Args[0]).Name, "")
+		return text(ev.variable(e.Args[0]).Name, ev.variable(e.Args[0]).Part)
 	case props.DistinctAccounts, props.PlainIDs:
 		return *a
 	case props.True, props.False:
@@ -103,7 +103,8 @@ func (ev *Evaluator) compute(e *props.Expr, args []Value) Value {
 		return truth(failed == (e.Op == props.Fails))
 	case props.InChart:
 		return truth(!slices.ContainsFunc(outcomes, func(o replay.Outcome) bool {
-			return slices.ContainsFunc(o.Postings, func(p replay.Posting) bool { return !ev.InChart(p.Source) || !ev.InChart(p.Destination) })
+			return o.Failure != nil && o.Failure.OffChart ||
+				slices.ContainsFunc(o.Postings, func(p replay.Posting) bool { return !ev.InChart(p.Source) || !ev.InChart(p.Destination) })
 		}))
 	case props.Differs:
 		return truth(replay.Difference(outcomes[0], outcomes[1]) != "")
@@ -168,10 +169,15 @@ func (ev *Evaluator) ledgerAtom(op props.Op, args []Value, first, end int) num.N
 	return total
 }
 
-func distinct(values []Value) bool {
+func (w *World) distinct(values []Value, written []*props.Expr) bool {
 	seen := make(map[[3]string]bool, len(values))
-	for _, value := range values {
+	for i, value := range values {
 		seen[[3]string{value.Name, value.Part, value.Num.String()}] = true
+		for j := 0; written[i].Type == props.String && j < len(values); j++ {
+			if j != i && w.equal(value, values[j], written[i], written[j]) {
+				return false
+			}
+		}
 	}
 	return len(seen) == len(values)
 }

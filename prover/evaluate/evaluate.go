@@ -167,7 +167,9 @@ func (ev *Evaluator) either(left Value, rest *props.Expr, decisive bool) Value {
 	return open
 }
 
-func equal(a, b Value, left, right *props.Expr) bool {
-	byName := left.Type == props.String || right.Type == props.String
-	return a.Name == b.Name && (byName || a.Part == b.Part) && a.Num.Cmp(b.Num) == 0
+func (w *World) equal(a, b Value, left, right *props.Expr) bool {
+	if left.Type == props.String || right.Type == props.String {
+		return w.Text(a.Value, left.Type) == w.Text(b.Value, right.Type)
+	}
+	return a.Name == b.Name && a.Part == b.Part && a.Num.Cmp(b.Num) == 0
 }

@@ -1,4 +1,4 @@
-// Package evaluate gives formulas their values on what the official runtime
+// Package evaluate gives formulas their values on what a replay
 // did. It shares no logic with the symbolic translation, so each checks the other.
 package evaluate
 
@@ -9,6 +9,7 @@ import (
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover/kernel/num"
 	"github.com/numprove/numprove/prover/replay"
+	"github.com/numprove/numprove/script"
 )
 
 // World is one input with the outcomes of the runs on it. It is safe for concurrent use.
@@ -21,6 +22,8 @@ type World struct {
 	Steps []Step
 	// Apart says that every run started from Input.
 	Apart bool
+	// OnLedger makes a colour part of an asset's name.
+	OnLedger bool
 	// InChart says whether an account fits the chart, and Modelled whether a
 	// props.Modelled condition holds on an input.
 	InChart  func(account string) bool
@@ -41,9 +44,17 @@ type Step struct {
 // With gives the same runs under another meaning.
 func (w *World) With(meaning Meaning) *World {
 	return &World{
-		Input: w.Input, Variables: w.Variables, Outcomes: w.Outcomes, Steps: w.Steps, Apart: w.Apart,
+		Input: w.Input, Variables: w.Variables, Outcomes: w.Outcomes, Steps: w.Steps, Apart: w.Apart, OnLedger: w.OnLedger,
 		InChart: w.InChart, Modelled: w.Modelled, Meaning: meaning,
 	}
+}
+
+// Text gives a value as a string.
+func (w *World) Text(value replay.Value, kind props.Type) string {
+	if kind == props.Asset && w.OnLedger {
+		return value.Given(script.TypeAsset)
+	}
+	return value.Name
 }
 
 // window gives the runs that an atom speaks of.
@@ -106,8 +117,9 @@ func (w *World) flow(h replay.Holding, first, end int) flow {
 func (w *World) Holdings() (holdings []replay.Holding) {
 	for _, outcome := range w.Outcomes {
 		for _, posting := range outcome.Postings {
-			from, to := replay.Ends(posting)
-			holdings = append(holdings, from, to)
+			if from, to := replay.Ends(posting); posting.Amount.Sign() > 0 {
+				holdings = append(holdings, from, to)
+			}
 		}
 	}
 	for _, row := range w.Input.Balances {

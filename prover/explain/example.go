@@ -13,6 +13,7 @@ import (
 	"github.com/numprove/numprove/prover/kernel/ground"
 	"github.com/numprove/numprove/prover/kernel/lang"
 	"github.com/numprove/numprove/prover/kernel/num"
+	"github.com/numprove/numprove/prover/program"
 	"github.com/numprove/numprove/prover/replay"
 	"github.com/numprove/numprove/prover/search"
 	"github.com/numprove/numprove/prover/search/predict"
@@ -23,7 +24,7 @@ import (
 type explainer struct{ *search.Session }
 
 func moves(t *search.Trial) bool {
-	return slices.ContainsFunc(t.Outcomes, func(o replay.Outcome) bool { return len(o.Postings) > 0 })
+	return slices.ContainsFunc(t.Outcomes, replay.Outcome.Moves)
 }
 
 // Plainest turns a trial that meets a goal into the plainest example that does, and takes a formula apart on it.
@@ -42,10 +43,30 @@ func Plainest(ctx context.Context, session *search.Session, goal kernel.Goal, fo
 	if trial.Succeeds() && !moves(trial) {
 		trial = cmp.Or(s.Search(ctx, goal.And(search.MovesMoney)).Trial, trial)
 	}
-	keeps, moved := s.Meeting(goal), moves(trial)
-	example := Describe(session, Shrink(session, trial, func(t *search.Trial) bool { return keeps(t) && (moves(t) || !moved) }), formula)
+	meets, moved := s.Meeting(goal), moves(trial)
+	keeps := func(t *search.Trial) bool { return meets(t) && (moves(t) || !moved) }
+	example := Describe(session, Shrink(session, s.mostOfficial(ctx, goal, trial, keeps), keeps), formula)
 	example.OnlyWhen = onlyWhen
 	return example
+}
+
+// mostOfficial prefers a trial that the official module ran, and then one on which it does the same.
+func (s explainer) mostOfficial(ctx context.Context, goal kernel.Goal, trial *search.Trial, keeps func(*search.Trial) bool) *search.Trial {
+	if moved := s.Moved(trial, s.Usual()); keeps(moved) {
+		trial = moved
+	}
+	if s.IsOfficial(trial) {
+		return trial
+	}
+	if at := slices.IndexFunc(s.Samples(), func(t *search.Trial) bool { return keeps(t) && s.IsOfficial(t) }); at >= 0 {
+		return s.Samples()[at]
+	}
+	if !s.Usual().IsLedger2() {
+		if found := s.Search(ctx, goal.And(s.On(s.Usual()))).Trial; found != nil && keeps(found) {
+			return found
+		}
+	}
+	return trial
 }
 
 // absent says which of the names in a formula the quantifiers pass over, since a reader would expect otherwise.
@@ -75,6 +96,10 @@ func Describe(session *search.Session, trial *search.Trial, formula *props.Expr)
 	example := &Example{Input: trial.Input.Clone(), Parts: explanation.Parts, Functions: explanation.Functions, Note: s.absent(ev, formula)}
 	if ev.Evaluate(formula).Is(false) {
 		example.Falsified = explanation.Decisive
+	}
+	example.ReplayedBy = s.Replayers(trial)
+	if slices.Contains(example.ReplayedBy, program.Executor) && !slices.Contains(example.ReplayedBy, program.Official) && s.IsOfficial(trial) {
+		example.ReplayedBy = append(example.ReplayedBy, program.Official)
 	}
 	listEmptyHolders(&example.Input, trial.World)
 	example.Variables = s.shownVariables(trial, formula, "")
@@ -192,10 +217,12 @@ func distinctHoldings(holdings []replay.Holding) []replay.Holding {
 	})
 }
 
-// Example is an input with what the official runtime did on it.
+// Example is an input with what a replay made of it.
 type Example struct {
-	Input   replay.Input
-	Outcome replay.Outcome
+	// ReplayedBy names all that gave this outcome.
+	ReplayedBy []string
+	Input      replay.Input
+	Outcome    replay.Outcome
 	// Steps is set for a scenario, an invariant and a comparison. Outcome then has
 	// all their postings and the first failure.
 	Steps []StepExample

@@ -10,6 +10,7 @@ import (
 	"github.com/numprove/numprove/prover/kernel"
 	"github.com/numprove/numprove/prover/kernel/term"
 	"github.com/numprove/numprove/prover/search"
+	"github.com/numprove/numprove/script"
 )
 
 // Norm is one thing that is true of an ordinary input.
@@ -20,7 +21,7 @@ type Norm struct {
 }
 
 // Norms say what an ordinary input is: different accounts, no @world among
-// them, plain ids, and no negative amount or balance.
+// them, plain ids, no colours, and no negative amount or balance.
 func Norms(s *search.Session, formula *props.Expr) (norms []Norm) {
 	add := func(e *props.Expr, breach string) {
 		if s.Execution().Value(e).Num != term.True {
@@ -30,6 +31,14 @@ func Norms(s *search.Session, formula *props.Expr) (norms []Norm) {
 	for _, name := range s.Spec.Interpolated {
 		if id := (props.Input{Name: name, Type: s.Spec.Vars[name]}); id.Type == props.String || id.Type == props.Account {
 			add(props.Matches.Of(id.Use(), props.Quoted(props.SegmentRegex)), "$"+name+" is not one plain segment of an account's name")
+		}
+	}
+	for _, v := range s.Variables {
+		if asset := v.Use(); (v.Type == script.TypeAsset || v.Type == script.TypeMonetary) && (v.Origin == nil || v.Meta() != nil) {
+			if v.Type == script.TypeMonetary {
+				asset = props.AssetOf.Of(asset)
+			}
+			add(props.Equal.Of(asset, props.Colored.Of(asset, props.Quoted(""))), v.Use().String()+" is in a colour, as USD_RED/2 is")
 		}
 	}
 	parties := s.Parties(formula)

@@ -139,6 +139,7 @@ func rename(in *replay.Input, variable, value string) {
 
 // plainLedger drops the empty accounts, scopes and colours that nothing needs.
 func (sh *shrinker) plainLedger() {
+	search.Fewest(sh.best.Input.Used, func(used []string) bool { return sh.try(func(in *replay.Input) { in.Used = used }) })
 	for i := len(sh.best.Input.Accounts) - 1; i >= 0; i-- {
 		if !sh.try(func(in *replay.Input) { in.Accounts = slices.Delete(in.Accounts, i, i+1) }) && sh.best.Input.Accounts[i].Scope != "" {
 			sh.try(func(in *replay.Input) { in.Accounts[i].Scope = "" })

@@ -20,7 +20,7 @@ func (d *drafter) assets(succeeding folder) (assets []*props.Expr) {
 	}
 	for _, asset := range d.session.Spec.Assets {
 		if len(assets) < maxAssets && asset.Kind != props.Bad && !slices.ContainsFunc(assets, func(other *props.Expr) bool {
-			return succeeding.implies(d.session.Execution().Value(props.Equal.Of(asset, other)).Num)
+			return succeeding.implies(d.model.Value(props.Equal.Of(asset, other)).Num)
 		}) {
 			assets = append(assets, asset)
 		}

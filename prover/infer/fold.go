@@ -26,6 +26,8 @@ const (
 type oracle struct {
 	ctx     context.Context
 	session *search.Session
+	// facts are true of every input.
+	facts   *term.Term
 	answers map[term.ID]bool
 	// left is the time that questions may still take.
 	left time.Duration
@@ -55,7 +57,7 @@ func (o *oracle) refutes(formula *term.Term) bool {
 		defer cancel()
 		start := time.Now()
 		// The draft is proved afterwards, so this needs no Proof.
-		folded := term.Simplify(term.And(formula, term.And(o.session.Execution().Facts...)))
+		folded := term.Simplify(term.And(formula, o.facts))
 		refuted = folded == term.False
 		if !folded.IsConst() {
 			reply, _ := o.session.Pool.Check(ctx, smt.Pose(folded).Query)

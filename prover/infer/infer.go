@@ -12,6 +12,7 @@ import (
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover"
 	"github.com/numprove/numprove/prover/kernel"
+	"github.com/numprove/numprove/prover/kernel/ground"
 	"github.com/numprove/numprove/prover/kernel/model"
 	"github.com/numprove/numprove/prover/kernel/term"
 	"github.com/numprove/numprove/prover/search"
@@ -23,6 +24,7 @@ const candidateTime = 2 * time.Second
 type drafter struct {
 	speller
 	ctx    context.Context
+	model  *ground.Execution
 	oracle *oracle
 	draft  Draft
 }
@@ -30,15 +32,17 @@ type drafter struct {
 // Script drafts properties in a session that has no assumptions. When ctx ends
 // it gives those that it has proved by then.
 func Script(ctx context.Context, session *search.Session) *Draft {
-	d := &drafter{speller: speller{session, map[term.ID]word{}}, ctx: ctx, oracle: &oracle{ctx: ctx, session: session}}
+	// Properties speak of an asset with its colour, so what is drafted without colours holds with them.
+	setup := session.Setup
+	setup.Colorless = true
+	d := &drafter{speller: speller{session, map[term.ID]word{}}, ctx: ctx, model: ground.Execute(setup)}
+	d.oracle = &oracle{ctx: ctx, session: session, facts: term.And(d.model.Facts...)}
 	d.oracle.renew()
 	d.nameVariables(false, func(t *term.Term) *term.Term { return t })
 	if d.search("success").None() {
-		d.avoidOlderRuntime("fails")
 		d.add(outcome, "never_succeeds", "fails")
 	} else {
 		d.assumeOrdinary()
-		d.avoidOlderRuntime("success")
 		succeeding := d.oracle.given(d.assumed(), d.translate("success"))
 		d.nameVariables(true, succeeding.fold)
 		payers, payees := d.parties(props.Sent), d.parties(props.Received)
@@ -54,7 +58,7 @@ func Script(ctx context.Context, session *search.Session) *Draft {
 // translate gives nil for a text that has errors.
 func (d *drafter) translate(text string) *term.Term {
 	if e := d.session.Spec.Read(text); e != nil {
-		return d.session.Execution().Value(e).Num
+		return d.model.Value(e).Num
 	}
 	return nil
 }
@@ -71,7 +75,7 @@ func (d *drafter) nameVariables(computed bool, fold func(*term.Term) *term.Term)
 	}
 	spec := d.session.Spec
 	for _, variable := range slices.Sorted(maps.Keys(spec.Vars)) {
-		value, w := d.session.Execution().Variables[variable], word{"$" + variable, spec.Vars[variable]}
+		value, w := d.model.Variables[variable], word{"$" + variable, spec.Vars[variable]}
 		if slices.Contains(spec.Computed, variable) != computed {
 			continue
 		} else if w.kind == props.Monetary {
@@ -143,13 +147,6 @@ func (d *drafter) assumeOrdinary() {
 	}
 }
 
-// avoidOlderRuntime assumes away the inputs that the ledger's older runtime treats differently.
-func (d *drafter) avoidOlderRuntime(outcome string) {
-	for _, condition := range d.conditions(d.oracle.given(d.assumed()).fold(term.Not(d.session.Execution().Runs.Departs()))) {
-		d.assume(Assumption{Formula: condition, reason: "The ledger's older runtime may run this script, and differs on other inputs."}, outcome)
-	}
-}
-
 // conditions spells those conjuncts of a formula that have a short spelling.
 func (d *drafter) conditions(formula *term.Term) (conditions []string) {
 	for _, part := range conjuncts(formula) {
@@ -163,10 +160,8 @@ func (d *drafter) conditions(formula *term.Term) (conditions []string) {
 
 func (d *drafter) dropUnneededAssumptions() {
 	d.draft.Assumptions = search.Fewest(d.draft.Assumptions, func(fewer []Assumption) bool {
-		return !slices.ContainsFunc(d.draft.Properties, func(p Property) bool { return !d.find(d.failing(p), fewer).None() })
+		return !slices.ContainsFunc(d.draft.Properties, func(p Property) bool {
+			return !d.find(kernel.Goal{False: []*props.Expr{d.session.Spec.Read(p.Formula)}}, fewer).None()
+		})
 	})
-}
-
-func (d *drafter) failing(p Property) kernel.Goal {
-	return prover.Failing(d.session, &props.Property{Formula: d.session.Spec.Read(p.Formula)})
 }

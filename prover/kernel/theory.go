@@ -93,6 +93,7 @@ func (t *Theory) Assuming(assumptions []*props.Assumption) *Theory {
 		other.Assumptions = append(other.Assumptions, assumption.Formula)
 	}
 	other.Scales, other.Pins = other.scaling()
+	other.Huge = other.namesHugeNumber()
 	if t.Execution == nil || !other.SharesModel(t) {
 		other.Execution = sync.OnceValue(func() *ground.Execution { return ground.Execute(other.Setup) })
 	}
@@ -103,7 +104,7 @@ func (t *Theory) Assuming(assumptions []*props.Assumption) *Theory {
 
 // SharesModel reports whether the assumptions of two theories on the same runs shape their models alike.
 func (t *Theory) SharesModel(other *Theory) bool {
-	return t.Scales == other.Scales && slices.Equal(t.Pins, other.Pins)
+	return t.Scales == other.Scales && t.Huge == other.Huge && slices.Equal(t.Pins, other.Pins)
 }
 
 // OfAnyScript replaces the runs by one that may do anything that takes some
@@ -175,6 +176,35 @@ func (t *Theory) scaling() (finest int, pins []model.Pin) {
 		}
 	}
 	return finest, pins
+}
+
+// namesHugeNumber reports whether ledger 3's capacity is in question. It is out of
+// reach otherwise, and would only make it false that any amount can be sent.
+func (t *Theory) namesHugeNumber() (found bool) {
+	const bits = 200
+	if !slices.Contains(t.Runtimes(), props.Ledger3) {
+		return false
+	}
+	formulas := slices.Clone(t.Assumptions)
+	for _, property := range t.Spec.Properties {
+		formulas = append(formulas, property.Formula)
+	}
+	for _, invariant := range t.Spec.Invariants {
+		formulas = append(formulas, invariant.Before)
+	}
+	for _, step := range t.Steps {
+		for _, argument := range step.With {
+			formulas = append(formulas, argument.Value)
+		}
+		step.Script.Inspect(func(node script.Node) bool {
+			number, ok := node.(*script.Number)
+			found = found || ok && number.Value.BitLen() > bits
+			return !found
+		})
+	}
+	return found || slices.ContainsFunc(formulas, func(formula *props.Expr) bool {
+		return props.Contains(formula, func(e *props.Expr) bool { return e.Kind == props.Number && e.Value.Num().BitLen() > bits })
+	})
 }
 
 // InputOf gives the input that `$name` or `asset($name)` speaks of, or nil.

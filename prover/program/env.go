@@ -28,6 +28,9 @@ func envOf(s *script.Script) *props.Env {
 		if v.Origin != nil {
 			n.Computed = append(n.Computed, v.Name)
 		}
+		if v.Meta() != nil {
+			n.FromMeta = append(n.FromMeta, v.Name)
+		}
 	}
 	var asset *props.Expr
 	s.Inspect(func(node script.Node) bool {

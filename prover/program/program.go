@@ -12,28 +12,29 @@ import (
 	"github.com/numprove/numprove/source"
 )
 
-// Program is a script or IR that has no errors, on one runtime. It is safe for concurrent use.
+// Program is a script or IR that has no errors, on the runtimes that may run it. It is safe for concurrent use.
 type Program struct {
 	model.Code
-	Runtime *Runtime
-	Env     *props.Env
+	Env *props.Env
 
-	interpreter func() (*replay.Script, error)
-	vm          *replay.VM
+	loaded   map[props.Runtime]loaded
+	official func() (*replay.Script, error)
+	vm       *replay.VM
 }
 
-// LoadScript parses and checks a script. After errors it gives no Program.
+// LoadScript parses and checks a script, which is on `numscript` until On says otherwise. After errors it gives no Program.
 func LoadScript(file *source.File) (*Program, []source.Diagnostic) {
 	tree, diagnostics := script.Parse(file)
 	if source.HasErrors(diagnostics) {
 		return nil, diagnostics
 	}
-	p := &Program{Code: model.Code{Script: tree}, Env: envOf(tree)}
+	p := &Program{Code: model.Code{Script: tree, Runtimes: []props.Runtime{props.Numscript}}, Env: envOf(tree)}
 	if problem := pastLimits(tree, p.Env); problem != nil {
 		return nil, append(diagnostics, *problem)
 	}
-	p.interpreter = sync.OnceValues(func() (*replay.Script, error) { return replay.Load(tree) })
-	return p.On(Interpreter, nil), diagnostics
+	p.official = sync.OnceValues(func() (*replay.Script, error) { return replay.Load(tree) })
+	p.prepare()
+	return p, diagnostics
 }
 
 // LoadIR is LoadScript for textual IR.
@@ -42,7 +43,7 @@ func LoadIR(file *source.File) (*Program, []source.Diagnostic) {
 	if problem == nil {
 		problem = irPastLimits(code)
 	}
-	p := &Program{Code: model.Code{Script: &script.Script{File: file}, IR: code}}
+	p := &Program{Code: model.Code{Script: &script.Script{File: file}, IR: code, Runtimes: []props.Runtime{props.VM}}}
 	if problem == nil {
 		p.vm, problem = replay.LoadVM(code)
 	}
@@ -50,19 +51,17 @@ func LoadIR(file *source.File) (*Program, []source.Diagnostic) {
 		return nil, []source.Diagnostic{*problem}
 	}
 	p.Env = envOfIR(code)
-	return p.On(VM, nil), nil
+	p.prepare()
+	return p, nil
 }
 
-// On gives the program as it is on a runtime, in a ledger that may have a chart.
-func (p *Program) On(runtime *Runtime, chart *model.Chart) *Program {
+// On gives the program as it is on some runtimes that accept it, in a ledger that may have a chart.
+func (p *Program) On(runtimes []props.Runtime, chart *model.Chart) *Program {
 	placed := *p
-	placed.Runtime, placed.Semantics, placed.Chart, placed.Env = runtime, runtime.Semantics, chart, new(*p.Env)
+	placed.Runtimes, placed.Chart, placed.Env = runtimes, chart, new(*p.Env)
 	placed.Env.HasChart = chart != nil
 	return &placed
 }
-
-// Runner loads the program into its runtime.
-func (p *Program) Runner() (Runner, error) { return p.Runtime.load(p) }
 
 // Step gives a step that runs the program on inputs named as its variables are, plus a suffix.
 func (p *Program) Step(name, label, suffix string) (*props.Step, []props.Input) {

@@ -1,30 +1,96 @@
 package program
 
 import (
-	"github.com/numprove/numprove/prover/kernel/model"
+	"slices"
+	"sync"
+
+	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover/replay"
+	"github.com/numprove/numprove/script"
+	"github.com/numprove/numprove/script/dialect"
 )
 
-// Runtime is something that runs programs: how the kernel models it, and how an input is replayed on it.
+// Runtime is what one runtime accepts, and how an input is replayed on it. The kernel has its model.
 type Runtime struct {
-	model.Semantics
-	// Title names it in reports.
-	Title string
-	load  func(*Program) (Runner, error)
+	// Title names it in reports, and Replayer what runs its examples.
+	Title, Replayer string
+	refusal         func(*script.Script) *dialect.Refusal
+	load            func(*Program) (replay.Runner, error)
 }
 
-// Runner is a runtime loaded with a program.
-type Runner interface {
-	// Run gives the outcome, and the value of each computed variable whose origin can be evaluated.
-	Run(replay.Input) (replay.Outcome, map[string]replay.Value)
-}
-
-// The runtimes.
-var (
-	Interpreter = &Runtime{model.Semantics{Name: "interpreter"}, "numscript interpreter v0.2.0", loadScript}
-	// Machine is the ledger's older runtime: the interpreter, but for the departures that the model records.
-	Machine = &Runtime{model.Semantics{Name: "machine", Departs: true}, Interpreter.Title, loadScript}
-	VM      = &Runtime{model.Semantics{Name: "vm"}, "numscript VM v0.2.0", func(p *Program) (Runner, error) { return p.vm, nil }}
+// Official is the module that we link. Executor stands in for those that we cannot.
+const (
+	Official = "numscript interpreter v0.2.0"
+	Executor = "numprove's own executor"
 )
 
-func loadScript(p *Program) (Runner, error) { return p.interpreter() }
+// Runtimes has them all.
+var Runtimes = map[props.Runtime]Runtime{
+	props.Machine:     {"machine", Executor, dialect.Machine, func(p *Program) (replay.Runner, error) { return replay.Machine{Script: p.Script}, nil }},
+	props.Interpreter: {"interpreter", Executor, dialect.Interpreter, func(p *Program) (replay.Runner, error) { return replay.Interpreter{Script: p.Script}, nil }},
+	props.Ledger3: {"ledger3", Official, dialect.Ledger3, func(p *Program) (replay.Runner, error) {
+		official, err := p.official()
+		if err != nil {
+			return nil, err
+		}
+		return replay.KeepingAt(p.Script, official)
+	}},
+	props.Numscript: {Official, Official, dialect.Numscript, func(p *Program) (replay.Runner, error) { return p.official() }},
+	props.VM:        {Title: "numscript VM v0.2.0", Replayer: "numscript VM v0.2.0", load: func(p *Program) (replay.Runner, error) { return p.vm, nil }},
+}
+
+// loaded is a program in one runtime, worked out on first need.
+type loaded struct {
+	refusal func() *dialect.Refusal
+	runner  func() (replay.Runner, error)
+}
+
+func (p *Program) prepare() {
+	p.loaded = map[props.Runtime]loaded{}
+	for name, runtime := range Runtimes {
+		p.loaded[name] = loaded{
+			sync.OnceValue(func() *dialect.Refusal { return runtime.refusal(p.Script) }),
+			sync.OnceValues(func() (replay.Runner, error) { return runtime.load(p) }),
+		}
+	}
+}
+
+// Runner runs the program on a runtime that accepts it, with the rules of its ledger.
+func (p *Program) Runner(runtime props.Runtime) (replay.Runner, error) {
+	runner, err := p.loaded[runtime].runner()
+	if err != nil || !runtime.IsLedger() {
+		return runner, err
+	}
+	ledger := replay.Ledger{Runner: runner, Ledger3: runtime == props.Ledger3}
+	if p.Chart != nil {
+		ledger.Chart = p.Chart.Chart
+	}
+	return ledger, nil
+}
+
+// Refusal gives nil if a runtime accepts a script, whatever its features.
+func (p *Program) Refusal(runtime props.Runtime) *dialect.Refusal { return p.loaded[runtime].refusal() }
+
+// MissingFeatures lists those that some runtimes need and a script's header leaves out.
+func (p *Program) MissingFeatures(runtimes ...props.Runtime) (missing []dialect.Use) {
+	for _, runtime := range runtimes {
+		if runtime != props.Interpreter && runtime != props.Ledger3 {
+			continue
+		}
+		for _, use := range dialect.MissingFeatures(p.Script, runtime == props.Interpreter) {
+			if !slices.ContainsFunc(missing, func(other dialect.Use) bool { return other.Feature == use.Feature }) {
+				missing = append(missing, use)
+			}
+		}
+	}
+	return missing
+}
+
+// Titles names some runtimes in reports.
+func Titles(runtimes []props.Runtime) []string {
+	titles := make([]string, len(runtimes))
+	for i, runtime := range runtimes {
+		titles[i] = Runtimes[runtime].Title
+	}
+	return titles
+}

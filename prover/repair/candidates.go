@@ -108,7 +108,7 @@ func quantities(ctx context.Context, session *search.Session, property *props.Pr
 	if len(portions) > 1 {
 		found = append(found, props.AtMost.Of(props.Plus.Chain(portions), whole), props.Equal.Of(props.Plus.Chain(portions), whole))
 	}
-	failing := prover.Failing(session, property).And(norms...)
+	failing := kernel.GoalOf(property).And(norms...)
 	for _, quantity := range slices.Concat(amounts[:min(4, len(amounts))], balances) {
 		found = append(found, thresholds(ctx, session, failing, quantity)...)
 	}

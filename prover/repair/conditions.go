@@ -86,7 +86,7 @@ type conditionSearch struct {
 }
 
 func newConditionSearch(ctx context.Context, session *search.Session, property *props.Property) *conditionSearch {
-	s := &conditionSearch{session: session, failing: prover.Failing(session, property), ordinary: OrdinaryRun(ctx, session, property)}
+	s := &conditionSearch{session: session, failing: kernel.GoalOf(property), ordinary: OrdinaryRun(ctx, session, property)}
 	for rank, formula := range candidates(ctx, session, property) {
 		s.candidates = append(s.candidates,
 			&candidate{formula: formula, rank: rank, holds: session.Meeting(kernel.Where(formula))})

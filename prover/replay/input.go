@@ -1,12 +1,14 @@
-// Package replay runs scripts on the official runtime and reads the results.
+// Package replay runs scripts: on the official module, or on our own executor for the runtimes of ledger 2.
 package replay
 
 import (
 	"maps"
 	"math/big"
 	"slices"
+	"strings"
 
 	"github.com/formancehq/numscript"
+	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover/kernel/num"
 	"github.com/numprove/numprove/source"
 )
@@ -16,6 +18,11 @@ type Input struct {
 	Variables map[string]string          `json:"variables"`
 	Balances  numscript.Balances         `json:"balances"`
 	Metadata  numscript.AccountsMetadata `json:"metadata"`
+	// Runtime says which of a session's runtimes the input is for.
+	Runtime props.Runtime `json:"runtime,omitempty"`
+	// Used are accounts that exist, though they may have no balance and no metadata.
+	Used []string `json:"usedAccounts,omitempty"`
+
 	// StandIns are the arbitrary values of computed variables whose origin fails.
 	StandIns map[string]string `json:"-"`
 	// Accounts and Assets are in the ledger although they may have no balance.
@@ -65,6 +72,13 @@ func (in Input) Meta(account Account, key string) (text string, present bool) {
 	return "", false
 }
 
+// HasUsed reports whether an account exists, so that it gets no defaults from the chart.
+func (in Input) HasUsed(account string) bool {
+	return slices.Contains(in.Used, account) ||
+		slices.ContainsFunc(in.Balances, func(row numscript.BalanceRow) bool { return row.Account == account && row.Amount.Sign() != 0 }) ||
+		slices.ContainsFunc(in.Metadata, func(row numscript.AccountMetadataRow) bool { return row.Account == account })
+}
+
 // AddBalance appends a row for a holding that has none.
 func (in *Input) AddBalance(h Holding, amount num.Num) {
 	in.Balances = append(in.Balances, numscript.BalanceRow{
@@ -82,6 +96,7 @@ func (in Input) Clone() Input {
 	in.Variables, in.StandIns = maps.Clone(in.Variables), maps.Clone(in.StandIns)
 	in.Balances, in.Metadata = slices.Clone(in.Balances), slices.Clone(in.Metadata)
 	in.Accounts, in.Assets = slices.Clone(in.Accounts), slices.Clone(in.Assets)
+	in.Used = slices.Clone(in.Used)
 	return in
 }
 
@@ -116,6 +131,25 @@ func (a Asset) String() string {
 	return a.Name
 }
 
+// Stored is the asset's name on ledger 2, such as USD_RED/2.
+func (a Asset) Stored() string {
+	if a.Color == "" {
+		return a.Name
+	}
+	base, _, _ := strings.Cut(a.Name, "/")
+	return base + "_" + a.Color + a.Name[len(base):]
+}
+
+// StoredAs undoes Stored.
+func StoredAs(name string) Asset {
+	base, rest, _ := strings.Cut(name, "_")
+	color, _, _ := strings.Cut(rest, "/")
+	if color == "" {
+		return Asset{Name: name}
+	}
+	return Asset{base + rest[len(color):], color}
+}
+
 // Holding identifies one balance.
 type Holding struct {
 	Account Account
@@ -134,15 +168,36 @@ type Outcome struct {
 	Postings    []Posting
 	TxMeta      map[string]string
 	AccountMeta numscript.SetAccountsMetadata
+	// Defaults is what the chart gives the accounts that the run is the first to use.
+	Defaults numscript.SetAccountsMetadata
+}
+
+// Accounts lists those that a run posts to or from, or writes metadata to.
+func (o Outcome) Accounts() (accounts []string) {
+	for _, p := range o.Postings {
+		accounts = append(accounts, p.Source, p.Destination)
+	}
+	for _, row := range o.AccountMeta {
+		accounts = append(accounts, row.Account)
+	}
+	slices.Sort(accounts)
+	return slices.Compact(accounts)
+}
+
+// Moves reports whether a run has a posting of more than 0.
+func (o Outcome) Moves() bool {
+	return slices.ContainsFunc(o.Postings, func(p Posting) bool { return p.Amount.Sign() > 0 })
 }
 
 // Failure says why a run was rejected.
 type Failure struct {
 	// Kind is spelled as in fails(KIND), such as "missing_funds".
 	Kind string
-	// Message is the runtime's own.
+	// Message is the official module's, or our executor's.
 	Message string
 	Span    source.Span
+	// OffChart marks a run that only the chart of accounts stopped.
+	OffChart bool
 }
 
 // After gives the ledger that an outcome leaves for the next transaction.
@@ -164,7 +219,8 @@ func (in Input) After(outcome Outcome) Input {
 		add(from, new(big.Int).Neg(posting.Amount))
 		add(to, posting.Amount)
 	}
-	for _, written := range outcome.AccountMeta {
+	in.Used = append(in.Used, outcome.Accounts()...)
+	for _, written := range slices.Concat(outcome.Defaults, outcome.AccountMeta) {
 		in.Metadata = slices.DeleteFunc(in.Metadata, func(row numscript.AccountMetadataRow) bool {
 			return row.Account == written.Account && row.Scope == written.Scope && row.Key == written.Key
 		})
@@ -193,8 +249,9 @@ func Difference(a, b Outcome) string {
 func moved(outcome Outcome) map[[2]Holding]num.Num {
 	totals := map[[2]Holding]num.Num{}
 	for _, posting := range outcome.Postings {
-		from, to := Ends(posting)
-		totals[[2]Holding{from, to}] = totals[[2]Holding{from, to}].Add(num.FromInt(posting.Amount))
+		if from, to := Ends(posting); posting.Amount.Sign() != 0 {
+			totals[[2]Holding{from, to}] = totals[[2]Holding{from, to}].Add(num.FromInt(posting.Amount))
+		}
 	}
 	return totals
 }

@@ -24,7 +24,12 @@ func ParseValue(text string, kind script.Type) Value {
 		return Value{Num: n}
 	case script.TypeMonetary:
 		asset, amount, _ := strings.Cut(text, " ")
-		return Value{Num: ParseValue(amount, script.TypeNumber).Num, Name: asset}
+		value := ParseValue(asset, script.TypeAsset)
+		value.Num = ParseValue(amount, script.TypeNumber).Num
+		return value
+	case script.TypeAsset:
+		asset := StoredAs(text)
+		return Value{Name: asset.Name, Part: asset.Color}
 	case script.TypePortion:
 		portion, ok := num.ParsePortion(text)
 		// A computed portion may lie outside 0 to 1.
@@ -40,6 +45,8 @@ func ParseValue(text string, kind script.Type) Value {
 func (v Value) Given(kind script.Type) string {
 	if kind == script.TypeNumber || kind == script.TypePortion || kind == script.TypeMonetary {
 		return v.Spell(kind)
+	} else if kind == script.TypeAsset {
+		return Asset{v.Name, v.Part}.Stored()
 	}
 	return v.Name
 }
@@ -52,7 +59,7 @@ func (v Value) Spell(kind script.Type) string {
 	case script.TypePortion:
 		return v.Num.PortionText()
 	case script.TypeMonetary:
-		return v.Name + " " + v.Num.String()
+		return Asset{v.Name, v.Part}.Stored() + " " + v.Num.String()
 	case script.TypeAccount:
 		return Account{v.Name, v.Part}.String()
 	case script.TypeAsset:

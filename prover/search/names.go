@@ -26,7 +26,7 @@ func (s *Session) suggest(unknown *term.Term) []string {
 	usual := s.usual(unknown)
 	role, name := model.RoleOf(unknown)
 	for _, fact := range props.Conjuncts(s.Assumptions...) {
-		if role != model.OfVariable || fact.Kind != props.Operator || len(fact.Args) != 2 || !s.isInput(fact.Args[0], name) {
+		if role != model.OfVariable || unknown.Language == lang.Colors() || fact.Kind != props.Operator || len(fact.Args) != 2 || !s.isInput(fact.Args[0], name) {
 			continue
 		}
 		switch other := fact.Args[1].Unalias(); {
@@ -71,7 +71,7 @@ func (s *Session) usual(unknown *term.Term) []string {
 	switch {
 	case isAsset:
 		return append(s.literalAssets(), plainAssets...)
-	case unknown.Language == lang.Scopes() || unknown.Language == lang.Colors():
+	case unknown.Language == lang.Scopes() || unknown.Language == lang.Colors() || unknown.Language == lang.SomeColors():
 		return []string{"", "eu", "us", "RED", "BLUE"}
 	case role == model.OfWitness:
 		return []string{"other", "another"}

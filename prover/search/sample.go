@@ -76,10 +76,13 @@ type drawer struct {
 	oddness         float64
 	amount, balance *num.Num
 	drawn           []string
+	runtime         props.Runtime
+	runtimes        []props.Runtime
 }
 
 func (s *Session) newDrawer() *drawer {
 	d := &drawer{Session: s, random: rand.New(rand.NewPCG(1, 2)), names: []string{"world"}, suggested: map[term.ID][]string{}}
+	d.runtime, d.runtimes = s.Usual(), s.Runtimes()
 	for _, n := range []int64{0, 1, 2, 7, 10, 33, 50, 99, 100, 101, 250, 1000, 10_000} {
 		d.amounts = append(d.amounts, num.Int(n))
 	}
@@ -116,6 +119,9 @@ func (d *drawer) prepare(index int) {
 	case index%2 == 0:
 		d.balance = &d.plenty
 	}
+	if index > Funded && len(d.runtimes) > 0 {
+		d.runtime = d.runtimes[index/2%len(d.runtimes)]
+	}
 	if index >= SampleCount/2 {
 		d.oddness = 0.1 + 0.3*float64(index-SampleCount/2)/(SampleCount/2)
 	}
@@ -133,18 +139,25 @@ func (d *drawer) odd() bool { return d.oddness > 0 && d.random.Float64() < d.odd
 func pick[T any](d *drawer, choices ...T) T { return choices[d.random.IntN(len(choices))] }
 
 func (d *drawer) draw(unknown *term.Term, args []term.Value) term.Value {
-	switch role, _ := model.RoleOf(unknown); {
+	switch role, name := model.RoleOf(unknown); {
 	case role == model.Balance:
 		if !lang.Accounts().Has(args[0].Text) || !lang.Scopes().Has(args[1].Text) ||
 			!lang.Assets().Has(args[2].Text) || !lang.Colors().Has(args[3].Text) {
 			return term.Value{}
 		}
 		return term.Value{Num: d.number(d.balance)}
-	case role == model.HasMeta:
+	case role == model.OfRuntime:
+		return term.Truth(name == string(d.runtime))
+	case role == model.HasMeta, role == model.Used:
 		return term.Truth(!d.odd())
 	case role == model.Meta:
 		return term.Value{Text: d.metadata(unknown)}
 	case role != model.OfVariable:
+		return term.Value{}
+	case unknown.Language == lang.Colors():
+		if d.TakesColors(d.runtime) && d.odd() && d.odd() {
+			return term.Value{Text: "RED"}
+		}
 		return term.Value{}
 	case unknown.Sort == term.Text:
 		return term.Value{Text: d.name(unknown)}

@@ -7,6 +7,7 @@ import (
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover/evaluate"
 	"github.com/numprove/numprove/prover/kernel/ground"
+	"github.com/numprove/numprove/prover/kernel/lang"
 	"github.com/numprove/numprove/prover/kernel/model"
 	"github.com/numprove/numprove/prover/kernel/term"
 	"github.com/numprove/numprove/prover/replay"
@@ -22,12 +23,18 @@ type compiled struct {
 	unknowns term.Circuit
 	// conditions has the *term.Circuit of each Modelled term that was evaluated.
 	conditions sync.Map
+	// on says of each runtime whether an input is for it.
+	on       []*term.Term
+	runtimes []props.Runtime
 	// variables has the model.Value of each name that was spelled.
 	variables sync.Map
 }
 
 func (s *Session) compile() *compiled {
-	c := &compiled{}
+	c := &compiled{runtimes: s.Runtimes()}
+	for _, runtime := range c.runtimes {
+		c.on = append(c.on, s.Execution().On(runtime))
+	}
 	for _, run := range s.Execution().Runs {
 		c.predictors = append(c.predictors, predict.NewPredictor(run))
 	}
@@ -37,16 +44,16 @@ func (s *Session) compile() *compiled {
 	return c
 }
 
-func (m *compiled) spell(name string, kind script.Type, inputs term.Inputs) string {
+func (m *compiled) spell(name string, kind script.Type, colors bool, inputs term.Inputs) string {
 	value, known := m.variables.Load(name)
 	if !known {
-		value, _ = model.Variable(name, kind)
+		value, _ = model.Variable(name, kind, term.True)
 		m.variables.Store(name, value)
 	}
-	return predict.Spell(value.(model.Value), kind, inputs)
+	return predict.Spell(value.(model.Value), kind, colors, inputs)
 }
 
-// Trial is an input with what the official runtime did on it.
+// Trial is an input with what a replay made of it.
 type Trial struct {
 	*evaluate.World
 	// Computed has, for each run, the variables whose origin could be evaluated.
@@ -59,8 +66,14 @@ type Trial struct {
 func (s *Session) inputOf(values *term.Model, choose term.Inputs) replay.Input {
 	inputs := values.Filling(choose)
 	input := replay.Input{Variables: map[string]string{}}
+	for i, on := range s.compiled().on {
+		if on.Evaluate(inputs).IsTrue() {
+			input.Runtime = s.compiled().runtimes[i]
+		}
+	}
+	colors := s.TakesColors(input.Runtime)
 	for _, each := range s.Inputs {
-		input.Variables[each.Name] = s.compiled().spell(each.Name, each.Type, inputs)
+		input.Variables[each.Name] = s.compiled().spell(each.Name, each.Type, colors, inputs)
 	}
 	for _, v := range s.Variables {
 		if v.Origin == nil {
@@ -70,7 +83,7 @@ func (s *Session) inputOf(values *term.Model, choose term.Inputs) replay.Input {
 			input.StandIns = map[string]string{}
 		}
 		name := model.StandIn(v.Label, v.Name)
-		input.StandIns[name] = s.compiled().spell(name, v.Type, inputs)
+		input.StandIns[name] = s.compiled().spell(name, v.Type, colors, inputs)
 	}
 	s.compiled().unknowns.Evaluate(inputs)
 	predict.Store(values, &input)
@@ -80,12 +93,13 @@ func (s *Session) inputOf(values *term.Model, choose term.Inputs) replay.Input {
 // Run replays an input, one transaction after another.
 func (s *Session) Run(input replay.Input) *Trial {
 	world := &evaluate.World{Input: input, Variables: map[string]replay.Value{}, Apart: s.Apart, Modelled: s.holdsInModel}
+	world.OnLedger = slices.ContainsFunc(s.compiled().runtimes, props.Runtime.IsLedger)
 	for _, each := range s.Inputs {
 		world.Variables[each.Name] = replay.ParseValue(input.Variables[each.Name], each.Type)
 	}
 	trial, state := &Trial{World: world}, input
 	for i, step := range s.Steps {
-		official, err := s.Programs[i].Runner()
+		runner, err := s.Programs[i].Runner(step.On(input.Runtime))
 		if err != nil {
 			trial.Fault = err.Error()
 			return trial
@@ -94,10 +108,10 @@ func (s *Session) Run(input replay.Input) *Trial {
 			world.InChart = step.Chart.Has
 		}
 		if step.Label != "" {
-			state.Variables = give(world, step)
+			state.Variables = give(world, step, s.TakesColors(input.Runtime))
 			world.Steps = append(world.Steps, evaluate.Step{Label: step.Label, Input: state})
 		}
-		outcome, computed := official.Run(state)
+		outcome, computed := runner.Run(state)
 		world.Outcomes, trial.Computed = append(world.Outcomes, outcome), append(trial.Computed, computed)
 		for _, v := range s.Variables {
 			if v.Origin != nil && v.Label == step.Label {
@@ -116,15 +130,23 @@ func (s *Session) Run(input replay.Input) *Trial {
 }
 
 // give works out a step's variables from the runs so far.
-func give(world *evaluate.World, step ground.Step) map[string]string {
+func give(world *evaluate.World, step ground.Step, colors bool) map[string]string {
 	ev := evaluate.Evaluator{World: world.With(evaluate.Meaning{})}
 	given := map[string]string{}
 	for _, input := range model.InputsOf(step.Script) {
 		argument := step.With[input.Name]
 		value := ev.Evaluate(argument.Value).Value
-		value.Part = ""
 		if argument.Asset != nil {
-			value.Name = ev.Evaluate(argument.Asset).Name
+			asset := ev.Evaluate(argument.Asset)
+			value.Name, value.Part = asset.Name, asset.Part
+		}
+		switch {
+		case input.Type == script.TypeString:
+			value = replay.Value{Name: world.Text(value, argument.Value.Type)}
+		case input.Type == script.TypeAccount || !colors:
+			value.Part = ""
+		case !lang.Colors().Has(value.Part):
+			value.Part = "?" // Or "A/2" would pass for a scale.
 		}
 		given[input.Name], world.Variables[ground.VariableKey(step.Label, input.Name)] = value.Given(input.Type), value
 	}

@@ -2,6 +2,7 @@ package schema
 
 import (
 	"regexp"
+	"slices"
 
 	"github.com/numprove/numprove/source"
 	"go.yaml.in/yaml/v3"
@@ -93,6 +94,25 @@ func (r *reader) isMapping(e entry) bool {
 	}
 	r.refuse(e.key, "%q must hold a mapping, such as {}", e.name)
 	return false
+}
+
+// isText refuses a value that is neither a string nor left empty.
+func (r *reader) isText(e entry) bool {
+	if isString(e.value) || isNull(e.value) || e.value.Tag == "!!timestamp" {
+		return true
+	}
+	r.refuse(e.key, "%q must be a string: put it in quotes", e.name)
+	return false
+}
+
+// fields gives those entries of a mapping that have one of some names, and refuses a repeat.
+func (r *reader) fields(mapping *yaml.Node, names ...string) []entry {
+	return slices.DeleteFunc(r.entries(mapping), func(e entry) bool {
+		if e.earlier != nil && slices.Contains(names, e.name) {
+			r.refuseRepeat(e, "the key")
+		}
+		return e.earlier != nil || !slices.Contains(names, e.name)
+	})
 }
 
 // span covers a scalar's text, without its quotes, and is empty at the start of any other node.

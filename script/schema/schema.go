@@ -1,4 +1,4 @@
-// Package schema reads ledger schemas, in YAML or JSON, into templates and a chart of accounts.
+// Package schema reads ledger schemas and ledger 3 configurations, in YAML or JSON, into templates and a chart of accounts.
 package schema
 
 import (
@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/numprove/numprove/script"
 	"github.com/numprove/numprove/source"
 	"go.yaml.in/yaml/v3"
 )
@@ -39,22 +38,21 @@ type Schema struct {
 	Refused []Template
 	// Chart is nil when there is none, or when it has errors.
 	Chart *Chart
+	// Chartless is the place of a schema that has no chart, which a ledger refuses.
+	Chartless source.Span
+	// Ledger3 marks a configuration of ledger 3.
+	Ledger3 bool
 }
 
-// Template is an entry of `transactions`.
+// Template is an entry of `transactions`, or of `numscripts`.
 type Template struct {
 	Name     string
 	NameSpan source.Span
 	// Script is the decoded text, embedded in the schema's file.
 	Script *source.File
 	// Runtime is RuntimeMachine, RuntimeInterpreter or "".
-	Runtime string
-}
-
-// MayRunOnMachine reports whether the ledger may give the template, parsed as
-// s, to its older runtime.
-func (t Template) MayRunOnMachine(s *script.Script) bool {
-	return t.Runtime == RuntimeMachine || t.Runtime == "" && len(s.Features) == 0
+	Runtime     string
+	RuntimeSpan source.Span
 }
 
 // IsPath reports whether a file of this name can be a schema.
@@ -62,7 +60,11 @@ func IsPath(path string) bool {
 	return slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(path)))
 }
 
-var outline = regexp.MustCompile(`(?ms)(?:^\x{feff}?["']?transactions["']?[ \t]*:|"transactions"\s*:\s*\{).*\bscript["']?[ \t]*:`)
+func outlineOf(section, key string) string {
+	return `(?:^\x{feff}?["']?` + section + `["']?[ \t]*:|"` + section + `"\s*:\s*\{).*\b` + key + `["']?[ \t]*:`
+}
+
+var outline = regexp.MustCompile("(?ms)" + outlineOf("transactions", "script") + "|" + outlineOf("numscripts", "content"))
 
 // looksLikeSchema tells a schema from other files when it cannot be parsed.
 func looksLikeSchema(file *source.File) bool {
@@ -70,9 +72,9 @@ func looksLikeSchema(file *source.File) bool {
 }
 
 // Parse reads a schema. It gives nil, and no diagnostics, for a file that is
-// none: one with no `transactions` mapping that holds a script.
+// none: one with no `transactions` or `numscripts` mapping that holds a script.
 func Parse(file *source.File) (*Schema, []source.Diagnostic) {
-	if !strings.Contains(file.Text, "transactions") || !strings.Contains(file.Text, "script") {
+	if !strings.Contains(file.Text, "numscripts") && (!strings.Contains(file.Text, "transactions") || !strings.Contains(file.Text, "script")) {
 		return nil, nil
 	}
 	r := &reader{file: file, patterns: map[string]*regexp.Regexp{}}
@@ -85,12 +87,14 @@ func Parse(file *source.File) (*Schema, []source.Diagnostic) {
 	}
 	var schema *Schema
 	for _, root := range documents {
-		switch {
-		case !r.isSchema(root):
-		case schema == nil:
+		switch isSchema := r.holds(root, "transactions", "script"); {
+		case !isSchema && !r.holds(root, "numscripts", "content"):
+		case schema != nil:
+			r.refuse(root, "a file holds one schema, and this is a second")
+		case isSchema:
 			schema = r.schema(root)
 		default:
-			r.refuse(root, "a file holds one schema, and this is a second")
+			schema = r.configuration(root)
 		}
 	}
 	if r.overLimit != nil && (schema != nil || looksLikeSchema(file)) {
@@ -99,31 +103,33 @@ func Parse(file *source.File) (*Schema, []source.Diagnostic) {
 	return schema, source.InOrder(r.diagnostics)
 }
 
-func (r *reader) isSchema(root *yaml.Node) bool {
-	isScript := func(e entry) bool { return e.name == "script" }
+// holds reports whether some entry of a section has a key.
+func (r *reader) holds(root *yaml.Node, section, key string) bool {
+	isScript := func(e entry) bool { return e.name == key }
 	isTemplate := func(e entry) bool { return slices.ContainsFunc(r.entries(e.value), isScript) }
 	return slices.ContainsFunc(r.entries(root), func(e entry) bool {
-		return e.name == "transactions" && slices.ContainsFunc(r.entries(e.value), isTemplate)
+		return e.name == section && slices.ContainsFunc(r.entries(e.value), isTemplate)
 	})
 }
 
 func (r *reader) schema(root *yaml.Node) *Schema {
-	schema := &Schema{}
-	for _, e := range r.entries(root) {
-		switch {
-		case e.name != "transactions" && e.name != "chart":
-		case e.earlier != nil:
-			r.refuseRepeat(e, "the key")
-		case e.name == "chart":
-			schema.Chart = r.chart(e)
-		case r.isMapping(e):
-			r.templates(schema, r.entries(e.value))
+	schema, charted := &Schema{}, false
+	for _, e := range r.fields(root, "transactions", "chart") {
+		if e.name == "chart" {
+			schema.Chart, charted = r.chart(e), !isNull(e.value)
+		} else if r.isMapping(e) {
+			schema.Chartless = r.span(e.key)
+			r.templates(schema, r.entries(e.value), "script")
 		}
+	}
+	if charted {
+		schema.Chartless = source.Span{}
 	}
 	return schema
 }
 
-func (r *reader) templates(schema *Schema, entries []entry) {
+// templates reads entries that hold their script under a key.
+func (r *reader) templates(schema *Schema, entries []entry, key string) {
 	if len(entries) > MaxTemplates {
 		r.exceed(entries[MaxTemplates].key, "this schema has %d templates, and the limit is %d", len(entries), MaxTemplates)
 		return
@@ -131,7 +137,7 @@ func (r *reader) templates(schema *Schema, entries []entry) {
 	for _, e := range entries {
 		if e.earlier != nil {
 			r.refuseRepeat(e, "the template")
-		} else if template := r.template(e); template.Script != nil {
+		} else if template := r.template(e, key); template.Script != nil {
 			schema.Templates = append(schema.Templates, template)
 		} else {
 			schema.Refused = append(schema.Refused, template)
@@ -139,20 +145,20 @@ func (r *reader) templates(schema *Schema, entries []entry) {
 	}
 }
 
-func (r *reader) template(e entry) Template {
+func (r *reader) template(e entry, key string) Template {
 	template := Template{Name: e.name, NameSpan: r.span(e.key)}
 	errors := r.errors
 	if e.name == "" {
 		r.refuse(e.key, "a template needs a name")
 	}
 	var text *yaml.Node
-	for _, field := range r.entries(e.value) {
+	for _, field := range r.fields(e.value, key, "runtime", "description") {
 		switch {
-		case field.name != "script" && field.name != "runtime":
-		case field.earlier != nil:
-			r.refuseRepeat(field, "the key")
+		case field.name != key && key == "content":
+		case field.name == "description":
+			r.isText(field)
 		case field.name == "runtime":
-			template.Runtime = r.runtime(field)
+			template.Runtime, template.RuntimeSpan = r.runtime(field), r.span(field.value)
 		case isString(field.value):
 			text = field.value
 		default:
@@ -162,7 +168,7 @@ func (r *reader) template(e entry) Template {
 	switch {
 	case r.errors > errors:
 	case text == nil:
-		r.refuse(e.key, "the template %q needs a `script` key that holds its Numscript", e.name)
+		r.refuse(e.key, "the template %q needs a `%s` key that holds its Numscript", e.name, key)
 	default:
 		template.Script = r.embed(text, e.name)
 	}

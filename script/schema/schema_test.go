@@ -5,7 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/numprove/numprove/script"
 	"github.com/numprove/numprove/source"
 )
 
@@ -29,21 +28,29 @@ func TestOtherFilesAreLeftAlone(t *testing.T) {
 
 func TestAnErrorLeavesTheOtherTemplates(t *testing.T) {
 	for text, want := range map[string]string{
-		"  GOOD: {script: y}":                 `3:3: the template "GOOD" is written twice`,
-		"  B: {script: [x]}":                  `3:7: the script of "B" must be a string`,
-		"  B: {script: 1}":                    `3:7: the script of "B" must be a string`,
-		"  B: {script: x, script: y}":         `3:18: the key "script" is written twice`,
-		"  B: x":                              `3:3: the template "B" needs a`,
-		"  B: {script: x, runtime: 'vm'}":     `3:28: unknown runtime "vm"`,
-		"transactions: {}":                    `3:1: the key "transactions" is written twice`,
-		"---\n" + good:                        `4:1: a file holds one schema`,
-		"chart: [a]":                          `3:1: "chart" must hold a mapping`,
-		"chart: {a: {$x: {}, $y: {}}}":        `3:21: $y is a second variable segment beside $x`,
-		"chart: {a: {$x: {.pattern: '('}}}":   `3:29: this .pattern is not a regex`,
-		"chart: {a: {.pattern: x}}":           `3:13: only a variable segment`,
-		"chart: {'a:b': {}}":                  `3:10: "a:b" is not a segment`,
-		"chart: {a: {.slef: {}}}":             `3:13: unknown key ".slef"`,
-		"chart: {a: {$x: {.pattern: [a-z]}}}": `3:18: a .pattern must be a string`,
+		"  GOOD: {script: y}":                        `3:3: the template "GOOD" is written twice`,
+		"  B: {script: [x]}":                         `3:7: the script of "B" must be a string`,
+		"  B: {script: 1}":                           `3:7: the script of "B" must be a string`,
+		"  B: {script: x, script: y}":                `3:18: the key "script" is written twice`,
+		"  B: x":                                     `3:3: the template "B" needs a`,
+		"  B: {script: x, runtime: 'vm'}":            `3:28: unknown runtime "vm"`,
+		"transactions: {}":                           `3:1: the key "transactions" is written twice`,
+		"---\n" + good:                               `4:1: a file holds one schema`,
+		"chart: [a]":                                 `3:1: "chart" must hold a mapping`,
+		"chart: {a: {$x: {}, $y: {}}}":               `3:21: $y is a second variable segment beside $x`,
+		"chart: {a: {$x: {.pattern: '('}}}":          `3:29: this .pattern is not a regex`,
+		"chart: {a: {.pattern: x}}":                  `3:13: only a variable segment`,
+		"chart: {'a:b': {}}":                         `3:10: "a:b" is not a segment`,
+		"chart: {$a: {}}":                            `3:9: the top of a chart holds only fixed segments`,
+		"chart: {.self: {}}":                         `3:9: the top of a chart holds only fixed segments`,
+		"chart: {a: {.self: false}}":                 `3:13: ".self" must hold a mapping`,
+		"chart: {a: {.self: {b: 1}}}":                `3:13: .self must be empty`,
+		"chart: {a: {.rules: 3}}":                    `3:13: ".rules" must hold a mapping`,
+		"chart: {a: {.rules: {}, b: {}}}":            `3:13: only an account can have .rules`,
+		"chart: {a: {.metadata: {k: v}}}":            `3:25: "k" must hold a mapping`,
+		"chart: {a: {.metadata: {k: {default: 1}}}}": `3:29: "default" must be a string`,
+		"  B: {script: x, description: [1]}":         `3:18: "description" must be a string`,
+		"chart: {a: {$x: {.pattern: [a-z]}}}":        `3:18: a .pattern must be a string`,
 	} {
 		schema, diagnostics := Parse(source.NewFile("x.yaml", good+text))
 		if got := describe(diagnostics); len(diagnostics) != 1 || !strings.HasPrefix(got, "x.yaml:"+want) {
@@ -105,22 +112,5 @@ func TestChartHas(t *testing.T) {
 		if schema.Chart.Has(account) != want {
 			t.Errorf("%q: want %t", account, want)
 		}
-	}
-}
-
-func TestMayRunOnMachine(t *testing.T) {
-	schema, _ := Parse(source.NewFile("x.yaml", `transactions:
-  yes1: {script: ""}
-  yes2: {script: '#![feature("experimental-oneof")]', runtime: machine}
-  no1: {script: '#![feature("experimental-oneof")]'}
-  no2: {script: "", runtime: experimental-interpreter}
-`))
-	var got []bool
-	for _, template := range schema.Templates {
-		s, _ := script.Parse(template.Script)
-		got = append(got, template.MayRunOnMachine(s))
-	}
-	if fmt.Sprint(got) != "[true true false false]" {
-		t.Errorf("got %v", got)
 	}
 }

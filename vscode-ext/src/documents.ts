@@ -9,7 +9,8 @@ function mayBeSchema(document: TextDocument): boolean {
     return false;
   }
   const text = document.getText();
-  return /\btransactions["']?\s*:/.test(text) && /\bscript["']?\s*:/.test(text);
+  const has = (key: string): boolean => new RegExp(`\\b${key}["']?\\s*:`).test(text);
+  return (has("transactions") && has("script")) || (has("numscripts") && has("content"));
 }
 
 function isOurs(document: TextDocument): boolean {

@@ -16,9 +16,9 @@ func (q *Query) operate(e *props.Expr, in *scope) model.Value {
 	//exhaustive:enforce
 	switch e.Op {
 	case props.Iff, props.Equal:
-		result = same(arg(0), arg(1))
+		result = q.same(arg(0), arg(1), e.Args[0], e.Args[1])
 	case props.Unequal:
-		result = term.Not(same(arg(0), arg(1)))
+		result = term.Not(q.same(arg(0), arg(1), e.Args[0], e.Args[1]))
 	case props.Implies, props.Or, props.And, props.Less, props.AtMost, props.Greater, props.AtLeast,
 		props.Plus, props.Minus, props.Times, props.Quotient, props.Remainder, props.Ratio, props.Min, props.Max:
 		result = arg(0).Num
@@ -36,9 +36,9 @@ func (q *Query) operate(e *props.Expr, in *scope) model.Value {
 	case props.In:
 		result = q.fits(arg(0), e.Args[1])
 	case props.Matches:
-		result = q.matches(arg(0).Name, e.Args[1].Unalias().Name)
+		result = q.matches(q.execution.text(arg(0), e.Args[0].Type), e.Args[1].Unalias().Name)
 	case props.Distinct:
-		result = distinct(q.lowerAll(e.Args, in))
+		result = q.distinct(q.lowerAll(e.Args, in), e.Args)
 	case props.Forall, props.Exists:
 		result = q.quantify(e, in)
 	case props.Sum:
@@ -63,7 +63,7 @@ func (q *Query) operate(e *props.Expr, in *scope) model.Value {
 		_, text := runs.TxMeta(arg(0).Name)
 		return model.Value{Name: text}
 	case props.AssetOf:
-		return model.Named(q.variable(e.Args[0]).Name)
+		return q.variable(e.Args[0]).Asset()
 	case props.Scoped, props.Colored:
 		return model.Value{Name: arg(0).Name, Part: arg(1).Name}
 	case props.DistinctAccounts, props.PlainIDs:
@@ -91,11 +91,11 @@ var binary = map[props.Op]func(a, b *term.Term) *term.Term{
 	props.Remainder: func(a, b *term.Term) *term.Term { return term.Sub(a, term.Mul(b, term.Floor(term.Quo(a, b)))) },
 }
 
-func distinct(values []model.Value) *term.Term {
+func (q *Query) distinct(values []model.Value, written []*props.Expr) *term.Term {
 	var differ []*term.Term
 	for i, a := range values {
-		for _, b := range values[:i] {
-			if equal := same(a, b); equal != term.False {
+		for j, b := range values[:i] {
+			if equal := q.same(a, b, written[i], written[j]); equal != term.False {
 				differ = append(differ, term.Not(equal))
 			}
 		}
@@ -150,20 +150,23 @@ func (q *Query) total(e *props.Expr, s model.Selection, to model.AccountSet) *te
 	})
 }
 
-// inChart is true when every posting of some runs is between accounts of the chart.
+const complexChart = "the chart of accounts is too complex to reason about"
+
+// inChart is true when every posting of some runs is between accounts of the chart, and the ledger refuses none for that.
 func (q *Query) inChart(runs model.Ledger) *term.Term {
 	fits := func(name *term.Term) *term.Term {
 		if names := q.execution.Chart.Names(); names != nil {
 			return term.Matches(name, names)
 		}
-		q.doubt = "the chart of accounts is too complex to reason about"
+		q.doubt = complexChart
 		return term.Unknown("in chart", term.Bool, name)
 	}
 	var claims []*term.Term
 	for _, run := range runs {
-		for _, entry := range slices.Concat(run.Sent.Entries, run.Received.Entries) {
-			claims = append(claims, term.Implies(term.And(run.Success, term.IsPositive(entry.Amounts[0])), fits(entry.Account.Name)))
+		for _, party := range run.Parties() {
+			claims = append(claims, term.Implies(term.And(run.Success, party.When), fits(party.Account.Name)))
 		}
+		claims = append(claims, term.Not(run.OffChart))
 	}
 	return term.And(claims...)
 }

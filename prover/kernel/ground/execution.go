@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/numprove/numprove/props"
+	"github.com/numprove/numprove/prover/kernel/lang"
 	"github.com/numprove/numprove/prover/kernel/model"
 	"github.com/numprove/numprove/prover/kernel/term"
 	"github.com/numprove/numprove/script"
@@ -20,6 +21,10 @@ type Execution struct {
 	Facts []*term.Term
 	Chart *model.Chart
 
+	// runtimes are those that an input can be for. It picks one, so a proof is about all of them.
+	runtimes []props.Runtime
+	// colors is true where a variable's asset can have a colour.
+	colors *term.Term
 	start  model.Ledger
 	labels []string
 }
@@ -33,6 +38,66 @@ type Setup struct {
 	// Scales is the finest scale that scaling is modelled for exactly.
 	Scales int
 	Pins   []model.Pin
+	// Huge has ledger 3's capacity modelled.
+	Huge bool
+	// Colorless leaves out the assets that ledger 2 lets a variable have in a colour. No proof rests on that.
+	Colorless bool
+}
+
+// Runtimes lists those of the steps, but for one on which every step runs as on an earlier one.
+func (s Setup) Runtimes() (runtimes []props.Runtime) {
+	for _, runtime := range append(slices.Clip(props.Runtimes), props.VM) {
+		isAlike := func(other props.Runtime) bool {
+			return !slices.ContainsFunc(s.Steps, func(step Step) bool { return step.On(runtime) != step.On(other) })
+		}
+		if slices.ContainsFunc(s.Steps, func(step Step) bool { return step.On(runtime) == runtime }) && !slices.ContainsFunc(runtimes, isAlike) {
+			runtimes = append(runtimes, runtime)
+		}
+	}
+	return runtimes
+}
+
+// TakesColors reports whether every step takes an asset such as USD_RED/2 on a runtime.
+func (s Setup) TakesColors(runtime props.Runtime) bool {
+	return !s.Colorless && !slices.ContainsFunc(s.Steps, func(step Step) bool { return !step.On(runtime).IsLedger2() })
+}
+
+// On is true of the inputs that are for a runtime. Each input is for just one.
+func (s *Execution) On(runtime props.Runtime) *term.Term {
+	var ways []*term.Term
+	for _, other := range s.runtimes[:len(s.runtimes)-1] {
+		if other == runtime {
+			return term.And(append(ways, model.RuntimeChoice(other))...)
+		}
+		ways = append(ways, term.Not(model.RuntimeChoice(other)))
+	}
+	return term.And(ways...)
+}
+
+// onAny is true of the inputs that are for a runtime which passes a test.
+func (s *Execution) onAny(test func(props.Runtime) bool) *term.Term {
+	is := term.False
+	for i, runtime := range slices.Backward(s.runtimes) {
+		if passes := term.Boolean(test(runtime)); i == len(s.runtimes)-1 {
+			is = passes
+		} else {
+			is = term.If(model.RuntimeChoice(runtime), passes, is)
+		}
+	}
+	return is
+}
+
+// run models a step on each runtime that it can come to, as one run.
+func (s *Execution) run(step Step, start model.Start) (run *model.Run) {
+	for _, own := range slices.Backward(step.Runtimes) {
+		on := s.onAny(func(runtime props.Runtime) bool { return step.On(runtime) == own })
+		if next := step.Run(own, start); run == nil {
+			run = next
+		} else {
+			run = model.Either(on, next, run)
+		}
+	}
+	return run
 }
 
 // Step is one transaction. A lone one has no Label, and takes the inputs as they are.
@@ -52,22 +117,25 @@ func VariableKey(label, name string) string {
 
 // Execute models a setup on every input.
 func Execute(setup Setup) *Execution {
-	s := &Execution{Variables: map[string]model.Value{}}
+	s := &Execution{Variables: map[string]model.Value{}, runtimes: setup.Runtimes()}
+	s.colors = s.onAny(setup.TakesColors)
+	for _, step := range setup.Steps {
+		s.Chart = cmp.Or(step.Chart, s.Chart)
+	}
 	if setup.FromEmpty {
 		s.start = model.Emptied()
 	}
 	for _, input := range setup.Inputs {
-		value, facts := model.Variable(input.Name, input.Type)
+		value, facts := model.Variable(input.Name, input.Type, s.colors)
 		s.Variables[input.Name], s.Facts = value, append(s.Facts, facts...)
 	}
 	for _, step := range setup.Steps {
-		start := model.Start{Ledger: s.start, Label: step.Label, Scales: setup.Scales, Pins: setup.Pins}
+		start := model.Start{Ledger: s.start, Label: step.Label, Scales: setup.Scales, Pins: setup.Pins, Colors: s.colors, Charted: s.Chart != nil, Huge: setup.Huge}
 		if !setup.Apart {
 			start.Ledger = slices.Concat(s.start, s.Runs)
 		}
 		start.Inputs, start.Unchecked = s.arguments(step)
-		run := step.Run(start)
-		s.Chart = cmp.Or(step.Chart, s.Chart)
+		run := s.run(step, start)
 		s.Runs, s.labels, s.Facts = append(s.Runs, run), append(s.labels, step.Label), append(s.Facts, run.Facts...)
 		for name, value := range run.Variables {
 			s.Variables[VariableKey(step.Label, name)] = value
@@ -86,15 +154,35 @@ func (s *Execution) arguments(step Step) (values map[string]model.Value, uncheck
 		value := s.Value(argument.Value)
 		switch input.Type {
 		case script.TypeMonetary:
-			value.Name, value.Part = s.Value(argument.Asset).Name, term.Empty
-		case script.TypeAccount, script.TypeAsset:
+			asset := s.Value(argument.Asset)
+			value.Name, value.Part = asset.Name, s.colorOf(asset)
+		case script.TypeAsset:
+			value.Part = s.colorOf(value)
+		case script.TypeAccount:
 			value.Part = term.Empty
 		case script.TypeString:
-			value.Part = nil
+			value = model.Value{Name: s.text(value, argument.Value.Type)}
 		}
 		values[input.Name], unchecked[input.Name] = value, argument.Value.Kind != props.Variable || argument.Value.Step != ""
 	}
 	return values, unchecked
+}
+
+// colorOf gives the colour that a step is given with an asset: none, unless the runtime takes one.
+func (s *Execution) colorOf(asset model.Value) *term.Term {
+	// A variable has none there anyway.
+	if role, _ := model.RoleOf(asset.Part); role == model.OfVariable && asset.Part.Language == lang.Colors() {
+		return asset.Part
+	}
+	return term.If(s.colors, asset.Part, term.Empty)
+}
+
+// text gives a value as a string. On a ledger, a colour is part of an asset's name.
+func (s *Execution) text(value model.Value, kind props.Type) *term.Term {
+	if kind == props.Asset && slices.ContainsFunc(s.runtimes, props.Runtime.IsLedger) {
+		return value.Stored()
+	}
+	return value.Name
 }
 
 // window gives the runs that an atom speaks of, and the state before them.

@@ -122,9 +122,9 @@ func (q *Query) segments(parts []*props.Expr) []*term.Term {
 }
 
 // same compares a string with an account or asset by name.
-func same(a, b model.Value) *term.Term {
+func (q *Query) same(a, b model.Value, left, right *props.Expr) *term.Term {
 	if a.Name != nil && (a.Part == nil || b.Part == nil) {
-		return term.Eq(a.Name, b.Name)
+		return term.Eq(q.execution.text(a, left.Type), q.execution.text(b, right.Type))
 	}
 	return a.Equals(b)
 }

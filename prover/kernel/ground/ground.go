@@ -89,10 +89,14 @@ func (q *Query) Ground(formula *term.Term) Grounded {
 	}
 	g.asserted = append(g.asserted, q.facts...)
 	g.relatePatterns()
+	g.relateUse()
 	exact := len(q.quantifiers)+len(q.sums)+len(q.patterns) == 0 && q.doubt == ""
 	for _, run := range q.execution.Runs {
 		for _, swap := range run.Swaps {
 			g.closed, exact = append(g.closed, term.Not(swap.Happens)), false
+		}
+		if run.Loose {
+			q.doubt, exact = complexChart, false
 		}
 	}
 	ground := Grounded{Base: term.And(g.asserted...), Closed: term.And(g.closed...), Exact: exact, Witnesses: g.witnesses, Trace: g.trace}
@@ -225,6 +229,20 @@ func (g *grounder) notePlaceholder(t *term.Term, positive bool) {
 	case t.Name == model.BalanceFunction:
 		g.balances = append(g.balances, foundBalance{t, g.origin})
 	}
+}
+
+// relateUse states that an account with a balance or metadata has been used.
+func (g *grounder) relateUse() {
+	if len(g.execution.Runs) < 2 || !g.execution.Runs.HasDefaults() {
+		return
+	}
+	term.Visit(func(t *term.Term) bool {
+		if role, _ := model.RoleOf(t); t.Op == term.OpUnknown && (role == model.Balance || role == model.HasMeta) {
+			has := term.Not(term.Eq(t, term.Const(t.Sort, term.Value{})))
+			g.asserted = append(g.asserted, term.Implies(has, term.Unknown(model.UsedFunction, term.Bool, t.Args[0])))
+		}
+		return true
+	}, slices.Clone(g.asserted)...)
 }
 
 func (g *grounder) relatePatterns() {

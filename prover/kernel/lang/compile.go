@@ -4,6 +4,7 @@ import (
 	"errors"
 	"regexp/syntax"
 	"slices"
+	"strings"
 	"sync"
 	"unicode"
 
@@ -148,6 +149,18 @@ var (
 	Scopes     = known(props.ScopeRegex)
 	Numbers    = known(numberRegex)
 	Monetaries = known(props.AssetRegex + ` ` + numberRegex)
+)
+
+// The texts that ledger 2 accepts, where they differ.
+var (
+	StoredAssets     = known(props.StoredAssetRegex)
+	StoredMonetaries = known(props.StoredAssetRegex + ` ` + numberRegex)
+	// ColoredAssets and SomeColors leave out what has no colour.
+	ColoredAssets = known(strings.Replace(props.StoredAssetRegex, ")?", ")", 1))
+	SomeColors    = known(`[A-Z]{1,16}`)
+	// AnyColors are those that a source may ask for, though a long one cannot be posted.
+	AnyColors    = known(`[A-Z]*`)
+	JSONIntegers = known(`[ \t\r\n]*-?(0|[1-9][0-9]*)[ \t\r\n]*`)
 )
 
 // The texts that the runtime writes for numbers and portions.

@@ -67,7 +67,7 @@ func (r *Run) PassesLimit(c Clause) *term.Term {
 // Arbitrary is a run that may do anything that takes some number of postings and metadata entries.
 func Arbitrary(size int) *Run {
 	e := newEngine(nil)
-	e.run.freeform = true
+	e.run.lawless = term.True
 	for _, kind := range props.FailureKinds {
 		e.failIf(term.Unknown("any "+kind, term.Bool), kind, e.statement)
 	}
@@ -80,5 +80,5 @@ func Arbitrary(size int) *Run {
 			e.setTxMeta(term.Unknown(name+" key", term.Text), term.Unknown(name+" text", term.Text))
 		})
 	}
-	return e.finish(func(Posting) *term.Term { return term.True })
+	return e.finish()
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/numprove/numprove/internal/generate"
 	"github.com/numprove/numprove/internal/seeded"
 	"github.com/numprove/numprove/internal/solvertest"
+	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover/kernel/ground"
 	"github.com/numprove/numprove/prover/kernel/model"
 	"github.com/numprove/numprove/prover/kernel/smt"
@@ -30,7 +31,7 @@ type subject struct {
 }
 
 func executionOf(tree *script.Script) *ground.Execution {
-	return ground.Execute(ground.Setup{Inputs: model.InputsOf(tree), Steps: []ground.Step{{Code: model.Code{Script: tree}}}, Scales: model.DefaultScales})
+	return ground.Execute(ground.Setup{Inputs: model.InputsOf(tree), Steps: []ground.Step{{Code: model.Code{Script: tree, Runtimes: []props.Runtime{props.Numscript}}}}, Scales: model.DefaultScales})
 }
 
 func load(t *testing.T, text string) subject {

@@ -21,6 +21,8 @@ type engine struct {
 	reached   *term.Term
 	statement source.Span
 	asset     *term.Term
+	// colorsInName says that a colour which is too long, or a second one, names no asset and so has no balance.
+	colorsInName bool
 
 	// spendable is how far the run has moved each balance that pulls see.
 	spendable Tally
@@ -57,7 +59,10 @@ type Pull struct {
 }
 
 func newEngine(before Ledger) engine {
-	run := &Run{Before: before, Variables: map[string]Value{}, MetaReads: map[term.ID]*script.VarDecl{}}
+	run := &Run{
+		Before: before, Variables: map[string]Value{}, MetaReads: map[term.ID]*script.VarDecl{},
+		OffChart: term.False, lawless: term.False, defaults: term.False,
+	}
 	return engine{run: run, before: before, reached: term.True, asset: term.Empty}
 }
 
@@ -84,16 +89,22 @@ func (e *engine) holding(account Value, color *term.Term) Holding {
 	return Holding{account, Value{Name: e.asset, Part: color}}
 }
 
+func (e *engine) stored(h Holding) *term.Term {
+	if e.colorsInName {
+		return term.When(term.Matches(h.Asset.Part, lang.Colors()), e.before.Balance(h))
+	}
+	return e.before.Balance(h)
+}
+
 // balance is what pulls and balance() see at this point.
 func (e *engine) balance(h Holding) *term.Term {
 	at := Exactly(h)
-	return term.Add(e.before.Balance(h), e.spendable.total(at),
+	return term.Add(e.stored(h), e.spendable.total(at),
 		e.run.swapped(at, BlindSwap.to), term.Neg(e.run.swapped(at, BlindSwap.from)))
 }
 
 // withdraw queues up to limit, or with a nil limit all, of what an account may
-// spend. Neither limit nor overdraft is negative. If unbounded holds, it gets
-// the whole limit.
+// spend. If unbounded holds, it gets the whole limit.
 func (e *engine) withdraw(account Value, color, limit, overdraft, unbounded *term.Term) *term.Term {
 	h := e.holding(account, color)
 	amount := limit
@@ -271,8 +282,8 @@ func (e *engine) setAccountMeta(account Value, key, text *term.Term) {
 	e.run.AccountMeta = append(e.run.AccountMeta, MetaWrite{e.reached, []*term.Term{account.Name, account.Part, key}, text})
 }
 
-// finish rejects the run if it made a posting that is not valid.
-func (e *engine) finish(isValid func(Posting) *term.Term) *Run {
+// validate rejects the run if it made a posting that is not valid.
+func (e *engine) validate(isValid func(Posting) *term.Term) {
 	e.settlePostings()
 	e.reached = term.True
 	for _, p := range e.run.Postings {
@@ -280,11 +291,11 @@ func (e *engine) finish(isValid func(Posting) *term.Term) *Run {
 			e.failIf(term.And(term.IsPositive(p.Amount), term.Not(valid)), props.OtherFailure, p.Statement)
 		}
 	}
-	passed := make([]*term.Term, len(e.run.Failures))
-	for i, f := range e.run.Failures {
-		passed[i] = term.Not(f.Condition)
-	}
-	e.run.Success = term.Seal(term.And(passed...))
+}
+
+func (e *engine) finish() *Run {
+	e.settlePostings()
+	e.run.Success = term.Seal(term.And(e.run.passed()...))
 	e.run.Sent.settle()
 	e.run.Received.settle()
 	e.run.Net.settle()

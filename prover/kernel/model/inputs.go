@@ -15,23 +15,40 @@ import (
 const AssetSuffix, PartSuffix = " asset", " part"
 
 // Variable is any value that a caller may give for a variable, and the facts
-// that hold of it.
-func Variable(name string, kind script.Type) (Value, []*term.Term) {
+// that hold of it. An asset has a colour only where colors is true.
+func Variable(name string, kind script.Type, colors *term.Term) (Value, []*term.Term) {
 	name = "$" + name
 	switch kind {
 	case script.TypeAccount:
 		return Named(term.UnknownText(name, lang.Accounts())), nil
 	case script.TypeAsset:
-		return Named(term.UnknownText(name, lang.Assets())), nil
+		return assetVariable(name, colors)
 	case script.TypeNumber:
 		return Value{Num: term.Unknown(name, term.Int)}, nil
 	case script.TypeMonetary:
-		return Value{term.Unknown(name, term.Int), term.UnknownText(name+AssetSuffix, lang.Assets()), term.Empty}, nil
+		value, facts := assetVariable(name+AssetSuffix, colors)
+		value.Num = term.Unknown(name, term.Int)
+		return value, facts
 	case script.TypePortion:
 		portion := term.Unknown(name, term.Real)
 		return Value{Num: portion}, []*term.Term{term.Le(term.Zero, portion), term.Le(portion, term.One)}
 	}
 	return Value{Name: term.Unknown(name, term.Text)}, nil
+}
+
+func assetVariable(name string, colors *term.Term) (Value, []*term.Term) {
+	value := Named(term.UnknownText(name, lang.Assets()))
+	if colors != term.False {
+		value.Part = term.UnknownText(name+PartSuffix, lang.Colors())
+	}
+	return value, []*term.Term{term.Or(colors, term.Eq(value.Part, term.Empty))}
+}
+
+const runtimePrefix = "on "
+
+// RuntimeChoice is the unknown that picks a runtime, unless an earlier one is picked.
+func RuntimeChoice(runtime props.Runtime) *term.Term {
+	return term.Unknown(runtimePrefix+string(runtime), term.Bool)
 }
 
 // StandIn names the variable that holds what properties see of a computed one
@@ -50,6 +67,8 @@ const (
 	HasMeta
 	Meta
 	HasRow
+	Used
+	OfRuntime
 )
 
 // RoleOf also gives the name of the script variable or bound variable that an unknown is part of.
@@ -58,6 +77,9 @@ func RoleOf(unknown *term.Term) (role Role, name string) {
 	if name, ok := strings.CutPrefix(first, "$"); ok {
 		return OfVariable, name
 	}
+	if name, ok := strings.CutPrefix(unknown.Name, runtimePrefix); ok {
+		return OfRuntime, name
+	}
 	if strings.HasPrefix(unknown.Name, WitnessPrefix) {
 		name, _, _ = strings.Cut(rest, " ")
 		return OfWitness, name
@@ -65,7 +87,7 @@ func RoleOf(unknown *term.Term) (role Role, name string) {
 	return ledgerRoles[unknown.Name], ""
 }
 
-var ledgerRoles = map[string]Role{BalanceFunction: Balance, HasMetaFunction: HasMeta, MetaFunction: Meta, HasRowFunction: HasRow}
+var ledgerRoles = map[string]Role{BalanceFunction: Balance, HasMetaFunction: HasMeta, MetaFunction: Meta, HasRowFunction: HasRow, UsedFunction: Used}
 
 // Input is a variable that may have any value.
 type Input struct {

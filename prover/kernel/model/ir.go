@@ -9,8 +9,8 @@ import (
 	"github.com/numprove/numprove/script/ir"
 )
 
-// machine runs each instruction once, for all the ways that lead to it.
-type machine struct {
+// vm runs each instruction once, for all the ways that lead to it.
+type vm struct {
 	engine
 	program *ir.Program
 	flow
@@ -28,28 +28,32 @@ type flow struct {
 
 // runIR models one run of a program that replay.LoadVM accepts.
 func runIR(p *ir.Program, before Ledger) *Run {
-	m := &machine{
+	m := &vm{
 		engine: newEngine(before), program: p, arriving: map[int][]flow{},
 		flow: flow{path: &path{holds: term.True}, registers: map[int]*term.Term{}, currentAsset: term.Empty},
 	}
-	m.run.freeform = true
+	m.run.lawless = term.True
 	for i := range p.Instructions {
 		m.arrive(i)
 		if m.path != nil {
 			m.step(i)
 		}
 	}
-	return m.finish(func(p Posting) *term.Term {
-		return term.And(isAccount(p.From.Account), isAccount(p.To),
-			term.Matches(p.From.Asset.Name, lang.Assets()), term.Matches(p.From.Asset.Part, lang.Colors()))
+	m.validate(func(p Posting) *term.Term {
+		return term.And(isAccount(p.From.Account), isAccount(p.To), isAsset(p.From.Asset))
 	})
+	return m.finish()
 }
 
 func isAccount(v Value) *term.Term {
 	return term.And(term.Matches(v.Name, lang.Accounts()), term.Matches(v.Part, lang.Scopes()))
 }
 
-func (m *machine) step(index int) {
+func isAsset(v Value) *term.Term {
+	return term.And(term.Matches(v.Name, lang.Assets()), term.Matches(v.Part, lang.Colors()))
+}
+
+func (m *vm) step(index int) {
 	in := &m.program.Instructions[index]
 	m.reached, m.asset, m.statement = m.path.holds, m.currentAsset, in.Span
 	var args []*term.Term
@@ -72,7 +76,7 @@ func (m *machine) step(index int) {
 }
 
 // jump sends the paths on which a condition holds to a target.
-func (m *machine) jump(condition *term.Term, target int) {
+func (m *vm) jump(condition *term.Term, target int) {
 	taken := m.flow
 	taken.path, m.path = m.path.split(condition)
 	if taken.path != nil {
@@ -82,7 +86,7 @@ func (m *machine) jump(condition *term.Term, target int) {
 }
 
 // arrive merges the flows that meet at an instruction.
-func (m *machine) arrive(index int) {
+func (m *vm) arrive(index int) {
 	flows := m.arriving[index]
 	if len(flows) == 0 {
 		return

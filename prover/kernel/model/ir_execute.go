@@ -35,7 +35,7 @@ var metaTypes = map[string]script.Type{
 }
 
 // execute gives the results of an instruction. An argument that is left out is nil.
-func (m *machine) execute(in *ir.Instruction, args []*term.Term) []*term.Term {
+func (m *vm) execute(in *ir.Instruction, args []*term.Term) []*term.Term {
 	if kind, ok := metaTypes[in.Name]; ok {
 		value := m.parse(m.readMeta(scoped(args[0], args[2]), args[1], in.Span), kind, in.Span)
 		if kind == script.TypeMonetary {
@@ -52,7 +52,7 @@ func (m *machine) execute(in *ir.Instruction, args []*term.Term) []*term.Term {
 
 func scoped(name, scope *term.Term) Value { return Value{Name: name, Part: cmp.Or(scope, term.Empty)} }
 
-func (m *machine) compute(in *ir.Instruction, args []*term.Term) *term.Term {
+func (m *vm) compute(in *ir.Instruction, args []*term.Term) *term.Term {
 	switch in.Name {
 	case ir.IntConstant:
 		return term.Number(num.FromInt(in.Int))
@@ -75,7 +75,7 @@ func (m *machine) compute(in *ir.Instruction, args []*term.Term) *term.Term {
 	return binaryOps[in.Name](args[0], args[1])
 }
 
-func (m *machine) perform(in *ir.Instruction, args []*term.Term) {
+func (m *vm) perform(in *ir.Instruction, args []*term.Term) {
 	switch in.Name {
 	case "jmp":
 		m.jump(term.True, in.Index)
@@ -136,7 +136,7 @@ func assertion(name string, args []*term.Term) (holds *term.Term, kind string) {
 }
 
 // pull treats world like any account. Without an overdraft, any account is unbounded.
-func (m *machine) pull(in *ir.Instruction, args []*term.Term) *term.Term {
+func (m *vm) pull(in *ir.Instruction, args []*term.Term) *term.Term {
 	account, color, limit, overdraft := scoped(args[0], args[4]), cmp.Or(args[3], term.Empty), args[1], args[2]
 	if limit == nil && overdraft == nil {
 		m.failIf(term.True, props.OtherFailure, m.statement)
@@ -159,7 +159,7 @@ func (m *machine) pull(in *ir.Instruction, args []*term.Term) *term.Term {
 }
 
 // sendQueued sends up to limit, or with nil all, to an account, or with nil back to the sources.
-func (m *machine) sendQueued(name, scope, limit *term.Term) {
+func (m *vm) sendQueued(name, scope, limit *term.Term) {
 	amount := m.queued()
 	if limit != nil {
 		amount = term.Min(amount, term.Max(term.Zero, limit))

@@ -10,6 +10,7 @@ import (
 	"github.com/numprove/numprove/internal/generate"
 	"github.com/numprove/numprove/internal/seeded"
 	"github.com/numprove/numprove/internal/solvertest"
+	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover/kernel/ground"
 	"github.com/numprove/numprove/prover/kernel/model"
 	"github.com/numprove/numprove/prover/kernel/smt"
@@ -39,7 +40,7 @@ func loadIR(t *testing.T, text string) irSubject {
 	if problem != nil {
 		t.Fatalf("%s: %s\n%s", problem.Span.Location(), problem.Message, text)
 	}
-	execution := ground.Execute(ground.Setup{Steps: []ground.Step{{Code: model.Code{IR: program}}}})
+	execution := ground.Execute(ground.Setup{Steps: []ground.Step{{Code: model.Code{IR: program, Runtimes: []props.Runtime{props.VM}}}}})
 	return irSubject{text, vm, execution, predict.NewPredictor(execution.Runs[0])}
 }
 

@@ -15,6 +15,17 @@ type Value struct{ Num, Name, Part *term.Term }
 
 func Named(name *term.Term) Value { return Value{Name: name, Part: term.Empty} }
 
+// Asset gives that of a monetary, or the asset itself.
+func (v Value) Asset() Value { return Value{Name: v.Name, Part: v.Part} }
+
+// Stored is an asset's name on ledger 2, where a colour is part of it.
+func (v Value) Stored() *term.Term {
+	if v.Part.Is(term.Empty) {
+		return v.Name
+	}
+	return term.If(term.Eq(v.Part, term.Empty), v.Name, term.Read(term.Stored, term.Concat(v.Name, underscore, v.Part)))
+}
+
 // Terms lists the fields that the value has.
 func (v Value) Terms() []*term.Term {
 	terms := make([]*term.Term, 0, 3)
@@ -78,6 +89,8 @@ const (
 	MetaFunction    = "meta"
 	// HasRowFunction says whether an account has a row, even of zero, in any scale of an asset.
 	HasRowFunction = "has row"
+	// UsedFunction says whether an account exists, as any does that has a balance or metadata.
+	UsedFunction = "used"
 )
 
 // Ledger is the state after some runs, of which the failed ones changed nothing.
@@ -106,10 +119,21 @@ func (l Ledger) Initial() Ledger {
 func (l Ledger) Meta(account Value, key *term.Term) (present, text *term.Term) {
 	present = term.Unknown(HasMetaFunction, term.Bool, account.Name, account.Part, key)
 	text = term.UnknownText(MetaFunction, lang.Anything(), account.Name, account.Part, key)
+	hasDefaults, isNew := l.HasDefaults(), term.Not(term.Unknown(UsedFunction, term.Bool, account.Name))
 	for _, run := range l {
+		if hasDefaults && !run.empties {
+			used := run.uses(account)
+			present, text = run.chart.withDefault(term.And(run.defaults, isNew, used), account, key, present, text)
+			isNew = term.And(isNew, term.Not(used))
+		}
 		present, text = run.overwrite(run.AccountMeta, []*term.Term{account.Name, account.Part, key}, present, text)
 	}
 	return present, text
+}
+
+// HasDefaults reports whether some run may give new accounts the chart's metadata.
+func (l Ledger) HasDefaults() bool {
+	return slices.ContainsFunc(l, func(run *Run) bool { return !run.empties && run.defaults != term.False })
 }
 
 // TxMeta gives what the last of the runs to write a key of the transaction's metadata wrote.

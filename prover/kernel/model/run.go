@@ -1,6 +1,9 @@
 package model
 
 import (
+	"slices"
+
+	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover/kernel/term"
 	"github.com/numprove/numprove/script"
 	"github.com/numprove/numprove/script/ir"
@@ -17,9 +20,8 @@ type Run struct {
 
 	Before Ledger
 	// empties marks the run that stands for all balances being 0.
-	empties    bool
-	departures []Departure
-	Failures   []Failure
+	empties  bool
+	Failures []Failure
 	// What follows counts only if the run succeeds.
 	Postings            []Posting
 	Sent, Received, Net Tally
@@ -33,8 +35,19 @@ type Run struct {
 	Presumed []*term.Term
 	// MetaReads gives the variable that each metadata text is read into.
 	MetaReads map[term.ID]*script.VarDecl
-	// freeform marks IR, which may debit a balance that it did not pull from.
-	freeform bool
+	// Faults are the machine's.
+	Faults []Fault
+	// OffChart is true when nothing but the chart of accounts stops the run.
+	OffChart *term.Term
+	// Loose says that the model allows more than the runtime does, since the chart is too complex.
+	Loose bool
+	// lawless is true where the run may debit a balance by more than a pull allowed, as IR may.
+	lawless *term.Term
+	// parties are those of postings that may be of 0.
+	parties []Party
+	// defaults is true where the run gives new accounts the chart's metadata.
+	defaults *term.Term
+	chart    *Chart
 }
 
 // Failure ends the run if it is the first whose condition holds.
@@ -56,6 +69,15 @@ type MetaWrite struct {
 	Condition *term.Term
 	Place     []*term.Term
 	Text      *term.Term
+}
+
+// passed says of each failure so far that it did not happen.
+func (r *Run) passed() []*term.Term {
+	passed := make([]*term.Term, len(r.Failures))
+	for i, f := range r.Failures {
+		passed[i] = term.Not(f.Condition)
+	}
+	return passed
 }
 
 func (r *Run) FailsWith(kind string) *term.Term {
@@ -132,7 +154,7 @@ func (r *Run) debit(h Holding, amount *term.Term) {
 // pulls and swaps are exempt, and so is an overdraft after a save, which
 // erases debt.
 func (r *Run) Floor(h Holding, before, delta *term.Term) *term.Term {
-	if r.freeform || len(r.Swaps) > 0 {
+	if r.lawless == term.True || len(r.Swaps) > 0 {
 		return term.True
 	}
 	saved := make([]*term.Term, len(r.saves))
@@ -140,7 +162,7 @@ func (r *Run) Floor(h Holding, before, delta *term.Term) *term.Term {
 		saved[i] = h.equals(each)
 	}
 	lowest, unbounded, overdrawn := r.limits(h, before)
-	return term.Or(unbounded, term.And(term.Or(saved...), overdrawn), term.Le(lowest, term.Add(before, delta)))
+	return term.Or(r.lawless, unbounded, term.And(term.Or(saved...), overdrawn), term.Le(lowest, term.Add(before, delta)))
 }
 
 // limits gives the lowest that the pulls from a holding allow, and whether any
@@ -164,26 +186,25 @@ func (r *Run) limits(h Holding, before *term.Term) (lowest, unbounded, overdrawn
 	return lowest, unbounded, overdrawn
 }
 
-// Semantics is how one runtime runs a program.
-type Semantics struct {
-	Name string
-	// Departs has a run record where the ledger's older runtime would differ.
-	Departs bool
-}
-
 // Code is what one transaction runs, and where.
 type Code struct {
 	// Script has nothing but its File for IR.
 	Script *script.Script
 	IR     *ir.Program
-	Semantics
-	Chart *Chart
+	// Runtimes are those that may run it, and accept it.
+	Runtimes []props.Runtime
+	Chart    *Chart
 }
 
-// Run models the code on every input.
-func (c Code) Run(start Start) *Run {
+// On gives what runs the code on a ledger whose runtime is r: r if it can, and else the first that can.
+func (c Code) On(r props.Runtime) props.Runtime {
+	return c.Runtimes[max(0, slices.Index(c.Runtimes, r))]
+}
+
+// Run models the code on one of its runtimes, on every input.
+func (c Code) Run(runtime props.Runtime, start Start) *Run {
 	if c.IR != nil {
 		return runIR(c.IR, start.Ledger)
 	}
-	return runScript(c.Script, c.Semantics, start)
+	return runScript(c, runtime, start)
 }

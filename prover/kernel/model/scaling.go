@@ -157,7 +157,7 @@ type Pin struct {
 }
 
 func (p Pin) name() *term.Term {
-	value, _ := Variable(p.Name, p.Type)
+	value, _ := Variable(p.Name, p.Type, term.False)
 	return value.Name
 }
 

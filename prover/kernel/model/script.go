@@ -1,14 +1,13 @@
 package model
 
 import (
-	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover/kernel/lang"
 	"github.com/numprove/numprove/prover/kernel/term"
 	"github.com/numprove/numprove/script"
-	"github.com/numprove/numprove/source"
 )
 
 // Start is what a run begins from.
@@ -23,33 +22,66 @@ type Start struct {
 	Pins   []Pin
 	// Unchecked says that an input may be one that the runtime refuses.
 	Unchecked map[string]bool
+	// Colors is true where an asset that is given or read can have a colour in its name.
+	Colors *term.Term
+	// Charted says that some run has a chart, so that it matters who gets a posting of 0.
+	Charted bool
+	// Huge has ledger 3's capacity modelled.
+	Huge bool
 }
 
-// interpreter follows the reference's order of evaluation, since the first
-// failure is the one that counts.
+// interpreter follows a runtime's order of evaluation, since the first failure
+// is the one that counts.
 type interpreter struct {
 	engine
 	Start
-	Semantics
+	runtime props.Runtime
+	// color is that of the statement's asset.
+	color  *term.Term
 	cache  balanceCache
 	values map[*script.VarDecl]Value
 	// sources follow the queue.
-	sources []*script.FromAccount
+	sources []pullSite
 	// unevaluated says when a variable's origin, or one that it uses, fails.
 	unevaluated map[*script.VarDecl]*term.Term
+	// posted has the ways to make a posting, up to one that is sure.
+	posted    []*term.Term
+	hasPosted bool
+	// The rest is for signed sends.
+	signed     bool
+	held       funding
+	unpostable []Failure
 }
 
-// runScript models one run of a script that has no errors.
-func runScript(s *script.Script, semantics Semantics, start Start) *Run {
+// pullSite is a source with the colour that it asks for.
+type pullSite struct {
+	*script.FromAccount
+	color *term.Term
+}
+
+// runScript models one run of a script that the runtime accepts.
+func runScript(code Code, runtime props.Runtime, start Start) *Run {
 	in := &interpreter{
-		engine: newEngine(start.Ledger), Start: start, Semantics: semantics, cache: newBalanceCache(s),
+		engine: newEngine(start.Ledger), Start: start, runtime: runtime, color: term.Empty, cache: newBalanceCache(code.Script),
 		values: map[*script.VarDecl]Value{}, unevaluated: map[*script.VarDecl]*term.Term{},
 	}
+	in.colorsInName = runtime.IsLedger()
 	in.run.clauses, in.run.emptyShares = map[script.Node]Clause{}, map[*script.Clause]*term.Term{}
+	if runtime == props.Machine {
+		in.runOnMachine(code.Script)
+	} else {
+		in.interpret(code.Script)
+	}
+	if runtime.IsLedger() {
+		in.commit(code.Chart)
+	}
+	return in.finish()
+}
+
+func (in *interpreter) interpret(s *script.Script) {
 	for _, feature := range s.Features {
 		in.failIf(term.Boolean(!slices.Contains(script.Features, feature.Value)), props.OtherFailure, feature.Span)
 	}
-	in.departIfRefused(s)
 	for _, decl := range s.Vars {
 		in.declare(decl)
 	}
@@ -59,43 +91,61 @@ func runScript(s *script.Script, semantics Semantics, start Start) *Run {
 	for _, statement := range s.Statements {
 		in.execute(statement)
 	}
-	return in.finish(func(p Posting) *term.Term { return term.Matches(p.From.Asset.Name, lang.Assets()) })
+	in.validate(func(p Posting) *term.Term { return isAsset(p.From.Asset) })
+	for _, f := range in.unpostable {
+		in.failIf(f.Condition, f.Kind, f.Span)
+	}
 }
 
 func (in *interpreter) declare(decl *script.VarDecl) {
-	if decl.Origin == nil {
-		in.values[decl], in.unevaluated[decl] = in.Inputs[decl.Name], term.False
-		in.run.Variables[decl.Name] = in.values[decl]
-		if in.Unchecked[decl.Name] {
-			in.check(in.values[decl], decl)
-		}
-		return
-	}
 	earlier := len(in.run.Failures)
-	if call := decl.Meta(); call != nil {
+	var value Value
+	switch call := decl.Meta(); {
+	case decl.Origin == nil:
+		value = in.Inputs[decl.Name]
+		if in.Unchecked[decl.Name] {
+			in.check(value, decl)
+		}
+	case call != nil:
 		account, key := in.evaluate(call.Args[0]), in.evaluate(call.Args[1]).Name
-		in.values[decl] = in.parse(in.readMeta(account, key, call.Span), decl.Type, call.Span)
+		if in.runtime == props.Machine {
+			key = term.Literal(strings.Trim(call.Args[1].Where().Text(), `"`))
+		}
+		value = in.read(in.readMeta(account, key, call.Span), decl.Type, call.Span)
 		_, stored := Ledger{}.Meta(account, key)
 		in.run.MetaReads[stored.ID] = decl
-	} else {
-		in.values[decl] = in.evaluate(decl.Origin)
+	default:
+		value = in.evaluate(decl.Origin)
+	}
+	if in.runtime == props.Machine && decl.Type == script.TypeMonetary {
+		in.failIf(term.IsNegative(value.Num), props.NegativeAmount, decl.Span)
 	}
 	var causes []*term.Term
-	for _, f := range in.run.Failures[earlier:] {
-		causes = append(causes, f.Condition)
+	for i := earlier; decl.Origin != nil && i < len(in.run.Failures); i++ {
+		causes = append(causes, in.run.Failures[i].Condition)
 	}
+	in.define(decl, value, causes...)
+}
+
+// define gives a variable its value. Properties see an arbitrary one where some cause keeps it from having one.
+func (in *interpreter) define(decl *script.VarDecl, value Value, causes ...*term.Term) {
+	in.values[decl], in.unevaluated[decl] = value, term.Or(append(causes, in.dependsOnFailed(decl))...)
+	if in.unevaluated[decl] != term.False {
+		standIn, facts := Variable(StandIn(in.Label, decl.Name), decl.Type, in.Colors)
+		value, in.run.Facts = Choose(in.unevaluated[decl], standIn, value), append(in.run.Facts, facts...)
+	}
+	in.run.Variables[decl.Name] = value
+}
+
+func (in *interpreter) dependsOnFailed(decl *script.VarDecl) *term.Term {
+	var causes []*term.Term
 	script.Inspect(decl.Origin, func(node script.Node) bool {
 		if use, ok := node.(*script.Variable); ok {
 			causes = append(causes, in.unevaluated[use.Decl])
 		}
 		return true
 	})
-	in.unevaluated[decl] = term.Or(causes...)
-	standIn, facts := Variable(StandIn(in.Label, decl.Name), decl.Type)
-	if in.unevaluated[decl] != term.False {
-		in.run.Facts = append(in.run.Facts, facts...)
-	}
-	in.run.Variables[decl.Name] = Choose(in.unevaluated[decl], standIn, in.values[decl])
+	return term.Or(causes...)
 }
 
 // check fails the run on an input that is not well formed.
@@ -104,132 +154,128 @@ func (in *interpreter) check(value Value, decl *script.VarDecl) {
 	case script.TypeAccount:
 		in.require(value.Name, lang.Accounts(), props.InvalidAccount, decl.Span)
 	case script.TypeAsset, script.TypeMonetary:
-		in.require(value.Name, lang.Assets(), props.OtherFailure, decl.Span)
+		in.failIf(term.Not(isAsset(value)), props.OtherFailure, decl.Span)
 	case script.TypePortion:
 		in.failIf(term.Or(term.IsNegative(value.Num), term.Lt(term.One, value.Num)), props.OtherFailure, decl.Span)
 	}
 }
 
-// prefetch is the reference's early pass, which evaluates amounts and sources
+// prefetch is the interpreters' early pass, which evaluates amounts and sources
 // against the initial state and can fail there.
 func (in *interpreter) prefetch(statement script.Statement) {
-	fetch := func(account Value, color *term.Term) {
-		in.cache.touch(in.holding(account, color), term.Not(isWorld(account)))
-	}
 	switch statement := statement.(type) {
 	case *script.Save:
-		in.asset = in.evaluate(statement.Sent.Value).Name
-		fetch(in.evaluate(statement.Account), term.Empty)
+		in.setAsset(in.evaluate(statement.Sent.Value))
+		in.fetch(in.holding(in.evaluate(statement.Account), in.color))
 	case *script.Send:
-		in.asset = in.evaluate(statement.Sent.Value).Name
-		script.Inspect(statement.Source, func(node script.Node) bool {
-			if from, ok := node.(*script.FromAccount); ok && !from.Unbounded {
-				if account := in.evaluate(from.Account); from.Swap == nil {
-					fetch(account, in.optionalText(from.Color))
-				}
+		in.setAsset(in.evaluate(statement.Sent.Value))
+		eachAccount(statement.Source, func(from *script.FromAccount) {
+			if from.Unbounded {
+				return
 			}
-			return true
+			if account := in.evaluate(from.Account); from.Swap == nil {
+				in.fetch(in.holding(account, in.colored(in.optionalText(from.Color))))
+			}
 		})
 	}
+}
+
+func eachAccount(root script.Source, visit func(*script.FromAccount)) {
+	script.Inspect(root, func(node script.Node) bool {
+		from, ok := node.(*script.FromAccount)
+		if ok {
+			visit(from)
+		}
+		return !ok
+	})
+}
+
+func (in *interpreter) setAsset(asset Value) { in.asset, in.color = asset.Name, asset.Part }
+
+// colored gives the colour of the statement's asset once a source has added its own. Two make no valid one.
+func (in *interpreter) colored(own *term.Term) *term.Term {
+	if in.color.Is(term.Empty) {
+		return own
+	}
+	return term.If(term.Eq(own, term.Empty), in.color, term.If(term.Eq(in.color, term.Empty), own, term.Concat(in.color, underscore, own)))
 }
 
 func (in *interpreter) execute(statement script.Statement) {
 	in.statement = statement.Where()
 	switch statement := statement.(type) {
 	case *script.Send:
-		amount := in.begin(statement.Sent)
-		if amount == nil {
-			amount = in.takeAll(statement.Source)
-		} else {
-			in.takeExactly(statement.Source, amount)
-		}
-		in.deliver(statement.Destination, amount)
-		for i, f := range in.queue {
-			in.run.clauses[in.sources[i]] = Clause{in.holding(f.account, f.color), f.pulled}
-		}
-		in.sources = nil
-		in.settleSend()
+		in.interpretSend(statement)
 	case *script.Save:
 		// The account cannot fail here: it has passed the early pass.
 		amount := in.begin(statement.Sent)
-		h := in.holding(in.evaluate(statement.Account), term.Empty)
+		h := in.holding(in.evaluate(statement.Account), in.color)
 		in.cache.loadWithoutStore(in.reached, h.equals)
 		in.cache.touch(h, in.reached)
-		balance := in.cachedBalance(h)
-		in.departIf("a `save` beyond the balance", statement.Span, func() *term.Term { return term.Lt(balance, cmp.Or(amount, term.Zero)) })
+		balance := in.balance(h)
+		if in.cache.tracksLoads {
+			balance = in.cachedBalance(h)
+		}
 		in.save(h, balance, amount)
 	case *script.Call:
 		in.writeMeta(statement)
 	}
 }
 
+func (in *interpreter) interpretSend(send *script.Send) {
+	lingers := in.held != nil || in.runtime == props.Interpreter && hasNegativeShare(send.Source)
+	in.signed = lingers || in.runtime == props.Interpreter && hasNegativeShare(send.Destination)
+	amount := in.begin(send.Sent)
+	if amount == nil {
+		amount = in.takeAll(send.Source)
+	} else {
+		in.takeExactly(send.Source, amount)
+	}
+	if in.signed {
+		in.holdSigned()
+	}
+	in.deliver(send.Destination, amount)
+	in.notePosted(term.IsPositive(term.Add(in.delivered...)))
+	// Without a negative pull, the shares of a destination always empty the queue.
+	if !lingers {
+		in.held = nil
+	}
+	in.endSend()
+}
+
+func (in *interpreter) noteSources() {
+	for i, f := range in.queue {
+		in.run.clauses[in.sources[i].FromAccount] = Clause{in.holding(f.account, f.color), f.pulled}
+	}
+}
+
+func (in *interpreter) endSend() {
+	in.noteSources()
+	in.sources = nil
+	in.settleSend()
+}
+
 // begin sets the statement's asset, and gives its amount or nil for all.
 func (in *interpreter) begin(sent script.Sent) *term.Term {
 	value := in.evaluate(sent.Value)
-	in.asset = value.Name
+	in.setAsset(value)
 	if sent.All {
 		return nil
 	}
 	in.failIf(term.IsNegative(value.Num), props.NegativeAmount, sent.Span)
-	in.departIf("a negative amount", sent.Span, func() *term.Term { return term.IsNegative(value.Num) })
 	return value.Num
 }
 
 func (in *interpreter) writeMeta(call *script.Call) {
 	args := in.evaluateAll(call.Args)
 	last := len(args) - 1
-	text := in.render(args[last], script.TypeOf(call.Args[last]), call.Span)
+	kind := script.TypeOf(call.Args[last])
+	text := in.render(args[last], kind, call.Span)
+	if in.runtime == props.Ledger3 && kind == script.TypeAccount {
+		text = term.Concat(term.Literal("@"), text)
+	}
 	if call.Name == "set_tx_meta" {
 		in.setTxMeta(args[0].Name, text)
 	} else {
 		in.setAccountMeta(args[0], args[1].Name, text)
 	}
-}
-
-// Departure is a way in which the ledger's older runtime is known to differ from the reference.
-type Departure struct {
-	Construct string
-	Span      source.Span
-	// When leaves out whether the reference gets that far, since the older runtime may.
-	When *term.Term
-}
-
-// Departures lists those of the runs that the older runtime may make.
-func (l Ledger) Departures() (departures []Departure) {
-	for _, run := range l {
-		departures = append(departures, run.departures...)
-	}
-	return departures
-}
-
-// Departs is true when some run reaches a departure.
-func (l Ledger) Departs() *term.Term {
-	var ways []*term.Term
-	for _, departure := range l.Departures() {
-		ways = append(ways, departure.When)
-	}
-	return term.Or(ways...)
-}
-
-func (in *interpreter) departIf(construct string, at source.Span, condition func() *term.Term) {
-	if in.Departs {
-		in.run.departures = append(in.run.departures, Departure{construct, at, condition()})
-	}
-}
-
-func (in *interpreter) departIfRefused(s *script.Script) {
-	if in.Departs {
-		construct, at := script.OlderRuntimeRefusal(s)
-		in.departIf(construct+", which it does not compile", at, func() *term.Term { return term.Boolean(construct != "") })
-	}
-}
-
-func (in *interpreter) departIfKept(amount *term.Term, at source.Span) {
-	in.departIf("`kept` with several sources", at, func() *term.Term {
-		giving := []*term.Term{term.Zero}
-		for _, f := range in.queue {
-			giving = append(giving, term.When(term.IsPositive(f.taken), term.One))
-		}
-		return term.And(term.IsPositive(amount), term.Lt(term.One, term.Add(giving...)))
-	})
 }

@@ -9,7 +9,23 @@ import (
 )
 
 func (in *interpreter) takeExactly(from script.Source, amount *term.Term) {
-	in.failIf(term.Lt(in.takeUpTo(from, amount), amount), props.MissingFunds, from.Where())
+	in.failIf(in.misses(in.takeUpTo(from, amount), amount), props.MissingFunds, from.Where())
+}
+
+// misses says that a pull did not come to its amount. It can only pass one that is negative.
+func (in *interpreter) misses(taken, amount *term.Term) *term.Term {
+	if in.signed {
+		return term.Not(term.Eq(taken, amount))
+	}
+	return term.Lt(taken, amount)
+}
+
+// notBelowZero changes nothing unless the send is signed.
+func (in *interpreter) notBelowZero(amount *term.Term) *term.Term {
+	if in.signed {
+		return term.Max(term.Zero, amount)
+	}
+	return amount
 }
 
 func (in *interpreter) takeUpTo(from script.Source, amount *term.Term) *term.Term {
@@ -17,7 +33,7 @@ func (in *interpreter) takeUpTo(from script.Source, amount *term.Term) *term.Ter
 	case *script.FromAccount:
 		return in.takeFromAccount(from, amount)
 	case *script.FromCapped:
-		return in.takeUpTo(from.Source, term.Min(amount, in.limit(from.Cap)))
+		return in.takeUpTo(from.Source, term.Min(in.notBelowZero(amount), in.limit(from.Cap)))
 	case *script.FromList:
 		if from.OneOf {
 			return in.takeFromOne(from.Sources, amount)
@@ -28,13 +44,9 @@ func (in *interpreter) takeUpTo(from script.Source, amount *term.Term) *term.Ter
 		}
 		return term.Sub(amount, left)
 	}
-	shares := from.(*script.FromShares).Shares
-	portions := make([]script.Expr, len(shares))
-	for i, share := range shares {
-		portions[i] = share.Portion
-	}
-	for i, part := range allot(amount, in.portions(portions, from.Where())) {
-		in.takeExactly(shares[i].Source, part)
+	split := from.(*script.FromShares)
+	for i, part := range allot(amount, in.portions(split.Portions(), split.Span)) {
+		in.takeExactly(split.Shares[i].Source, part)
 	}
 	return amount
 }
@@ -44,14 +56,19 @@ func (in *interpreter) takeFromOne(branches []script.Source, amount *term.Term) 
 	undecided := term.True
 	var taken *term.Term
 	for i, branch := range branches {
-		mark := in.mark()
+		mark, loads := in.mark(), len(in.cache.loads)
+		in.cache.branches++
 		in.under(undecided, func() { taken = in.takeUpTo(branch, amount) })
+		in.cache.branches--
 		kept := undecided
 		if i < len(branches)-1 {
-			short := term.Lt(taken, amount)
+			short := in.misses(taken, amount)
 			kept, undecided = term.And(undecided, term.Not(short)), term.And(undecided, short)
 		}
 		in.rewind(mark, term.Not(kept))
+		if in.runtime == props.Interpreter {
+			in.cache.keepLoadsIf(loads, kept)
+		}
 	}
 	return term.If(undecided, taken, amount)
 }
@@ -81,11 +98,12 @@ func (in *interpreter) takeFromAccount(from *script.FromAccount, amount *term.Te
 	overdraft := term.Zero
 	if from.Overdraft != nil {
 		overdraft = in.limit(from.Overdraft)
+		// The machine takes a negative limit as it is, and only a difference can be one there.
+		if _, isSum := from.Overdraft.(*script.Binary); isSum && in.runtime == props.Machine {
+			overdraft = in.amountOf(from.Overdraft)
+		}
 	}
 	account := in.evaluate(from.Account)
-	if _, literal := from.Account.(*script.Account); !literal {
-		in.departIf("a source variable that is @world", from.Account.Where(), func() *term.Term { return isWorld(account) })
-	}
 	if from.Swap != nil {
 		in.rescale(account, in.evaluate(from.Swap), amount, from.Span)
 	}
@@ -94,37 +112,30 @@ func (in *interpreter) takeFromAccount(from *script.FromAccount, amount *term.Te
 		in.failIf(unbounded, props.OtherFailure, from.Span)
 		unbounded = term.False
 	}
-	color := in.optionalText(from.Color)
-	in.require(color, lang.Colors(), props.OtherFailure, from.Span)
-	in.cache.touch(in.holding(account, color), in.reached)
-	in.sources = append(in.sources, from)
-	return in.withdraw(account, color, amount, overdraft, unbounded)
+	color, colors := in.optionalText(from.Color), lang.Colors()
+	if in.runtime == props.Interpreter {
+		colors = lang.AnyColors()
+	}
+	in.require(color, colors, props.OtherFailure, from.Span)
+	h := in.holding(account, in.colored(color))
+	in.cache.touch(h, in.reached)
+	in.sources = append(in.sources, pullSite{from, color})
+	taken := in.withdraw(account, h.Asset.Part, amount, overdraft, unbounded)
+	if from.Unbounded {
+		in.changed(h, term.Not(term.Eq(taken, term.Zero)))
+	}
+	return taken
 }
 
 // deliver sends an amount, which is 0 wherever the destination is not reached.
 func (in *interpreter) deliver(to script.Destination, amount *term.Term) {
 	switch to := to.(type) {
 	case *script.Kept:
-		in.departIfKept(amount, to.Span)
-		in.send(nil, amount)
+		in.sendOn(nil, amount)
 	case *script.ToAccount:
-		account, earlier := in.evaluate(to.Account), len(in.run.Postings)
-		in.send(&account, amount)
-		in.run.clauses[to] = Clause{in.holding(account, term.Empty), amount}
-		for _, p := range in.run.Postings[earlier:] {
-			in.cache.touchIfPositive(Holding{account, p.From.Asset}, p.Amount)
-		}
+		in.pay(to, amount)
 	case *script.ToShares:
-		limits := make([]script.Expr, len(to.Clauses))
-		for i, clause := range to.Clauses {
-			limits[i] = clause.Limit
-		}
-		portions := in.portions(limits, to.Span)
-		for i, part := range allot(amount, portions) {
-			// Of two shares, or as the last, one of 0% gets nothing.
-			if len(portions) > 2 && i < len(portions)-1 {
-				in.run.emptyShares[&to.Clauses[i]] = term.And(term.Eq(portions[i], term.Zero), term.IsPositive(part))
-			}
+		for i, part := range in.shareOut(to, amount) {
 			in.deliver(to.Clauses[i].To, part)
 		}
 	case *script.ToList:
@@ -136,13 +147,50 @@ func (in *interpreter) deliver(to script.Destination, amount *term.Term) {
 	}
 }
 
+func (in *interpreter) pay(to *script.ToAccount, amount *term.Term) Value {
+	account := in.evaluate(to.Account)
+	in.sendOn(&account, amount)
+	in.run.clauses[to] = Clause{in.holding(account, in.color), amount}
+	return account
+}
+
+func (in *interpreter) sendOn(to *Value, amount *term.Term) {
+	if in.signed {
+		in.sendSigned(to, amount)
+		return
+	}
+	earlier := len(in.run.Postings)
+	in.send(to, amount)
+	for i := earlier; in.cache.tracksLoads && i < len(in.run.Postings); i++ {
+		p := in.run.Postings[i]
+		in.cache.touch(Holding{p.To, p.From.Asset}, term.IsPositive(p.Amount))
+		in.changed(Holding{p.To, p.From.Asset}, term.IsPositive(p.Amount))
+	}
+}
+
+func (in *interpreter) shareOut(to *script.ToShares, amount *term.Term) []*term.Term {
+	portions := in.portions(script.Limits(to.Clauses), to.Span)
+	parts := allot(amount, portions)
+	// Of two shares, or as the last, one of 0% gets nothing.
+	for i := 0; len(parts) > 2 && i < len(parts)-1; i++ {
+		in.run.emptyShares[&to.Clauses[i]] = term.And(term.Eq(portions[i], term.Zero), term.IsPositive(parts[i]))
+	}
+	return parts
+}
+
 func (in *interpreter) deliverInOrder(clauses []script.Clause, left *term.Term) {
+	goesOn := term.True
 	for _, clause := range clauses {
-		part := left
+		part, wasGoingOn := left, goesOn
+		goesOn = in.misses(term.Zero, left)
 		if clause.Limit != nil {
-			in.under(term.IsPositive(left), func() { part = term.Min(left, in.limit(clause.Limit)) })
+			// Ledger 2's interpreter evaluates one more cap before it sees that nothing is left.
+			if in.runtime != props.Interpreter {
+				wasGoingOn = goesOn
+			}
+			in.under(wasGoingOn, func() { part = term.Min(in.notBelowZero(left), in.limit(clause.Limit)) })
 		}
-		in.under(term.IsPositive(part), func() { in.deliver(clause.To, part) })
+		in.under(in.misses(term.Zero, part), func() { in.deliver(clause.To, part) })
 		left = term.Sub(left, part)
 	}
 }
@@ -183,22 +231,29 @@ func allot(amount *term.Term, portions []*term.Term) []*term.Term {
 
 // portions evaluates shares, where nil is `remaining`.
 func (in *interpreter) portions(exprs []script.Expr, at source.Span) []*term.Term {
+	refuse := func(condition *term.Term, at source.Span) {
+		if in.runtime != props.Interpreter {
+			in.failIf(condition, props.BadAllotment, at)
+		} else if in.signed {
+			in.run.lawless = term.Or(in.run.lawless, condition)
+		}
+	}
 	portions := make([]*term.Term, len(exprs))
 	unassigned, remaining := term.One, -1
 	for i, e := range exprs {
 		if e == nil {
-			in.failIf(term.Boolean(remaining >= 0), props.BadAllotment, at)
+			refuse(term.Boolean(remaining >= 0), at)
 			portions[i], remaining = term.Zero, i
 			continue
 		}
 		portions[i] = in.evaluate(e).Num
-		in.failIf(term.IsNegative(portions[i]), props.BadAllotment, e.Where())
+		refuse(term.IsNegative(portions[i]), e.Where())
 		unassigned = term.Sub(unassigned, portions[i])
 	}
 	if remaining < 0 {
 		in.failIf(term.Not(term.Eq(unassigned, term.Zero)), props.BadAllotment, at)
 	} else {
-		in.failIf(term.IsNegative(unassigned), props.BadAllotment, at)
+		refuse(term.IsNegative(unassigned), at)
 		portions[remaining] = unassigned
 	}
 	return portions

@@ -1,6 +1,8 @@
 package model
 
 import (
+	"strconv"
+
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover/kernel/lang"
 	"github.com/numprove/numprove/prover/kernel/num"
@@ -16,6 +18,9 @@ func (in *interpreter) evaluate(e script.Expr) Value {
 	case *script.Asset:
 		return Named(term.Literal(e.Name))
 	case *script.String:
+		if text, err := strconv.Unquote(e.Text()); in.runtime == props.Machine && err == nil {
+			return Value{Name: term.Literal(text)}
+		}
 		return Value{Name: term.Literal(e.Value)}
 	case *script.Number:
 		return Value{Num: term.Number(num.FromInt(e.Value))}
@@ -25,7 +30,7 @@ func (in *interpreter) evaluate(e script.Expr) Value {
 		return in.interpolate(e)
 	case *script.Monetary:
 		asset := in.evaluate(e.Asset)
-		return Value{in.evaluate(e.Amount).Num, asset.Name, term.Empty}
+		return Value{in.evaluate(e.Amount).Num, asset.Name, asset.Part}
 	case *script.Negate:
 		value := in.evaluate(e.Operand)
 		value.Num = term.Neg(value.Num)
@@ -57,8 +62,7 @@ func (in *interpreter) limit(e script.Expr) *term.Term { return term.Max(term.Ze
 // amountOf evaluates a monetary that must be in the statement's asset.
 func (in *interpreter) amountOf(e script.Expr) *term.Term {
 	value := in.evaluate(e)
-	in.failIf(term.Not(term.Eq(value.Name, in.asset)), props.AssetMismatch, e.Where())
-	in.departIf("a negative cap or overdraft limit", e.Where(), func() *term.Term { return term.IsNegative(value.Num) })
+	in.failIf(term.Not(value.Asset().Equals(Value{Name: in.asset, Part: in.color})), props.AssetMismatch, e.Where())
 	return value.Num
 }
 
@@ -75,7 +79,7 @@ func (in *interpreter) interpolate(account *script.Account) Value {
 	return Named(name)
 }
 
-var colon, space = term.Literal(":"), term.Literal(" ")
+var colon, space, underscore = term.Literal(":"), term.Literal(" "), term.Literal("_")
 
 func JoinSegments(parts []*term.Term) *term.Term {
 	joined := []*term.Term{parts[0]}
@@ -97,11 +101,37 @@ func (in *interpreter) render(value Value, kind script.Type, at source.Span) *te
 	case script.TypePortion:
 		return term.RenderFraction(value.Num)
 	case script.TypeMonetary:
-		return renderMonetary(value.Name, value.Num)
+		return renderMonetary(value.Stored(), value.Num)
+	case script.TypeAsset:
+		return value.Stored()
 	case script.TypeAccount:
 		in.failIf(term.Not(term.Eq(value.Part, term.Empty)), props.OtherFailure, at)
 	}
 	return value.Name
+}
+
+// read is parse for a script's runtime. It gives one value on all of them, and they differ in what they refuse.
+func (in *interpreter) read(text *term.Term, kind script.Type, at source.Span) Value {
+	plain, stored := lang.Assets(), lang.StoredAssets()
+	switch {
+	case kind == script.TypeNumber && in.runtime == props.Machine:
+		in.require(text, lang.JSONIntegers(), props.OtherFailure, at)
+		return Value{Num: term.Read(term.AsNumber, text)}
+	case kind != script.TypeAsset && kind != script.TypeMonetary || in.Colors == term.False:
+		return in.parse(text, kind, at)
+	case kind == script.TypeMonetary:
+		plain, stored = lang.Monetaries(), lang.StoredMonetaries()
+	}
+	isPlain := term.Matches(text, plain)
+	in.require(text, stored, props.OtherFailure, at)
+	in.failIf(term.And(term.Boolean(!in.runtime.IsLedger2()), term.Not(isPlain)), props.OtherFailure, at)
+	value := Value{Name: term.Read(term.AssetOf, text), Part: term.If(isPlain, term.Empty, term.Read(term.ColorOf, text))}
+	if kind == script.TypeMonetary {
+		value.Num = term.Read(term.AmountOf, text)
+	} else {
+		value.Name = term.If(isPlain, text, value.Name)
+	}
+	return value
 }
 
 // parse reads a metadata text as a value of a type.
@@ -127,13 +157,18 @@ func (e *engine) parse(text *term.Term, kind script.Type, at source.Span) Value 
 }
 
 func (in *interpreter) compute(e *script.Binary) Value {
+	if e.Operator == '/' && in.runtime == props.Machine {
+		// It is one literal there, in which a leading zero means octal.
+		portion, _ := num.ParsePortion(e.Text())
+		return Value{Num: term.Number(portion)}
+	}
 	left, right := in.evaluate(e.Left), in.evaluate(e.Right)
 	if e.Operator == '/' {
 		in.failIf(term.Eq(right.Num, term.Zero), props.DivideByZero, e.Span)
 		return Value{Num: term.Quo(left.Num, right.Num)}
 	}
 	if left.Name != nil && right.Name != nil {
-		in.failIf(term.Not(term.Eq(left.Name, right.Name)), props.AssetMismatch, e.Span)
+		in.failIf(term.Not(left.Asset().Equals(right.Asset())), props.AssetMismatch, e.Span)
 	}
 	if e.Operator == '-' {
 		right.Num = term.Neg(right.Num)
@@ -146,16 +181,16 @@ func (in *interpreter) call(call *script.Call) Value {
 	args := in.evaluateAll(call.Args)
 	switch call.Name {
 	case "balance", "overdraft":
-		h := Holding{args[0], Named(args[1].Name)}
-		in.cache.loadFromStore(in.reached, h)
+		h := Holding{args[0], args[1].Asset()}
+		in.ask(h)
 		balance := in.cachedBalance(h)
 		if call.Name == "overdraft" {
 			balance = term.Max(term.Zero, term.Neg(balance))
 		}
 		in.failIf(term.IsNegative(balance), props.NegativeBalance, call.Span)
-		return Value{balance, args[1].Name, term.Empty}
+		return Value{balance, args[1].Name, args[1].Part}
 	case "get_asset":
-		return Named(args[0].Name)
+		return args[0].Asset()
 	case "get_amount":
 		return Value{Num: args[0].Num}
 	case "scoped":

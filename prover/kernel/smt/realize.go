@@ -111,6 +111,17 @@ func (r *realizer) equations(holding, texts []*term.Term) (equations []wordEquat
 func (r *realizer) spellReading(text *term.Term, variant int) *term.Term {
 	holds := func(t *term.Term) bool { return r.values[t.ID].IsTrue() }
 	read := func(reading term.Reading) num.Num { return r.values[term.Read(reading, text).ID].Num }
+	is := func(language *lang.Language) bool { return holds(term.Matches(text, language)) }
+	// denied is 1 if the text must not be in a language, and else 0.
+	denied := func(language *lang.Language) int {
+		if r.wasAsked(term.Matches(text, language)) && !is(language) {
+			return 1
+		}
+		return 0
+	}
+	colored := func() *term.Term {
+		return term.Concat(term.Read(term.AssetOf, text), term.Literal("_"), term.Read(term.ColorOf, text))
+	}
 	padded := func(n num.Num) string {
 		return strings.Repeat("-", max(0, -n.Sign())) + strings.Repeat("0", variant) + n.Abs().String()
 	}
@@ -122,16 +133,23 @@ func (r *realizer) spellReading(text *term.Term, variant int) *term.Term {
 		}
 		scale := portion.Denominator().Mul(num.Int(int64(variant)))
 		return term.Literal(portion.Mul(scale).String() + "/" + scale.String())
-	case r.wasRead(term.AsNumber, text) && holds(term.Matches(text, lang.Numbers())):
+	case r.wasAsked(term.Read(term.AsNumber, text)) && is(lang.JSONIntegers()):
+		return term.Literal(strings.Repeat(" ", variant+denied(lang.Numbers())) + read(term.AsNumber).String())
+	case r.wasAsked(term.Read(term.AsNumber, text)) && is(lang.Numbers()):
+		variant += denied(lang.JSONIntegers())
 		return term.Literal(padded(read(term.AsNumber)))
-	case holds(term.Matches(text, lang.Monetaries())):
+	case is(lang.Monetaries()), is(lang.StoredMonetaries()) && denied(lang.Monetaries()) == 0:
 		return term.Concat(term.Read(term.AssetOf, text), term.Literal(" "+padded(read(term.AmountOf))))
+	case is(lang.StoredMonetaries()):
+		return term.Concat(colored(), term.Literal(" "+padded(read(term.AmountOf))))
+	case is(lang.StoredAssets()) && denied(lang.Assets()) > 0:
+		return colored()
 	}
 	return nil
 }
 
-func (r *realizer) wasRead(reading term.Reading, text *term.Term) bool {
-	_, ok := r.values[term.Read(reading, text).ID]
+func (r *realizer) wasAsked(t *term.Term) bool {
+	_, ok := r.values[t.ID]
 	return ok
 }
 
@@ -174,7 +192,7 @@ func (r *realizer) try(solution wordSolution, texts []*term.Term) *term.Model {
 			}
 			text.WriteString(s.text)
 		}
-		return term.Value{Text: text.String()}
+		return term.Value{Text: term.ColorFirst(text.String())}
 	})
 	if !r.formula.Evaluate(inputs).IsTrue() {
 		return nil

@@ -1,6 +1,8 @@
 package term
 
 import (
+	"cmp"
+	"regexp"
 	"strings"
 
 	"github.com/numprove/numprove/prover/kernel/lang"
@@ -18,12 +20,15 @@ const (
 	AsPortion Reading = "portion"
 	AssetOf   Reading = "asset"
 	AmountOf  Reading = "amount"
+	// ColorOf is for a name such as USD_RED/2, and Stored makes that of USD/2_RED.
+	ColorOf Reading = "color"
+	Stored  Reading = "stored"
 )
 
 func (r Reading) of(text string) Value {
 	switch r {
 	case AsNumber:
-		n, _ := num.ParseInt(text)
+		n, _ := num.ParseInt(strings.TrimSpace(text))
 		return Value{Num: n}
 	case IsPortion, AsPortion:
 		portion, ok := num.ParsePortion(text)
@@ -32,15 +37,29 @@ func (r Reading) of(text string) Value {
 		}
 		return Value{Num: portion}
 	}
-	if !lang.Monetaries().Has(text) {
+	if r == Stored {
+		if text = ColorFirst(text); !lang.ColoredAssets().Has(text) {
+			text = "USD_A/2"
+		}
+		return Value{Text: text}
+	}
+	if !lang.StoredMonetaries().Has(text) && !lang.StoredAssets().Has(text) {
 		text = "USD/2 0"
 	}
 	asset, amount, _ := strings.Cut(text, " ")
+	color := colorInName.FindString(asset)
 	if r == AssetOf {
-		return Value{Text: asset}
+		return Value{Text: strings.Replace(asset, color, "", 1)}
+	} else if r == ColorOf {
+		return Value{Text: cmp.Or(color, "_A")[1:]}
 	}
 	return AsNumber.of(amount)
 }
+
+var colorInName, colorAfterScale = regexp.MustCompile(`_[A-Z]+`), regexp.MustCompile(`^([A-Z0-9]+)(/[0-9]+)(_[A-Z]+)`)
+
+// ColorFirst moves a colour that is written after an asset's scale in front of it.
+func ColorFirst(text string) string { return colorAfterScale.ReplaceAllString(text, "$1$3$2") }
 
 // Read applies a reading to a text.
 func Read(reading Reading, text *Term) *Term {
@@ -52,6 +71,10 @@ func Read(reading Reading, text *Term) *Term {
 		read.Sort = Real
 	case AssetOf:
 		read.Sort, read.Language = Text, lang.Assets()
+	case ColorOf:
+		read.Sort, read.Language = Text, lang.SomeColors()
+	case Stored:
+		read.Sort, read.Language = Text, lang.ColoredAssets()
 	}
 	if text.IsConst() {
 		return Const(read.Sort, reading.of(text.Value.Text))
@@ -80,13 +103,28 @@ func readBack(reading Reading, text *Term) *Term {
 			}
 			return When(inRange, text.Args[0])
 		}
-	default:
-		if asset, amount, ok := text.Cut(" "); ok && Matches(text, lang.Monetaries()) == True {
-			if reading == AssetOf {
-				return asset
+	case AssetOf, ColorOf, AmountOf:
+		if asset, amount, ok := text.Cut(" "); ok && Matches(text, lang.StoredMonetaries()) == True {
+			if reading == AmountOf {
+				return Read(AsNumber, amount)
 			}
-			return Read(AsNumber, amount)
+			return Read(reading, asset)
 		}
+		return readAssetBack(reading, text)
+	case Stored:
 	}
 	return nil
+}
+
+func readAssetBack(reading Reading, text *Term) *Term {
+	if reading == AssetOf && Matches(text, lang.Assets()) == True {
+		return text
+	} else if reading == AmountOf || text.Op != OpRead || Reading(text.Name) != Stored {
+		return nil
+	}
+	name, color, ok := text.Args[0].Cut("_")
+	if !ok || Matches(name, lang.Assets()) != True || Matches(color, lang.Colors()) != True {
+		return nil
+	}
+	return If(Eq(color, Empty), Read(reading, Read(Stored, Empty)), map[Reading]*Term{AssetOf: name, ColorOf: color}[reading])
 }

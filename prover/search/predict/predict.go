@@ -13,8 +13,8 @@ import (
 	"github.com/numprove/numprove/source"
 )
 
-// Predictor evaluates a run's model on concrete inputs, to hold it against the
-// official runtime. It is safe for concurrent use.
+// Predictor evaluates a run's model on concrete inputs, to hold it against a
+// replay. It is safe for concurrent use.
 type Predictor struct {
 	circuit term.Circuit
 	run     *model.Run
@@ -241,7 +241,7 @@ func (p Prediction) metadataDiffers(actual replay.Outcome) string {
 }
 
 // Covers reports whether the model is exact on an input. It is not where
-// scaling may meet a scale that we do not model.
+// the run is Loose, or scaling may meet a scale that we do not model.
 func (p Prediction) Covers(input replay.Input, inputs term.Inputs) bool {
 	for _, swap := range p.run.Swaps {
 		hidden := func(asset replay.Asset) bool {
@@ -258,5 +258,5 @@ func (p Prediction) Covers(input replay.Input, inputs term.Inputs) bool {
 			}
 		}
 	}
-	return len(p.run.Presumed) == 0 || term.And(p.run.Presumed...).Evaluate(inputs).IsTrue()
+	return !p.run.Loose && (len(p.run.Presumed) == 0 || term.And(p.run.Presumed...).Evaluate(inputs).IsTrue())
 }

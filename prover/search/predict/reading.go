@@ -1,10 +1,13 @@
 package predict
 
 import (
+	"slices"
 	"strings"
 
+	"github.com/formancehq/numscript"
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover/kernel/ground"
+	"github.com/numprove/numprove/prover/kernel/lang"
 	"github.com/numprove/numprove/prover/kernel/model"
 	"github.com/numprove/numprove/prover/kernel/num"
 	"github.com/numprove/numprove/prover/kernel/term"
@@ -12,17 +15,19 @@ import (
 	"github.com/numprove/numprove/script"
 )
 
-// Spell writes the value of a Variable as a caller would.
-func Spell(value model.Value, kind script.Type, inputs term.Inputs) string {
-	switch kind {
-	case script.TypeNumber:
-		return inputs(value.Num, nil).Num.String()
-	case script.TypePortion:
-		return inputs(value.Num, nil).Num.PortionText()
-	case script.TypeMonetary:
-		return inputs(value.Name, nil).Text + " " + inputs(value.Num, nil).Num.String()
+// Spell writes the value of a Variable as a caller would, with its colour if there can be one.
+func Spell(value model.Value, kind script.Type, colors bool, inputs term.Inputs) string {
+	var given replay.Value
+	if value.Name != nil {
+		given.Name = inputs(value.Name, nil).Text
 	}
-	return inputs(value.Name, nil).Text
+	if value.Num != nil {
+		given.Num = inputs(value.Num, nil).Num
+	}
+	if colors && (kind == script.TypeAsset || kind == script.TypeMonetary) {
+		given.Part = inputs(value.Part, nil).Text
+	}
+	return given.Given(kind)
 }
 
 // Reading gives the unknowns' values on a concrete input. What the input does
@@ -41,6 +46,11 @@ func Reading(input replay.Input) term.Inputs {
 			return term.Value{Text: text}
 		case model.HasRowFunction:
 			return term.Truth(hasRow(input, accountOf(args), args[2].Text))
+		case model.UsedFunction:
+			return term.Truth(input.HasUsed(args[0].Text))
+		}
+		if role, name := model.RoleOf(unknown); role == model.OfRuntime {
+			return term.Truth(name == string(input.Runtime))
 		}
 		return readVariable(input, unknown)
 	}
@@ -58,14 +68,17 @@ func hasRow(input replay.Input, account replay.Account, asset string) bool {
 }
 
 func readVariable(input replay.Input, unknown *term.Term) term.Value {
-	name, isAsset := strings.CutSuffix(strings.TrimPrefix(unknown.Name, "$"), model.AssetSuffix)
+	name, isColor := strings.CutSuffix(strings.TrimPrefix(unknown.Name, "$"), model.PartSuffix)
+	name = strings.TrimSuffix(name, model.AssetSuffix)
 	text, given := input.Variables[name]
 	if !given {
 		text = input.StandIns[name]
 	}
 	switch {
-	case isAsset:
-		text, _, _ = strings.Cut(text, " ")
+	case isColor:
+		text = replay.ParseValue(text, script.TypeMonetary).Part
+	case unknown.Language == lang.Assets():
+		text = replay.ParseValue(text, script.TypeMonetary).Name
 	case unknown.Sort == term.Real:
 		portion, _ := num.ParsePortion(text)
 		return term.Value{Num: portion}
@@ -102,7 +115,13 @@ func Store(values *term.Model, input *replay.Input) {
 	}
 	for _, entry := range values.Entries {
 		switch {
+		case entry.Name == model.UsedFunction && !entry.Value.IsTrue():
+			// The solver gives no rows to such an account, but what fills in for it may.
+			input.Balances = slices.DeleteFunc(input.Balances, func(row numscript.BalanceRow) bool { return row.Account == entry.Args[0].Text })
+			input.Metadata = slices.DeleteFunc(input.Metadata, func(row numscript.AccountMetadataRow) bool { return row.Account == entry.Args[0].Text })
 		case !entry.Value.IsTrue():
+		case entry.Name == model.UsedFunction && !input.HasUsed(entry.Args[0].Text):
+			input.Used = append(input.Used, entry.Args[0].Text)
 		case entry.Name == model.HasRowFunction && !hasRow(*input, accountOf(entry.Args), entry.Args[2].Text):
 			input.AddBalance(holdingOf(append(entry.Args, term.Value{})), num.Num{})
 		case entry.Name == ground.HoldsAccountFunction:

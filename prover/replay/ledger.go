@@ -1,0 +1,126 @@
+package replay
+
+import (
+	"maps"
+	"math/big"
+	"slices"
+
+	"github.com/formancehq/numscript"
+	"github.com/numprove/numprove/props"
+	"github.com/numprove/numprove/prover/kernel/num"
+	"github.com/numprove/numprove/script"
+	"github.com/numprove/numprove/script/schema"
+	"github.com/numprove/numprove/source"
+)
+
+// Runner runs a program. It is safe for concurrent use.
+type Runner interface {
+	// Run gives the outcome, and the value of each computed variable whose origin can be evaluated.
+	Run(Input) (Outcome, map[string]Value)
+}
+
+// Ledger adds a ledger's own rules to a runtime.
+type Ledger struct {
+	Runner
+	// Chart may be nil.
+	Chart   *schema.Chart
+	Ledger3 bool
+}
+
+// Run is as for a Script.
+func (l Ledger) Run(input Input) (Outcome, map[string]Value) {
+	outcome, computed := l.Runner.Run(input)
+	if outcome.Failure != nil {
+		return outcome, computed
+	}
+	x := executor{outcome: outcome}
+	x.attempt(func() {
+		failIf(len(outcome.Postings) == 0, props.NoPostings, "the ledger refuses a transaction with no postings")
+		if l.Ledger3 {
+			l.commit(input, outcome)
+		}
+	})
+	if x.outcome.Failure != nil {
+		return Outcome{Failure: x.outcome.Failure}, computed
+	}
+	if l.Chart != nil {
+		for _, account := range outcome.Accounts() {
+			defaults := l.Chart.Find(account).Defaults
+			for _, key := range slices.Sorted(maps.Keys(defaults)) {
+				if !input.HasUsed(account) {
+					outcome.Defaults = append(outcome.Defaults, numscript.SetAccountMetadataRow{Account: account, Key: key, Value: defaults[key]})
+				}
+			}
+		}
+	}
+	return outcome, computed
+}
+
+// commit refuses what ledger 3 does.
+func (l Ledger) commit(input Input, outcome Outcome) {
+	const bits, fewBits = 256, 200
+	if l.Chart == nil && !slices.ContainsFunc(outcome.Postings, func(p Posting) bool { return p.Amount.BitLen() > fewBits }) {
+		return
+	}
+	var holdings []Holding
+	sent, received := map[Holding]num.Num{}, map[Holding]num.Num{}
+	for _, p := range outcome.Postings {
+		from, to := Ends(p)
+		sent[from], received[to] = sent[from].Add(num.FromInt(p.Amount)), received[to].Add(num.FromInt(p.Amount))
+		failIf(num.Max(sent[from], received[to]).Cmp(num.FromInt(new(big.Int).Lsh(big.NewInt(1), bits))) >= 0, props.OtherFailure, "an amount does not fit in 256 bits")
+		holdings = append(holdings, from, to)
+	}
+	if l.Chart == nil {
+		return
+	}
+	for _, h := range holdings {
+		if l.Chart.Strict && !l.Chart.Has(h.Account.Name) {
+			panic(&Failure{Kind: props.InvalidAccount, Message: h.Account.String() + " fits no account type", OffChart: true})
+		}
+	}
+	before := input.Lookup()
+	for _, h := range holdings {
+		// An account that was not empty when it became transient is let off.
+		t := l.Chart.TypeOf(h.Account.Name)
+		failIf(t != nil && t.Transient && before(h).Is(0) && sent[h].Cmp(received[h]) != 0, props.OtherFailure, "the transient account %s does not end at 0", h.Account)
+	}
+}
+
+// keepingAt writes an account to metadata with its "@". The official module does
+// not say which values are accounts, so marked writes something else for each.
+type keepingAt struct{ plain, marked *Script }
+
+// KeepingAt gives a runner that writes metadata as ledger 3 does.
+func KeepingAt(s *script.Script, plain *Script) (Runner, error) {
+	var edits []source.Edit
+	for _, statement := range s.Statements {
+		if call, ok := statement.(*script.Call); ok && script.TypeOf(call.Args[len(call.Args)-1]) == script.TypeAccount {
+			edits = append(edits, source.Edit{Span: call.Args[len(call.Args)-1].Where(), NewText: `"@"`})
+		}
+	}
+	if edits == nil {
+		return plain, nil
+	}
+	tree, _ := script.Parse(s.File.Apply(edits))
+	marked, err := Load(tree)
+	return keepingAt{plain, marked}, err
+}
+
+func (k keepingAt) Run(input Input) (Outcome, map[string]Value) {
+	outcome, computed := k.plain.Run(input)
+	if outcome.Failure != nil {
+		return outcome, computed
+	}
+	marks := run(k.marked.parsed, input)
+	for key, text := range marks.TxMeta {
+		if text != outcome.TxMeta[key] {
+			outcome.TxMeta[key] = text + outcome.TxMeta[key]
+		}
+	}
+	for i, row := range marks.AccountMeta {
+		if row.Value != outcome.AccountMeta[i].Value {
+			outcome.AccountMeta[i].Value = row.Value + outcome.AccountMeta[i].Value
+		}
+	}
+	return outcome, computed
+}
