@@ -50,9 +50,11 @@ soak: $(SOLVER)
 lint: $(NPM)
 	.ci/install golangci-lint
 	go vet ./...
+	go -C internal/interpreter24 vet
 	GOOS=windows go vet ./prover/kernel/solver
 	GOOS=darwin go vet ./prover/kernel/solver
 	$(TOOLS)/bin/golangci-lint run
+	cd internal/interpreter24 && $(TOOLS)/bin/golangci-lint run
 	npx tsc --noEmit
 	npx eslint
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/numprove/numprove/analysis/project"
 	"github.com/numprove/numprove/analysis/workspace"
 	"github.com/numprove/numprove/source"
 	"go.lsp.dev/protocol"
@@ -74,7 +75,9 @@ func (s *server) quickFixes(ctx context.Context, snapshot *workspace.Snapshot, s
 	var converted []protocol.CommandOrCodeAction
 	for i, action := range actions {
 		fix := s.action(snapshot, protocol.CodeActionKindQuickFix, action.Fix)
-		fix.Diagnostics, fix.IsPreferred = []protocol.Diagnostic{s.diagnostic(action.Diagnostic)}, new(i == 0)
+		// Only the user knows which runtime is theirs, so no editor is to choose one for them.
+		isSetting := project.KindOf(action.Edits[0].Span.File.Path) == project.ConfigFile
+		fix.Diagnostics, fix.IsPreferred = []protocol.Diagnostic{s.diagnostic(action.Diagnostic)}, new(i == 0 && !isSetting)
 		converted = append(converted, fix)
 	}
 	return converted, nil

@@ -19,7 +19,7 @@ import (
 const (
 	// CommandSpeculate tests one hypothesis about a property's quantifiers.
 	CommandSpeculate = "numprove.speculate"
-	// CommandDiff compares a script with an older text of it.
+	// CommandDiff compares a script with an earlier text of it.
 	CommandDiff = "numprove.diff"
 	// CommandFlow draws the money flow of a property's counterexample or witness.
 	CommandFlow = "numprove.flow"

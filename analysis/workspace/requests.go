@@ -52,7 +52,7 @@ func (s *Snapshot) Related() []project.Subject {
 	return subjects
 }
 
-// Diff compares an older text with the script, under the assumptions beside it.
+// Diff compares an earlier text with the script, under the assumptions beside it.
 // With two properties files, it must be equal under each.
 func (s *Snapshot) Diff(ctx context.Context, oldText string) (comparison *diff.Comparison, err error) {
 	// The name tells the old text's errors from the new one's, and keeps the extension.

@@ -43,7 +43,7 @@ var noText = texts{known: []string{""}}
 func envOfIR(p *ir.Program) *props.Env {
 	n := irNamer{}
 	registers := map[int]texts{ir.Absent: noText}
-	// Before this instruction, a jump may skip a write, so the older value stays possible.
+	// Before this instruction, a jump may skip a write, so the earlier value stays possible.
 	certainFrom := 0
 	for i, in := range p.Instructions {
 		args := make([]texts, len(in.Registers))

@@ -57,7 +57,7 @@ func (m *mutator) send(n *script.Send) {
 		m.swap(Direction, from[0], to[0])
 	}
 	if to, ok := n.Destination.(*script.ToAccount); ok {
-		// The ledger's older runtime needs the line breaks.
+		// The machine needs the line breaks.
 		m.change(Kept, to.Span, "{"+n.File.Newline()+"remaining kept"+n.File.Newline()+"}")
 	}
 }

@@ -96,7 +96,7 @@ func (in *interpreter) swapOver(from Holding, to Value, amount *term.Term) {
 	in.transfer(from, to, amount)
 }
 
-// requireEntry fails the run unless the reference knows of the account in some
+// requireEntry fails the run unless the runtime knows of the account in some
 // scale of the asset, and loads the entries that it knows of.
 func (in *interpreter) requireEntry(account Value, family scaleFamily, at source.Span) {
 	inFamily := func(h Holding) *term.Term { return term.And(account.Equals(h.Account), family.has(h.Asset)) }
