@@ -82,7 +82,8 @@ func (g *generator) statement() string {
 		g.usualAsset = pick(g.dice, assets)
 	}
 	all := g.chance(22)
-	sent, source := g.sent(all), ""
+	sent := g.sent(all)
+	var source string
 	if g.ForMachine && !all && g.chance(20) {
 		source = g.shares(func() string { return "from " + g.source(g.IntN(3), false) })
 	} else {

@@ -43,12 +43,14 @@ func ParseValue(text string, kind script.Type) Value {
 
 // Given writes the value as a caller gives it.
 func (v Value) Given(kind script.Type) string {
-	if kind == script.TypeNumber || kind == script.TypePortion || kind == script.TypeMonetary {
+	switch kind {
+	case script.TypeNumber, script.TypePortion, script.TypeMonetary:
 		return v.Spell(kind)
-	} else if kind == script.TypeAsset {
+	case script.TypeAsset:
 		return Asset{v.Name, v.Part}.Stored()
+	default:
+		return v.Name
 	}
-	return v.Name
 }
 
 // Spell writes the value for people.

@@ -48,12 +48,14 @@ func (r Reading) of(text string) Value {
 	}
 	asset, amount, _ := strings.Cut(text, " ")
 	color := colorInName.FindString(asset)
-	if r == AssetOf {
+	switch r {
+	case AssetOf:
 		return Value{Text: strings.Replace(asset, color, "", 1)}
-	} else if r == ColorOf {
+	case ColorOf:
 		return Value{Text: cmp.Or(color, "_A")[1:]}
+	default:
+		return AsNumber.of(amount)
 	}
-	return AsNumber.of(amount)
 }
 
 var colorInName, colorAfterScale = regexp.MustCompile(`_[A-Z]+`), regexp.MustCompile(`^([A-Z0-9]+)(/[0-9]+)(_[A-Z]+)`)
