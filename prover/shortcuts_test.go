@@ -3,6 +3,7 @@ package prover_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -13,6 +14,9 @@ import (
 	"github.com/numprove/numprove/internal/solvertest"
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover/kernel"
+	"github.com/numprove/numprove/script"
+	"github.com/numprove/numprove/script/dialect"
+	"github.com/numprove/numprove/source"
 )
 
 // busyScript is long enough for summaries, and short enough for the exact question.
@@ -32,6 +36,14 @@ func busyScript(random *rand.Rand) string {
 		send [USD *] (source = max [USD 40] from { @a0 @a1 } destination = @last)
 		send [EUR 1] (source = @world destination = @e)
 		send [GBP 1] (source = @world destination = @g)`
+}
+
+// forTheMachine respells a busy script so that every runtime takes it.
+func forTheMachine(text string) string {
+	text = strings.NewReplacer("number $n", "monetary $n", "[USD $n]", "$n").Replace(text)
+	text = regexp.MustCompile(`\{ (@a\d) max (.*) from (@a\d) @a\d`).ReplaceAllString(text, "{ $1 max $2 from $3 @z")
+	tree, _ := script.Parse(source.NewFile("test.num", text))
+	return tree.File.Apply([]source.Edit{*dialect.Machine(tree).Layout}).Text
 }
 
 // nearlyTrue are claims that a small change makes false. A stands for an account and K for such a change.
@@ -56,8 +68,11 @@ func TestShortcutsAgreeWithTheExactQuestion(t *testing.T) {
 		return slices.DeleteFunc(all, func(method kernel.Method) bool { return fired[method] > 0 })
 	}
 	for i := 0; i < seeded.Times(12) || i < 100 && len(idle()) > 0; i++ {
-		text := busyScript(random)
-		session := provertest.Open(t, exact, text, "")
+		text, properties := busyScript(random), ""
+		if i%3 == 0 {
+			text, properties = forTheMachine(text), "runtime machine, interpreter, ledger3 assume asset($n) == USD"
+		}
+		session := provertest.Open(t, exact, text, properties)
 		for _, claim := range nearlyTrue {
 			claim = strings.NewReplacer("A", fmt.Sprint("@a", random.IntN(2)), "K", fmt.Sprint(random.IntN(3)-1)).Replace(claim)
 			if random.IntN(3) == 0 {

@@ -88,8 +88,10 @@ func (s Subject) Edited(edits []source.Edit) Subject {
 	}
 	for _, config := range configs {
 		// One file may have been read for each script, or not exist yet.
-		if edited := edits[0].Span.File; KindOf(edited.Path) == ConfigFile && (*config == nil || Absolute((*config).Path) == Absolute(edited.Path)) {
-			*config = edited.Apply(edits)
+		for _, edit := range edits {
+			if edited := edit.Span.File; KindOf(edited.Path) == ConfigFile && (*config == nil || Absolute((*config).Path) == Absolute(edited.Path)) {
+				*config = edited.Apply(edits)
+			}
 		}
 	}
 	for i := range s.Inline {

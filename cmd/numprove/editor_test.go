@@ -66,12 +66,16 @@ func proveIn(t *testing.T, folder string, env []string, args ...string) verdicts
 			Results []struct {
 				Name, Status string
 				Vacuous      bool
+				HoldsOn      []string
 			}
 		}
 		if err := json.Unmarshal(line, &report); err != nil {
 			t.Fatalf("%v, %v in %s", exit, err, line)
 		}
 		for _, result := range report.Results {
+			if result.Status == "impossible" && result.HoldsOn != nil {
+				result.Status = "impossible on some"
+			}
 			found.add(report.Script+".props", result.Name, result.Status, result.Vacuous)
 		}
 	}

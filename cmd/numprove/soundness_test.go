@@ -40,7 +40,7 @@ func TestRelatedPropertiesGetRelatedVerdicts(t *testing.T) {
 	found, compared := proveIn(t, writeFiles(t, files), nil, "--timeout=4s", "."), map[string]int{}
 	// holds is "" for a verdict that is not decided.
 	holds := func(name string) string {
-		return map[string]string{"valid": "yes", "vacuous": "yes", "impossible": "yes", "counterexample": "no", "witness": "no"}[found[name]]
+		return map[string]string{"valid": "yes", "vacuous": "yes", "impossible": "yes", "counterexample": "no", "witness": "no", "impossible on some": "no"}[found[name]]
 	}
 	for name, status := range found {
 		file, _, _ := strings.Cut(name, " ")

@@ -8,15 +8,31 @@ import (
 )
 
 // generatedLedger lets a property name any account and any asset.
+// The layout keeps the last template off the machine.
 const generatedLedger = `transactions:
   MINT:
     script: |
-      vars { monetary $amount  account $to }
-      send $amount (source = @world destination = $to)
+      vars {
+        monetary $amount
+        account $to
+      }
+      send $amount (
+        source = @world
+        destination = $to
+      )
   PAY:
     script: |
-      vars { monetary $amount  account $to }
-      send $amount (source = @users:ann destination = { 10% to @fees  remaining to $to })
+      vars {
+        monetary $amount
+        account $to
+      }
+      send $amount (
+        source = @users:ann
+        destination = {
+          10% to @fees
+          remaining to $to
+        }
+      )
   SWEEP:
     script: |
       vars { monetary $amount  account $to }
@@ -34,7 +50,7 @@ type declaration struct {
 type spec []declaration
 
 func (s spec) String() string {
-	text := "runtime interpreter\nfn fee(int): int\nfn owner(int): account\n"
+	text := "fn fee(int): int\nfn owner(int): account\n"
 	for i, opener := range blocks {
 		text += opener + "\n"
 		for _, d := range s {

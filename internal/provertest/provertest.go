@@ -19,7 +19,7 @@ func Prover(pool *solver.Pool) *kernel.Solver {
 	return &kernel.Solver{Pool: pool, Timeout: time.Minute}
 }
 
-// Open fails the test if either text has an error.
+// Open fails the test if either text has an error. The script runs on `numscript` unless the properties choose.
 func Open(t testing.TB, p *kernel.Solver, script, properties string) *search.Session {
 	t.Helper()
 	return OpenFile(t, p, source.NewFile("test.num", script), properties)
@@ -40,6 +40,11 @@ func OpenFile(t testing.TB, p *kernel.Solver, script *source.File, properties st
 	refuse(diagnostics)
 	file, diagnostics := props.Parse(source.NewFile("test.num.props", properties))
 	refuse(diagnostics)
+	if file.Runtimes != nil {
+		runtimes, diagnostics := loaded.Choose(program.Choice{Runtimes: file.Runtimes, By: "the test"})
+		refuse(diagnostics)
+		loaded = loaded.On(runtimes, nil)
+	}
 	checked, diagnostics := props.CheckFile(file, []props.Subject{{Env: loaded.Env}})
 	refuse(diagnostics)
 	return search.Open(p, checked.Scripts[0], kernel.AnyLedger, loaded)
