@@ -73,7 +73,7 @@ func Compose(steps []*Step, inputs []Input, specs []*Spec) *Spec {
 		s.Accounts = append(s.Accounts, s.spelled(step.Name, script.Accounts)...)
 		s.Assets = append(s.Assets, s.spelled(step.Name, script.Assets)...)
 		s.Scaled = append(s.Scaled, s.spelled(step.Name, script.Scaled)...)
-		s.HasChart = s.HasChart && script.HasChart
+		s.HasChart, s.OnLedger = s.HasChart && script.HasChart, script.OnLedger
 		if script.DefaultAsset == nil {
 			env.NoDefault = "`" + step.Name + "` has no single asset"
 		} else {

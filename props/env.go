@@ -38,6 +38,8 @@ type Spec struct {
 	Inputs []Input
 	// Invariants are those of the file that have no error.
 	Invariants []*Invariant
+	// OnLedger says that some script of the file runs on a ledger. A formula must mean the same in all its specs.
+	OnLedger bool
 
 	lets map[string]*letEntry
 	fns  map[string]*Fn

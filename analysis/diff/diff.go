@@ -28,6 +28,8 @@ type Comparison struct {
 
 	// how completes "they differ ..." for a Counterexample.
 	how string
+	// lost says which ledger the rewrite has left, if any.
+	lost string
 	// OnlyInFailing is set when it is proved that they differ in nothing but how they fail.
 	OnlyInFailing bool
 }
@@ -54,6 +56,9 @@ func (c *Comparison) Summary() string {
 		inputs := "every input"
 		if len(c.Assumed) > 0 {
 			inputs += " that meets the assumptions"
+		}
+		if c.lost != "" {
+			return c.lost + " On " + checks.Listed(c.Runtimes) + ", the scripts are equal on " + inputs + "."
 		}
 		return "The scripts are equal: they give the same outcome, totals and metadata on " + inputs + "."
 	case prover.Counterexample:
@@ -96,12 +101,13 @@ func Texts(ctx context.Context, e *engine.Engine, scripts [2]*source.File, assum
 }
 
 func (p *Pair) Compare(ctx context.Context) (*Comparison, error) {
+	lost := p.lost()
 	p.shareRuntimes()
 	result, err := prover.Compare(ctx, p.Solver, p.Programs, p.Specs)
 	if err != nil {
 		return nil, err
 	}
-	c := &Comparison{Old: p.paths[0], New: p.paths[1], Runtimes: engine.InOrder(p.Programs[0].Runtimes, p.Programs[1].Runtimes), Assumed: p.assumed, Result: result}
+	c := &Comparison{Old: p.paths[0], New: p.paths[1], Runtimes: engine.InOrder(p.Programs[0].Runtimes, p.Programs[1].Runtimes), Assumed: p.assumed, Result: result, lost: lost}
 	switch {
 	case result.Status() == prover.Counterexample && BothFail(result.Example):
 		p.beyondFailures(ctx, c)

@@ -2,6 +2,7 @@ package diff
 
 import (
 	"cmp"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -56,6 +57,20 @@ func (p *Pair) load(scripts [2]*source.File, assumptions *source.File, flag []pr
 	return p.fit(p.assumptionsIn(file))
 }
 
+// lost says why a ledger that runs the old script does not run the new one, if one does not.
+func (p *Pair) lost() string {
+	old, changed := p.Programs[0], p.Programs[1]
+	for _, runtime := range old.Runtimes {
+		if !runtime.IsLedger() || changed.IR != nil || slices.Contains(changed.Runtimes, runtime) {
+			continue
+		} else if refusal := changed.Refusal(runtime); refusal != nil {
+			return fmt.Sprintf("`%s` runs only the old script: it refuses %s, at %s.", runtime, refusal.Construct, refusal.Location())
+		}
+		return fmt.Sprintf("`%s` runs only the old script: the new one lacks a feature in its header.", runtime)
+	}
+	return ""
+}
+
 // shareRuntimes leaves the two on the runtimes that run both. With none, each stays on its own.
 func (p *Pair) shareRuntimes() {
 	old, changed := p.Programs[0], p.Programs[1]
@@ -63,6 +78,11 @@ func (p *Pair) shareRuntimes() {
 	if len(shared) == 0 && old.IR == nil && changed.IR == nil && old.Refusal(props.Numscript) == nil && changed.Refusal(props.Numscript) == nil &&
 		slices.Contains(slices.Concat(old.Runtimes, changed.Runtimes), props.Numscript) {
 		shared = []props.Runtime{props.Numscript}
+	}
+	for i, each := range p.Programs {
+		if slices.Contains(shared, props.Machine) && p.Programs[1-i].Refusal(props.Interpreter) == nil {
+			shared = each.On(shared, each.Chart).Wary(p.Specs[i]).Runtimes
+		}
 	}
 	if len(shared) > 0 {
 		p.Programs = [2]*program.Program{old.On(shared, old.Chart), changed.On(shared, changed.Chart)}

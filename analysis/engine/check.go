@@ -76,6 +76,10 @@ func (c *Check) load() {
 	checked, diagnostics := props.CheckFile(c.Parsed, subjects)
 	report.add(diagnostics...)
 	for i, m := range c.Members {
+		if checked.Scripts[i] != nil {
+			m.Program = m.Program.Wary(checked.Scripts[i])
+			report.Runtimes = InOrder(report.Runtimes, m.Program.Runtimes)
+		}
 		m.Unit = c.addUnit(&Unit{Name: m.Name, Script: m, Runs: []*Member{m}, Spec: checked.Scripts[i]})
 	}
 	for i, scenario := range checked.Scenarios {

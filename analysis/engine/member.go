@@ -49,6 +49,11 @@ func (c *Check) loadMembers() {
 		members = append(members, &Member{Script: script, beside: script.Template == nil, Config: c.config})
 	}
 	c.addMembers(host, members...)
+	// Ledger 3 holds every transaction to its account types, wherever the script came from.
+	var around project.Host
+	if host.Chart != nil && host.Chart.Types != nil {
+		around.Chart = host.Chart
+	}
 	for _, declaration := range c.Parsed.Scripts {
 		m := &Member{}
 		if imported, ok := report.Imported(declaration); imported.File != nil {
@@ -57,7 +62,7 @@ func (c *Check) loadMembers() {
 			report.refuse(declaration.Span, "unreadable", imported.Unreadable)
 		}
 		m.Name = declaration.Name
-		c.addMembers(project.Host{}, m)
+		c.addMembers(around, m)
 	}
 }
 

@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"slices"
+
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover"
 	"github.com/numprove/numprove/prover/kernel"
@@ -27,6 +29,7 @@ func (c *Check) addUnit(u *Unit) *Unit {
 	if u.Spec == nil {
 		return nil
 	}
+	u.Spec.OnLedger = slices.ContainsFunc(c.report.Runtimes, props.Runtime.IsLedger)
 	session := u.Open(nil)
 	u.Key, u.surveyKey = prover.Key(session, &props.Property{Formula: props.True.Of()}), prover.SurveyKey(session)
 	u.runtimes, c.Units = session.Runtimes(), append(c.Units, u)

@@ -21,7 +21,7 @@ func runtimeFixes(_ context.Context, t target) iter.Seq[source.Fix] {
 	}
 	var fixes []source.Fix
 	for _, runtime := range passing {
-		if edit := config.Choosing(runtime); edit != nil {
+		if edit := config.Choosing(string(runtime)); edit != nil {
 			title := "My ledger runs " + string(runtime) + ": say so in " + project.ConfigName
 			fixes = append(fixes, source.Fix{Title: title, Edits: []source.Edit{*edit}, Creates: creates})
 		}

@@ -58,7 +58,7 @@ func Write(ctx context.Context, e *engine.Engine, read project.Reader, path stri
 	}
 	// Only the text that is handed out counts, so it is proved as any other file is.
 	for {
-		starter := starterOf(path, drafts)
+		starter := starterOf(path, e.Chosen, drafts)
 		subject.Props = starter.File
 		check := e.Load(subject)
 		check.Prove(ctx, 0, func() {})
@@ -83,11 +83,14 @@ func Write(ctx context.Context, e *engine.Engine, read project.Reader, path stri
 	}
 }
 
-func starterOf(path string, drafts []*drafted) *Starter {
+func starterOf(path string, chosen []props.Runtime, drafts []*drafted) *Starter {
 	starter := &Starter{}
 	text := "// What the script does today, all proved. Keep what you meant, and fix what you did not.\n"
 	if project.KindOf(path) == project.SchemaFile {
 		text = strings.Replace(text, "the script", "each template", 1)
+	}
+	if chosen != nil {
+		text += "runtime " + strings.Join(props.RuntimeNames(chosen), ", ") + "\n"
 	}
 	for _, d := range drafts {
 		switch {

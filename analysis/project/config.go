@@ -216,9 +216,12 @@ func (c *Config) extent(key, value *yaml.Node) source.Span {
 
 var valueEnd = regexp.MustCompile(`^[\["'*~\w]*(?:[\s,]*\])?`)
 
-// Choosing gives the edit that makes a runtime the only choice of a file, or nil if its layout allows none.
-func (c Config) Choosing(runtime props.Runtime) *source.Edit {
-	line, file := "runtime: "+string(runtime), c.File
+// Choosing gives the edit that makes some runtimes the only choice of a file, or nil if its layout allows none.
+func (c Config) Choosing(names ...string) *source.Edit {
+	line, file := "runtime: "+names[0], c.File
+	if len(names) > 1 {
+		line = "runtime: [" + strings.Join(names, ", ") + "]"
+	}
 	switch {
 	case c.runtime.File != nil:
 		return &source.Edit{Span: c.runtime, NewText: line}

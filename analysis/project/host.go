@@ -85,21 +85,28 @@ func (s Script) Load() (*program.Program, []source.Diagnostic) {
 // the command line, the properties, the template, or the settings.
 func (s Script) Choice(flag []props.Runtime, properties *props.File, config Config) program.Choice {
 	choice := program.Choice{Runtimes: s.usual, Features: config.Features}
+	// A project's choice of ledger 2 says nothing about a file that only ledger 3 reads.
+	configured := slices.DeleteFunc(slices.Clone(config.Runtimes), func(r props.Runtime) bool { return r.IsLedger2() && !slices.Contains(s.usual, r) })
 	switch t := s.Template; {
 	case flag != nil:
 		choice.Runtimes, choice.By = flag, "--runtime"
 	case properties.Runtimes != nil:
 		choice.Runtimes, choice.By = properties.Runtimes, filepath.Base(properties.Source.Path)
-		choice.Interpreter = &source.Edit{Span: properties.RuntimeSpan, NewText: "runtime " + string(props.Interpreter)}
+		choice.Interpreter = &source.Edit{Span: properties.RuntimeSpan, NewText: "runtime " + strings.Join(offMachine(properties.Runtimes), ", ")}
 	case t != nil && t.Runtime == schema.RuntimeInterpreter:
 		choice.Runtimes, choice.By = []props.Runtime{props.Interpreter}, "the template"
 	case t != nil && t.Runtime == schema.RuntimeMachine:
 		choice.Runtimes, choice.By = []props.Runtime{props.Machine}, "the template"
 		choice.Interpreter = &source.Edit{Span: t.RuntimeSpan, NewText: schema.RuntimeInterpreter}
-	case config.Runtimes != nil:
-		choice.Runtimes, choice.By, choice.Interpreter = config.Runtimes, ConfigName, config.Choosing(props.Interpreter)
+	case len(configured) > 0:
+		choice.Runtimes, choice.By, choice.Interpreter = configured, ConfigName, config.Choosing(offMachine(config.Runtimes)...)
 	}
 	return choice
+}
+
+// offMachine names some runtimes, with the interpreter in place of the machine.
+func offMachine(runtimes []props.Runtime) []string {
+	return append([]string{string(props.Interpreter)}, props.RuntimeNames(slices.DeleteFunc(slices.Clone(runtimes), props.Runtime.IsLedger2))...)
 }
 
 // Compile gives the official compiler's IR for the script at a path, or else the script's errors.

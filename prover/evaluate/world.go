@@ -22,8 +22,8 @@ type World struct {
 	Steps []Step
 	// Apart says that every run started from Input.
 	Apart bool
-	// OnLedger makes a colour part of an asset's name.
-	OnLedger bool
+	// ColorInName makes a colour part of an asset's name.
+	ColorInName bool
 	// InChart says whether an account fits the chart, and Modelled whether a
 	// props.Modelled condition holds on an input.
 	InChart  func(account string) bool
@@ -44,14 +44,14 @@ type Step struct {
 // With gives the same runs under another meaning.
 func (w *World) With(meaning Meaning) *World {
 	return &World{
-		Input: w.Input, Variables: w.Variables, Outcomes: w.Outcomes, Steps: w.Steps, Apart: w.Apart, OnLedger: w.OnLedger,
+		Input: w.Input, Variables: w.Variables, Outcomes: w.Outcomes, Steps: w.Steps, Apart: w.Apart, ColorInName: w.ColorInName,
 		InChart: w.InChart, Modelled: w.Modelled, Meaning: meaning,
 	}
 }
 
 // Text gives a value as a string.
 func (w *World) Text(value replay.Value, kind props.Type) string {
-	if kind == props.Asset && w.OnLedger {
+	if kind == props.Asset && w.ColorInName {
 		return value.Given(script.TypeAsset)
 	}
 	return value.Name

@@ -38,7 +38,7 @@ func (t *Theory) Key(goal Goal) Key {
 
 // findKey takes a script by its text, which means the same in any place.
 func (t *Theory) findKey() Key {
-	key := Key{}.With(fmt.Sprint(t.FromEmpty, t.Apart, t.Inputs, t.Huge, t.Colorless)).WithFormulas(t.Assumptions...).WithFormulas(t.Named()...)
+	key := Key{}.With(fmt.Sprint(t.FromEmpty, t.Apart, t.Inputs, t.Huge, t.Colorless, t.ColorInName)).WithFormulas(t.Assumptions...).WithFormulas(t.Named()...)
 	for _, step := range t.Steps {
 		key = key.With(step.Label, step.Script.File.Text, fmt.Sprint(step.Runtimes))
 		if step.Chart != nil {

@@ -82,6 +82,7 @@ func NewTheory(spec *props.Spec, start Start, codes ...model.Code) *Theory {
 		t.Steps = append(t.Steps, ground.Step{Code: code, Label: label, With: spec.Steps[i].With})
 		t.Variables = append(t.Variables, slices.DeleteFunc(VariablesOf(code.Script, label), func(v Variable) bool { return v.Origin == nil })...)
 	}
+	t.ColorInName = spec.OnLedger || slices.ContainsFunc(t.Runtimes(), props.Runtime.IsLedger)
 	return t.Assuming(spec.Assumptions)
 }
 

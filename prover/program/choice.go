@@ -5,9 +5,10 @@ import (
 	"strings"
 
 	"github.com/numprove/numprove/props"
-	"github.com/numprove/numprove/prover/kernel/ground"
+	"github.com/numprove/numprove/prover/kernel"
 	"github.com/numprove/numprove/prover/kernel/lang"
 	"github.com/numprove/numprove/prover/kernel/model"
+	"github.com/numprove/numprove/prover/kernel/term"
 	"github.com/numprove/numprove/script"
 	"github.com/numprove/numprove/script/dialect"
 	"github.com/numprove/numprove/source"
@@ -53,10 +54,6 @@ func (p *Program) Choose(choice Choice) (runtimes []props.Runtime, problems []so
 	}
 	if problems != nil {
 		return nil, problems
-	}
-	// Later releases mend the machine's faults, so nothing may rest on one.
-	if runtimes[0] == props.Machine && !slices.Contains(runtimes, props.Interpreter) && p.Refusal(props.Interpreter) == nil && p.mayFault() {
-		runtimes = slices.Insert(runtimes, 1, props.Interpreter)
 	}
 	return runtimes, nil
 }
@@ -104,7 +101,17 @@ func (p *Program) unnamedAssets() (problems []source.Diagnostic) {
 	return problems
 }
 
-func (p *Program) mayFault() bool {
-	code := model.Code{Script: p.Script, Runtimes: []props.Runtime{props.Machine}}
-	return len(ground.Execute(ground.Setup{Inputs: model.InputsOf(p.Script), Steps: []ground.Step{{Code: code}}}).Runs[0].Faults) > 0
+// Wary adds the interpreter for a script that may reach a fault of the machine
+// under a spec's assumptions. Later releases mend those, so no proof is to rest on one.
+func (p *Program) Wary(spec *props.Spec) *Program {
+	if p.Runtimes[0] != props.Machine || slices.Contains(p.Runtimes, props.Interpreter) || p.Refusal(props.Interpreter) != nil {
+		return p
+	}
+	theory := kernel.NewTheory(spec, kernel.AnyLedger, p.Code)
+	if !slices.ContainsFunc(theory.Execution().Runs[0].Faults, func(fault model.Fault) bool {
+		return term.Simplify(term.And(theory.Pose(kernel.Goal{}).Reduced(), fault.When)) != term.False
+	}) {
+		return p
+	}
+	return p.On(slices.Insert(slices.Clone(p.Runtimes), 1, props.Interpreter), p.Chart)
 }

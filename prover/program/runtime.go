@@ -33,7 +33,7 @@ var Runtimes = map[props.Runtime]Runtime{
 		if err != nil {
 			return nil, err
 		}
-		return replay.KeepingAt(p.Script, official)
+		return replay.OnLedger3(p.Script, official)
 	}},
 	props.Numscript: {Official, Official, dialect.Numscript, func(p *Program) (replay.Runner, error) { return p.official() }},
 	props.VM:        {Title: "numscript VM v0.2.0", Replayer: "numscript VM v0.2.0", load: func(p *Program) (replay.Runner, error) { return p.vm, nil }},

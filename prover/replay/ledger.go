@@ -8,9 +8,7 @@ import (
 	"github.com/formancehq/numscript"
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover/kernel/num"
-	"github.com/numprove/numprove/script"
 	"github.com/numprove/numprove/script/schema"
-	"github.com/numprove/numprove/source"
 )
 
 // Runner runs a program. It is safe for concurrent use.
@@ -84,43 +82,4 @@ func (l Ledger) commit(input Input, outcome Outcome) {
 		t := l.Chart.TypeOf(h.Account.Name)
 		failIf(t != nil && t.Transient && before(h).Is(0) && sent[h].Cmp(received[h]) != 0, props.OtherFailure, "the transient account %s does not end at 0", h.Account)
 	}
-}
-
-// keepingAt writes an account to metadata with its "@". The official module does
-// not say which values are accounts, so marked writes something else for each.
-type keepingAt struct{ plain, marked *Script }
-
-// KeepingAt gives a runner that writes metadata as ledger 3 does.
-func KeepingAt(s *script.Script, plain *Script) (Runner, error) {
-	var edits []source.Edit
-	for _, statement := range s.Statements {
-		if call, ok := statement.(*script.Call); ok && script.TypeOf(call.Args[len(call.Args)-1]) == script.TypeAccount {
-			edits = append(edits, source.Edit{Span: call.Args[len(call.Args)-1].Where(), NewText: `"@"`})
-		}
-	}
-	if edits == nil {
-		return plain, nil
-	}
-	tree, _ := script.Parse(s.File.Apply(edits))
-	marked, err := Load(tree)
-	return keepingAt{plain, marked}, err
-}
-
-func (k keepingAt) Run(input Input) (Outcome, map[string]Value) {
-	outcome, computed := k.plain.Run(input)
-	if outcome.Failure != nil {
-		return outcome, computed
-	}
-	marks := run(k.marked.parsed, input)
-	for key, text := range marks.TxMeta {
-		if text != outcome.TxMeta[key] {
-			outcome.TxMeta[key] = text + outcome.TxMeta[key]
-		}
-	}
-	for i, row := range marks.AccountMeta {
-		if row.Value != outcome.AccountMeta[i].Value {
-			outcome.AccountMeta[i].Value = row.Value + outcome.AccountMeta[i].Value
-		}
-	}
-	return outcome, computed
 }

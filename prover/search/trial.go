@@ -93,7 +93,7 @@ func (s *Session) inputOf(values *term.Model, choose term.Inputs) replay.Input {
 // Run replays an input, one transaction after another.
 func (s *Session) Run(input replay.Input) *Trial {
 	world := &evaluate.World{Input: input, Variables: map[string]replay.Value{}, Apart: s.Apart, Modelled: s.holdsInModel}
-	world.OnLedger = slices.ContainsFunc(s.compiled().runtimes, props.Runtime.IsLedger)
+	world.ColorInName = s.ColorInName
 	for _, each := range s.Inputs {
 		world.Variables[each.Name] = replay.ParseValue(input.Variables[each.Name], each.Type)
 	}

@@ -24,9 +24,10 @@ type Execution struct {
 	// runtimes are those that an input can be for. It picks one, so a proof is about all of them.
 	runtimes []props.Runtime
 	// colors is true where a variable's asset can have a colour.
-	colors *term.Term
-	start  model.Ledger
-	labels []string
+	colors      *term.Term
+	colorInName bool
+	start       model.Ledger
+	labels      []string
 }
 
 // Setup says what an execution is made of.
@@ -42,6 +43,8 @@ type Setup struct {
 	Huge bool
 	// Colorless leaves out the assets that ledger 2 lets a variable have in a colour. No proof rests on that.
 	Colorless bool
+	// ColorInName has formulas spell an asset with its colour.
+	ColorInName bool
 }
 
 // Runtimes lists those of the steps, but for one on which every step runs as on an earlier one.
@@ -57,9 +60,9 @@ func (s Setup) Runtimes() (runtimes []props.Runtime) {
 	return runtimes
 }
 
-// TakesColors reports whether every step takes an asset such as USD_RED/2 on a runtime.
+// TakesColors reports whether some step takes an asset such as USD_RED/2 on a runtime.
 func (s Setup) TakesColors(runtime props.Runtime) bool {
-	return !s.Colorless && !slices.ContainsFunc(s.Steps, func(step Step) bool { return !step.On(runtime).IsLedger2() })
+	return !s.Colorless && slices.ContainsFunc(s.Steps, func(step Step) bool { return step.On(runtime).IsLedger2() })
 }
 
 // On is true of the inputs that are for a runtime. Each input is for just one.
@@ -117,7 +120,7 @@ func VariableKey(label, name string) string {
 
 // Execute models a setup on every input.
 func Execute(setup Setup) *Execution {
-	s := &Execution{Variables: map[string]model.Value{}, runtimes: setup.Runtimes()}
+	s := &Execution{Variables: map[string]model.Value{}, runtimes: setup.Runtimes(), colorInName: setup.ColorInName}
 	s.colors = s.onAny(setup.TakesColors)
 	for _, step := range setup.Steps {
 		s.Chart = cmp.Or(step.Chart, s.Chart)
@@ -134,7 +137,7 @@ func Execute(setup Setup) *Execution {
 		if !setup.Apart {
 			start.Ledger = slices.Concat(s.start, s.Runs)
 		}
-		start.Inputs, start.Unchecked = s.arguments(step)
+		start.Inputs, start.Unchecked = s.arguments(step, slices.ContainsFunc(s.runtimes, func(r props.Runtime) bool { return setup.TakesColors(r) && !step.On(r).IsLedger2() }))
 		run := s.run(step, start)
 		s.Runs, s.labels, s.Facts = append(s.Runs, run), append(s.labels, step.Label), append(s.Facts, run.Facts...)
 		for name, value := range run.Variables {
@@ -144,7 +147,8 @@ func Execute(setup Setup) *Execution {
 	return s
 }
 
-func (s *Execution) arguments(step Step) (values map[string]model.Value, unchecked map[string]bool) {
+// arguments leaves all unchecked for a step that may be given another's colours.
+func (s *Execution) arguments(step Step, foreign bool) (values map[string]model.Value, unchecked map[string]bool) {
 	if step.Label == "" {
 		return maps.Clone(s.Variables), nil
 	}
@@ -163,7 +167,7 @@ func (s *Execution) arguments(step Step) (values map[string]model.Value, uncheck
 		case script.TypeString:
 			value = model.Value{Name: s.text(value, argument.Value.Type)}
 		}
-		values[input.Name], unchecked[input.Name] = value, argument.Value.Kind != props.Variable || argument.Value.Step != ""
+		values[input.Name], unchecked[input.Name] = value, foreign || argument.Value.Kind != props.Variable || argument.Value.Step != ""
 	}
 	return values, unchecked
 }
@@ -177,9 +181,9 @@ func (s *Execution) colorOf(asset model.Value) *term.Term {
 	return term.If(s.colors, asset.Part, term.Empty)
 }
 
-// text gives a value as a string. On a ledger, a colour is part of an asset's name.
+// text gives a value as a string.
 func (s *Execution) text(value model.Value, kind props.Type) *term.Term {
-	if kind == props.Asset && slices.ContainsFunc(s.runtimes, props.Runtime.IsLedger) {
+	if kind == props.Asset && s.colorInName {
 		return value.Stored()
 	}
 	return value.Name

@@ -80,12 +80,15 @@ func eitherSuccess(condition *term.Term, a, b *Run) *term.Term {
 	return term.Seal(term.And(those(a, 2), term.Implies(condition, those(a, 1)), term.Or(condition, those(b, 1))))
 }
 
+// union keeps the first item of each key.
 func union[T any, K comparable](a, b []T, key func(T) K) []T {
 	seen := make(map[K]bool, len(a))
-	for _, item := range a {
-		seen[key(item)] = true
-	}
-	return slices.Concat(a, slices.DeleteFunc(slices.Clone(b), func(item T) bool { return seen[key(item)] }))
+	return slices.DeleteFunc(slices.Concat(a, b), func(item T) bool {
+		k := key(item)
+		again := seen[k]
+		seen[k] = true
+		return again
+	})
 }
 
 // either pairs two lists off if they are alike but for one term of each item.

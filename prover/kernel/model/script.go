@@ -85,6 +85,9 @@ func (in *interpreter) interpret(s *script.Script) {
 	for _, decl := range s.Vars {
 		in.declare(decl)
 	}
+	if in.runtime == props.Ledger3 {
+		in.resolve(s)
+	}
 	for _, statement := range s.Statements {
 		in.prefetch(statement)
 	}
@@ -155,9 +158,27 @@ func (in *interpreter) check(value Value, decl *script.VarDecl) {
 		in.require(value.Name, lang.Accounts(), props.InvalidAccount, decl.Span)
 	case script.TypeAsset, script.TypeMonetary:
 		in.failIf(term.Not(isAsset(value)), props.OtherFailure, decl.Span)
+		in.failIf(term.And(term.Boolean(!in.runtime.IsLedger2()), term.Not(term.Eq(value.Part, term.Empty))), props.OtherFailure, decl.Span)
 	case script.TypePortion:
 		in.failIf(term.Or(term.IsNegative(value.Num), term.Lt(term.One, value.Num)), props.OtherFailure, decl.Span)
 	}
+}
+
+// resolve is ledger 3 finding out what a script touches. Before the run it evaluates
+// every expression, reached or not, on the initial state, and can fail there.
+func (in *interpreter) resolve(s *script.Script) {
+	cache := in.cache
+	in.cache = balanceCache{}
+	for _, statement := range s.Statements {
+		script.Inspect(statement, func(node script.Node) bool {
+			e, isExpr := node.(script.Expr)
+			if isExpr = isExpr && node != statement; isExpr {
+				in.evaluate(e)
+			}
+			return !isExpr
+		})
+	}
+	in.cache = cache
 }
 
 // prefetch is the interpreters' early pass, which evaluates amounts and sources
