@@ -15,5 +15,5 @@ const (
 	// counted repeats written out.
 	MaxRegex = 4096
 	// MaxSteps bounds the steps of a scenario.
-	MaxSteps = 32
+	MaxSteps = 128
 )

@@ -158,7 +158,7 @@ var ledgerFaults = []struct{ text, claims, want string }{
 	{"scenario s { run MINT as m with $order = m.sent(@issuer) }", "0/0 0/0 0/0 0/0 -", "`m` has not run yet"},
 	{"scenario s { run CAPTURE with $fee = 1 }", "0/0 0/0 0/0 0/0 -", "computes `$fee` itself"},
 	{"scenario s { run CAPTURE run CAPTURE prop p: $fee > 0 }", "0/0 0/0 0/0 0/0 0/0", "belongs to a step"},
-	{"scenario s {" + strings.Repeat(" run MINT", MaxSteps+1) + "}", "0/0 0/0 0/0 0/0 -", "at most 32 steps"},
+	{"scenario s {" + strings.Repeat(" run MINT", MaxSteps+1) + "}", "0/0 0/0 0/0 0/0 -", "at most 128 steps"},
 }
 
 func TestLedgerFaults(t *testing.T) {

@@ -50,7 +50,7 @@ func (e *Expr) Unalias() *Expr {
 	return e
 }
 
-// Outermost strips the leading foralls, looking through lets.
+// Outermost strips the leading foralls, looking through lets and `plain_ids`.
 func (e *Expr) Outermost() (binders []*Binder, body *Expr) {
 	for {
 		value := e.Unalias()
@@ -114,11 +114,11 @@ func Named(formulas ...*Expr) (named []*Expr) {
 	return named
 }
 
-// Conjuncts lists the parts that formulas join with `and`, looking through lets.
+// Conjuncts lists the parts that formulas join with `and`, looking through lets and `plain_ids`.
 func Conjuncts(formulas ...*Expr) (parts []*Expr) {
 	for _, formula := range formulas {
 		formula = formula.Unalias()
-		if formula.Op == And {
+		if formula.Op == And || formula.Op == PlainIDs {
 			parts = append(parts, Conjuncts(formula.Args...)...)
 		} else {
 			parts = append(parts, formula)

@@ -19,12 +19,22 @@ func Prove(ctx context.Context, s *search.Session, property *props.Property) Res
 	ctx, cancel := s.Timed(ctx)
 	defer cancel()
 	lemmas, asserts := Lemmas(ctx, s, property)
-	result := settle(ctx, s, property, lemmas)
+	result := complete(ctx, s, property, lemmas, settle(ctx, s, property, lemmas))
+	result.Asserts, result.Duration = asserts, time.Since(start)
+	result.Transient = result.Transient || slices.ContainsFunc(asserts, func(r Result) bool { return r.Transient })
+	return result
+}
+
+// Conclude gives the verdict on a property from an answer about its goal. An example, unless it is nil, stands in for the answer's trial.
+func Conclude(ctx context.Context, s *search.Session, property *props.Property, answer search.Answer, example *explain.Example) Result {
+	return complete(ctx, s, property, nil, judge(ctx, s, property, kernel.GoalOf(property), answer, example))
+}
+
+func complete(ctx context.Context, s *search.Session, property *props.Property, lemmas []kernel.Lemma, result Result) Result {
 	if result.Status() == Valid {
 		result = checkPremise(ctx, s, property, lemmas, result)
 	}
-	result.Asserts, result.Relies, result.Duration = asserts, relies(s, property), time.Since(start)
-	result.Transient = result.Transient || slices.ContainsFunc(asserts, func(r Result) bool { return r.Transient })
+	result.Relies = relies(s, property)
 	return result
 }
 
@@ -64,12 +74,15 @@ func Lemmas(ctx context.Context, s *search.Session, property *props.Property) (l
 // settle gives a verdict, but for vacuity.
 func settle(ctx context.Context, s *search.Session, property *props.Property, lemmas []kernel.Lemma) Result {
 	goal := kernel.GoalOf(property, lemmas...)
-	answer := s.Search(ctx, goal)
-	result := Result{Find: property.Find, Proof: answer.Proof, Doubt: answer.Doubt}
+	return judge(ctx, s, property, goal, s.Search(ctx, goal), nil)
+}
+
+func judge(ctx context.Context, s *search.Session, property *props.Property, goal kernel.Goal, answer search.Answer, example *explain.Example) Result {
+	result := Result{Find: property.Find, Proof: answer.Proof, Doubt: answer.Doubt, Example: example}
 	if answer.Trial != nil {
 		result = result.shown(s.Across(ctx, goal, answer.Trial))
 	}
-	if answer.Trial != nil && (!property.Find || result.Split.IsEven()) {
+	if answer.Trial != nil && example == nil && (!property.Find || result.Split.IsEven()) {
 		result.Example = explain.Plainest(ctx, s, goal, property.Formula, answer.Trial)
 	} else if answer.Candidate != nil {
 		result.Candidate = explain.Describe(s, answer.Candidate, property.Formula)

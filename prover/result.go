@@ -51,6 +51,8 @@ type Result struct {
 	// Relies are the assumptions about the ledger between transactions that a
 	// scenario's or invariant's verdict rests on, as text. They could hide a fault.
 	Relies []string
+	// Helpers are the other invariants that the proof of a step takes for granted.
+	Helpers []string
 	// Split says on which runtimes there is a counterexample or a witness, if there is one on any.
 	Split search.Split
 	// Asserts follows the property's asserts. One that is not Valid was not used.

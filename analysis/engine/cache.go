@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"math"
 	"slices"
 	"strconv"
 	"sync"
@@ -12,11 +13,11 @@ import (
 	"github.com/numprove/numprove/source"
 )
 
-// A program is many times the size of its text, but all of a schema's should
-// fit. So is an example, which has every posting.
+// What each store may hold, in bytes. All that is known of a ledger of several hundred templates fits.
 const (
-	cachedPrograms, cachedProgramText = 128, 256 << 10
-	cachedAnswers, cachedAnswerText   = 4096, 1 << 20
+	cachedPrograms, cachedResults, cachedOthers = 64 << 20, 24 << 20, 8 << 20
+	// A program is this many times the size of its text, and an answer with no example about this size.
+	programGrowth, answerSize = 100, 256
 )
 
 // cache remembers answers by the keys of their questions.
@@ -25,14 +26,17 @@ type cache struct {
 	surveys  *store[prover.Survey]
 	results  *store[prover.Result]
 	findings *store[foundAmong]
+	// invariants has the verdicts on each, for a whole ledger.
+	invariants *store[[]prover.Result]
 }
 
 func newCache() *cache {
 	return &cache{
-		programs: newStore[loadedScript](cachedPrograms, cachedProgramText),
-		surveys:  newStore[prover.Survey](cachedAnswers, cachedAnswerText),
-		results:  newStore[prover.Result](cachedAnswers, cachedAnswerText),
-		findings: newStore[foundAmong](2*cachedAnswers, cachedAnswerText/4),
+		programs:   newStore[loadedScript](cachedPrograms),
+		surveys:    newStore[prover.Survey](cachedOthers),
+		results:    newStore[prover.Result](cachedResults),
+		findings:   newStore[foundAmong](cachedOthers),
+		invariants: newStore[[]prover.Result](cachedOthers),
 	}
 }
 
@@ -43,7 +47,7 @@ func (c *cache) load(m *Member) (*program.Program, []source.Diagnostic) {
 	loaded, ok := c.programs.Get(id)
 	if !ok {
 		loaded.program, loaded.diagnostics = m.Load()
-		c.programs.Add(id, loaded, len(m.File.Text))
+		c.programs.Add(id, loaded, programGrowth*len(m.File.Text)+answerSize)
 	}
 	var diagnostics []source.Diagnostic
 	for _, d := range loaded.diagnostics {
@@ -57,14 +61,22 @@ func (c *cache) result(id kernel.Key, scripts Scripts) (prover.Result, bool) {
 	return scripts.result(known), ok
 }
 
-func (c *cache) addResult(id kernel.Key, scripts Scripts, result prover.Result) {
-	switch {
-	case isFleeting(result):
-	case result.Proof.Holds() && len(result.Asserts) == 0:
-		c.results.Add(id, result, 0) // A proof has no example.
-	default:
-		c.results.Add(id, result, scripts.size())
+func (c *cache) addResult(id kernel.Key, result prover.Result) {
+	if !isFleeting(result) {
+		c.results.Add(id, result, sizeOf(result))
 	}
+}
+
+// sizeOf estimates the bytes that some results take, most of which are an example's.
+func sizeOf(results ...prover.Result) (size int) {
+	const ofResult, ofExample, ofRow = 512, 8 << 10, 1 << 10
+	for _, result := range results {
+		size += ofResult + sizeOf(result.Asserts...)
+		if e := result.Example; e != nil {
+			size += ofExample + ofRow*(len(e.Outcome.Postings)+len(e.Input.Balances)+len(e.Steps)*len(e.Changes)/4)
+		}
+	}
+	return size
 }
 
 type loadedScript struct {
@@ -78,8 +90,8 @@ func isFleeting(result prover.Result) bool {
 		slices.ContainsFunc(result.Asserts, isFleeting)
 }
 
-// store forgets what was used longest ago, once it has too many entries or they
-// were made from too much text. It keeps the newest whatever its size.
+// store forgets what was used longest ago, once its entries are too large together.
+// It keeps the newest whatever its size.
 type store[V any] struct {
 	mu      sync.Mutex
 	entries *simplelru.LRU[kernel.Key, sized[V]]
@@ -91,9 +103,9 @@ type sized[V any] struct {
 	size  int
 }
 
-func newStore[V any](count, text int) *store[V] {
-	s := &store[V]{room: text}
-	s.entries, _ = simplelru.NewLRU(count, func(_ kernel.Key, entry sized[V]) { s.room += entry.size }) // Only a count below 1 is refused.
+func newStore[V any](room int) *store[V] {
+	s := &store[V]{room: room}
+	s.entries, _ = simplelru.NewLRU(math.MaxInt, func(_ kernel.Key, entry sized[V]) { s.room += entry.size }) // Only a count below 1 is refused.
 	return s
 }
 

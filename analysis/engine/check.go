@@ -9,6 +9,7 @@ import (
 	"github.com/numprove/numprove/analysis/project"
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover"
+	"github.com/numprove/numprove/prover/kernel"
 	"github.com/numprove/numprove/source"
 )
 
@@ -21,6 +22,8 @@ type Check struct {
 	// among them if there are invariants.
 	Units []*Unit
 	empty *Unit
+	// system is the key of all that the verdicts on invariants depend on.
+	system kernel.Key
 	// config is that of the main file, and ofFiles are the findings that need only the texts.
 	config  project.Config
 	ofFiles []Finding

@@ -69,7 +69,7 @@ type lane struct {
 	solver *kernel.Solver
 }
 
-// New starts no process until Start or the first proof.
+// New starts no process until a query needs one.
 func New(options Options) *Engine {
 	options.Timeout = cmp.Or(options.Timeout, DefaultTimeout)
 	jobs := cmp.Or(options.Jobs, DefaultJobs())
@@ -83,7 +83,7 @@ func New(options Options) *Engine {
 	}
 }
 
-// Start warms the solvers, or says why there is none. The engine works either
+// Start looks for the solver, and says why if there is none. The engine works either
 // way: without a solver its verdicts are solver errors.
 func (e *Engine) Start() error {
 	_, err := e.start(&e.proofs)
@@ -103,7 +103,6 @@ func (e *Engine) start(l *lane) (*kernel.Solver, error) {
 			return nil, err
 		}
 		l.solver = &kernel.Solver{Pool: solver.NewPool(command, l.size), Timeout: e.options.Timeout}
-		l.solver.Pool.Warm()
 	}
 	return l.solver, nil
 }

@@ -79,6 +79,14 @@ type foundAmong struct {
 	declarations []source.Span
 }
 
+func (f foundAmong) size() int {
+	size := answerSize + len(f.declarations)*answerSize/8
+	for _, each := range f.findings {
+		size += sizeOf(prover.Result{Example: each.Example})
+	}
+	return size
+}
+
 // undecided is a check that may have missed something.
 type undecided struct {
 	check *checks.Check
@@ -111,9 +119,9 @@ func (c *Check) scope(u *Unit) (scope checks.Scope, key kernel.Key, declarations
 // findings gives those of a scope that are not silenced. A check that is not cached is run, or with nil is undecided.
 func (c *Check) findings(u *Unit, run func(*checks.Check) ([]checks.Finding, search.Doubt)) (findings []Finding, doubts []undecided) {
 	scope, key, declarations := c.scope(u)
-	scripts, comments, owner := Scripts(nil), c.Parsed.Comments, (*Member)(nil)
+	comments, owner := c.Parsed.Comments, (*Member)(nil)
 	if scope == checks.Script {
-		scripts, comments, owner = u.Runs, u.Script.Program.Script.Comments, u.Script
+		comments, owner = u.Script.Program.Script.Comments, u.Script
 	}
 	for _, check := range checks.All {
 		if severity, set := c.configOf(owner).Checks[check.ID]; check.Scope != scope || set && severity == 0 {
@@ -129,7 +137,7 @@ func (c *Check) findings(u *Unit, run func(*checks.Check) ([]checks.Finding, sea
 			if doubt != (search.Doubt{}) {
 				doubts = append(doubts, undecided{check, doubt})
 			} else {
-				c.Engine.cache.findings.Add(key.With(check.ID), found, len(declarations)+min(1, len(found.findings))*scripts.size())
+				c.Engine.cache.findings.Add(key.With(check.ID), found, found.size())
 			}
 		}
 		for _, f := range found.findings {

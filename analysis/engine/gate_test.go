@@ -37,7 +37,7 @@ func TestSlowWorkYieldsToAHigherPriorityAndGetsAllItsTimeLater(t *testing.T) {
 		waits, total time.Duration
 	}{
 		"lower":             {Claim{1, true}, fairTurn, fairTurn + standAside + needed},
-		"equal":             {Claim{2, true}, needed, needed},
+		"equal":             {Claim{2, true}, patience, patience + needed},
 		"one that does not": {Claim{1, false}, needed, needed},
 	} {
 		synctest.Test(t, func(t *testing.T) {
@@ -45,7 +45,7 @@ func TestSlowWorkYieldsToAHigherPriorityAndGetsAllItsTimeLater(t *testing.T) {
 			place := g.await(ctx, &c.holder)
 			var waited time.Duration
 			go func() {
-				g.use(ctx, g.await(ctx, &Claim{Priority: 2}), func(context.Context) { waited = time.Since(start) })
+				g.use(ctx, g.await(ctx, &Claim{2, true}), func(context.Context) { waited = time.Since(start) })
 			}()
 			g.use(ctx, place, func(ctx context.Context) {
 				select {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strconv"
+	"sync"
 
 	"github.com/numprove/numprove/analysis/project"
 	"github.com/numprove/numprove/props"
@@ -16,14 +17,14 @@ import (
 // addInvariants lists, for each invariant, the empty ledger and then each script.
 func (c *Check) addInvariants() {
 	// Each verdict depends on all the scripts, through the invariants that help it and its history.
-	system := kernel.Key{}.With(strconv.FormatBool(c.report.partial))
+	c.system = kernel.Key{}.With(strconv.FormatBool(c.report.partial))
 	owners := append([]*Member{{Script: project.Script{Name: props.EmptyLedger}, Unit: c.empty}}, c.Members...)
 	for _, m := range owners {
-		system = system.With(m.Name)
+		c.system = c.system.With(m.Name)
 		if m.Unit != nil {
-			system = system.With(string(m.Unit.Key[:]))
+			c.system = c.system.With(string(m.Unit.Key[:]))
 			for _, invariant := range m.Unit.Spec.Invariants {
-				system = system.With(invariant.Name).WithFormulas(invariant.Before)
+				c.system = c.system.With(invariant.Name).WithFormulas(invariant.Before)
 			}
 		}
 	}
@@ -31,11 +32,12 @@ func (c *Check) addInvariants() {
 		if slices.ContainsFunc(owners, func(m *Member) bool { return m.Unit != nil && m.Unit.Spec.Invariant(written.Name) == nil }) {
 			continue
 		}
-		for _, m := range owners {
-			name := m.Name + "." + written.Name
+		key := c.system.With(written.Name)
+		known, _ := c.Engine.cache.invariants.Get(key)
+		for i, m := range owners {
 			verdict := Verdict{
-				Name: name, Property: &props.Property{Decl: written.Decl, Formula: written.Value},
-				Runtimes: c.report.Runtimes, Unit: m.Unit, IsInvariant: true, Key: system.With(m.Name, written.Name),
+				Name: m.Name + "." + written.Name, Property: &props.Property{Decl: written.Decl, Formula: written.Value},
+				Runtimes: c.report.Runtimes, Unit: m.Unit, IsInvariant: true, Key: key.With(m.Name),
 			}
 			if m.Unit != c.empty {
 				verdict.Script = m.Name
@@ -43,9 +45,10 @@ func (c *Check) addInvariants() {
 			if m.Program != nil {
 				verdict.Runtimes = m.Program.Runtimes
 			}
-			verdict.Result, _ = c.Engine.cache.result(verdict.Key, c.Members)
 			if m.Unit == nil {
 				verdict.Result = unchecked(m.Name + " has errors")
+			} else if known != nil {
+				verdict.Result = c.Members.resultOf(m.Name, known[i])
 			}
 			c.report.Verdicts = append(c.report.Verdicts, verdict)
 		}
@@ -57,48 +60,96 @@ func unchecked(why string) prover.Result {
 	return prover.Undecided(why + ", so it is not known to keep this invariant")
 }
 
+// inductionHost gives the proofs of invariants the solvers and the cache, and takes their verdicts.
+type inductionHost struct {
+	*Sessions
+	verdicts []Verdict
+	// places has the index of each unit among those of the ledger.
+	places map[*Unit]int
+	// lasting says that the verdicts may be cached as a whole.
+	lasting bool
+	settled func([]Verdict)
+	stop    context.CancelCauseFunc
+}
+
+func (h *inductionHost) Each(ctx context.Context, count int, job func(context.Context, int)) {
+	var running sync.WaitGroup
+	for i := range count {
+		h.start(ctx, &running, func(ctx context.Context) {
+			if err := contain(func() { job(ctx, i) }); err != nil {
+				h.stop(err)
+			}
+		})
+	}
+	running.Wait()
+}
+
+func (h *inductionHost) Recall(key kernel.Key) (prover.Result, bool) {
+	return h.Engine.cache.results.Get(key)
+}
+
+func (h *inductionHost) Remember(key kernel.Key, result prover.Result) {
+	h.Engine.cache.addResult(key, result)
+}
+
+func (h *inductionHost) Settle(name string, found []invariant.Verdict) {
+	var own []Verdict
+	var results []prover.Result
+	for i := range h.verdicts {
+		if v := &h.verdicts[i]; v.IsInvariant && v.Property.Name == name {
+			if v.Unit != nil {
+				each := found[h.places[v.Unit]]
+				v.Result, v.Goal = h.Members.resultOf(v.Script, each.Result), each.Property
+				// A doubt about one step can change what helps the others.
+				h.lasting = h.lasting && !v.Transient
+			}
+			own, results = append(own, *v), append(results, v.Result)
+		}
+	}
+	if h.lasting && !slices.ContainsFunc(found, func(v invariant.Verdict) bool { return isFleeting(v.Result) }) {
+		h.Engine.cache.invariants.Add(h.system.With(name), results, sizeOf(results...))
+	}
+	h.settled(own)
+}
+
 // proveInvariants decides, in place, the verdicts on invariants, which stand or fall together.
-// Only those that are shown need histories.
-func (s *Sessions) proveInvariants(ctx context.Context, verdicts []Verdict, histories bool) {
-	lasting, units := histories, map[*search.Session]*Unit{s.Of[s.empty]: s.empty}
-	ledger := invariant.Ledger{Empty: s.Of[s.empty], Incomplete: s.report.partial, Histories: histories}
+// Those that are shown are passed to settled as they come, and only they need histories from the solver.
+func (s *Sessions) proveInvariants(ctx context.Context, verdicts []Verdict, settled func([]Verdict)) {
+	host := &inductionHost{Sessions: s, verdicts: verdicts, places: map[*Unit]int{}, lasting: settled != nil, settled: settled}
+	if settled == nil {
+		host.settled = func([]Verdict) {}
+	}
+	ledger := invariant.Ledger{Empty: s.Of[s.empty], Incomplete: s.report.partial, Histories: settled != nil}
+	listed := map[*Unit]bool{}
+	for _, v := range verdicts {
+		listed[v.Unit] = listed[v.Unit] || v.IsInvariant
+	}
 	for _, m := range s.Members {
-		if m.Unit != nil && slices.ContainsFunc(verdicts, func(v Verdict) bool { return v.IsInvariant && v.Unit == m.Unit }) {
-			units[s.Of[m.Unit]], ledger.Scripts = m.Unit, append(ledger.Scripts, invariant.Script{Name: m.Name, Session: s.Of[m.Unit]})
+		if m.Unit != nil && listed[m.Unit] {
+			ledger.Scripts = append(ledger.Scripts, invariant.Script{Name: m.Name, Session: s.Of[m.Unit]})
+			host.places[m.Unit] = len(ledger.Scripts)
 		} else {
 			// The keys do not say that a script was left out for its assumptions.
-			ledger.Incomplete, lasting = true, lasting && m.Unit == nil
+			ledger.Incomplete, host.lasting = true, host.lasting && m.Unit == nil
 		}
 	}
-	var found map[string][]invariant.Verdict
-	doubt := s.attempt(func() {
-		found = invariant.Prove(ctx, ledger, func(ctx context.Context, session *search.Session, property *props.Property) (result prover.Result) {
-			s.gate.use(ctx, s.gate.await(ctx, s.claim), func(ctx context.Context) { result = s.prove(ctx, units[session], property) })
-			return result
-		})
-	})
+	var working context.Context
+	working, host.stop = context.WithCancelCause(ctx)
+	defer host.stop(nil)
+	doubt := s.attempt(func() { invariant.Prove(working, ledger, host) })
 	if ctx.Err() != nil {
-		found, doubt = nil, search.Interrupted(ctx)
+		doubt = search.Interrupted(ctx)
+	} else if working.Err() != nil {
+		doubt = search.Doubt{Cause: search.ToolBug, Reason: context.Cause(working).Error(), Transient: true}
 	}
-	for _, own := range found {
-		// A doubt about one step can change what helps the others.
-		lasting = lasting && !slices.ContainsFunc(own, func(v invariant.Verdict) bool { return v.Result.Transient })
-	}
+	var left []Verdict
 	for i := range verdicts {
-		v := &verdicts[i]
-		if !v.IsInvariant || v.Unit == nil {
-			continue
-		}
-		v.Result = prover.Result{Doubt: doubt}
-		for _, each := range found[v.Property.Name] {
-			if units[each.Session] == v.Unit {
-				v.Result, v.Goal = s.Members.preferring(v.Script).result(each.Result), each.Property
-			}
-		}
-		if lasting {
-			s.Engine.cache.addResult(v.Key, s.Members, v.Result)
+		if v := &verdicts[i]; v.IsInvariant && v.IsPending() {
+			v.Doubt = doubt
+			left = append(left, *v)
 		}
 	}
+	host.settled(left)
 }
 
 // noteUnproved marks the proofs that take an invariant for granted which is not proved itself.
@@ -132,7 +183,7 @@ func (s *Sessions) GoalOf(ctx context.Context, verdict Verdict) *props.Property 
 		return verdict.Goal
 	}
 	verdicts := s.Report().Verdicts
-	s.proveInvariants(ctx, verdicts, false)
+	s.proveInvariants(ctx, verdicts, nil)
 	if i := slices.IndexFunc(verdicts, verdict.SameQuestion); i >= 0 {
 		return verdicts[i].Goal
 	}

@@ -31,6 +31,14 @@ func (p Scripts) preferring(name string) Scripts {
 	return p
 }
 
+// resultOf places a result that is about one of the scripts above all.
+func (p Scripts) resultOf(name string, result prover.Result) prover.Result {
+	if result.Example == nil && result.Candidate == nil {
+		return result
+	}
+	return p.preferring(name).result(result)
+}
+
 func (p Scripts) result(result prover.Result) prover.Result {
 	result.Example, result.Candidate = p.example(result.Example), p.example(result.Candidate)
 	result.Asserts = slices.Clone(result.Asserts)
@@ -105,13 +113,4 @@ func (p Scripts) lines() (lines string) {
 		}
 	}
 	return lines
-}
-
-func (p Scripts) size() (size int) {
-	for _, m := range p {
-		if m.File != nil {
-			size += len(m.File.Text)
-		}
-	}
-	return size
 }

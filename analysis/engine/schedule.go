@@ -64,18 +64,11 @@ func (c *Check) ProveAs(ctx context.Context, standing *Claim, progress func()) {
 	}
 }
 
-// start returns once the work has a place.
-func (s *schedule) start(ctx context.Context, work func(context.Context)) {
-	if place := s.gate.await(ctx, s.claim); place != nil {
-		s.running.Go(func() { s.gate.use(ctx, place, work) })
-	}
-}
-
 // startUnit needs no survey but the unit's own.
 func (s *schedule) startUnit(ctx context.Context, u *Unit, survey prover.Survey, verdicts []Verdict) {
 	for _, verdict := range verdicts {
 		if verdict.Unit == u && verdict.IsPending() && !verdict.IsInvariant && len(survey.Conflict) == 0 {
-			s.start(ctx, func(ctx context.Context) {
+			s.start(ctx, &s.running, func(ctx context.Context) {
 				verdict.Result = s.prove(ctx, u, verdict.Property)
 				s.settle(ctx, verdict)
 			})
@@ -89,7 +82,7 @@ func (s *schedule) startUnit(ctx context.Context, u *Unit, survey prover.Survey,
 // startChecks adds the findings once, however often the search is displaced.
 func (s *schedule) startChecks(ctx context.Context, u *Unit, units []checks.Unit) {
 	var added sync.Once
-	s.start(ctx, func(ctx context.Context) {
+	s.start(ctx, &s.running, func(ctx context.Context) {
 		findings, doubts := s.Check.findings(u, func(check *checks.Check) (found []checks.Finding, doubt search.Doubt) {
 			failure := s.attempt(func() { found, doubt = check.Run(ctx, units...) })
 			return found, cmp.Or(failure, doubt)
@@ -116,24 +109,24 @@ func (s *schedule) decidedUnits() (units []checks.Unit) {
 func (s *schedule) settleInvariants(ctx context.Context) {
 	verdicts := s.Report().Verdicts
 	if slices.ContainsFunc(verdicts, func(v Verdict) bool { return v.IsInvariant && v.IsPending() }) {
-		s.proveInvariants(ctx, verdicts, true)
-		for _, verdict := range verdicts {
-			if verdict.IsInvariant {
-				s.settle(ctx, verdict)
-			}
-		}
+		s.proveInvariants(ctx, verdicts, func(settled []Verdict) { s.settle(ctx, settled...) })
 	}
 }
 
-// settle looks for the verdict's place, which moves when a survey withdraws others.
-func (s *schedule) settle(ctx context.Context, verdict Verdict) {
+// settle takes some verdicts in the report's order. Their places move when a survey withdraws others.
+func (s *schedule) settle(ctx context.Context, verdicts ...Verdict) {
 	if ctx.Err() != nil {
 		return
 	}
 	s.update(func(r *Report) {
-		if i := slices.IndexFunc(r.Verdicts, func(v Verdict) bool { return v.Property == verdict.Property && v.Unit == verdict.Unit }); i >= 0 {
-			r.Verdicts[i] = verdict
+		left := verdicts
+		for i := 0; i < len(r.Verdicts) && len(left) > 0; i++ {
+			if v := &r.Verdicts[i]; v.Property == left[0].Property && v.Unit == left[0].Unit {
+				*v, left = left[0], left[1:]
+			}
 		}
 	})
-	s.progress()
+	for range verdicts {
+		s.progress()
+	}
 }

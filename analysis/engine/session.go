@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"sync"
 
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover"
@@ -33,6 +34,13 @@ func (c *Check) Open(solver *kernel.Solver) *Sessions {
 	return s
 }
 
+// start returns once the work has a place.
+func (s *Sessions) start(ctx context.Context, running *sync.WaitGroup, work func(context.Context)) {
+	if place := s.gate.await(ctx, s.claim); place != nil {
+		running.Go(func() { s.gate.use(ctx, place, work) })
+	}
+}
+
 // attempt does work that needs the solver, and gives a doubt if there is none or if it panics.
 func (s *Sessions) attempt(work func()) search.Doubt {
 	if s.unsolved.Cause != "" {
@@ -55,7 +63,7 @@ func (s *Sessions) Survey(ctx context.Context, u *Unit) prover.Survey {
 		return prover.Survey{Doubt: doubt}
 	// A conflict points into the text that it was found in.
 	case ctx.Err() == nil && !survey.Transient && len(survey.Warnings)+len(survey.Conflict) == 0:
-		s.Engine.cache.surveys.Add(u.surveyKey, survey, 0)
+		s.Engine.cache.surveys.Add(u.surveyKey, survey, answerSize)
 	}
 	return survey
 }
@@ -70,7 +78,7 @@ func (s *Sessions) prove(ctx context.Context, u *Unit, property *props.Property)
 		return prover.Result{Doubt: doubt}
 	}
 	if ctx.Err() == nil {
-		s.Engine.cache.addResult(key, u.Runs, result)
+		s.Engine.cache.addResult(key, result)
 	}
 	return u.Runs.result(result)
 }
@@ -80,7 +88,7 @@ func (s *Sessions) Decide(ctx context.Context, verdicts []Verdict, i int) Verdic
 	switch v := &verdicts[i]; {
 	case !v.IsPending():
 	case v.IsInvariant:
-		s.proveInvariants(ctx, verdicts, false)
+		s.proveInvariants(ctx, verdicts, nil)
 	default:
 		v.Result = s.prove(ctx, v.Unit, v.Property)
 	}

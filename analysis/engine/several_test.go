@@ -20,16 +20,16 @@ invariant funded: balance(@pool, COIN) >= 0
 	const invariants = " empty_ledger.funded MINT.funded PAY.funded FEE.funded"
 	for name, test := range map[string]struct {
 		old, edited, pending string
-		// proofs counts the new answers, in which the invariant's four verdicts are put together anew.
+		// proofs counts the new answers.
 		proofs int
 	}{
 		"comment":   {"transactions:", "# note\ntransactions:", "", 0},
-		"template":  {"@fees", "@taxes", "FEE.runs charged.paid" + invariants, 3 + 4},
-		"for block": {"$n > 0", "$n > 1", "PAY.runs in_out.paid in_out.even charged.paid" + invariants, 5 + 4},
+		"template":  {"@fees", "@taxes", "FEE.runs charged.paid" + invariants, 3},
+		"for block": {"$n > 0", "$n > 1", "PAY.runs in_out.paid in_out.even charged.paid" + invariants, 5},
 		"scenario":  {"COIN) == 0", "COIN) <= 0", "in_out.even", 1},
-		"invariant": {"COIN) >= 0", "COIN) > -1", invariants, 4 + 4},
+		"invariant": {"COIN) >= 0", "COIN) > -1", invariants, 4},
 		// The first script on a ledger changes how the whole file spells assets.
-		"runtime":    {"  FEE:\n", "  FEE:\n    runtime: experimental-interpreter\n", "MINT.runs PAY.runs FEE.runs in_out.paid in_out.even charged.paid" + invariants, 10 + 4},
+		"runtime":    {"  FEE:\n", "  FEE:\n    runtime: experimental-interpreter\n", "MINT.runs PAY.runs FEE.runs in_out.paid in_out.even charged.paid" + invariants, 10},
 		"step order": {"run PAY  run FEE", "run FEE  run PAY", "charged.paid", 1},
 	} {
 		e := enginetest.Start(t, engine.Options{})

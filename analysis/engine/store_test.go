@@ -7,9 +7,9 @@ import (
 	"github.com/numprove/numprove/prover/kernel"
 )
 
-func TestStoreIsBoundedByCountAndByText(t *testing.T) {
-	for size, want := range map[int]int{1: 8, 30: 3, 500: 1} {
-		s := newStore[int](8, 100)
+func TestStoreIsBoundedBySize(t *testing.T) {
+	for size, want := range map[int]int{1: 20, 30: 3, 500: 1} {
+		s := newStore[int](100)
 		for i := range 40 {
 			id := kernel.Key{}.With(strings.Repeat(string(rune('A'+i/2)), size))
 			s.Add(id, i, size)

@@ -183,14 +183,14 @@ func showsSomething(v engine.Verdict) bool {
 	return v.Example != nil || v.Grade() == engine.Passed && len(v.Warnings) == 0
 }
 
-func shareFixes(_ context.Context, t target) iter.Seq[source.Fix] {
-	return slices.Values(repair.Reorderings(t.session, t.Example))
+func shareFixes(ctx context.Context, t target) iter.Seq[source.Fix] {
+	return slices.Values(repair.Reorderings(ctx, t.session, t.Example))
 }
 
 func boundFixes(ctx context.Context, t target) iter.Seq[source.Fix] {
 	return repair.Bounds(ctx, t.session, t.Property)
 }
 
-func limitFixes(_ context.Context, t target) iter.Seq[source.Fix] {
-	return slices.Values(repair.Limits(t.session, t.Property, t.Example))
+func limitFixes(ctx context.Context, t target) iter.Seq[source.Fix] {
+	return slices.Values(repair.Limits(ctx, t.session, t.Property, t.Example))
 }

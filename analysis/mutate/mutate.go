@@ -200,7 +200,7 @@ func notices(ctx context.Context, s *engine.Sessions, passed []engine.Verdict, c
 	// Most mutants fall to a sample, with no solver and no example to shrink.
 	if slices.ContainsFunc(affected, func(i int) bool {
 		v := verdicts[i]
-		return !v.IsInvariant && !v.Property.Find && s.Of[v.Unit].Sampled(kernel.GoalOf(v.Property))
+		return !v.IsInvariant && !v.Property.Find && s.Of[v.Unit].Sampled(ctx, kernel.GoalOf(v.Property))
 	}) {
 		return true, nil
 	}

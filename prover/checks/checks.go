@@ -4,7 +4,6 @@ package checks
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover"
@@ -140,8 +139,8 @@ func (f *finder) search(goal kernel.Goal) search.Answer {
 
 // find gives a confirmed input that meets a goal, or nil.
 func (f *finder) find(goal kernel.Goal) *search.Trial {
-	if sampled := slices.IndexFunc(f.Samples(), f.Meeting(goal)); sampled >= 0 {
-		return f.Samples()[sampled]
+	if sampled := f.FirstSample(f.ctx, f.Meeting(goal)); sampled != nil {
+		return sampled
 	}
 	return f.search(goal).Trial
 }

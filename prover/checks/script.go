@@ -20,7 +20,7 @@ func (f *finder) neverSucceeds() {
 	if f.Survey.Success != prover.Unreachable {
 		never = slices.DeleteFunc(never, func(runtime props.Runtime) bool {
 			succeeds := kernel.Where(props.Success.Of(), f.On(runtime))
-			return len(f.Runtimes()) == 1 || f.Sampled(succeeds) || !f.search(succeeds).None() || f.find(kernel.Where(f.On(runtime))) == nil
+			return len(f.Runtimes()) == 1 || f.Sampled(f.ctx, succeeds) || !f.search(succeeds).None() || f.find(kernel.Where(f.On(runtime))) == nil
 		})
 		if len(never) == 0 {
 			return
@@ -124,7 +124,7 @@ func (f *finder) movedInSamples(leaves []leaf) []bool {
 	for i, l := range leaves {
 		wires[i] = circuit.Add(l.moves)
 	}
-	for _, trial := range f.Samples() {
+	for trial := range f.Samples(f.ctx) {
 		if slices.Contains(moved, false) && trial.Succeeds() && admits(trial) {
 			values := circuit.Evaluate(predict.Reading(trial.Input))
 			for i, wire := range wires {
@@ -187,7 +187,7 @@ func (f *finder) showWorldAs(variable string, l leaf) bool {
 	message := "a caller can pass `world` as $" + variable + ", which then pays without having the funds"
 	// One of the plain samples is nearly always example enough.
 	for _, sample := range []int{search.Unfunded, search.Funded} {
-		if trial := f.Vary(f.Samples()[sample], variable, "world"); trial != nil && f.Meeting(goal)(trial) {
+		if trial := f.Vary(f.Sample(sample), variable, "world"); trial != nil && f.Meeting(goal)(trial) {
 			if sample == search.Funded {
 				trial = explain.Shrink(f.Session, trial, f.Meeting(goal))
 			}

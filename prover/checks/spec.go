@@ -1,6 +1,7 @@
 package checks
 
 import (
+	"context"
 	"math/big"
 	"slices"
 
@@ -35,7 +36,7 @@ func (f *finder) isTrivial(u Unit, property *props.Property) bool {
 	})
 	goal := kernel.GoalOf(property)
 	// What is proved of functions with hints is about the assumptions, which its author knows.
-	if computed || len(u.Plan()) > 0 || u.spoiledSampleMeets(goal) {
+	if computed || len(u.Plan()) > 0 || u.spoiledSampleMeets(f.ctx, goal) {
 		return false
 	}
 	other := *u.Session
@@ -47,10 +48,10 @@ func (f *finder) isTrivial(u Unit, property *props.Property) bool {
 
 // spoiledSampleMeets tries the samples with outcomes that are not theirs, which
 // shows at once that nearly any property says something.
-func (u Unit) spoiledSampleMeets(goal kernel.Goal) bool {
+func (u Unit) spoiledSampleMeets(ctx context.Context, goal kernel.Goal) bool {
 	meets := u.Meeting(goal)
 	var usual []replay.Posting
-	for _, trial := range u.Samples() {
+	for trial := range u.Samples(ctx) {
 		if len(trial.Outcomes) > 0 && len(trial.Outcomes[0].Postings) > 0 {
 			usual = trial.Outcomes[0].Postings
 		}
@@ -100,7 +101,7 @@ func (f *finder) holdWithout(assumption *props.Assumption, dropped map[source.Sp
 			switch result := u.Results[property]; {
 			case result.Status() == prover.Witness:
 			// The samples show most needs, and cost far less than a proof.
-			case result.Status() != prover.Valid || result.Vacuous || without.Sampled(kernel.GoalOf(property)):
+			case result.Status() != prover.Valid || result.Vacuous || without.Sampled(f.ctx, kernel.GoalOf(property)):
 				return false
 			default:
 				proofs = append(proofs, func() prover.Result { return prover.Prove(f.ctx, without, property) })

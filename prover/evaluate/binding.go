@@ -1,8 +1,11 @@
 package evaluate
 
 import (
+	"slices"
+
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover/kernel/lang"
+	"github.com/numprove/numprove/prover/replay"
 )
 
 // MaxTuples bounds the work of a quantifier or sum with all that is nested in it, past which its value is open.
@@ -38,7 +41,7 @@ func (ev *Evaluator) each(e *props.Expr, visit func() bool) (complete bool) {
 	if len(ev.bound) == 0 {
 		// What cannot be finished gets only a glance, for an early witness.
 		ev.tuples = 0
-		if ev.tuplesIn(e) > MaxTuples {
+		if ev.tuplesIn(e, false) > MaxTuples && ev.tuplesIn(e, true) > MaxTuples {
 			ev.tuples = MaxTuples - MaxTuples/100
 		}
 	}
@@ -74,18 +77,18 @@ func (ev *Evaluator) each(e *props.Expr, visit func() bool) (complete bool) {
 }
 
 // tuplesIn is how many tuples the deepest nesting in e has at most, or a number past MaxTuples.
-func (ev *Evaluator) tuplesIn(e *props.Expr) int {
+func (ev *Evaluator) tuplesIn(e *props.Expr, fitting bool) int {
 	count := 1
 	for _, arg := range e.Args {
 		if arg.Kind != props.Alias {
-			count = max(count, ev.tuplesIn(arg))
+			count = max(count, ev.tuplesIn(arg, fitting))
 		}
 	}
 	for _, binder := range e.Binders {
-		size := 0
-		for _, value := range ev.domain(binder.Type) {
-			if binder.Pattern == nil || ev.fits(value.Name, binder.Pattern) {
-				size++
+		size := len(ev.domain(binder.Type))
+		for i := 0; fitting && binder.Pattern != nil && i < len(ev.domain(binder.Type)); i++ {
+			if !ev.fits(ev.domain(binder.Type)[i].Name, binder.Pattern) {
+				size--
 			}
 		}
 		count = min(count*max(1, size), MaxTuples+1)
@@ -95,15 +98,35 @@ func (ev *Evaluator) tuplesIn(e *props.Expr) int {
 
 // domain lists the ledger's accounts or assets, each once.
 func (ev *Evaluator) domain(kind props.Type) []Value {
-	if ev.domains != nil {
-		return ev.domains[kind]
+	if ev.domains == nil {
+		// Most formulas about a world name the same.
+		if ev.domains = ev.lastDomains.Load(); ev.domains == nil || !slices.Equal(ev.domains.named, ev.Named) {
+			ev.domains = &domains{}
+			ev.domains, ev.lets = ev.findDomains(), nil
+			ev.lastDomains.Store(ev.domains)
+		}
 	}
-	ev.domains = map[props.Type][]Value{}
-	domains, seen := map[props.Type][]Value{}, map[[3]string]bool{}
+	if kind == props.Account {
+		return ev.domains.accounts
+	} else if kind == props.Asset {
+		return ev.domains.assets
+	}
+	return nil
+}
+
+// domains are what a ledger holds, if it holds what is named.
+type domains struct {
+	named            []*props.Expr
+	accounts, assets []Value
+}
+
+func (ev *Evaluator) findDomains() *domains {
+	found, seenAccounts, seenAssets := &domains{named: ev.Named}, map[replay.Account]bool{}, map[replay.Asset]bool{}
 	add := func(kind props.Type, name, part string) {
-		if key := [3]string{string(kind), name, part}; !seen[key] {
-			seen[key] = true
-			domains[kind] = append(domains[kind], text(name, part))
+		if value := text(name, part); kind == props.Account && !seenAccounts[value.account()] {
+			seenAccounts[value.account()], found.accounts = true, append(found.accounts, value)
+		} else if kind == props.Asset && !seenAssets[value.asset()] {
+			seenAssets[value.asset()], found.assets = true, append(found.assets, value)
 		}
 	}
 	for _, e := range ev.Named {
@@ -126,6 +149,5 @@ func (ev *Evaluator) domain(kind props.Type) []Value {
 	for _, asset := range ev.Input.Assets {
 		add(props.Asset, asset.Name, asset.Color)
 	}
-	ev.domains, ev.lets = domains, nil
-	return domains[kind]
+	return found
 }

@@ -197,18 +197,23 @@ func matches(text, regex string) bool {
 }
 
 func (ev *Evaluator) fits(name string, pattern *props.Expr) bool {
-	rest := name + ":"
-	for _, part := range pattern.Args {
-		var taken string
-		var found bool
+	rest := name
+	for i, part := range pattern.Args {
+		if i > 0 && !strings.HasPrefix(rest, ":") {
+			return false
+		}
+		rest = rest[min(i, 1):]
+		taken, found := rest, true
 		switch {
+		case part.Kind == props.Text:
+			rest, found = strings.CutPrefix(rest, part.Name)
 		case part.Kind != props.Wildcard:
-			rest, found = strings.CutPrefix(rest, ev.segment(part)+":")
+			rest, found = strings.CutPrefix(rest, ev.segment(part))
 		case part.Name == "*":
-			taken, rest, _ = strings.Cut(rest, ":")
-			found = lang.Accounts().Has(taken)
+			taken, _, _ = strings.Cut(rest, ":")
+			fallthrough
 		default:
-			found, rest = lang.Accounts().Has(strings.TrimSuffix(rest, ":")), ""
+			rest, found = rest[len(taken):], lang.Accounts().Has(taken)
 		}
 		if !found {
 			return false

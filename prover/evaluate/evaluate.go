@@ -47,7 +47,7 @@ type Evaluator struct {
 	bound   []binding
 	tuples  int
 	lets    map[*props.Let]Value
-	domains map[props.Type][]Value
+	domains *domains
 	// read hears of each balance that an atom is about.
 	read func(replay.Holding)
 	// applied hears of each value of a function.

@@ -5,6 +5,7 @@ package evaluate
 import (
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover/kernel/num"
@@ -30,9 +31,10 @@ type World struct {
 	Modelled func(*props.Expr, replay.Input) bool
 	Meaning
 
-	once     sync.Once
-	balances func(replay.Holding) num.Num
-	flows    []map[replay.Holding]flow
+	lastDomains atomic.Pointer[domains]
+	once        sync.Once
+	balances    func(replay.Holding) num.Num
+	flows       []map[replay.Holding]flow
 }
 
 // Step is one of several runs, with what it was given.

@@ -58,8 +58,8 @@ func (s explainer) mostOfficial(ctx context.Context, goal kernel.Goal, trial *se
 	if s.IsOfficial(trial) {
 		return trial
 	}
-	if at := slices.IndexFunc(s.Samples(), func(t *search.Trial) bool { return keeps(t) && s.IsOfficial(t) }); at >= 0 {
-		return s.Samples()[at]
+	if sample := s.FirstSample(ctx, func(t *search.Trial) bool { return keeps(t) && s.IsOfficial(t) }); sample != nil {
+		return sample
 	}
 	if !s.Usual().IsLedger2() {
 		if found := s.Search(ctx, goal.And(s.On(s.Usual()))).Trial; found != nil && keeps(found) {

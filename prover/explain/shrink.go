@@ -2,6 +2,7 @@ package explain
 
 import (
 	"maps"
+	"math/big"
 	"slices"
 	"strings"
 
@@ -60,6 +61,7 @@ func (s explainer) withoutOddities(trial *search.Trial, keeps func(*search.Trial
 func Shrink(session *search.Session, trial *search.Trial, keeps func(*search.Trial) bool) *search.Trial {
 	sh := explainer{session}.newShrinker(trial, keeps)
 	sh.dropRows()
+	sh.mergeRows()
 	sh.plainTexts()
 	sh.plainLedger()
 	slots := sh.slots()
@@ -105,9 +107,26 @@ func (sh *shrinker) dropRows() {
 	})
 }
 
+// mergeRows moves balances into like accounts, since a sum keeps any one of them from being dropped.
+func (sh *shrinker) mergeRows() {
+	const few = 4
+	for i := len(sh.best.Input.Balances) - 1; i >= 0 && len(sh.best.Input.Balances) > few && sh.budget > 0; i-- {
+		rows := sh.best.Input.Balances
+		family, _, _ := strings.Cut(rows[i].Account, ":")
+		for j, other := range slices.Backward(rows[:i]) {
+			if other.Asset == rows[i].Asset && strings.HasPrefix(other.Account, family+":") && sh.try(func(in *replay.Input) {
+				in.Balances[j].Amount = new(big.Int).Add(other.Amount, rows[i].Amount)
+				in.Balances = slices.Delete(in.Balances, i, i+1)
+			}) {
+				break
+			}
+		}
+	}
+}
+
 // plainTexts takes over what it can of the plainest sample's names and metadata.
 func (sh *shrinker) plainTexts() {
-	plain := sh.Samples()[0].Input
+	plain := sh.Sample(0).Input
 	for _, name := range sh.inputsOf(script.TypeAccount, script.TypeString, script.TypeAsset) {
 		if old := sh.best.Input.Variables[name]; old != plain.Variables[name] && !slices.Contains(slices.Collect(maps.Values(sh.best.Input.Variables)), plain.Variables[name]) {
 			sh.try(func(in *replay.Input) { rename(in, name, plain.Variables[name]) })

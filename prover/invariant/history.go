@@ -15,132 +15,173 @@ import (
 	"github.com/numprove/numprove/script"
 )
 
-// MaxHistory is the most transactions that a history has.
-const MaxHistory = 4
+const (
+	// MaxHistory is the most transactions that a history has.
+	MaxHistory = 4
+	// maxSequences is how many the solver is asked about for one step.
+	maxSequences = 100
+	fromEmpty    = "This history starts from the empty ledger."
+)
 
-// findHistories replaces each counterexample to a step by a real history, where it finds one.
-func findHistories(ctx context.Context, ledger Ledger, invariant string, steps []Verdict) {
-	ctx, cancel := context.WithTimeout(ctx, ledger.Empty.Timeout/2)
+func (s *step) hasHistory() bool { return s.Example != nil && s.Example.Note == fromEmpty }
+
+func (s *step) lacksHistory() bool { return s.Status() == prover.Counterexample && !s.hasHistory() }
+
+// history is some scripts run from the empty ledger, each with variables of its own.
+type history struct {
+	*search.Session
+	// eventful says that all commit, and that each leaves a trace.
+	eventful []*props.Expr
+	// property says that the last one then keeps an invariant.
+	property *props.Property
+}
+
+func suffix(step int) string { return "_" + strconv.Itoa(step+1) }
+
+func (l Ledger) historyOf(scripts []int, name string) (h history) {
+	var steps []*props.Step
+	var inputs []props.Input
+	var specs []*props.Spec
+	var programs []*program.Program
+	label := ""
+	h.eventful = []*props.Expr{props.Success.Of()}
+	for i, index := range scripts {
+		each := l.Scripts[index]
+		if label = each.Name; slices.Contains(scripts[:i], index) {
+			label += suffix(i)
+		}
+		step, own := each.Program.Step(each.Name, label, suffix(i))
+		steps, inputs = append(steps, step), append(inputs, own...)
+		specs, programs = append(specs, each.Spec), append(programs, each.Program)
+		if !slices.ContainsFunc(each.Statements(), writesMetadata) {
+			h.eventful = append(h.eventful, props.InStep(search.MovesMoney, label))
+		}
+	}
+	h.Session = search.Open(l.Empty.Solver, props.Compose(steps, inputs, specs), kernel.EmptyLedger, programs...)
+	invariant := specs[len(specs)-1].Invariant(name)
+	held := props.Conjunction(append([]*props.Expr{props.InStep(invariant.Before, label)}, h.eventful...))
+	// Only the invariant is shown taken apart.
+	held.Implicit = true
+	h.property = &props.Property{Formula: props.Implies.Of(held, invariant.After)}
+	return h
+}
+
+func writesMetadata(s script.Statement) bool {
+	call, ok := s.(*script.Call)
+	return ok && call.Name == "set_account_meta"
+}
+
+func (h history) example(ctx context.Context, trial *search.Trial) *explain.Example {
+	example := explain.Plainest(ctx, h.Session, kernel.GoalOf(h.property), h.property.Formula, trial)
+	example.Variables, example.OnlyWhen, example.Note = nil, "", fromEmpty
+	return example
+}
+
+// A history stands for as long as its own scripts do. So it is remembered twice: under its
+// step, to say which scripts those are, and under what they were.
+func (in *induction) keysOf(s *step, example *explain.Example) (ofStep, ofScripts kernel.Key) {
+	ofStep = s.alone.With("history")
+	ofScripts = ofStep
+	for i := 0; example != nil && i < len(example.Steps); i++ {
+		if at := slices.IndexFunc(in.Scripts, func(each Script) bool { return each.Name == example.Steps[i].Script }); at >= 0 {
+			key := in.Scripts[at].Key(kernel.Goal{})
+			ofScripts = ofScripts.With(in.Scripts[at].Name, string(key[:]))
+		}
+	}
+	return ofStep, ofScripts.With(in.Scripts[s.script].Name)
+}
+
+func (in *induction) rememberHistory(ctx context.Context, s *step, result prover.Result) {
+	if ofStep, ofScripts := in.keysOf(s, result.Example); ctx.Err() == nil {
+		in.Remember(ofStep, result)
+		in.Remember(ofScripts, result)
+	}
+}
+
+func (in *induction) recallHistory(s *step) prover.Result {
+	ofStep, _ := in.keysOf(s, nil)
+	result, _ := in.Recall(ofStep)
+	_, ofScripts := in.keysOf(s, result.Example)
+	result, _ = in.Recall(ofScripts)
+	return result
+}
+
+// findHistories has the solver replace each counterexample to a step by a real history, where it finds one.
+func (in *induction) findHistories(ctx context.Context, c *claim) {
+	timed, cancel := context.WithTimeout(ctx, in.Empty.Timeout/2)
 	defer cancel()
-	h := historian{Ledger: ledger, invariant: invariant}
-	pending := 0
-	for i := range steps {
-		if steps[i].Result.Status() == prover.Counterexample {
-			pending++
+	for _, s := range c.steps {
+		if !s.lacksHistory() || s.Example.Steps != nil {
+			continue
 		}
-	}
-	found := make([]*explain.Example, len(steps))
-	// Shortest first, and only through pasts that can happen.
-	for pasts := [][]int{nil}; ledger.Histories && pending > 0 && len(pasts) > 0 && ctx.Err() == nil; pasts = h.extend(ctx, pasts, pending) {
-		for _, past := range pasts {
-			for last, step := range steps {
-				if step.Result.Status() == prover.Counterexample && found[last] == nil && ctx.Err() == nil {
-					found[last] = h.breaking(ctx, append(slices.Clip(past), last))
-					if found[last] != nil {
-						pending--
-					}
-				}
-			}
+		found, complete := (*explain.Example)(nil), false
+		if in.Histories {
+			found, complete = in.solveHistory(timed, s)
 		}
-	}
-	for i := range steps {
-		if result := &steps[i].Result; found[i] != nil {
-			result.Example = found[i]
-		} else if result.Status() == prover.Counterexample {
-			result.Example = withoutHistory(*result.Example, ledger.Scripts[i].Name, ctx.Err() != nil)
+		if ctx.Err() != nil {
+			return
+		} else if found == nil {
+			s.Example = withoutHistory(*s.Example, in.Scripts[s.script].Name, complete)
+		} else {
+			s.Example = found
+			in.rememberHistory(timed, s, s.Result)
 		}
 	}
 }
 
-func withoutHistory(example explain.Example, name string, outOfTime bool) *explain.Example {
+// solveHistory goes shortest first, and only through pasts that can happen. It
+// tries the scripts that lead to the last one, and then all. It reports whether it tried every sequence.
+func (in *induction) solveHistory(ctx context.Context, s *step) (found *explain.Example, complete bool) {
+	all := make([]lead, len(in.Scripts))
+	for i := range all {
+		all[i] = lead{i, 1}
+	}
+	possible := map[string]bool{}
+	for _, leads := range [][]lead{in.simulation.leadsTo(ctx, s.script), all} {
+		for pasts := [][]int{nil}; len(pasts) > 0; pasts = pasts[1:] {
+			past := pasts[0]
+			can, tried := possible[fmt.Sprint(past)]
+			if !tried && (len(possible) == maxSequences || ctx.Err() != nil) {
+				return nil, false
+			} else if !tried {
+				can = past == nil || !in.isRuledOut(ctx, past, s, func(h history) kernel.Goal { return kernel.Where(h.eventful...) })
+				possible[fmt.Sprint(past)] = can
+			}
+			if scripts := append(slices.Clip(past), s.script); can && !tried && !in.isRuledOut(ctx, scripts, s, func(h history) kernel.Goal { return kernel.GoalOf(h.property) }) {
+				h := in.historyOf(scripts, s.invariant)
+				if trial := h.Search(ctx, kernel.GoalOf(h.property)).Trial; trial != nil {
+					return h.example(ctx, trial), true
+				}
+			}
+			for _, l := range leads {
+				if can && len(past)+l.distance < MaxHistory {
+					pasts = append(pasts, append(slices.Clip(past), l.script))
+				}
+			}
+		}
+	}
+	return nil, ctx.Err() == nil
+}
+
+// isRuledOut looks only for a proof that no run of some scripts meets a goal.
+func (in *induction) isRuledOut(ctx context.Context, scripts []int, s *step, goalOf func(history) kernel.Goal) bool {
+	h := in.historyOf(scripts, s.invariant)
+	goal := goalOf(h)
+	return in.once(ctx, h.Key(goal).With("tried"), func() prover.Result {
+		answer := h.Try(ctx, goal)
+		return prover.Result{Proof: answer.Proof, Doubt: answer.Doubt}
+	}).Proof.Holds()
+}
+
+func withoutHistory(example explain.Example, name string, complete bool) *explain.Example {
 	example.Steps = []explain.StepExample{{
 		Script: name, Label: name, Given: example.Input.Variables, Variables: example.Variables, Outcome: example.Outcome, Changes: example.Changes,
 	}}
 	example.Variables = nil
 	searched := fmt.Sprintf("No history of up to %d transactions from the empty ledger was found", MaxHistory)
-	if outOfTime {
-		searched += " in the time allowed"
+	if !complete {
+		searched += " among the likeliest"
 	}
 	example.Note = searched + ", so these balances may never arise: a stronger invariant may be needed."
 	return &example
-}
-
-type historian struct {
-	Ledger
-	invariant string
-}
-
-// open gives a session on some scripts run from the empty ledger, each with variables of its own.
-func (h historian) open(scripts []int) (session *search.Session, lastLabel string) {
-	var steps []*props.Step
-	var inputs []props.Input
-	var specs []*props.Spec
-	var programs []*program.Program
-	for i, index := range scripts {
-		each := h.Scripts[index]
-		lastLabel = each.Name
-		if slices.Contains(scripts[:i], index) {
-			lastLabel += "_" + strconv.Itoa(i+1)
-		}
-		step, own := each.Program.Step(each.Name, lastLabel, "_"+strconv.Itoa(i+1))
-		steps, inputs = append(steps, step), append(inputs, own...)
-		specs, programs = append(specs, each.Spec), append(programs, each.Program)
-	}
-	return search.Open(h.Empty.Solver, props.Compose(steps, inputs, specs), kernel.EmptyLedger, programs...), lastLabel
-}
-
-// extend gives the pasts that are one transaction longer and in which each changes something.
-func (h historian) extend(ctx context.Context, pasts [][]int, pending int) [][]int {
-	if pending == 0 || len(pasts[0])+1 == MaxHistory {
-		return nil
-	}
-	var longer [][]int
-	for _, past := range pasts {
-		for next := 0; next < len(h.Scripts) && ctx.Err() == nil; next++ {
-			scripts := append(slices.Clip(past), next)
-			session, _ := h.open(scripts)
-			if !session.Try(ctx, kernel.Where(h.eventful(session, scripts)...)).None() {
-				longer = append(longer, scripts)
-			}
-		}
-	}
-	return longer
-}
-
-// eventful says that all steps commit, and that the first few leave a trace.
-func (h historian) eventful(session *search.Session, scripts []int) []*props.Expr {
-	conditions := []*props.Expr{props.Success.Of()}
-	for i, index := range scripts {
-		writesMetadata := slices.ContainsFunc(h.Scripts[index].Program.Script.Statements, func(s script.Statement) bool {
-			call, ok := s.(*script.Call)
-			return ok && call.Name == "set_account_meta"
-		})
-		if !writesMetadata {
-			conditions = append(conditions, props.InStep(search.MovesMoney, session.Spec.Steps[i].Name))
-		}
-	}
-	return conditions
-}
-
-// breaking gives a confirmed history whose last transaction breaks the invariant, or nil.
-func (h historian) breaking(ctx context.Context, scripts []int) *explain.Example {
-	session, label := h.open(scripts)
-	invariant := h.Scripts[scripts[len(scripts)-1]].Spec.Invariant(h.invariant)
-	held := props.InStep(invariant.Before, label)
-	for _, condition := range h.eventful(session, scripts) {
-		held = props.And.Of(held, condition)
-	}
-	// Only the invariant is shown taken apart.
-	held.Implicit = true
-	property := &props.Property{Formula: props.Implies.Of(held, invariant.After)}
-	if session.Try(ctx, kernel.GoalOf(property)).None() {
-		return nil
-	}
-	result := prover.Prove(ctx, session, property)
-	if result.Status() != prover.Counterexample {
-		return nil
-	}
-	result.Example.Variables, result.Example.OnlyWhen = nil, ""
-	result.Example.Note = "This history starts from the empty ledger."
-	return result.Example
 }

@@ -5,7 +5,6 @@ package invariant
 import (
 	"context"
 	"slices"
-	"sync"
 
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover"
@@ -20,7 +19,7 @@ type Ledger struct {
 	// Incomplete says that some script could not be checked, so that no
 	// invariant is known to hold and none may help another.
 	Incomplete bool
-	// Histories has a counterexample replaced by one from the empty ledger, where there is one.
+	// Histories has the solver look for those that a simulation does not find.
 	Histories bool
 }
 
@@ -30,83 +29,162 @@ type Script struct {
 	*search.Session
 }
 
-// ProveFunc proves a property in one of the ledger's sessions.
-type ProveFunc = func(context.Context, *search.Session, *props.Property) prover.Result
+// Host is what the proofs need of their surroundings.
+type Host interface {
+	// Each does some number of jobs side by side. A job whose context has ended may be done again.
+	Each(ctx context.Context, count int, job func(context.Context, int))
+	Recall(kernel.Key) (prover.Result, bool)
+	Remember(kernel.Key, prover.Result)
+	// Settle takes an invariant's verdict on the empty ledger and then those on the scripts.
+	Settle(name string, verdicts []Verdict)
+}
 
 // Verdict says whether the empty ledger meets an invariant, or a script keeps it.
 type Verdict struct {
-	Session  *search.Session
 	Property *props.Property
 	Result   prover.Result
 }
 
-// Prove gives, for each invariant without errors, the verdict on the empty
-// ledger and then on each script.
-func Prove(ctx context.Context, ledger Ledger, prove ProveFunc) map[string][]Verdict {
-	system := kernel.System{Empty: ledger.Empty.Theory, Incomplete: ledger.Incomplete}
+// induction is the work on all of a ledger's invariants.
+type induction struct {
+	Ledger
+	Host
+	system     kernel.System
+	claims     []*claim
+	simulation *simulation
+}
+
+// claim is an invariant with what is known of it.
+type claim struct {
+	name  string
+	base  prover.Result
+	steps []*step
+	// helping are the invariants that its steps last could use.
+	helping []string
+	settled bool
+}
+
+// Prove settles each invariant that has no errors, the easy ones first, unless ctx ends.
+func Prove(ctx context.Context, ledger Ledger, host Host) {
+	in := &induction{Ledger: ledger, Host: host, system: kernel.System{Empty: ledger.Empty.Theory, Incomplete: ledger.Incomplete}}
+	in.simulation = newSimulation(ledger)
 	for _, script := range ledger.Scripts {
-		system.Scripts = append(system.Scripts, script.Theory)
-	}
-	var names []string
-	verdicts, helpers := map[string][]Verdict{}, map[string][]string{}
-	var running sync.WaitGroup
-	start := func(v *Verdict, session *search.Session, property *props.Property) {
-		running.Go(func() { *v = Verdict{session, property, prove(ctx, session, property)} })
+		in.system.Scripts = append(in.system.Scripts, script.Theory)
 	}
 	for _, invariant := range ledger.Empty.Spec.Invariants {
 		// One that has an error in the scope of some script is reported there.
-		if name := invariant.Name; !slices.ContainsFunc(ledger.Scripts, func(s Script) bool { return s.Spec.Invariant(name) == nil }) {
-			names, verdicts[name] = append(names, name), make([]Verdict, 1+len(ledger.Scripts))
-			start(&verdicts[name][0], ledger.Empty, system.Base(name))
+		if !slices.ContainsFunc(ledger.Scripts, func(s Script) bool { return s.Spec.Invariant(invariant.Name) == nil }) {
+			in.claims = append(in.claims, &claim{name: invariant.Name, steps: make([]*step, len(ledger.Scripts))})
 		}
 	}
-	running.Wait()
-	steps := func(some, helping []string) {
-		for _, name := range some {
-			helpers[name] = slices.DeleteFunc(slices.Clone(helping), func(other string) bool { return other == name })
-			for i, script := range ledger.Scripts {
-				start(&verdicts[name][1+i], script.Session, system.Step(i, name, helpers[name]))
-			}
+	host.Each(ctx, len(in.claims), func(ctx context.Context, i int) {
+		property := in.system.Base(in.claims[i].name)
+		in.claims[i].base = in.once(ctx, prover.Key(ledger.Empty, property), func() prover.Result { return prover.Prove(ctx, ledger.Empty, property) })
+	})
+	host.Each(ctx, len(ledger.Scripts), func(ctx context.Context, script int) {
+		for _, c := range in.claims {
+			c.steps[script] = in.glance(ctx, c.name, script)
 		}
-		running.Wait()
-	}
-	isUnproved := func(name string) bool {
-		return ledger.Incomplete || slices.ContainsFunc(verdicts[name], func(v Verdict) bool { return v.Property != nil && !v.Result.Proof.Holds() })
-	}
-	// Drop those that fail with the help of all that are left, until the rest hold together.
-	together := slices.DeleteFunc(slices.Clone(names), isUnproved)
-	for count := -1; count != len(together) && ctx.Err() == nil; {
-		count = len(together)
-		steps(together, together)
-		together = slices.DeleteFunc(together, isUnproved)
-	}
-	steps(slices.DeleteFunc(slices.Clone(names), func(name string) bool { return slices.Contains(together, name) }), together)
-	conclude(system, verdicts, helpers)
-	for _, name := range names {
-		findHistories(ctx, ledger, name, verdicts[name][1:])
-	}
-	return verdicts
+	})
+	in.settle(ctx, (*claim).isProved)
+	in.help(ctx)
+	in.settle(ctx, func(c *claim) bool { return !slices.ContainsFunc(c.steps, (*step).lacksHistory) })
+	unsettled := slices.DeleteFunc(slices.Clone(in.claims), func(c *claim) bool { return c.settled })
+	host.Each(ctx, len(unsettled), func(ctx context.Context, i int) { in.findHistories(ctx, unsettled[i]) })
+	in.settle(ctx, func(*claim) bool { return true })
 }
 
-// conclude trades each step's proof, which takes its helpers for granted, for one that does not.
-func conclude(system kernel.System, verdicts map[string][]Verdict, helpers map[string][]string) {
-	evidence := map[string]kernel.Evidence{}
-	for name, own := range verdicts {
-		// On the empty ledger, a premise that nothing meets is just what is expected.
-		own[0].Result.Vacuous = false
-		e := kernel.Evidence{Base: own[0].Result.Proof}
-		for _, step := range own[1:] {
-			e.Steps, e.Helpers = append(e.Steps, step.Result.Proof), append(e.Helpers, helpers[name])
+// once does work unless its result is remembered.
+func (in *induction) once(ctx context.Context, key kernel.Key, work func() prover.Result) prover.Result {
+	result, known := in.Recall(key)
+	if !known {
+		if result = work(); ctx.Err() == nil {
+			in.Remember(key, result)
 		}
-		evidence[name] = e
 	}
-	for name, proofs := range system.Induct(evidence) {
-		for i, proof := range proofs {
-			result := &verdicts[name][1+i].Result
-			if result.Proof.Holds() && !proof.Holds() {
-				*result = prover.Undecided("an invariant that its proof needs was not proved")
+	return result
+}
+
+func (c *claim) isProved() bool {
+	return c.base.Proof.Holds() && !slices.ContainsFunc(c.steps, func(s *step) bool { return !s.Proof.Holds() })
+}
+
+// mayHold is false once some part is known not to be proved.
+func (c *claim) mayHold() bool {
+	return c.base.Proof.Holds() && !slices.ContainsFunc(c.steps, func(s *step) bool { return !s.Proof.Holds() && s.Status() != prover.Pending })
+}
+
+// help decides the steps that are left, with the help of the invariants that may hold.
+// Those that fail are dropped, until the rest hold together.
+func (in *induction) help(ctx context.Context) {
+	for ctx.Err() == nil {
+		var helping []string
+		for _, c := range in.claims {
+			if c.mayHold() && !in.Incomplete {
+				helping = append(helping, c.name)
 			}
-			result.Proof = proof
 		}
+		var open []*step
+		for _, c := range in.claims {
+			c.helping = slices.DeleteFunc(slices.Clone(helping), func(name string) bool { return name == c.name })
+			for _, s := range c.steps {
+				if slices.ContainsFunc(s.Helpers, func(name string) bool { return !slices.Contains(helping, name) }) {
+					s.Result, s.glanced = prover.Result{}, false
+				}
+				if s.helping = c.helping; s.Status() == prover.Pending {
+					open = append(open, s)
+				}
+			}
+		}
+		if open == nil {
+			return
+		}
+		// The cheap ways go first, since each invariant that they refute makes the other questions smaller.
+		cheap := slices.DeleteFunc(slices.Clone(open), func(s *step) bool { return s.glanced && s.simulated })
+		if len(cheap) > 0 {
+			in.Each(ctx, len(cheap), func(ctx context.Context, i int) { in.tryCheaply(ctx, cheap[i]) })
+		} else {
+			in.Each(ctx, len(open), func(ctx context.Context, i int) { in.decide(ctx, open[i]) })
+		}
+	}
+}
+
+// settle hands over the invariants that are ready. It trades each step's proof,
+// which takes its helpers for granted, for one that does not.
+func (in *induction) settle(ctx context.Context, isReady func(*claim) bool) {
+	if ctx.Err() != nil {
+		return
+	}
+	ready := slices.DeleteFunc(slices.Clone(in.claims), func(c *claim) bool { return c.settled || !isReady(c) })
+	evidence := map[string]kernel.Evidence{}
+	for pending := slices.Clone(ready); len(pending) > 0; pending = pending[1:] {
+		c := pending[0]
+		if _, given := evidence[c.name]; given {
+			continue
+		}
+		e := kernel.Evidence{Base: c.base.Proof}
+		for _, s := range c.steps {
+			e.Steps, e.Helpers = append(e.Steps, s.Proof), append(e.Helpers, s.Helpers)
+			for _, name := range s.Helpers {
+				pending = append(pending, in.claims[slices.IndexFunc(in.claims, func(other *claim) bool { return other.name == name })])
+			}
+		}
+		evidence[c.name] = e
+	}
+	kept := in.system.Induct(evidence)
+	for _, c := range ready {
+		// On the empty ledger, a premise that nothing meets is just what is expected.
+		c.settled, c.base.Vacuous = true, false
+		verdicts := []Verdict{{in.system.Base(c.name), c.base}}
+		for i, s := range c.steps {
+			result, helpers := s.Result, s.Helpers
+			if !s.Proof.Holds() {
+				helpers = c.helping
+			} else if result.Proof = kept[c.name][i]; !result.Proof.Holds() {
+				result = prover.Undecided("an invariant that its proof needs was not proved")
+			}
+			verdicts = append(verdicts, Verdict{in.system.Step(i, c.name, helpers), result})
+		}
+		in.Settle(c.name, verdicts)
 	}
 }

@@ -99,7 +99,7 @@ func TestOnlyTheKernelCanMakeAProof(t *testing.T) {
 	}
 	slices.Sort(makers)
 	// Each of these checks what it is given. Another belongs here only once it does too.
-	if want := []string{"Exact", "Induct", "Instance", "Shortcut", "Try"}; !slices.Equal(makers, want) {
+	if want := []string{"Exact", "Induct", "Instance", "Lean", "Shortcut", "Try"}; !slices.Equal(makers, want) {
 		t.Errorf("proofs come from %v, want %v", makers, want)
 	}
 }

@@ -26,6 +26,7 @@ const (
 	ByBounds    Method = "bounds"
 	ByPulls     Method = "pulls"
 	ByLean      Method = "lean"
+	BySigns     Method = "signs"
 	ByExact     Method = "exact"
 	ByInstance  Method = "instance"
 	ByInduction Method = "induction"

@@ -3,6 +3,7 @@ package kernel
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 	"time"
 
@@ -38,24 +39,28 @@ func (s *Solver) isUnsat(ctx context.Context, problem *smt.Problem) bool {
 	return err == nil && answer.Verdict == solver.Unsat
 }
 
-// Question is a goal as a ground formula, which is true on each input that
+// Question is a goal on its way to a ground formula, which is true on each input that
 // meets the goal. It is not safe for concurrent use.
 type Question struct {
-	theory   *Theory
-	goal     Goal
-	reads    abstract.Reads
-	grounded ground.Grounded
-	// reduced is true exactly when the grounded formula is.
-	reduced *term.Term
+	theory *Theory
+	goal   Goal
+	reads  abstract.Reads
+	// grounded is nil until it is needed, and reduced is true exactly when its formula is.
+	grounded *ground.Grounded
+	reduced  *term.Term
 }
 
-// Pose translates a goal.
-func (t *Theory) Pose(goal Goal) *Question {
+// Pose starts a question.
+func (t *Theory) Pose(goal Goal) *Question { return &Question{theory: t, goal: goal} }
+
+// translate gives the goal with placeholders for its quantifiers and sums.
+func (q *Question) translate() (*ground.Query, *term.Term) {
 	const widenedRounds = 3
-	helped := t.helped(goal).And(t.Assumptions...)
+	t := q.theory
+	helped := t.helped(q.goal).And(t.Assumptions...)
 	matching := ground.Matching{Plan: t.Plan().With(helped.Formulas()...), Rounds: ground.MaxRounds}
-	if goal.Widened {
-		matching = ground.Matching{Plan: matching.Plan.Widened(), Rounds: widenedRounds, Seeds: goal.Seeds}
+	if q.goal.Widened {
+		matching = ground.Matching{Plan: matching.Plan.Widened(), Rounds: widenedRounds, Seeds: q.goal.Seeds}
 	}
 	query := t.Execution().NewQuery(t.NamedWith(helped.Formulas()...), matching)
 	var parts []*term.Term
@@ -65,15 +70,34 @@ func (t *Theory) Pose(goal Goal) *Question {
 	for _, formula := range helped.True {
 		parts = append(parts, query.Formula(formula))
 	}
-	grounded := query.Ground(term.And(parts...))
-	return &Question{t, goal, abstract.Reads{Runs: t.Execution().Runs, Observed: query.Observed}, grounded, grounded.Formula}
+	return query, term.And(parts...)
 }
 
-// Grounded gives the translation.
-func (q *Question) Grounded() ground.Grounded { return q.grounded }
+// ground keeps a translation if it is the whole.
+func (q *Question) ground(lean, signs bool) (grounded ground.Grounded) {
+	query, formula := q.translate()
+	if lean {
+		grounded = query.Lean(formula, signs)
+	} else {
+		grounded = query.Ground(formula)
+	}
+	q.reads = abstract.Reads{Runs: q.theory.Execution().Runs, Observed: query.Observed}
+	if !grounded.Partial {
+		q.grounded, q.reduced = &grounded, grounded.Formula
+	}
+	return grounded
+}
 
-// Reduced gives the formula, as far as Shortcut has folded it.
-func (q *Question) Reduced() *term.Term { return q.reduced }
+// Grounded gives the whole translation.
+func (q *Question) Grounded() ground.Grounded {
+	if q.grounded == nil {
+		q.ground(false, false)
+	}
+	return *q.grounded
+}
+
+// Reduced gives its formula, as far as Shortcut has folded it.
+func (q *Question) Reduced() *term.Term { return cmp.Or(q.reduced, q.Grounded().Formula) }
 
 // proof takes "" for a refutation that failed.
 func (q *Question) proof(by Method) Proof {
@@ -83,17 +107,33 @@ func (q *Question) proof(by Method) Proof {
 	return Proof{q.theory.Key(q.goal), by}
 }
 
+// Lean looks for a proof from a much smaller formula that follows from the whole, if there is one. With no solver it only folds.
+func (q *Question) Lean(ctx context.Context, s *Solver) Proof {
+	lean, asked := q.ground(true, false), s
+	if lean.Unsigned {
+		asked = nil
+	}
+	switch {
+	case !lean.Partial && s == nil:
+		return q.proof(q.refute(ctx, nil, lean.Formula))
+	case lean.Partial && q.refute(ctx, asked, lean.Formula) != "":
+		return q.proof(ByLean)
+	case lean.Unsigned && s != nil && q.refute(ctx, s, q.ground(true, true).Formula) != "":
+		return q.proof(BySigns)
+	}
+	return Proof{}
+}
+
 // Shortcut tries the cheap ways to a proof. They are all that there is for a
 // formula that was cut off, which is too large to ask about exactly.
 func (q *Question) Shortcut(ctx context.Context, s *Solver) Proof {
-	lean := q.grounded.Lean
-	if q.grounded.Cut || lean != nil && !s.ExactOnly {
-		if q.refute(ctx, s, cmp.Or(lean, q.grounded.Formula)) != "" {
-			return q.proof(ByLean)
+	if !s.ExactOnly && q.grounded == nil {
+		if proof := q.Lean(ctx, s); proof.Holds() {
+			return proof
 		}
 	}
-	if q.grounded.Cut {
-		return Proof{}
+	if q.Grounded().Cut {
+		return q.proof(q.refute(ctx, s, q.grounded.Formula))
 	}
 	reduced, by := q.reduce(ctx, s, q.grounded.Formula, !q.goal.Direct)
 	q.reduced = cmp.Or(reduced, q.reduced)
@@ -102,7 +142,7 @@ func (q *Question) Shortcut(ctx context.Context, s *Solver) Proof {
 
 // Exact asks the solver about the whole formula, and gives its answer too.
 func (q *Question) Exact(ctx context.Context, s *Solver) (Proof, *smt.Problem, solver.Answer, error) {
-	problem := smt.Pose(q.reduced)
+	problem := smt.Pose(q.Reduced())
 	answer, err := s.Pool.Check(ctx, problem.Query)
 	if err == nil && answer.Verdict == solver.Unsat {
 		return q.proof(ByExact), problem, answer, nil
@@ -113,13 +153,13 @@ func (q *Question) Exact(ctx context.Context, s *Solver) (Proof, *smt.Problem, s
 // Try looks only for a proof, in a share of the time. Of the instances that
 // triggers made it uses those that are listed: fewer can only weaken the formula.
 func (q *Question) Try(ctx context.Context, s *Solver, instances []*ground.Instance) Proof {
-	own := slices.DeleteFunc(slices.Clone(instances), func(each *ground.Instance) bool { return !slices.Contains(q.grounded.Trace.Made, each) })
-	return q.proof(q.refute(ctx, s, q.grounded.With(own)))
+	own := slices.DeleteFunc(slices.Clone(instances), func(each *ground.Instance) bool { return !slices.Contains(q.Grounded().Trace.Made, each) })
+	return q.proof(q.refute(ctx, s, q.Grounded().With(own)))
 }
 
 func (q *Question) refute(ctx context.Context, s *Solver, formula *term.Term) Method {
 	reduced, by := q.reduce(ctx, s, formula, true)
-	if by == "" && s.isUnsat(ctx, smt.Pose(reduced)) {
+	if by == "" && s != nil && s.isUnsat(ctx, smt.Pose(reduced)) {
 		return ByExact
 	}
 	return by
@@ -132,31 +172,35 @@ const (
 )
 
 // reduce shows that a formula cannot be true, by refuting one that follows from
-// it. Otherwise it gives an equivalent formula.
+// it. Otherwise it gives an equivalent formula. With no solver it only folds.
 func (q *Question) reduce(ctx context.Context, s *Solver, formula *term.Term, summarise bool) (*term.Term, Method) {
-	if s.ExactOnly {
+	if s != nil && s.ExactOnly {
 		return formula, ""
 	}
-	isFalse := func(summary *term.Term) bool {
-		summary = term.Simplify(summary)
-		return summary == term.False || summary != term.True && s.isUnsat(ctx, cmp.Or(smt.PoseLinear(summary), smt.Pose(summary)))
+	size := term.Size(math.MaxInt, formula)
+	isFalse := func(summary abstract.Summary, worthAsking bool) bool {
+		short := summary.Apply(formula)
+		if term.Refutes(short) {
+			return true
+		} else if !summarise || !worthAsking || s == nil || term.Size(size, short) > size*3/4 {
+			return false
+		}
+		short = term.Simplify(short)
+		return short != term.True && s.isUnsat(ctx, cmp.Or(smt.PoseLinear(short), smt.Pose(short)))
 	}
-	size := 0
-	if summarise {
-		size = term.Size(worthPulls, formula)
-	}
-	if size >= worthTotals && isFalse(q.reads.Totals().Apply(formula)) {
+	if size >= worthTotals && isFalse(q.reads.Totals(), true) {
 		return nil, ByTotals
-	}
-	if size >= worthTotals && !slices.ContainsFunc(q.reads.Cases(formula), func(each *term.Term) bool { return term.Simplify(each) != term.False }) {
-		return nil, ByCases
 	}
 	switch reduced := term.Simplify(formula); {
 	case reduced == term.False:
 		return nil, ByFolding
-	case s.isUnsat(ctx, smt.PoseLinear(reduced)):
+	case term.Refutes(reduced):
+		return nil, ByCases
+	case size < worthTotals && isFalse(q.reads.Totals(), false):
+		return nil, ByTotals
+	case s != nil && s.isUnsat(ctx, smt.PoseLinear(reduced)):
 		return nil, ByBounds
-	case size >= worthPulls && isFalse(q.reads.Pulls().Apply(formula)):
+	case size >= worthPulls && isFalse(q.reads.Pulls(), true):
 		return nil, ByPulls
 	default:
 		return reduced, ""

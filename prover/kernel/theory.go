@@ -1,13 +1,17 @@
 package kernel
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 	"strconv"
 	"sync"
 
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover/kernel/ground"
+	"github.com/numprove/numprove/prover/kernel/lang"
 	"github.com/numprove/numprove/prover/kernel/model"
+	"github.com/numprove/numprove/prover/kernel/term"
 	"github.com/numprove/numprove/prover/kernel/trigger"
 	"github.com/numprove/numprove/script"
 )
@@ -94,8 +98,8 @@ func (t *Theory) Assuming(assumptions []*props.Assumption) *Theory {
 		other.Assumptions = append(other.Assumptions, assumption.Formula)
 	}
 	other.Scales, other.Pins = other.scaling()
-	other.Huge = other.namesHugeNumber()
-	if t.Execution == nil || !other.SharesModel(t) {
+	other.Huge, other.Narrowed = other.namesHugeNumber(), other.narrowed()
+	if t.Execution == nil || !other.SharesModel(t) || !maps.Equal(other.Narrowed, t.Narrowed) {
 		other.Execution = sync.OnceValue(func() *ground.Execution { return ground.Execute(other.Setup) })
 	}
 	other.Plan = sync.OnceValue(func() trigger.Plan { return trigger.Plan{}.With(other.Assumptions...) })
@@ -103,7 +107,7 @@ func (t *Theory) Assuming(assumptions []*props.Assumption) *Theory {
 	return other
 }
 
-// SharesModel reports whether the assumptions of two theories on the same runs shape their models alike.
+// SharesModel reports whether two theories on the same runs model them alike, on the inputs that both cover.
 func (t *Theory) SharesModel(other *Theory) bool {
 	return t.Scales == other.Scales && t.Huge == other.Huge && slices.Equal(t.Pins, other.Pins)
 }
@@ -179,6 +183,22 @@ func (t *Theory) scaling() (finest int, pins []model.Pin) {
 	return finest, pins
 }
 
+// narrowed gives the names that an input can have, where an assumption says so outright.
+// Which account a name is, and which patterns it fits, then shows in its shape.
+func (t *Theory) narrowed() map[string]*lang.Language {
+	languages := map[string]*lang.Language{}
+	for _, fact := range props.Conjuncts(t.Assumptions...) {
+		if fact.Op != props.Matches && fact.Op != props.In {
+			continue
+		}
+		if input := t.InputOf(fact.Args[0]); input != nil && (input.Type == script.TypeString || input.Type == script.TypeAccount) {
+			value, _ := model.Variable(input.Name, input.Type, term.False)
+			languages[input.Name] = ground.Narrow(cmp.Or(languages[input.Name], value.Name.Language), fact.Args[1].Unalias())
+		}
+	}
+	return languages
+}
+
 // namesHugeNumber reports whether ledger 3's capacity is in question. It is out of
 // reach otherwise, and would only make it false that any amount can be sent.
 func (t *Theory) namesHugeNumber() (found bool) {
@@ -208,11 +228,19 @@ func (t *Theory) namesHugeNumber() (found bool) {
 	})
 }
 
-// InputOf gives the input that `$name` or `asset($name)` speaks of, or nil.
+// InputOf gives the input that `$name` or `asset($name)` speaks of, or that a step's variable is given as it is, or nil.
 func (t *Theory) InputOf(e *props.Expr) *model.Input {
 	e = e.Unalias()
 	if e.Op == props.AssetOf {
 		return t.InputOf(e.Args[0])
+	}
+	if slices.ContainsFunc(t.Variables, func(v Variable) bool { return v.Origin != nil && v.Name == e.Name && v.Label == e.Step }) {
+		return nil
+	}
+	for _, step := range t.Steps {
+		if given := step.With[e.Name].Value; e.Kind == props.Variable && step.Label == e.Step && given != nil && given.Kind == props.Variable && given.Type == e.Type && e.Type != props.Monetary {
+			return t.InputOf(given)
+		}
 	}
 	at := slices.IndexFunc(t.Inputs, func(input model.Input) bool { return input.Name == e.Name })
 	if e.Kind != props.Variable || e.Step != "" || at < 0 {

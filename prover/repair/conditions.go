@@ -92,7 +92,7 @@ func newConditionSearch(ctx context.Context, session *search.Session, property *
 			&candidate{formula: formula, rank: rank, holds: session.Meeting(kernel.Where(formula))})
 	}
 	assumed, fails, isOrdinary := session.Meeting(kernel.Goal{}), session.Meeting(s.failing), session.Meeting(s.ordinary)
-	for _, trial := range session.Samples() {
+	for trial := range session.Samples(ctx) {
 		switch {
 		case fails(trial):
 			s.exclude(trial)

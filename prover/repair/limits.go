@@ -1,6 +1,7 @@
 package repair
 
 import (
+	"context"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,7 +19,7 @@ const maxAmounts = 6
 
 // Limits gives edits that add or tighten a `max`, an overdraft's bound or a
 // `save`, with amounts that the property speaks of. They are not proved.
-func Limits(session *search.Session, property *props.Property, counterexample *explain.Example) []source.Fix {
+func Limits(ctx context.Context, session *search.Session, property *props.Property, counterexample *explain.Example) []source.Fix {
 	l := limiter{tree: session.Program.Script}
 	amounts := amountsIn(property)
 	inspect(l.tree, func(send *script.Send, node script.Node) {
@@ -31,7 +32,7 @@ func Limits(session *search.Session, property *props.Property, counterexample *e
 			}
 		}
 	})
-	return leastChangeFirst(session, counterexample, l.fixes)
+	return leastChangeFirst(ctx, session, counterexample, l.fixes)
 }
 
 // amountsIn gives the sizes of the constants, and the variables, that a conclusion compares with.

@@ -35,7 +35,7 @@ func inspect(tree *script.Script, visit func(*script.Send, script.Node)) {
 
 // leastChangeFirst drops the edits that leave the counterexample's run as it
 // is, and orders the rest by how many sampled runs they change or break.
-func leastChangeFirst(session *search.Session, counterexample *explain.Example, fixes []source.Fix) []source.Fix {
+func leastChangeFirst(ctx context.Context, session *search.Session, counterexample *explain.Example, fixes []source.Fix) []source.Fix {
 	const costOfFailing = 4
 	if blame := counterexample.Blame; blame.File != nil {
 		distance := func(fix source.Fix) int {
@@ -51,7 +51,7 @@ func leastChangeFirst(session *search.Session, counterexample *explain.Example, 
 	if err != nil {
 		return nil
 	}
-	samples := session.Samples()
+	samples := slices.Collect(session.Samples(ctx))
 	before := make([]replay.Outcome, len(samples))
 	for i, trial := range samples {
 		before[i], _ = unedited.Run(trial.Input)
@@ -105,7 +105,7 @@ func MovesMoney(ctx context.Context, session *search.Session, property *props.Pr
 
 // Reorderings gives edits that move a share, so that what rounding leaves over
 // lands elsewhere. They are not proved.
-func Reorderings(session *search.Session, counterexample *explain.Example) []source.Fix {
+func Reorderings(ctx context.Context, session *search.Session, counterexample *explain.Example) []source.Fix {
 	tree := session.Program.Script
 	var fixes []source.Fix
 	inspect(tree, func(_ *script.Send, node script.Node) {
@@ -133,7 +133,7 @@ func Reorderings(session *search.Session, counterexample *explain.Example) []sou
 			}
 		}
 	})
-	return leastChangeFirst(session, counterexample, fixes)
+	return leastChangeFirst(ctx, session, counterexample, fixes)
 }
 
 func endsWithRemaining(node script.Node) bool {

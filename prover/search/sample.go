@@ -1,9 +1,11 @@
 package search
 
 import (
+	"context"
 	"iter"
 	"math/rand/v2"
 	"slices"
+	"sync"
 
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover/kernel/lang"
@@ -24,16 +26,47 @@ const (
 
 var pastInt64 = num.PowerOfTen(20).Add(num.Int(7))
 
-func (s *Session) sample() []*Trial {
-	d := s.newDrawer()
-	trials := make([]*Trial, SampleCount)
-	for i := range trials {
-		d.prepare(i)
-		input := s.inputOf(&term.Model{}, d.draw)
-		d.addOtherScales(&input)
-		trials[i] = s.Confirm(s.Run(input))
+// sampler draws a session's seeded runs in order, as they are asked for.
+type sampler struct {
+	mu     sync.Mutex
+	of     *Session
+	drawer *drawer
+	trials []*Trial
+}
+
+// Sample gives one of the seeded runs, which go from the plainest to the wildest. Not all meet the assumptions.
+func (s *Session) Sample(index int) *Trial {
+	p := s.sampler
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.drawer == nil {
+		p.drawer = p.of.newDrawer()
 	}
-	return trials
+	for d := p.drawer; len(p.trials) <= index; {
+		d.prepare(len(p.trials))
+		input := p.of.inputOf(&term.Model{}, d.draw)
+		d.addOtherScales(&input)
+		p.trials = append(p.trials, p.of.Confirm(p.of.Run(input)))
+	}
+	return p.trials[index]
+}
+
+// Samples gives them all, unless ctx ends.
+func (s *Session) Samples(ctx context.Context) iter.Seq[*Trial] {
+	return func(yield func(*Trial) bool) {
+		for i := 0; i < SampleCount && ctx.Err() == nil && yield(s.Sample(i)); i++ {
+		}
+	}
+}
+
+// FirstSample gives the first that passes a test, or nil.
+func (s *Session) FirstSample(ctx context.Context, test func(*Trial) bool) *Trial {
+	for trial := range s.Samples(ctx) {
+		if test(trial) {
+			return trial
+		}
+	}
+	return nil
 }
 
 // largeRuns gives plain runs whose amounts and balances pass every constant in

@@ -92,7 +92,11 @@ func (s *Session) search(ctx context.Context, m matcher) Answer {
 		return answer
 	}
 	question := s.Pose(m.Goal)
-	answer, grounded := Answer{Proof: question.Shortcut(ctx, s.Solver)}, question.Grounded()
+	answer := Answer{Proof: question.Shortcut(ctx, s.Solver)}
+	if by := answer.Proof.By(); by == kernel.ByLean || by == kernel.BySigns {
+		return answer
+	}
+	grounded := question.Grounded()
 	switch {
 	case answer.None():
 	case grounded.Cut:
@@ -112,23 +116,25 @@ func (s *Session) search(ctx context.Context, m matcher) Answer {
 	return answer
 }
 
+// Glance asks no solver, and so often has no answer.
+func (s *Session) Glance(ctx context.Context, goal kernel.Goal) Answer {
+	if answer, settled := s.amongSamples(ctx, s.matcher(goal)); settled || s.ExactOnly {
+		return answer
+	}
+	return Answer{Proof: s.Pose(goal).Lean(ctx, nil)}
+}
+
 func (s *Session) amongSamples(ctx context.Context, m matcher) (answer Answer, settled bool) {
-	samples := s.Samples()
-	if at := slices.IndexFunc(samples, func(t *Trial) bool { return t.Fault != "" }); at >= 0 {
-		return faulty(samples[at]), true
-	}
-	if s.ExactOnly {
-		return answer, false
-	}
-	for _, trial := range samples {
-		if ctx.Err() != nil {
-			return Answer{Doubt: Interrupted(ctx)}, true
-		} else if m.meets(trial) {
-			return Answer{Trial: trial}, true
-		}
+	switch trial := s.FirstSample(ctx, func(t *Trial) bool { return t.Fault != "" || !s.ExactOnly && m.meets(t) }); {
+	case trial != nil && trial.Fault != "":
+		return faulty(trial), true
+	case trial != nil:
+		return Answer{Trial: trial}, true
+	case ctx.Err() != nil:
+		return Answer{Doubt: Interrupted(ctx)}, true
 	}
 	const long = 4
-	if len(s.Statements()) >= long {
+	if len(s.Statements()) >= long && !s.ExactOnly {
 		for trial := range s.largeRuns(slices.Concat(m.Formulas(), m.assumptions)) {
 			if m.meets(trial) && s.Confirm(trial).Fault == "" {
 				return Answer{Trial: trial}, true

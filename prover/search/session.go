@@ -24,10 +24,9 @@ type Session struct {
 	// Programs follow the steps. Program is nil unless the session is about one script.
 	Programs []*program.Program
 	Program  *program.Program
-	// Samples are the seeded runs, from the plainest to the wildest. Not all meet the assumptions.
-	Samples func() []*Trial
 
 	compiled func() *compiled
+	sampler  *sampler
 }
 
 // Open takes the program of a script's spec, or that of each step of a scenario's.
@@ -40,7 +39,7 @@ func Open(solver *kernel.Solver, spec *props.Spec, start kernel.Start, programs 
 	if spec.Steps == nil && len(programs) > 0 {
 		s.Program = programs[0]
 	}
-	s.compiled, s.Samples = sync.OnceValue(s.compile), sync.OnceValue(s.sample)
+	s.compiled, s.sampler = sync.OnceValue(s.compile), &sampler{of: s}
 	return s
 }
 
@@ -48,15 +47,15 @@ func Open(solver *kernel.Solver, spec *props.Spec, start kernel.Start, programs 
 func (s *Session) Assuming(assumptions []*props.Assumption) *Session {
 	other := *s
 	other.Theory = s.Theory.Assuming(assumptions)
+	other.compiled = sync.OnceValue(other.compile)
 	if !other.SharesModel(s.Theory) {
-		other.compiled, other.Samples = sync.OnceValue(other.compile), sync.OnceValue(other.sample)
+		other.sampler = &sampler{of: &other}
 	}
 	return &other
 }
 
-// Timed bounds the work on one property. The samples are drawn first, since they belong to all properties.
+// Timed bounds the work on one property.
 func (s *Session) Timed(ctx context.Context) (context.Context, context.CancelFunc) {
-	s.Samples()
 	return context.WithTimeoutCause(ctx, s.Timeout, fmt.Errorf("the solver did not decide it in %s", s.Timeout))
 }
 
@@ -114,8 +113,8 @@ func (s *Session) Admits() func(*Trial) bool {
 func (s *Session) Meeting(goal kernel.Goal) func(*Trial) bool { return s.matcher(goal).meets }
 
 // Sampled reports whether a seeded run meets a goal.
-func (s *Session) Sampled(goal kernel.Goal) bool {
-	return slices.ContainsFunc(s.Samples(), s.Meeting(goal))
+func (s *Session) Sampled(ctx context.Context, goal kernel.Goal) bool {
+	return s.FirstSample(ctx, s.Meeting(goal)) != nil
 }
 
 // Evaluator is for evaluating some formulas on a trial.

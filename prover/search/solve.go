@@ -8,6 +8,7 @@ import (
 
 	"github.com/numprove/numprove/prover/kernel"
 	"github.com/numprove/numprove/prover/kernel/ground"
+	"github.com/numprove/numprove/prover/kernel/model"
 	"github.com/numprove/numprove/prover/kernel/num"
 	"github.com/numprove/numprove/prover/kernel/smt"
 	"github.com/numprove/numprove/prover/kernel/solver"
@@ -17,7 +18,7 @@ import (
 // solve puts the exact question to the solver, and replays what it finds.
 func (s *Session) solve(ctx context.Context, m matcher, question *kernel.Question) Answer {
 	grounded := question.Grounded()
-	if trial := s.atEverydayPortions(ctx, m, grounded, question.Reduced()); trial != nil {
+	if trial := s.atEverydayValues(ctx, m, grounded, question.Reduced()); trial != nil {
 		return Answer{Trial: trial}
 	}
 	proof, problem, reply, err := question.Exact(ctx, s.Solver)
@@ -66,32 +67,53 @@ func unanswered(ctx context.Context, reply solver.Answer, err error) Doubt {
 	return Doubt{Unknown, strings.TrimSuffix("the solver gave up: "+reply.Reason, ": "), true}
 }
 
-// atEverydayPortions makes the question linear, and solvers are far better at those.
-func (s *Session) atEverydayPortions(ctx context.Context, m matcher, grounded ground.Grounded, formula *term.Term) *Trial {
-	var portions []*term.Term
-	nonlinear := false
+// atEverydayValues fixes the portions, which makes the question linear, and in a large one the
+// names too, which leaves little but arithmetic. Solvers are far better at those.
+func (s *Session) atEverydayValues(ctx context.Context, m matcher, grounded ground.Grounded, formula *term.Term) *Trial {
+	const large = 400
+	var portions, texts []*term.Term
+	nonlinear, size := false, 0
 	term.Visit(func(t *term.Term) bool {
+		role, _ := model.RoleOf(t)
 		if t.Sort == term.Real && (t.Op == term.OpUnknown || t.Op == term.OpRead) {
 			portions = append(portions, t)
+		} else if t.Sort == term.Text && (role == model.OfVariable || role == model.OfWitness && strings.HasSuffix(t.Name, model.PartSuffix)) {
+			texts = append(texts, t)
 		}
-		nonlinear = nonlinear || t.Op == term.OpProduct
+		nonlinear, size = nonlinear || t.Op == term.OpProduct, size+1
 		return true
 	}, formula)
-	if !nonlinear || len(portions) == 0 || s.ExactOnly {
+	if s.ExactOnly {
 		return nil
 	}
 	ctx, cancel := s.Briefly(ctx)
 	defer cancel()
-	for _, percents := range [][]int64{{10}, {30, 70}, {1, 3, 50}, {0, 50, 50}} {
-		fixed, pinned := term.Substitution{}, []*term.Term{grounded.Closed}
-		for i, portion := range portions {
-			fixed[portion.ID] = term.Number(num.Int(percents[i%len(percents)]).Quo(num.Int(100)))
-			pinned = append(pinned, term.Eq(portion, fixed[portion.ID]))
+	try := func(texts []*term.Term, percents ...int64) *Trial {
+		fixed, pinned, plain := term.Substitution{}, []*term.Term{}, s.plain()
+		for _, text := range texts {
+			fixed[text.ID] = term.Literal(plain(text, nil).Text)
+			pinned = append(pinned, term.Eq(text, fixed[text.ID]))
 		}
-		if linear := term.Simplify(fixed.Apply(formula)); linear != term.False {
-			if trial := s.findInput(ctx, m, grounded, term.And(append(pinned, linear)...), "").Trial; trial != nil {
-				return trial
-			}
+		for i := 0; nonlinear && i < len(portions); i++ {
+			fixed[portions[i].ID] = term.Number(num.Int(percents[i%len(percents)]).Quo(num.Int(100)))
+			pinned = append(pinned, term.Eq(portions[i], fixed[portions[i].ID]))
+		}
+		easy := term.Simplify(fixed.Apply(term.And(formula, grounded.Closed)))
+		if easy == term.False {
+			return nil
+		}
+		return s.findInput(ctx, m, grounded, term.And(append(pinned, easy)...), "").Trial
+	}
+	if size >= large && len(texts) > 0 {
+		if trial := try(texts, 10); trial != nil {
+			return trial
+		}
+	}
+	for _, percents := range [][]int64{{10}, {30, 70}, {1, 3, 50}, {0, 50, 50}} {
+		if !nonlinear || len(portions) == 0 {
+			break
+		} else if trial := try(nil, percents...); trial != nil {
+			return trial
 		}
 	}
 	return nil

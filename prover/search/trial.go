@@ -155,6 +155,11 @@ func give(world *evaluate.World, step ground.Step, colors bool) map[string]strin
 
 // Confirm holds our model against a trial, total by total.
 func (s *Session) Confirm(trial *Trial) *Trial {
+	for name, language := range s.Narrowed {
+		if !language.Has(trial.Input.Variables[name]) {
+			return trial // It breaks an assumption.
+		}
+	}
 	inputs := predict.Reading(trial.Input)
 	for i, predictor := range s.compiled().predictors {
 		if trial.Fault != "" {

@@ -73,22 +73,3 @@ func (r Reads) Pulls() Summary {
 	}
 	return s
 }
-
-// Cases splits a formula on whether the runs succeed, with the totals that it
-// reads laid open to folding. It can be true only if one of the cases can.
-func (r Reads) Cases(formula *term.Term) []*term.Term {
-	if len(r.Runs) != 1 {
-		return []*term.Term{formula}
-	}
-	run := r.Runs[0]
-	succeeds, fails := term.Substitution{run.Success.ID: term.True}, term.Substitution{run.Success.ID: term.False}
-	for _, h := range r.Observed {
-		for _, total := range []*term.Term{run.TotalSent(model.Exactly(h)), run.TotalReceived(model.Exactly(h)), run.Delta(model.Exactly(h))} {
-			opened := succeeds.Apply(total)
-			if opened.Op == term.OpSealed {
-				succeeds[total.ID] = opened.Args[0]
-			}
-		}
-	}
-	return []*term.Term{term.And(run.Success, succeeds.Apply(formula)), term.And(term.Not(run.Success), fails.Apply(formula))}
-}

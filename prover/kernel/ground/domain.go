@@ -26,6 +26,8 @@ type member struct {
 	held   *term.Term
 	origin origin
 	source func() *props.Expr
+	// isRead is false for one that is only named.
+	isRead bool
 }
 
 // add gives the condition under which the ledger holds a value.
@@ -33,8 +35,9 @@ func (d *domain) add(value model.Value, from origin, source func() *props.Expr) 
 	key := [2]term.ID{value.Name.ID, value.Part.ID}
 	if _, known := d.index[key]; !known {
 		d.index[key] = len(d.members)
-		d.members = append(d.members, member{value, term.Unknown(d.function, term.Bool, value.Name, value.Part), from, source})
+		d.members = append(d.members, member{value, term.Unknown(d.function, term.Bool, value.Name, value.Part), from, source, false})
 	}
+	d.members[d.index[key]].isRead = true
 	return d.members[d.index[key]].held
 }
 
@@ -58,11 +61,17 @@ func (g *grounder) populate() {
 		}
 		// An instance may have asked whether the ledger holds it already.
 		_, asked := d.index[[2]term.ID{value.Name.ID, value.Part.ID}]
-		if held := d.add(value, origin{}, func() *props.Expr { return e }); valid == term.True && !asked {
-			d.members[len(d.members)-1].held = term.True
-		} else {
-			g.assert(term.Implies(valid, held))
+		held := d.add(value, origin{}, func() *props.Expr { return e })
+		if last := &d.members[len(d.members)-1]; !asked {
+			if last.isRead = false; valid == term.True {
+				last.held = term.True
+				continue
+			}
 		}
+		g.assert(term.Implies(valid, held))
+	}
+	if g.lean {
+		return
 	}
 	for _, run := range g.execution.Runs {
 		for _, totals := range []*model.Tally{&run.Sent, &run.Received} {
@@ -80,9 +89,7 @@ func (g *grounder) populate() {
 func (g *grounder) holdIf(h model.Holding, condition func() *term.Term, from origin) {
 	held := term.And(g.domain(props.Account).add(h.Account, from, nil), g.domain(props.Asset).add(h.Asset, from, nil))
 	if held != term.True {
-		membership := term.Implies(condition(), held)
-		g.assert(membership)
-		g.expansions[membership.ID] = true
+		g.assert(term.Implies(condition(), held))
 	}
 }
 

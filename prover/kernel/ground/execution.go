@@ -45,6 +45,8 @@ type Setup struct {
 	Colorless bool
 	// ColorInName has formulas spell an asset with its colour.
 	ColorInName bool
+	// Narrowed has the names that the assumptions leave some inputs. The model is about no others.
+	Narrowed map[string]*lang.Language
 }
 
 // Runtimes lists those of the steps, but for one on which every step runs as on an earlier one.
@@ -130,6 +132,9 @@ func Execute(setup Setup) *Execution {
 	}
 	for _, input := range setup.Inputs {
 		value, facts := model.Variable(input.Name, input.Type, s.colors)
+		if language := setup.Narrowed[input.Name]; language != nil {
+			value.Name = term.UnknownText(value.Name.Name, language)
+		}
 		s.Variables[input.Name], s.Facts = value, append(s.Facts, facts...)
 	}
 	for _, step := range setup.Steps {

@@ -34,9 +34,10 @@ type Query struct {
 	results []*application
 
 	// Observed are the balances whose totals the formulas read.
-	Observed []model.Holding
-	seen     map[[4]term.ID]bool
-	doubt    string
+	Observed    []model.Holding
+	seen        map[[4]term.ID]bool
+	doubt       string
+	lean, signs bool
 }
 
 // NewQuery starts a question. Every ledger holds the accounts and assets in named.

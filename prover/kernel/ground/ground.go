@@ -34,10 +34,10 @@ type Grounded struct {
 	Trace Trace
 	// Cut reports that expansion stopped at MaxInstances, so that only "unsat" means anything.
 	Cut bool
+	// Partial says that Lean left something out, and Unsigned that this includes the signs of sums.
+	Partial, Unsigned bool
 	// Doubt says why a formula could not be translated in full, if so. Proofs still hold.
 	Doubt string
-	// Lean, if set, is a much smaller formula that follows from Formula.
-	Lean *term.Term
 }
 
 // Witness is values at which a quantifier's body fails, if it does anywhere.
@@ -59,9 +59,7 @@ type grounder struct {
 	active    []*quantifier
 	witnesses []Witness
 	instances int
-	// expansions are the assertions made for each account and asset of the ledger.
-	expansions map[term.ID]bool
-	trace      Trace
+	trace     Trace
 
 	comparisons []*term.Term
 	witnessed   int
@@ -78,10 +76,10 @@ type foundBalance struct {
 	origin origin
 }
 
-// Grounded defines the placeholders in a formula, and adds the execution's facts.
+// Ground defines the placeholders in a formula, and adds the execution's facts.
 // A query is grounded once.
 func (q *Query) Ground(formula *term.Term) Grounded {
-	g := &grounder{Query: q, seen: map[polarized]bool{}, expansions: map[term.ID]bool{}}
+	g := &grounder{Query: q, seen: map[polarized]bool{}}
 	g.asserted = append(slices.Clone(q.execution.Facts), formula)
 	if len(q.quantifiers)+len(q.sums) > 0 {
 		g.saturate()
@@ -101,35 +99,17 @@ func (q *Query) Ground(formula *term.Term) Grounded {
 	}
 	ground := Grounded{Base: term.And(g.asserted...), Closed: term.And(g.closed...), Exact: exact, Witnesses: g.witnesses, Trace: g.trace}
 	ground.Formula = ground.With(g.trace.Made)
-	ground.Lean, ground.Cut = g.lean(), !g.hasRoom()
-	ground.Doubt = q.doubt
+	ground.Cut = !g.hasRoom()
+	ground.Doubt, ground.Unsigned = q.doubt, q.lean && !q.signs && len(q.sums) > 0
+	ground.Partial = q.lean && (g.populated || len(q.sums) > 0)
 	return ground
 }
 
-// lean leaves out the expansions about balances that nothing else reads, which
-// most proofs do without. It is nil unless that is many.
-func (g *grounder) lean() *term.Term {
-	const many = 12
-	if len(g.expansions) < many || len(g.trace.Made) > 0 {
-		return nil
-	}
-	read := map[term.ID]bool{}
-	kept := slices.DeleteFunc(slices.Clone(g.asserted), func(t *term.Term) bool { return g.expansions[t.ID] })
-	term.Visit(func(t *term.Term) bool { read[t.ID] = true; return true }, kept...)
-	for _, t := range g.asserted {
-		relevant := g.expansions[t.ID]
-		term.Visit(func(part *term.Term) bool {
-			relevant = relevant && (read[part.ID] || part.Name != model.BalanceFunction)
-			return relevant && !read[part.ID]
-		}, t)
-		if relevant {
-			kept = append(kept, t)
-		}
-	}
-	if len(kept)+many > len(g.asserted) {
-		return nil
-	}
-	return term.And(kept...)
+// Lean is Ground with only the instances about what the formula itself reads. That follows from the whole, and is
+// all that most proofs need. It says nothing of a sum, or with signs only what gives that a sign. With triggers, which a proof must obey, it is the whole.
+func (q *Query) Lean(formula *term.Term, signs bool) Grounded {
+	q.lean, q.signs = len(q.matching.Plan) == 0, signs
+	return q.Ground(formula)
 }
 
 // With gives the formula with only some of its instances.
@@ -169,6 +149,7 @@ func (g *grounder) saturate() {
 				g.populate()
 			}
 			g.holdBalances()
+			g.signSums()
 		}
 		var triggered []*quantifier
 		for _, quantifier := range slices.Clone(g.active) {
@@ -223,10 +204,11 @@ func (g *grounder) notePlaceholder(t *term.Term, positive bool) {
 		g.refute(quantifier)
 		g.origin = from
 	case !positive:
-	case g.sums[t.ID] != nil:
+	case g.sums[t.ID] != nil && (g.signs || !g.lean):
+		g.sums[t.ID].origin = g.origin
 		g.pendingSums = append(g.pendingSums, g.sums[t.ID])
 		g.noteComparison(t)
-	case t.Name == model.BalanceFunction:
+	case t.Name == model.BalanceFunction && (!g.lean || g.origin.expansions == 0 || t.Args[0].IsConst()):
 		g.balances = append(g.balances, foundBalance{t, g.origin})
 	}
 }

@@ -31,6 +31,24 @@ func (q *Query) fits(account model.Value, pattern *props.Expr) *term.Term {
 	return q.fitsShape(account.Name, parts, shape)
 }
 
+// Narrow gives the names of a language that match a regex or fit a pattern. If those are not one
+// endless set it gives them all, since only the solver can count a few, or see that there are none.
+func Narrow(names *lang.Language, pattern *props.Expr) *lang.Language {
+	regex := pattern.Name
+	if pattern.Kind == props.Pattern {
+		if slices.ContainsFunc(pattern.Args, func(part *props.Expr) bool { return part.Kind == props.Variable }) {
+			return names
+		}
+		regex = patternRegex(pattern.Args...)
+	}
+	if language, err := lang.Compile(regex); err == nil {
+		if inside, _, ok := names.Split(language); ok && !inside.IsFinite() {
+			return inside
+		}
+	}
+	return names
+}
+
 // fitsShape names the text that each wildcard takes. Fitting means that the
 // name is made of those texts. The converse is stated for each way in which the
 // name is visibly made of parts, which is where it matters.

@@ -80,7 +80,7 @@ func (g *grounder) refute(quantifier *quantifier) {
 	witness := Witness{Quantifier: quantifier.expr, in: quantifier.in}
 	var shown []*term.Term
 	for i, binder := range quantifier.expr.Binders {
-		value := model.UnknownOf(model.Label(model.WitnessPrefix+binder.Name, quantifier.holds, term.Integer(i)), binder.Type)
+		value := witnessOf(model.Label(model.WitnessPrefix+binder.Name, quantifier.holds, term.Integer(i)), binder)
 		witness.Values, witness.in = append(witness.Values, value), witness.in.with(binder, value, binder.Use)
 		if binder.Type != props.Int {
 			shown = append(shown, g.domain(binder.Type).add(value, g.origin, binder.Use))
@@ -88,6 +88,15 @@ func (g *grounder) refute(quantifier *quantifier) {
 	}
 	g.witnesses = append(g.witnesses, witness)
 	g.define(quantifier.holds, true, term.And(append(shown, term.Not(g.body(quantifier, witness.in)))...))
+}
+
+// witnessOf is any value of a bound variable. One that shows something fits the pattern, and otherwise any will do.
+func witnessOf(name string, binder *props.Binder) model.Value {
+	value := model.UnknownOf(name, binder.Type)
+	if binder.Pattern != nil {
+		value.Name = term.UnknownText(name, Narrow(value.Name.Language, binder.Pattern))
+	}
+	return value
 }
 
 // expand states the quantifier for each new tuple of the ledger's accounts and assets.
@@ -98,7 +107,7 @@ func (g *grounder) expand(quantifier *quantifier) {
 		if len(values) < len(binders) {
 			binder := binders[len(values)]
 			for _, m := range g.domain(binder.Type).members {
-				if g.hasRoom() {
+				if g.hasRoom() && (m.isRead || !g.lean) {
 					extend(in.with(binder, m.Value, m.source), append(values, m.Value), append(held, m.held), from.deepest(m.origin))
 				}
 			}
@@ -110,10 +119,8 @@ func (g *grounder) expand(quantifier *quantifier) {
 		}
 		if quantifier.isNew(values) {
 			g.instances++
-			at := len(g.asserted)
 			g.origin = origin{from.expansions + 1, from.instance}
 			g.define(quantifier.holds, false, term.Implies(term.And(held...), g.body(quantifier, in)))
-			g.expansions[g.asserted[at].ID] = true
 		}
 	}
 	extend(quantifier.in, nil, nil, origin{instance: quantifier.origin.instance})

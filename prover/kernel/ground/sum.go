@@ -3,6 +3,7 @@ package ground
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover/kernel/model"
@@ -15,7 +16,8 @@ import (
 // which no run touches.
 type openSum struct {
 	total *term.Term
-	kind  props.Type
+	*props.Binder
+	origin origin
 	// summand is 0 outside the sum's pattern.
 	summand func(model.Value) *term.Term
 	rest    *term.Term
@@ -111,7 +113,7 @@ func (q *Query) openSum(binders []*props.Binder, e *props.Expr, in *scope) *term
 		if ofStranger := summand(stranger); !ofStranger.Is(term.Zero) {
 			rest = term.Unknown(model.Label("rest "+level, ofStranger), term.Int)
 		}
-		q.sums[total.ID] = &openSum{total, binder.Type, summand, rest}
+		q.sums[total.ID] = &openSum{total: total, Binder: binder, summand: summand, rest: rest}
 	}
 	return total
 }
@@ -121,13 +123,13 @@ func (q *Query) isStranger(value model.Value) bool {
 }
 
 func (g *grounder) noteComparison(side *term.Term) {
-	if len(g.sums) == 0 {
+	if len(g.sums) == 0 || g.lean {
 		return
 	}
 	_, parts := side.Parts()
 	for _, kind := range []props.Type{props.Account, props.Asset} {
 		sums := term.Combine(num.Num{}, slices.DeleteFunc(slices.Clone(parts), func(part term.Part) bool {
-			return g.sums[part.Atom.ID] == nil || g.sums[part.Atom.ID].kind != kind
+			return g.sums[part.Atom.ID] == nil || g.sums[part.Atom.ID].Type != kind
 		}))
 		if !sums.IsConst() && !slices.ContainsFunc(g.comparisons, sums.Is) {
 			g.comparisons = append(g.comparisons, sums)
@@ -155,9 +157,9 @@ func (g *grounder) witnessSums() {
 			continue
 		}
 		g.origin = origin{}
-		for sign, has := range []func(*term.Term) *term.Term{term.IsNegative, term.IsPositive} {
-			kind := g.sums[parts[0].Atom.ID].kind
-			witness := model.UnknownOf(model.Label(model.WitnessPrefix+"other", combination, term.Integer(sign)), kind)
+		for sign, has := range signs {
+			kind := g.sums[parts[0].Atom.ID].Type
+			witness := model.UnknownOf(model.Label(otherWitness, combination, term.Integer(sign)), kind)
 			held := g.domain(kind).add(witness, origin{}, nil)
 			g.assert(term.Implies(has(rest),
 				term.And(held, has(combine(func(s *openSum) *term.Term { return s.summand(witness) })))))
@@ -165,19 +167,45 @@ func (g *grounder) witnessSums() {
 	}
 }
 
+// signSums takes each sum as its members that the formula reads, plus a rest of its
+// own. The rest can have a sign only if some member of the ledger gives it that.
+func (g *grounder) signSums() {
+	const maxSigned = 24
+	for ; g.lean && g.witnessed < min(len(g.pendingSums), maxSigned); g.witnessed++ {
+		sum := g.pendingSums[g.witnessed]
+		rest, domain := term.Unknown(model.Label("unread", sum.total), term.Int), g.domain(sum.Type)
+		amounts := []*term.Term{rest}
+		for _, m := range distinct(slices.DeleteFunc(slices.Clone(domain.members), func(m member) bool {
+			return !m.isRead || strings.HasPrefix(m.Name.Name, otherWitness) || sum.summand(m.Value).Is(term.Zero)
+		})) {
+			amounts = append(amounts, term.When(m.held, sum.summand(m.Value)))
+		}
+		g.origin = sum.origin
+		g.assert(term.Eq(sum.total, term.Add(amounts...)))
+		for sign, has := range signs {
+			witness := witnessOf(model.Label(otherWitness, rest, term.Integer(sign)), sum.Binder)
+			g.assert(term.Implies(has(rest), term.And(domain.add(witness, sum.origin, nil), has(sum.summand(witness)))))
+		}
+	}
+}
+
+const otherWitness = model.WitnessPrefix + "other"
+
+var signs = []func(*term.Term) *term.Term{term.IsNegative, term.IsPositive}
+
 // defineSums spells each sum out over the final domains.
 func (g *grounder) defineSums() {
-	if len(g.pendingSums) == 0 {
+	if len(g.pendingSums) == 0 || g.lean {
 		return
 	}
 	counted := map[props.Type][]member{}
 	for _, kind := range []props.Type{props.Account, props.Asset} {
-		counted[kind] = g.domain(kind).distinct()
+		counted[kind] = distinct(g.domain(kind).members)
 	}
 	for i := 0; i < len(g.pendingSums) && g.hasRoom(); i++ {
 		sum := g.pendingSums[i]
 		amounts := []*term.Term{sum.rest}
-		for _, m := range counted[sum.kind] {
+		for _, m := range counted[sum.Type] {
 			amounts = append(amounts, term.When(m.held, sum.summand(m.Value)))
 		}
 		g.instances += len(amounts)
@@ -188,9 +216,9 @@ func (g *grounder) defineSums() {
 }
 
 // distinct gives the members with each account or asset held at most once.
-func (d *domain) distinct() []member {
+func distinct(members []member) []member {
 	var constant, open []member
-	for _, m := range d.members {
+	for _, m := range members {
 		if m.Name.IsConst() && m.Part.IsConst() {
 			constant = append(constant, m)
 		} else {

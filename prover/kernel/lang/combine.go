@@ -12,7 +12,7 @@ type operation struct {
 }
 
 // recent makes the same few operations, which every query repeats, nearly free.
-var recent, _ = lru.New[operation, *Language](2048)
+var recent, _ = lru.New[operation, *Language](8192)
 
 func remember(key operation, compute func() *Language) *Language {
 	language, ok := recent.Get(key)
@@ -26,8 +26,12 @@ func remember(key operation, compute func() *Language) *Language {
 // Split gives the strings of l that are in other, and those that are not.
 // It fails if they would take too large an automaton.
 func (l *Language) Split(other *Language) (inside, outside *Language, ok bool) {
-	inside = l.product("inside", other, func(a, b bool) bool { return a && b })
-	outside = l.product("outside", other, func(a, b bool) bool { return a && !b })
+	inside, outside = l.product("inside", other, func(a, b bool) bool { return a && b }), l
+	if inside != nil && inside.id == l.id {
+		outside = Nothing()
+	} else if inside == nil || !inside.IsEmpty() {
+		outside = l.product("outside", other, func(a, b bool) bool { return a && !b })
+	}
 	return inside, outside, inside != nil && outside != nil
 }
 

@@ -5,7 +5,6 @@ package lang
 import (
 	"encoding/binary"
 	"slices"
-	"sort"
 	"unicode"
 	"unicode/utf8"
 
@@ -53,7 +52,13 @@ func (l *Language) walk(from int, text string) int {
 
 func (l *Language) step(from int, r rune) int {
 	edges := l.states[from].edges
-	return edges[sort.Search(len(edges), func(i int) bool { return r <= edges[i].last })].to
+	for len(edges) > 8 && r > edges[len(edges)/2].last {
+		edges = edges[len(edges)/2+1:]
+	}
+	for r > edges[0].last {
+		edges = edges[1:]
+	}
+	return edges[0].to
 }
 
 // explore builds the automaton whose states are the keys that next reaches
@@ -86,36 +91,37 @@ const maxStates, maxEdges = 2000, 60_000
 // minimize merges equivalent states by Moore's refinement. States come in
 // breadth-first order, which merging keeps, so the result is canonical.
 func minimize(states []state) *Language {
-	class := make([]int, len(states))
+	class, refined := make([]int, len(states)), make([]int, len(states))
+	classes := make(map[ID]int, len(states))
 	var signature []byte
-	for count := 0; ; {
-		classes := map[string]int{}
-		refined := make([]int, len(states))
-		var merged []state
+	var edges []edge
+	for count := -1; count != len(classes); class, refined = refined, class {
+		count = max(count, len(classes), 1)
+		clear(classes)
 		for i, s := range states {
-			s = s.renumbered(class)
-			signature = s.appendTo(binary.AppendUvarint(signature[:0], uint64(class[i])))
-			number, known := classes[string(signature)]
+			s = s.renumbered(class, edges[:0])
+			signature, edges = s.appendTo(binary.AppendUvarint(signature[:0], uint64(class[i]))), s.edges
+			id := xxh3.Hash128(signature)
+			number, known := classes[id]
 			if !known {
-				number = len(merged)
-				classes[string(signature)] = number
-				merged = append(merged, s)
+				number = len(classes)
+				classes[id] = number
 			}
 			refined[i] = number
 		}
-		if len(merged) == count {
-			signature = signature[:0]
-			for _, s := range merged {
-				signature = s.appendTo(signature)
-			}
-			return &Language{id: xxh3.Hash128(signature), states: merged}
-		}
-		class, count = refined, len(merged)
 	}
+	merged := make([]state, 0, len(classes))
+	signature = signature[:0]
+	for i, s := range states {
+		if class[i] == len(merged) {
+			merged = append(merged, s.renumbered(class, nil))
+			signature = merged[class[i]].appendTo(signature)
+		}
+	}
+	return &Language{id: xxh3.Hash128(signature), states: merged}
 }
 
-func (s state) renumbered(class []int) state {
-	edges := make([]edge, 0, len(s.edges))
+func (s state) renumbered(class []int, edges []edge) state {
 	for _, e := range s.edges {
 		if n := len(edges); n > 0 && edges[n-1].to == class[e.to] {
 			edges = edges[:n-1]

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math/big"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -22,43 +23,26 @@ const (
 // ErrClosed is the result of a query on a pool that has been closed.
 var ErrClosed = errors.New("the solver pool is closed")
 
-// Pool runs queries on a bounded number of solver processes, which it starts as
-// they are needed. It is safe for concurrent use.
+// Pool runs queries on a bounded number of solver processes. It starts the first for the first query,
+// and another once queries have waited for as long as a start takes. It is safe for concurrent use.
 type Pool struct {
 	command Command
-	// turns holds one token for each worker that is busy or starting.
-	turns    chan struct{}
-	lifetime context.Context
-	cancel   context.CancelFunc
-	closing  sync.Once
-
-	mu   sync.Mutex
-	idle []*worker
+	// turns holds one token for each query that is under way, and starter one while a query decides whether to start a worker.
+	turns, starter chan struct{}
+	idle           chan *worker
+	lifetime       context.Context
+	cancel         context.CancelFunc
+	closing        sync.Once
+	alive          atomic.Int32
+	// patience is guarded by starter.
+	patience time.Duration
 }
 
 // NewPool returns a pool of at most size processes, and at least one.
 func NewPool(command Command, size int) *Pool {
-	lifetime, cancel := context.WithCancel(context.Background())
-	return &Pool{command: command, turns: make(chan struct{}, max(size, 1)), lifetime: lifetime, cancel: cancel}
-}
-
-// Warm starts the missing workers in the background. A solver that cannot start
-// is reported by the next Check.
-func (p *Pool) Warm() {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	for range cap(p.turns) - len(p.turns) - len(p.idle) {
-		select {
-		case p.turns <- struct{}{}:
-			go func() {
-				defer p.endTurn()
-				if w, err := startWorker(p.lifetime, p.command); err == nil {
-					p.rest(w)
-				}
-			}()
-		default:
-		}
-	}
+	p := &Pool{command: command, turns: make(chan struct{}, max(size, 1)), starter: make(chan struct{}, 1), idle: make(chan *worker, max(size, 1))}
+	p.lifetime, p.cancel = context.WithCancel(context.Background())
+	return p
 }
 
 // Check answers query. It returns ctx.Err() as soon as ctx ends. Any other
@@ -78,9 +62,9 @@ func (p *Pool) Check(ctx context.Context, query Query) (Answer, error) {
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		defer p.endTurn()
-		if answer, err = p.attempt(ctx, p.takeIdle(), query); err != nil {
-			answer, err = p.attempt(ctx, nil, query)
+		defer func() { <-p.turns }()
+		if answer, err = p.attempt(ctx, p.take, query); err != nil {
+			answer, err = p.attempt(ctx, p.start, query)
 		}
 	}()
 	select {
@@ -108,27 +92,65 @@ func (p *Pool) Close() {
 			p.turns <- struct{}{}
 		}
 		var kills sync.WaitGroup
-		for w := p.takeIdle(); w != nil; w = p.takeIdle() {
+		for len(p.idle) > 0 {
+			w := <-p.idle
 			kills.Go(func() { w.kill() })
 		}
 		kills.Wait()
 	})
 }
 
-// attempt runs query on w, or on a new worker if w is nil.
-func (p *Pool) attempt(ctx context.Context, w *worker, query Query) (Answer, error) {
-	if w == nil {
-		err := errors.Join(ctx.Err(), p.lifetime.Err())
-		if err == nil {
-			// Starting outlasts ctx, or short queries could keep a slow solver from ever starting.
-			w, err = startWorker(p.lifetime, p.command)
-		}
-		if err != nil {
-			return Answer{}, err
+// take gives an idle worker, or starts one.
+func (p *Pool) take(ctx context.Context) (*worker, error) {
+	select {
+	case w := <-p.idle:
+		return w, nil
+	case p.starter <- struct{}{}:
+		defer func() { <-p.starter }()
+	}
+	if begun := time.Now(); len(p.idle) > 0 || p.alive.Load() > 0 {
+		select {
+		case w := <-p.idle:
+			p.patience -= time.Since(begun)
+			return w, nil
+		case <-ctx.Done():
+		case <-time.After(max(p.patience, time.Millisecond)):
 		}
 	}
+	begun := time.Now()
+	defer func() { p.patience = time.Since(begun) }()
+	return p.start(ctx)
+}
+
+func (p *Pool) start(ctx context.Context) (*worker, error) {
+	if err := errors.Join(ctx.Err(), p.lifetime.Err()); err != nil {
+		return nil, err
+	}
+	// Starting outlasts ctx, or short queries could keep a slow solver from ever starting.
+	w, err := startWorker(p.lifetime, p.command)
+	if err == nil {
+		p.alive.Add(1)
+	}
+	return w, err
+}
+
+// release keeps a worker that is fit for more, if there is room.
+func (p *Pool) release(w *worker, fit bool) {
+	if fit && int(p.alive.Load()) <= cap(p.idle) {
+		p.idle <- w
+		return
+	}
+	w.kill()
+	p.alive.Add(-1)
+}
+
+func (p *Pool) attempt(ctx context.Context, get func(context.Context) (*worker, error), query Query) (Answer, error) {
+	w, err := get(ctx)
+	if err != nil {
+		return Answer{}, err
+	}
 	if err := ctx.Err(); err != nil {
-		p.rest(w)
+		p.release(w, true)
 		return Answer{}, err
 	}
 
@@ -138,33 +160,9 @@ func (p *Pool) attempt(ctx context.Context, w *worker, query Query) (Answer, err
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(grace, finish) })()
 	answer, err := w.check(query)
 	// A solver that gave up may have run out of memory, so it is not used again.
-	if spare() && err == nil && answer.Verdict != Unknown && w.queries < retirementAge {
-		p.rest(w)
-	} else {
-		w.kill()
-	}
+	p.release(w, spare() && err == nil && answer.Verdict != Unknown && w.queries < retirementAge)
 	return answer, err
 }
-
-// takeIdle returns the worker that was used last, or nil.
-func (p *Pool) takeIdle() *worker {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if len(p.idle) == 0 {
-		return nil
-	}
-	w := p.idle[len(p.idle)-1]
-	p.idle = p.idle[:len(p.idle)-1]
-	return w
-}
-
-func (p *Pool) rest(w *worker) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.idle = append(p.idle, w)
-}
-
-func (p *Pool) endTurn() { <-p.turns }
 
 // Query is one satisfiability question.
 type Query struct {

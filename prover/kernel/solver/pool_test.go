@@ -73,11 +73,11 @@ func TestWorkerIsReusedUntilItRetires(t *testing.T) {
 	}
 }
 
-func TestWarmStartsEachWorkerOnce(t *testing.T) {
+func TestWorkersStartAsQueriesNeedThem(t *testing.T) {
 	fake := newFake(t, "solver")
-	pool := fake.pool(t, 1)
-	for range 2 {
-		pool.Warm()
+	pool := fake.pool(t, 8)
+	fake.expectStarts(t, 0)
+	for range 20 {
 		expect(t, pool, solver.Query{}, solver.Unsat)
 	}
 	fake.expectStarts(t, 1)
@@ -92,7 +92,6 @@ func TestEndedContextAndClosedPoolRunNothing(t *testing.T) {
 		t.Fatalf("got %v, want the cancellation", err)
 	}
 	pool.Close()
-	pool.Warm()
 	if _, err := pool.Check(t.Context(), solver.Query{}); !errors.Is(err, solver.ErrClosed) {
 		t.Fatalf("got %v, want ErrClosed", err)
 	}

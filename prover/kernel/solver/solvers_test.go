@@ -62,7 +62,6 @@ func TestRealSolvers(t *testing.T) {
 	for _, name := range solvertest.Names() {
 		t.Run(name, func(t *testing.T) {
 			pool := solvertest.Named(t, name)
-			pool.Warm()
 			for title, test := range tests {
 				t.Run(title, func(t *testing.T) { test(t, pool) })
 			}

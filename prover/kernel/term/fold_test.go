@@ -156,3 +156,34 @@ func TestOneComparisonHasOneTerm(t *testing.T) {
 		t.Error("2x < 2y+1 is not x <= y")
 	}
 }
+
+// Facts about few unknowns are all made true, but for one that is turned in half of the formulas.
+func TestRefutesNoFormulaThatCanBeTrue(t *testing.T) {
+	beyondFolding := 0
+	rapid.Check(t, func(t *rapid.T) {
+		for i := range 100 {
+			d := drawer{t, map[string]Value{}}
+			var facts []*Term
+			for range 2 + d.choose(6) {
+				fact := d.truth(d.choose(3))
+				if d.choose(2) == 0 {
+					a, b := d.number(d.choose(3)), d.number(d.choose(2))
+					// These bounds are tight, so that being off by one shows.
+					gap := Number(a.want.Num.Sub(b.want.Num).Add(num.Int(int64(d.choose(2) - 1))))
+					fact = drawn{Le(a.Term, Add(b.Term, gap)), Truth(a.want.Num.Cmp(b.want.Num.Add(gap.Value.Num)) <= 0)}
+				}
+				facts = append(facts, Eq(fact.Term, Boolean(fact.want.IsTrue() != (i%2 == 1 && facts == nil))))
+			}
+			switch formula := And(facts...); {
+			case !Refutes(formula):
+			case i%2 == 0:
+				t.Fatalf("refuted, but true on %v", d.values)
+			case Simplify(formula) != False:
+				beyondFolding++
+			}
+		}
+	})
+	if beyondFolding < 100 {
+		t.Errorf("bounds and cases refuted only %d formulas", beyondFolding)
+	}
+}

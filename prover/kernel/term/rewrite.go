@@ -35,30 +35,36 @@ func Size(limit int, roots ...*Term) int {
 type Substitution map[ID]*Term
 
 // Apply gives t with the replacements made.
-func (s Substitution) Apply(t *Term) *Term {
+func (s Substitution) Apply(t *Term) *Term { return s.apply(t, nil) }
+
+// apply also passes each term that it builds through settle, unless that is nil.
+func (s Substitution) apply(t *Term, settle func(*Term) *Term) *Term {
 	if t.IsConst() {
 		return t
 	}
 	if result, done := s[t.ID]; done {
 		return result
 	}
-	result := s.applyInside(t)
+	result := s.applyInside(t, settle)
+	if settle != nil {
+		result = settle(result)
+	}
 	s[t.ID] = result
 	return result
 }
 
-func (s Substitution) applyInside(t *Term) *Term {
+func (s Substitution) applyInside(t *Term, settle func(*Term) *Term) *Term {
 	if t.Op == OpIf {
 		// The branch that is not taken may be most of a long script.
-		if condition := s.Apply(t.Args[0]); condition == True {
-			return s.Apply(t.Args[1])
+		if condition := s.apply(t.Args[0], settle); condition == True {
+			return s.apply(t.Args[1], settle)
 		} else if condition == False {
-			return s.Apply(t.Args[2])
+			return s.apply(t.Args[2], settle)
 		}
 	}
 	var args []*Term
 	for i, arg := range t.Args {
-		if replaced := s.Apply(arg); !replaced.Is(arg) {
+		if replaced := s.apply(arg, settle); !replaced.Is(arg) {
 			if args == nil {
 				args = slices.Clone(t.Args)
 			}
@@ -138,7 +144,7 @@ func Simplify(formula *Term) *Term {
 		var simpler []*Term
 		for _, fact := range facts {
 			if atom, value := literal(fact); atom.Op != OpSealed || value == False {
-				simpler = append(simpler, Eq(known.applyInside(atom), value))
+				simpler = append(simpler, Eq(known.applyInside(atom, nil), value))
 			}
 		}
 		next := And(simpler...)

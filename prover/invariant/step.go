@@ -1,0 +1,127 @@
+package invariant
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/numprove/numprove/prover"
+	"github.com/numprove/numprove/prover/kernel"
+	"github.com/numprove/numprove/prover/search"
+)
+
+// step is the question whether one script keeps one invariant. It is proved with as few helpers as will do.
+type step struct {
+	invariant string
+	script    int
+	// alone is the key of the question with no helpers.
+	alone kernel.Key
+	prover.Result
+	// helping are the invariants that it may take for granted.
+	helping []string
+	// glanced and simulated say which of the cheap ways were tried.
+	glanced, simulated bool
+}
+
+// glance proves a step if that takes no helper and no solver, as it does for most.
+func (in *induction) glance(ctx context.Context, name string, script int) *step {
+	s := &step{invariant: name, script: script}
+	s.alone = prover.Key(in.Scripts[script].Session, in.system.Step(script, name, nil))
+	known := false
+	if s.Result, known = in.Recall(s.alone); !known {
+		in.attempt(ctx, s, func(ctx context.Context) prover.Result { return in.fold(ctx, s, nil) })
+	}
+	return s
+}
+
+// keyOf is that of a step's result when its helpers matter.
+func (in *induction) keyOf(s *step) kernel.Key {
+	return prover.Key(in.Scripts[s.script].Session, in.system.Step(s.script, s.invariant, s.helping)).With(s.helping...)
+}
+
+// attempt gives one way its time, and takes its result unless the work was stopped.
+func (in *induction) attempt(ctx context.Context, s *step, way func(context.Context) prover.Result) {
+	start := time.Now()
+	timed, cancel := in.Empty.Timed(ctx)
+	defer cancel()
+	result := way(timed)
+	if ctx.Err() != nil || result.Status() == prover.Pending {
+		return
+	}
+	result.Duration = time.Since(start)
+	if s.Result = result; s.Proof.Holds() && s.Helpers == nil {
+		in.Remember(s.alone, result)
+	} else if !s.hasHistory() {
+		in.Remember(in.keyOf(s), result)
+	}
+}
+
+// fold leaves the result pending unless the step is proved, or something went wrong.
+func (in *induction) fold(ctx context.Context, s *step, helpers []string) (result prover.Result) {
+	session, property := in.Scripts[s.script].Session, in.system.Step(s.script, s.invariant, helpers)
+	if answer := session.Glance(ctx, kernel.GoalOf(property)); answer.None() || answer.Cause != "" {
+		result = prover.Conclude(ctx, session, property, answer, nil)
+		result.Helpers = helpers
+	}
+	return result
+}
+
+func (in *induction) tryCheaply(ctx context.Context, s *step) {
+	if s.Result = in.recallHistory(s); s.hasHistory() {
+		return
+	} else if result, known := in.Recall(in.keyOf(s)); known {
+		s.Result = result
+		return
+	}
+	if len(s.helping) > 0 {
+		in.attempt(ctx, s, func(ctx context.Context) prover.Result { return in.fold(ctx, s, s.helping) })
+	}
+	if s.Status() == prover.Pending && !s.simulated {
+		in.attempt(ctx, s, func(ctx context.Context) prover.Result { return in.simulate(ctx, s) })
+	}
+	if ctx.Err() == nil {
+		s.glanced, s.simulated = true, true
+	}
+}
+
+// decide asks the solver, and adds the helpers that each input it finds would break.
+func (in *induction) decide(ctx context.Context, s *step) {
+	session := in.Scripts[s.script].Session
+	in.attempt(ctx, s, func(ctx context.Context) prover.Result {
+		// This question stays small with all the helpers, and needs no input to say which.
+		if all := in.system.Step(s.script, s.invariant, s.helping); len(s.helping) > 0 && !session.ExactOnly {
+			if proof := session.Pose(kernel.GoalOf(all)).Lean(ctx, session.Solver); proof.Holds() {
+				result := prover.Conclude(ctx, session, all, search.Answer{Proof: proof}, nil)
+				result.Helpers = s.helping
+				return result
+			}
+		}
+		var helpers []string
+		for {
+			property := in.system.Step(s.script, s.invariant, helpers)
+			answer := search.Answer{}
+			if len(helpers) == len(s.helping) {
+				answer = session.Search(ctx, kernel.GoalOf(property))
+			} else {
+				share, cancel := session.Briefly(ctx)
+				answer = session.Search(share, kernel.GoalOf(property))
+				cancel()
+			}
+			more := slices.DeleteFunc(slices.Clone(s.helping), func(name string) bool {
+				before := session.Spec.Invariant(name).Before
+				return slices.Contains(helpers, name) || answer.Trial != nil && session.Evaluator(answer.Trial, before).Evaluate(before).Is(true)
+			})
+			if answer.None() || len(more) == 0 {
+				if !answer.None() {
+					helpers = s.helping
+				}
+				result := prover.Conclude(ctx, session, in.system.Step(s.script, s.invariant, helpers), answer, nil)
+				if answer.None() {
+					result.Helpers = helpers
+				}
+				return result
+			}
+			helpers = append(helpers, more...)
+		}
+	})
+}

@@ -1,0 +1,237 @@
+package term
+
+import (
+	"slices"
+
+	"github.com/numprove/numprove/prover/kernel/num"
+)
+
+// interval holds a number. The zero interval holds every one.
+type interval struct {
+	low, high       num.Num
+	hasLow, hasHigh bool
+}
+
+func exactly(n num.Num) interval { return interval{n, n, true, true} }
+
+func (a interval) isEmpty() bool { return a.hasLow && a.hasHigh && a.low.Cmp(a.high) > 0 }
+
+func (a interval) isAtMost(n num.Num) bool { return a.hasHigh && a.high.Cmp(n) <= 0 }
+
+func (a interval) isAtLeast(n num.Num) bool { return a.hasLow && a.low.Cmp(n) >= 0 }
+
+func (a interval) plus(b interval) interval {
+	return interval{a.low.Add(b.low), a.high.Add(b.high), a.hasLow && b.hasLow, a.hasHigh && b.hasHigh}
+}
+
+func (a interval) times(factor num.Num) interval {
+	if factor.Sign() < 0 {
+		a = interval{a.high, a.low, a.hasHigh, a.hasLow}
+	}
+	a.low, a.high = a.low.Mul(factor), a.high.Mul(factor)
+	return a
+}
+
+// within holds the numbers that both hold.
+func (a interval) within(b interval) interval {
+	if b.hasLow && !a.isAtLeast(b.low) {
+		a.low, a.hasLow = b.low, true
+	}
+	if b.hasHigh && !a.isAtMost(b.high) {
+		a.high, a.hasHigh = b.high, true
+	}
+	return a
+}
+
+// or holds the numbers that either holds.
+func (a interval) or(b interval) interval {
+	return interval{num.Min(a.low, b.low), num.Max(a.high, b.high), a.hasLow && b.hasLow, a.hasHigh && b.hasHigh}
+}
+
+// Longer sums, or more limits on one atom, would cost more than they decide.
+const maxAtoms, perAtom = 8, 6
+
+// limit says that a sum of parts, in the order of their atoms, lies in an interval.
+type limit struct {
+	parts []Part
+	interval
+}
+
+func limitOf(t *Term, in interval) limit {
+	constant, parts := t.Parts()
+	return limit{parts, in.plus(exactly(constant.Neg()))}
+}
+
+// bounds is what some comparisons, taken as true, say about numbers.
+type bounds struct {
+	stated, found map[ID]interval
+	// limits has those on sums, by each of their atoms, and implied says whose own are among them.
+	limits  map[ID][]limit
+	implied map[ID]bool
+	steps   int
+}
+
+func newBounds() *bounds {
+	return &bounds{map[ID]interval{}, map[ID]interval{}, map[ID][]limit{}, map[ID]bool{}, 0}
+}
+
+// state takes in that an atom has a value.
+func (b *bounds) state(atom *Term, holds bool) {
+	var in interval
+	switch bound := atom.Value.Num; {
+	case atom.Op == OpEqual && holds:
+		in = exactly(bound)
+	case atom.Op != OpAtMost:
+		return
+	case holds:
+		in = interval{high: bound, hasHigh: true}
+	case atom.Args[0].Sort == Int:
+		in = interval{low: bound.Floor().Add(num.Int(1)), hasLow: true}
+	default:
+		in = interval{low: bound, hasLow: true}
+	}
+	left := atom.Args[0]
+	b.stated[left.ID] = b.stated[left.ID].within(in)
+	if left.Op != OpSum || len(left.Args) > maxAtoms {
+		return
+	}
+	known := limitOf(left, in)
+	for _, atom := range left.Args {
+		if len(b.limits[atom.ID]) < perAtom {
+			b.limits[atom.ID] = append(b.limits[atom.ID], known)
+		}
+	}
+}
+
+// of works a number's interval out from those of its parts.
+func (b *bounds) of(t *Term) interval {
+	if t.IsConst() {
+		return exactly(t.Value.Num)
+	}
+	in, done := b.found[t.ID]
+	if done {
+		return in
+	}
+	switch t.Op {
+	case OpSum:
+		in = exactly(t.Value.Num)
+		for i, atom := range t.Args {
+			in = in.plus(b.of(atom).times(t.Factors[i]))
+		}
+	case OpSealed:
+		in = b.of(t.Args[0])
+	case OpIf:
+		in = b.of(t.Args[1]).or(b.of(t.Args[2]))
+	case OpMin, OpMax:
+		// The least is one of the two and no more than either, and the greatest likewise.
+		x, y := b.of(t.Args[0]), b.of(t.Args[1])
+		in = x.within(y)
+		in.hasLow, in.hasHigh = in.hasLow && t.Op == OpMax, in.hasHigh && t.Op == OpMin
+		in = in.within(x.or(y))
+	case OpDiv:
+		in = b.of(t.Args[0])
+		in.low, in.high = in.low.Div(t.Value.Num), in.high.Div(t.Value.Num)
+	}
+	in = in.within(interval{hasLow: t.nonNegative}).within(b.stated[t.ID])
+	b.found[t.ID] = in
+	return in
+}
+
+// limitsOn lists some that involve an atom: those that were stated, and those that its kind implies.
+func (b *bounds) limitsOn(atom *Term) []limit {
+	if (atom.Op == OpMin || atom.Op == OpMax || atom.Op == OpDiv) && !b.implied[atom.ID] {
+		sign := interval{hasLow: atom.Op != OpMin, hasHigh: atom.Op != OpMax}
+		own := []limit{limitOf(Sub(atom, atom.Args[0]), sign), limitOf(Sub(atom, atom.Args[len(atom.Args)-1]), sign)}
+		if atom.Op == OpDiv {
+			sign.high = atom.Value.Num.Sub(num.Int(1))
+			own = []limit{limitOf(Sub(atom.Args[0], Scale(atom.Value.Num, atom)), sign)}
+		}
+		b.implied[atom.ID], b.limits[atom.ID] = true, append(own, b.limits[atom.ID]...)
+	}
+	return b.limits[atom.ID]
+}
+
+// closely gives an interval of a sum. That is any multiple of a limited sum plus
+// the rest, so it tries each limit that cancels an atom, and up to depth in a row.
+func (b *bounds) closely(parts []Part, depth int) interval {
+	b.steps++
+	in := exactly(num.Num{})
+	for _, part := range parts {
+		in = in.plus(b.of(part.Atom).times(part.Factor))
+	}
+	for i := 0; depth > 0 && len(parts) <= maxAtoms && i < len(parts); i++ {
+		for _, known := range b.limitsOn(parts[i].Atom) {
+			if at := slices.IndexFunc(known.parts, func(p Part) bool { return p.Atom.Is(parts[i].Atom) }); at >= 0 {
+				var room [2 * maxAtoms]Part
+				multiple := parts[i].Factor.Quo(known.parts[at].Factor)
+				in = in.within(known.times(multiple).plus(b.closely(less(room[:0], parts, multiple, known.parts), depth-1)))
+			}
+		}
+	}
+	return in
+}
+
+// less appends the parts of a - multiple * b.
+func less(rest, a []Part, multiple num.Num, b []Part) []Part {
+	for len(b) > 0 {
+		next := Part{b[0].Factor.Mul(multiple).Neg(), b[0].Atom}
+		for ; len(a) > 0 && compare(a[0].Atom, next.Atom) < 0; a = a[1:] {
+			rest = append(rest, a[0])
+		}
+		if len(a) > 0 && a[0].Atom.Is(next.Atom) {
+			next.Factor, a = next.Factor.Add(a[0].Factor), a[1:]
+		}
+		if b = b[1:]; !next.Factor.Is(0) {
+			rest = append(rest, next)
+		}
+	}
+	return append(rest, a...)
+}
+
+func (b *bounds) around(t *Term, depth int) interval {
+	constant, parts := t.Parts()
+	return b.closely(parts, depth).plus(exactly(constant)).within(b.stated[t.ID])
+}
+
+// decide gives the value that the bounds leave a comparison, or else the term itself.
+func (b *bounds) decide(t *Term) *Term {
+	if t.Op != OpAtMost && t.Op != OpEqual {
+		return t
+	}
+	in, meets := b.around(t.Args[0], 1), interval{t.Value.Num, t.Value.Num, t.Op == OpEqual, true}
+	switch {
+	case in.within(meets).isEmpty():
+		return False
+	case in.isAtMost(meets.high) && (!meets.hasLow || in.isAtLeast(meets.low)):
+		return True
+	}
+	return t
+}
+
+// denies reports whether a comparison that was stated leaves its own left side no value.
+func (b *bounds) denies(fact *Term) bool {
+	const costly = 400
+	atom, _ := literal(fact)
+	if atom.Op != OpAtMost && atom.Op != OpEqual {
+		return false
+	}
+	depth := 2
+	if b.steps > costly {
+		depth = 1
+	}
+	return b.around(atom.Args[0], depth).isEmpty() || fact != atom && atom.Op == OpEqual && b.decide(atom) == True
+}
+
+// settle gives a simpler term with the same value wherever the bounds hold.
+func (b *bounds) settle(t *Term) *Term {
+	switch t.Op {
+	case OpMin, OpMax:
+		excess := b.around(Sub(t.Args[0], t.Args[1]), 1)
+		if first := excess.isAtMost(num.Num{}); first || excess.isAtLeast(num.Num{}) {
+			return If(Boolean(first == (t.Op == OpMin)), t.Args[0], t.Args[1])
+		}
+	case OpSum:
+		return gather(t)
+	}
+	return b.decide(t)
+}

@@ -1,0 +1,181 @@
+package term
+
+import (
+	"slices"
+
+	"github.com/numprove/numprove/prover/kernel/num"
+)
+
+// Refutes reports whether folding alone shows that a formula cannot be true. It folds each
+// conjunct under the others, and splits into cases for about as long as a solver would take.
+// Each step gives a formula that follows from the last, which is all that a refutation needs.
+func Refutes(formula *Term) bool {
+	// This counts the terms that are folded.
+	budget := 1500
+	var refutes func(formula *Term) bool
+	refutes = func(formula *Term) bool {
+		if formula = tighten(formula, &budget); formula == False || budget <= 0 {
+			return formula == False
+		}
+		split := splitOf(formula)
+		return split != nil && refutes(And(formula, split)) && refutes(And(formula, Not(split)))
+	}
+	return refutes(formula)
+}
+
+// tighten folds a formula under its own conjuncts until that changes nothing.
+func tighten(formula *Term, budget *int) *Term {
+	const maxPasses = 8
+	for range maxPasses {
+		facts, known, limits := conjuncts(formula, nil), Substitution{}, newBounds()
+		for _, fact := range facts {
+			atom, value := literal(fact)
+			if other, ok := known[atom.ID]; ok && other != value {
+				return False
+			}
+			known[atom.ID] = value
+			limits.state(atom, value == True)
+		}
+		next := []*Term{known.solve(facts)}
+		for _, fact := range facts {
+			atom, value := literal(fact)
+			if atom.Op == OpSealed && value == True {
+				continue
+			}
+			if next = append(next, Eq(known.applyInside(atom, limits.settle), value)); next[len(next)-1] == False {
+				return False
+			}
+		}
+		folded := And(next...)
+		*budget -= len(known)
+		if folded.IsConst() || folded.Is(formula) {
+			if slices.ContainsFunc(facts, limits.denies) {
+				return False
+			}
+			return folded
+		}
+		formula = folded
+	}
+	return formula
+}
+
+// solve has the substitution replace each unknown that a fact equates with something else.
+// It gives what a replaced text's language says of its replacement.
+func (s Substitution) solve(facts []*Term) *Term {
+	var kept []*Term
+	// No replacement may hold an unknown that is replaced, or two could take each other's place.
+	used := map[ID]bool{}
+	for _, fact := range facts {
+		unknown, value := solved(fact)
+		if unknown == nil || used[unknown.ID] || s[unknown.ID] != nil {
+			continue
+		}
+		var inside []ID
+		Visit(func(t *Term) bool {
+			if t.Op == OpUnknown && t.Sort != Bool {
+				inside = append(inside, t.ID)
+			}
+			return true
+		}, value)
+		if slices.ContainsFunc(inside, func(id ID) bool { return id == unknown.ID || s[id] != nil }) {
+			continue
+		}
+		for _, id := range inside {
+			used[id] = true
+		}
+		s[unknown.ID] = value
+		if unknown.Sort == Text {
+			kept = append(kept, Matches(value, unknown.Language))
+		}
+	}
+	return And(kept...)
+}
+
+// solved reads a fact as giving the value of an unknown, if it does.
+func solved(fact *Term) (unknown, value *Term) {
+	switch {
+	case fact.Op == OpSame && fact.Args[0].Sort == Text:
+		for i, side := range fact.Args {
+			if side.Op == OpUnknown {
+				return side, fact.Args[1-i]
+			}
+		}
+	case fact.Op == OpEqual && fact.Args[0].Sort == Int && fact.Value.Num.IsInt():
+		_, parts := fact.Args[0].Parts()
+		for _, part := range parts {
+			if part.Atom.Op == OpUnknown && len(part.Atom.Args) == 0 && part.Factor.Abs().Is(1) {
+				return part.Atom, Sub(part.Atom, Scale(part.Factor, Sub(fact.Args[0], Number(fact.Value.Num))))
+			}
+		}
+	}
+	return nil, nil
+}
+
+// gather drops the choices of a sum that cancel: those on one condition, if they add up to the same either way.
+func gather(sum *Term) *Term {
+	if sum.Op != OpSum {
+		return sum
+	}
+	constant, parts := sum.Parts()
+	groups := map[ID][]int{}
+	for i, part := range parts {
+		if part.Atom.Op == OpIf {
+			groups[part.Atom.Args[0].ID] = append(groups[part.Atom.Args[0].ID], i)
+		}
+	}
+	changed := false
+	for _, group := range groups {
+		branch := func(side int) *Term {
+			inner := make([]Part, len(group))
+			for i, at := range group {
+				inner[i] = Part{parts[at].Factor, parts[at].Atom.Args[side]}
+				if inner[i].Atom.Op == OpSealed {
+					inner[i].Atom = inner[i].Atom.Args[0]
+				}
+			}
+			return gather(Combine(num.Num{}, inner))
+		}
+		if len(group) < 2 {
+			continue
+		}
+		if then := branch(1); then.Is(branch(2)) {
+			for _, at := range group {
+				parts[at].Factor = num.Num{}
+			}
+			parts, changed = append(parts, Part{num.Int(1), then}), true
+		}
+	}
+	if !changed {
+		return sum
+	}
+	return Combine(constant, parts)
+}
+
+// splitOf gives the condition that decides most of a formula, or nil. Any would be sound.
+func splitOf(formula *Term) (best *Term) {
+	votes, most := map[ID]int{}, 0
+	vote := func(condition *Term, weight int) {
+		for condition.Op == OpNot || condition.Op == OpAnd {
+			condition = condition.Args[0]
+		}
+		if votes[condition.ID] += weight; votes[condition.ID] > most && !condition.IsConst() {
+			best, most = condition, votes[condition.ID]
+		}
+	}
+	Visit(func(t *Term) bool {
+		switch {
+		case t.Op == OpIf && t.Args[0].Op == OpSealed:
+			vote(t.Args[0], 100)
+		case t.Op == OpIf:
+			vote(t.Args[0], 10)
+		case t.Op == OpMin || t.Op == OpMax:
+			vote(Le(t.Args[0], t.Args[1]), 3)
+		case t.Op == OpNot && t.Args[0].Op == OpAnd:
+			vote(t, 1)
+		case t.Op == OpNot && t.Args[0].Op == OpSealed:
+			vote(t.Args[0].Args[0], 2)
+		}
+		return true
+	}, formula)
+	return best
+}
