@@ -115,11 +115,12 @@ func Named(formulas ...*Expr) (named []*Expr) {
 }
 
 // Conjuncts lists the parts that formulas join with `and`, looking through lets and `plain_ids`.
-func Conjuncts(formulas ...*Expr) (parts []*Expr) {
+func Conjuncts(formulas ...*Expr) []*Expr { return appendConjuncts(nil, formulas) }
+
+func appendConjuncts(parts, formulas []*Expr) []*Expr {
 	for _, formula := range formulas {
-		formula = formula.Unalias()
-		if formula.Op == And || formula.Op == PlainIDs {
-			parts = append(parts, Conjuncts(formula.Args...)...)
+		if formula = formula.Unalias(); formula.Op == And || formula.Op == PlainIDs {
+			parts = appendConjuncts(parts, formula.Args)
 		} else {
 			parts = append(parts, formula)
 		}

@@ -140,8 +140,8 @@ func checkPremise(ctx context.Context, s *search.Session, property *props.Proper
 
 // Query is the exact question about a property, as a file for any SMT solver:
 // "unsat" means that a prop is valid, or that a find is impossible.
-func Query(s *search.Session, property *props.Property) string {
-	return smt.Pose(s.Pose(kernel.GoalOf(property, instancesIn(s, property)...)).Grounded().Formula).Standalone()
+func Query(ctx context.Context, s *search.Session, property *props.Property) string {
+	return smt.Pose(ctx, s.Pose(ctx, kernel.GoalOf(property, instancesIn(s, property)...)).Grounded().Formula).Standalone()
 }
 
 // instancesIn gives the asserts that need no solver.

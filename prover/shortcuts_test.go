@@ -64,7 +64,7 @@ func TestShortcutsAgreeWithTheExactQuestion(t *testing.T) {
 	exact := &kernel.Solver{Pool: fast.Pool, Timeout: fast.Timeout, ExactOnly: true}
 	refuted := 0
 	idle := func() []kernel.Method {
-		all := []kernel.Method{kernel.ByFolding, kernel.ByTotals, kernel.ByCases, kernel.ByBounds, kernel.ByPulls, kernel.ByLean}
+		all := []kernel.Method{kernel.ByFolding, kernel.ByTotals, kernel.ByCases, kernel.ByBounds, kernel.ByLean}
 		return slices.DeleteFunc(all, func(method kernel.Method) bool { return fired[method] > 0 })
 	}
 	for i := 0; i < seeded.Times(12) || i < 100 && len(idle()) > 0; i++ {
@@ -79,7 +79,7 @@ func TestShortcutsAgreeWithTheExactQuestion(t *testing.T) {
 				claim = "$p == 10% => (" + claim + ")"
 			}
 			goal := kernel.Goal{False: []*props.Expr{session.Spec.Read(claim)}, Direct: random.IntN(4) == 0}
-			proof := session.Pose(goal).Shortcut(t.Context(), fast)
+			proof := session.Pose(t.Context(), goal).Shortcut(t.Context(), fast)
 			ctx, cancel := exact.Briefly(t.Context())
 			answer := session.Search(ctx, goal)
 			cancel()

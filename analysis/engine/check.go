@@ -140,7 +140,7 @@ func (c *Check) Queries(ctx context.Context) (queries []string, err error) {
 		for _, verdict := range c.Report().Verdicts {
 			query := ""
 			if goal := s.GoalOf(ctx, verdict); goal != nil {
-				query = prover.Query(s.Of[verdict.Unit], goal)
+				query = prover.Query(ctx, s.Of[verdict.Unit], goal)
 			}
 			queries = append(queries, query)
 		}

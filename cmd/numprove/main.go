@@ -10,6 +10,7 @@ import (
 	"runtime/debug"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/numprove/numprove/analysis/engine"
 	"github.com/numprove/numprove/analysis/report"
@@ -27,8 +28,11 @@ func run() int {
 	defer runtime.KeepAlive(make([]byte, heapFloor))
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	// A second signal ends us at once.
-	context.AfterFunc(ctx, stop)
+	// A second signal ends us at once, and the first soon, even inside the official module, which cannot be cancelled.
+	context.AfterFunc(ctx, func() {
+		stop()
+		time.AfterFunc(time.Second/2, func() { os.Exit(interrupted) })
+	})
 
 	exitCode := 0
 	root := &cobra.Command{

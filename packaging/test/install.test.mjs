@@ -35,8 +35,13 @@ function npmInstall(name, source) {
   return join(project, "node_modules/.bin/numprove");
 }
 
-// Some scripts are decided without a solver. This one is not.
-const needsSolver = "examples/proved/payment.num";
+// Most scripts are decided without a solver. That no fives and sevens make 23 takes one.
+const needsSolver = "coins.num";
+writeFileSync(
+  join(scratch, needsSolver),
+  "vars { number $a number $b }\nsend [COIN $a] (source = @world destination = @shop)\n",
+);
+writeFileSync(join(scratch, `${needsSolver}.props`), "prop no_change: $a >= 0 and $b >= 0 => 5 * $a + 7 * $b != 23\n");
 
 function assertProves(numprove, options) {
   const proved = spawnSync(numprove, ["prove", needsSolver], options);
@@ -78,14 +83,19 @@ describe("npm install of the tarball", () => {
     ["SIGHUP", [null, "SIGHUP"]],
     ["SIGKILL", [null, "SIGKILL"]],
   ]) {
-    test(`${signal} ends the binary and its solver`, { timeout: 120_000 }, async () => {
+    test(`${signal} ends the binary and its solver`, { timeout: 30_000 }, async () => {
       // This solver never answers, and holds a pipe open for as long as it lives.
       const solver = join(scratch, `solver-${signal}`);
       run("mkfifo", [`${solver}.pipe`]);
       writeFileSync(solver, '#!/bin/sh\nexec 4>"$0.pipe"\necho >&4\nwhile read -r _; do :; done\n', { mode: 0o755 });
       const alive = createReadStream(`${solver}.pipe`);
       const launcher = spawn(numprove, ["prove", "--jobs=1", "--solver", solver, needsSolver], onlyNode);
-      await once(alive, "data");
+      const started = await Promise.race([once(alive, "data").then(() => true), once(launcher, "exit").then(() => false)]);
+      if (!started) {
+        // A reader that still waits for a writer would keep this process from ever ending.
+        writeFileSync(`${solver}.pipe`, "");
+        assert.fail("the script was decided without the solver");
+      }
 
       launcher.kill(signal);
       const [exit, out, errors] = await Promise.all([

@@ -86,6 +86,8 @@ type Unit struct {
 // Each check's budget, besides its share of the time.
 const (
 	maxSearches = 32
+	// maxHints is how many variables of one script get the same hint.
+	maxHints = 8
 	// maxStatements is the length of script from which only folding and the samples are used.
 	maxStatements = 24
 )
@@ -108,7 +110,9 @@ func (c *Check) Run(ctx context.Context, units ...Unit) ([]Finding, search.Doubt
 	defer cancel()
 	f := &finder{Unit: units[0], ctx: ctx, check: c, units: units}
 	f.note(f.Survey.Doubt)
-	c.run(f)
+	if f.Ready(ctx) {
+		c.run(f)
+	}
 	if ctx.Err() != nil {
 		f.note(search.Interrupted(ctx))
 	}
@@ -129,7 +133,7 @@ func (f *finder) report(at source.Span, message string, example *explain.Example
 
 func (f *finder) search(goal kernel.Goal) search.Answer {
 	f.searches++
-	if f.searches > maxSearches || len(f.Program.Script.Statements) >= maxStatements {
+	if f.searches > maxSearches || len(f.Program.Script.Statements) >= maxStatements || f.ctx.Err() != nil {
 		return search.Answer{}
 	}
 	answer := f.Search(f.ctx, goal)

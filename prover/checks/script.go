@@ -11,7 +11,6 @@ import (
 	"github.com/numprove/numprove/prover/kernel/model"
 	"github.com/numprove/numprove/prover/kernel/term"
 	"github.com/numprove/numprove/prover/search"
-	"github.com/numprove/numprove/prover/search/predict"
 	"github.com/numprove/numprove/script"
 )
 
@@ -20,7 +19,7 @@ func (f *finder) neverSucceeds() {
 	if f.Survey.Success != prover.Unreachable {
 		never = slices.DeleteFunc(never, func(runtime props.Runtime) bool {
 			succeeds := kernel.Where(props.Success.Of(), f.On(runtime))
-			return len(f.Runtimes()) == 1 || f.Sampled(f.ctx, succeeds) || !f.search(succeeds).None() || f.find(kernel.Where(f.On(runtime))) == nil
+			return len(f.Runtimes()) == 1 || len(f.Statements()) >= maxStatements || f.Sampled(f.ctx, succeeds) || !f.search(succeeds).None() || f.find(kernel.Where(f.On(runtime))) == nil
 		})
 		if len(never) == 0 {
 			return
@@ -92,20 +91,21 @@ func (f *finder) boundedSources() []leaf {
 }
 
 func (f *finder) deadClauses() {
-	var dead, live []leaf
+	var dead []leaf
 	leaves := f.leaves()
+	liveSends := map[script.Statement]bool{}
 	for i, moved := range f.movedInSamples(leaves) {
 		// Scaling may swap funds although none are then taken.
 		l := leaves[i]
 		if !moved && (l.from == nil || l.from.Swap == nil) && (l.moves == term.False || f.search(where(l.moves)).None()) {
 			dead = append(dead, l)
 		} else if l.moves != term.False {
-			live = append(live, l)
+			liveSends[l.send] = true
 		}
 	}
 	for i, l := range dead {
 		switch at := l.account.Where(); {
-		case !slices.ContainsFunc(live, func(other leaf) bool { return other.send == l.send }):
+		case !liveSends[l.send]:
 			if i == 0 || dead[i-1].send != l.send {
 				f.report(l.send.Where(), "this send can never move money", nil)
 			}
@@ -119,16 +119,16 @@ func (f *finder) deadClauses() {
 
 // movedInSamples evaluates all the leaves at once, since they share most of their terms.
 func (f *finder) movedInSamples(leaves []leaf) []bool {
-	var circuit term.Circuit
-	wires, moved, admits := make([]term.Wire, len(leaves)), make([]bool, len(leaves)), f.Admits()
+	conditions, moved, admits := make([]*term.Term, len(leaves)), make([]bool, len(leaves)), f.Admits()
 	for i, l := range leaves {
-		wires[i] = circuit.Add(l.moves)
+		conditions[i] = l.moves
 	}
 	for trial := range f.Samples(f.ctx) {
-		if slices.Contains(moved, false) && trial.Succeeds() && admits(trial) {
-			values := circuit.Evaluate(predict.Reading(trial.Input))
-			for i, wire := range wires {
-				moved[i] = moved[i] || values[wire].IsTrue()
+		if !slices.Contains(moved, false) {
+			break
+		} else if trial.Succeeds() && admits(trial) {
+			for i, moves := range f.InModel(trial.Input, conditions...) {
+				moved[i] = moved[i] || moves
 			}
 		}
 	}
@@ -176,7 +176,7 @@ func (f *finder) offChart() {
 func (f *finder) callerPicksWorld() {
 	shown := map[string]bool{"": true}
 	for _, l := range f.boundedSources() {
-		if name := l.Chooser(); !shown[name] {
+		if name := l.Chooser(); !shown[name] && len(shown) <= maxHints && f.ctx.Err() == nil {
 			shown[name] = f.showWorldAs(name, l)
 		}
 	}
@@ -188,8 +188,8 @@ func (f *finder) showWorldAs(variable string, l leaf) bool {
 	// One of the plain samples is nearly always example enough.
 	for _, sample := range []int{search.Unfunded, search.Funded} {
 		if trial := f.Vary(f.Sample(sample), variable, "world"); trial != nil && f.Meeting(goal)(trial) {
-			if sample == search.Funded {
-				trial = explain.Shrink(f.Session, trial, f.Meeting(goal))
+			if sample == search.Funded && len(f.Statements()) < maxStatements {
+				trial = explain.Shrink(f.ctx, f.Session, trial, f.Meeting(goal))
 			}
 			f.report(l.account.Where(), f.onlyOn(goal, trial)+message, explain.Describe(f.Session, trial, props.True.Of()))
 			return true

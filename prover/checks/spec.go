@@ -27,6 +27,7 @@ func (f *finder) trivialProperties() {
 }
 
 func (f *finder) isTrivial(u Unit, property *props.Property) bool {
+	const maxAtoms = 24
 	size := 2
 	computed := props.Contains(property.Formula, func(e *props.Expr) bool {
 		if trigger.IsApplication(e) || e.Op == props.TxMeta {
@@ -36,7 +37,7 @@ func (f *finder) isTrivial(u Unit, property *props.Property) bool {
 	})
 	goal := kernel.GoalOf(property)
 	// What is proved of functions with hints is about the assumptions, which its author knows.
-	if computed || len(u.Plan()) > 0 || u.spoiledSampleMeets(f.ctx, goal) {
+	if computed || len(u.Plan()) > 0 || size > maxAtoms || len(u.Statements()) >= maxStatements || u.spoiledSampleMeets(f.ctx, goal) {
 		return false
 	}
 	other := *u.Session

@@ -30,6 +30,7 @@ func moves(t *search.Trial) bool {
 // Plainest turns a trial that meets a goal into the plainest example that does, and takes a formula apart on it.
 func Plainest(ctx context.Context, session *search.Session, goal kernel.Goal, formula *props.Expr, trial *search.Trial) *Example {
 	s := explainer{session}
+	shrinking := ctx
 	ctx, cancel := s.Briefly(ctx)
 	defer cancel()
 	// One input meets the goal already, so a plainer one is likely, and a short script is easy.
@@ -45,7 +46,7 @@ func Plainest(ctx context.Context, session *search.Session, goal kernel.Goal, fo
 	}
 	meets, moved := s.Meeting(goal), moves(trial)
 	keeps := func(t *search.Trial) bool { return meets(t) && (moves(t) || !moved) }
-	example := Describe(session, Shrink(session, s.mostOfficial(ctx, goal, trial, keeps), keeps), formula)
+	example := Describe(session, Shrink(shrinking, session, s.mostOfficial(ctx, goal, trial, keeps), keeps), formula)
 	example.OnlyWhen = onlyWhen
 	return example
 }

@@ -83,7 +83,7 @@ func (s explainer) mostOrdinary(ctx context.Context, goal kernel.Goal, norms []N
 	}
 	first := breached(trial)
 	if len(first) > 1 {
-		plainer := s.withoutOddities(trial, s.Meeting(goal))
+		plainer := s.withoutOddities(ctx, trial, s.Meeting(goal))
 		if left := breached(plainer); len(left) < len(first) {
 			trial, first = plainer, left
 		}
@@ -98,7 +98,7 @@ func (s explainer) mostOrdinary(ctx context.Context, goal kernel.Goal, norms []N
 		return trial, first[0].breach
 	}
 	if answer.Trial != nil {
-		if plainer := s.withoutOddities(answer.Trial, s.Meeting(mended)); len(breached(plainer)) == 0 {
+		if plainer := s.withoutOddities(ctx, answer.Trial, s.Meeting(mended)); len(breached(plainer)) == 0 {
 			return plainer, ""
 		}
 	}
@@ -126,7 +126,7 @@ func (s explainer) mostOrdinary(ctx context.Context, goal kernel.Goal, norms []N
 		if answer.Trial == nil {
 			break
 		}
-		answer.Trial = s.withoutOddities(answer.Trial, s.Meeting(stricter))
+		answer.Trial = s.withoutOddities(ctx, answer.Trial, s.Meeting(stricter))
 	}
 	if !answer.None() {
 		return trial, ""

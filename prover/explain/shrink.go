@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"context"
 	"maps"
 	"math/big"
 	"slices"
@@ -17,6 +18,7 @@ import (
 // shrinker makes an input easier to read by replaying simpler ones.
 type shrinker struct {
 	explainer
+	ctx   context.Context
 	best  *search.Trial
 	keeps func(*search.Trial) bool
 	// budget is in replays.
@@ -32,8 +34,8 @@ type slot struct {
 // roundest lists the amounts that read best, best first.
 var roundest = []int64{100, 1000, 10, 50, 1, 200, 500, 10_000}
 
-func (s explainer) newShrinker(trial *search.Trial, keeps func(*search.Trial) bool) *shrinker {
-	return &shrinker{s, trial, keeps, max(12, 300/(1+len(s.Statements())))}
+func (s explainer) newShrinker(ctx context.Context, trial *search.Trial, keeps func(*search.Trial) bool) *shrinker {
+	return &shrinker{s, ctx, trial, keeps, max(12, 300/(1+len(s.Statements())))}
 }
 
 // confirmed gives the best trial, unless our model disagrees with it.
@@ -46,8 +48,8 @@ func (sh *shrinker) confirmed(original *search.Trial) *search.Trial {
 
 // withoutOddities takes the odd names and negative numbers that it can out of an input.
 // A replay costs far less than asking the solver for an input without them.
-func (s explainer) withoutOddities(trial *search.Trial, keeps func(*search.Trial) bool) *search.Trial {
-	sh := s.newShrinker(trial, keeps)
+func (s explainer) withoutOddities(ctx context.Context, trial *search.Trial, keeps func(*search.Trial) bool) *search.Trial {
+	sh := s.newShrinker(ctx, trial, keeps)
 	sh.plainTexts()
 	for _, each := range sh.slots() {
 		if value := each.get(sh.best.Input); value.Sign() < 0 && !sh.try(func(in *replay.Input) { each.set(in, value.Neg()) }) {
@@ -58,8 +60,8 @@ func (s explainer) withoutOddities(trial *search.Trial, keeps func(*search.Trial
 }
 
 // Shrink makes a trial easier to read, with no help from the solver.
-func Shrink(session *search.Session, trial *search.Trial, keeps func(*search.Trial) bool) *search.Trial {
-	sh := explainer{session}.newShrinker(trial, keeps)
+func Shrink(ctx context.Context, session *search.Session, trial *search.Trial, keeps func(*search.Trial) bool) *search.Trial {
+	sh := explainer{session}.newShrinker(ctx, trial, keeps)
 	sh.dropRows()
 	sh.mergeRows()
 	sh.plainTexts()
@@ -85,7 +87,7 @@ func Shrink(session *search.Session, trial *search.Trial, keeps func(*search.Tri
 
 func (sh *shrinker) try(change func(*replay.Input)) bool {
 	sh.budget--
-	if sh.budget < 0 {
+	if sh.budget < 0 || sh.ctx.Err() != nil {
 		return false
 	}
 	input := sh.best.Input.Clone()

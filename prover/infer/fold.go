@@ -60,7 +60,7 @@ func (o *oracle) refutes(formula *term.Term) bool {
 		folded := term.Simplify(term.And(formula, o.facts))
 		refuted = folded == term.False
 		if !folded.IsConst() {
-			reply, _ := o.session.Pool.Check(ctx, smt.Pose(folded).Query)
+			reply, _ := o.session.Pool.Check(ctx, smt.Pose(ctx, folded).Query)
 			refuted = reply.Verdict == solver.Unsat
 		}
 		o.answers[formula.ID], o.left = refuted, o.left-time.Since(start)

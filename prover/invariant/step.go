@@ -90,7 +90,7 @@ func (in *induction) decide(ctx context.Context, s *step) {
 	in.attempt(ctx, s, func(ctx context.Context) prover.Result {
 		// This question stays small with all the helpers, and needs no input to say which.
 		if all := in.system.Step(s.script, s.invariant, s.helping); len(s.helping) > 0 && !session.ExactOnly {
-			if proof := session.Pose(kernel.GoalOf(all)).Lean(ctx, session.Solver); proof.Holds() {
+			if proof := session.Pose(ctx, kernel.GoalOf(all)).Lean(ctx, session.Solver); proof.Holds() {
 				result := prover.Conclude(ctx, session, all, search.Answer{Proof: proof}, nil)
 				result.Helpers = s.helping
 				return result

@@ -24,7 +24,6 @@ const (
 	ByTotals    Method = "totals"
 	ByCases     Method = "cases"
 	ByBounds    Method = "bounds"
-	ByPulls     Method = "pulls"
 	ByLean      Method = "lean"
 	BySigns     Method = "signs"
 	ByExact     Method = "exact"

@@ -42,6 +42,7 @@ func (s *Solver) isUnsat(ctx context.Context, problem *smt.Problem) bool {
 // Question is a goal on its way to a ground formula, which is true on each input that
 // meets the goal. It is not safe for concurrent use.
 type Question struct {
+	ctx    context.Context
 	theory *Theory
 	goal   Goal
 	reads  abstract.Reads
@@ -50,8 +51,10 @@ type Question struct {
 	reduced  *term.Term
 }
 
-// Pose starts a question.
-func (t *Theory) Pose(goal Goal) *Question { return &Question{theory: t, goal: goal} }
+// Pose starts a question. Its translation is cut off when ctx ends.
+func (t *Theory) Pose(ctx context.Context, goal Goal) *Question {
+	return &Question{ctx: ctx, theory: t, goal: goal}
+}
 
 // translate gives the goal with placeholders for its quantifiers and sums.
 func (q *Question) translate() (*ground.Query, *term.Term) {
@@ -77,9 +80,9 @@ func (q *Question) translate() (*ground.Query, *term.Term) {
 func (q *Question) ground(lean, signs bool) (grounded ground.Grounded) {
 	query, formula := q.translate()
 	if lean {
-		grounded = query.Lean(formula, signs)
+		grounded = query.Lean(q.ctx, formula, signs)
 	} else {
-		grounded = query.Ground(formula)
+		grounded = query.Ground(q.ctx, formula)
 	}
 	q.reads = abstract.Reads{Runs: q.theory.Execution().Runs, Observed: query.Observed}
 	if !grounded.Partial {
@@ -142,7 +145,7 @@ func (q *Question) Shortcut(ctx context.Context, s *Solver) Proof {
 
 // Exact asks the solver about the whole formula, and gives its answer too.
 func (q *Question) Exact(ctx context.Context, s *Solver) (Proof, *smt.Problem, solver.Answer, error) {
-	problem := smt.Pose(q.Reduced())
+	problem := smt.Pose(ctx, q.Reduced())
 	answer, err := s.Pool.Check(ctx, problem.Query)
 	if err == nil && answer.Verdict == solver.Unsat {
 		return q.proof(ByExact), problem, answer, nil
@@ -159,36 +162,36 @@ func (q *Question) Try(ctx context.Context, s *Solver, instances []*ground.Insta
 
 func (q *Question) refute(ctx context.Context, s *Solver, formula *term.Term) Method {
 	reduced, by := q.reduce(ctx, s, formula, true)
-	if by == "" && s != nil && s.isUnsat(ctx, smt.Pose(reduced)) {
+	if by == "" && s != nil && s.isUnsat(ctx, smt.Pose(ctx, reduced)) {
 		return ByExact
 	}
 	return by
 }
 
-// The sizes, in terms, from which a summary is worth a query of its own.
-const (
-	worthTotals = 120
-	worthPulls  = 300
-)
+// worthTotals is the size, in terms, from which a summary is worth a query of its own.
+const worthTotals = 120
 
 // reduce shows that a formula cannot be true, by refuting one that follows from
 // it. Otherwise it gives an equivalent formula. With no solver it only folds.
 func (q *Question) reduce(ctx context.Context, s *Solver, formula *term.Term, summarise bool) (*term.Term, Method) {
-	if s != nil && s.ExactOnly {
+	if s != nil && s.ExactOnly || ctx.Err() != nil {
 		return formula, ""
 	}
 	size := term.Size(math.MaxInt, formula)
-	isFalse := func(summary abstract.Summary, worthAsking bool) bool {
-		short := summary.Apply(formula)
+	byTotals := func(worthAsking bool) bool {
+		if ctx.Err() != nil {
+			return false
+		}
+		short := q.reads.Totals().Apply(formula)
 		if term.Refutes(short) {
 			return true
 		} else if !summarise || !worthAsking || s == nil || term.Size(size, short) > size*3/4 {
 			return false
 		}
 		short = term.Simplify(short)
-		return short != term.True && s.isUnsat(ctx, cmp.Or(smt.PoseLinear(short), smt.Pose(short)))
+		return short != term.True && s.isUnsat(ctx, cmp.Or(smt.PoseLinear(ctx, short), smt.Pose(ctx, short)))
 	}
-	if size >= worthTotals && isFalse(q.reads.Totals(), true) {
+	if size >= worthTotals && byTotals(true) {
 		return nil, ByTotals
 	}
 	switch reduced := term.Simplify(formula); {
@@ -196,12 +199,10 @@ func (q *Question) reduce(ctx context.Context, s *Solver, formula *term.Term, su
 		return nil, ByFolding
 	case term.Refutes(reduced):
 		return nil, ByCases
-	case size < worthTotals && isFalse(q.reads.Totals(), false):
+	case size < worthTotals && byTotals(false):
 		return nil, ByTotals
-	case s != nil && s.isUnsat(ctx, smt.PoseLinear(reduced)):
+	case s != nil && s.isUnsat(ctx, smt.PoseLinear(ctx, reduced)):
 		return nil, ByBounds
-	case size >= worthPulls && isFalse(q.reads.Pulls(), true):
-		return nil, ByPulls
 	default:
 		return reduced, ""
 	}

@@ -1,7 +1,6 @@
 package kernel
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"strconv"
@@ -9,9 +8,7 @@ import (
 
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover/kernel/ground"
-	"github.com/numprove/numprove/prover/kernel/lang"
 	"github.com/numprove/numprove/prover/kernel/model"
-	"github.com/numprove/numprove/prover/kernel/term"
 	"github.com/numprove/numprove/prover/kernel/trigger"
 	"github.com/numprove/numprove/script"
 )
@@ -97,7 +94,7 @@ func (t *Theory) Assuming(assumptions []*props.Assumption) *Theory {
 	for _, assumption := range assumptions {
 		other.Assumptions = append(other.Assumptions, assumption.Formula)
 	}
-	other.Scales, other.Pins = other.scaling()
+	other.Scales, other.Pins = other.scales(), other.pins()
 	other.Huge, other.Narrowed = other.namesHugeNumber(), other.narrowed()
 	if t.Execution == nil || !other.SharesModel(t) || !maps.Equal(other.Narrowed, t.Narrowed) {
 		other.Execution = sync.OnceValue(func() *ground.Execution { return ground.Execute(other.Setup) })
@@ -109,7 +106,7 @@ func (t *Theory) Assuming(assumptions []*props.Assumption) *Theory {
 
 // SharesModel reports whether two theories on the same runs model them alike, on the inputs that both cover.
 func (t *Theory) SharesModel(other *Theory) bool {
-	return t.Scales == other.Scales && t.Huge == other.Huge && slices.Equal(t.Pins, other.Pins)
+	return t.Scales == other.Scales && t.Huge == other.Huge && maps.Equal(t.Pins, other.Pins)
 }
 
 // OfAnyScript replaces the runs by one that may do anything that takes some
@@ -156,95 +153,4 @@ func (t *Theory) isInLedger(e *props.Expr) bool {
 			})
 	}
 	return false
-}
-
-// scaling gives the finest scale that the scripts or the assumptions name,
-// within what can be modelled, and the assumptions that fix a variable's asset.
-func (t *Theory) scaling() (finest int, pins []model.Pin) {
-	finest = model.DefaultScales
-	if len(t.Spec.Scaled) == 0 {
-		return finest, nil
-	}
-	for _, e := range props.Named(slices.Concat(t.Spec.Assets, t.Assumptions)...) {
-		if _, scale := model.SplitScale(e.Name); e.Kind == props.AssetName && scale <= model.MaxScales {
-			finest = max(finest, scale)
-		}
-	}
-	for _, fact := range props.Conjuncts(t.Assumptions...) {
-		if fact.Op != props.Equal || fact.Args[0].Type != props.Asset {
-			continue
-		}
-		for i, side := range fact.Args {
-			if input, other := t.InputOf(side), fact.Args[1-i].Unalias(); input != nil && other.Kind == props.AssetName {
-				pins = append(pins, model.Pin{Input: *input, Asset: other.Name})
-			}
-		}
-	}
-	return finest, pins
-}
-
-// narrowed gives the names that an input can have, where an assumption says so outright.
-// Which account a name is, and which patterns it fits, then shows in its shape.
-func (t *Theory) narrowed() map[string]*lang.Language {
-	languages := map[string]*lang.Language{}
-	for _, fact := range props.Conjuncts(t.Assumptions...) {
-		if fact.Op != props.Matches && fact.Op != props.In {
-			continue
-		}
-		if input := t.InputOf(fact.Args[0]); input != nil && (input.Type == script.TypeString || input.Type == script.TypeAccount) {
-			value, _ := model.Variable(input.Name, input.Type, term.False)
-			languages[input.Name] = ground.Narrow(cmp.Or(languages[input.Name], value.Name.Language), fact.Args[1].Unalias())
-		}
-	}
-	return languages
-}
-
-// namesHugeNumber reports whether ledger 3's capacity is in question. It is out of
-// reach otherwise, and would only make it false that any amount can be sent.
-func (t *Theory) namesHugeNumber() (found bool) {
-	const bits = 200
-	if !slices.Contains(t.Runtimes(), props.Ledger3) {
-		return false
-	}
-	formulas := slices.Clone(t.Assumptions)
-	for _, property := range t.Spec.Properties {
-		formulas = append(formulas, property.Formula)
-	}
-	for _, invariant := range t.Spec.Invariants {
-		formulas = append(formulas, invariant.Before)
-	}
-	for _, step := range t.Steps {
-		for _, argument := range step.With {
-			formulas = append(formulas, argument.Value)
-		}
-		step.Script.Inspect(func(node script.Node) bool {
-			number, ok := node.(*script.Number)
-			found = found || ok && number.Value.BitLen() > bits
-			return !found
-		})
-	}
-	return found || slices.ContainsFunc(formulas, func(formula *props.Expr) bool {
-		return props.Contains(formula, func(e *props.Expr) bool { return e.Kind == props.Number && e.Value.Num().BitLen() > bits })
-	})
-}
-
-// InputOf gives the input that `$name` or `asset($name)` speaks of, or that a step's variable is given as it is, or nil.
-func (t *Theory) InputOf(e *props.Expr) *model.Input {
-	e = e.Unalias()
-	if e.Op == props.AssetOf {
-		return t.InputOf(e.Args[0])
-	}
-	if slices.ContainsFunc(t.Variables, func(v Variable) bool { return v.Origin != nil && v.Name == e.Name && v.Label == e.Step }) {
-		return nil
-	}
-	for _, step := range t.Steps {
-		if given := step.With[e.Name].Value; e.Kind == props.Variable && step.Label == e.Step && given != nil && given.Kind == props.Variable && given.Type == e.Type && e.Type != props.Monetary {
-			return t.InputOf(given)
-		}
-	}
-	at := slices.IndexFunc(t.Inputs, func(input model.Input) bool { return input.Name == e.Name })
-	if e.Kind != props.Variable || e.Step != "" || at < 0 {
-		return nil
-	}
-	return &t.Inputs[at]
 }

@@ -1,6 +1,7 @@
 package program
 
 import (
+	"context"
 	"slices"
 	"strings"
 
@@ -109,7 +110,7 @@ func (p *Program) Wary(spec *props.Spec) *Program {
 	}
 	theory := kernel.NewTheory(spec, kernel.AnyLedger, p.Code)
 	if !slices.ContainsFunc(theory.Execution().Runs[0].Faults, func(fault model.Fault) bool {
-		return term.Simplify(term.And(theory.Pose(kernel.Goal{}).Reduced(), fault.When)) != term.False
+		return term.Simplify(term.And(theory.Pose(context.Background(), kernel.Goal{}).Reduced(), fault.When)) != term.False
 	}) {
 		return p
 	}

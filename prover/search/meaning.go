@@ -88,13 +88,13 @@ func (s *Session) integerSolver(ctx context.Context) func([]*props.Binder, *prop
 	return func(variables []*props.Binder, formula *props.Expr) ([]num.Num, bool) {
 		question := props.Exists.Over(variables, formula)
 		query := new(ground.Execution).NewQuery(nil, ground.Matching{Plan: trigger.Plan{}.With(question), Rounds: ground.MaxRounds})
-		grounded := query.Ground(query.Formula(question))
+		grounded := query.Ground(ctx, query.Formula(question))
 		if found, ok := known.Load(grounded.Formula.ID); ok {
 			return found.(solution).values, found.(solution).certain
 		}
 		brief, cancel := s.Briefly(ctx)
 		defer cancel()
-		problem := smt.Pose(grounded.Formula)
+		problem := smt.Pose(ctx, grounded.Formula)
 		answer, _ := s.Pool.Check(brief, problem.Query)
 		if answer.Verdict == solver.Unknown {
 			return nil, false

@@ -54,7 +54,7 @@ func (s *Session) Sample(index int) *Trial {
 // Samples gives them all, unless ctx ends.
 func (s *Session) Samples(ctx context.Context) iter.Seq[*Trial] {
 	return func(yield func(*Trial) bool) {
-		for i := 0; i < SampleCount && ctx.Err() == nil && yield(s.Sample(i)); i++ {
+		for i := 0; i < SampleCount && (i > 0 || s.Ready(ctx)) && ctx.Err() == nil && yield(s.Sample(i)); i++ {
 		}
 	}
 }

@@ -2,7 +2,6 @@ package search
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover/kernel/lang"
@@ -24,8 +23,8 @@ func (s *Session) ScaleAssumption() *props.Expr {
 	for _, asset := range s.Spec.Scaled {
 		if input := s.InputOf(asset); input != nil {
 			literal := props.AssetNamed(append(s.literalAssets(), plainAssets[0])[0])
-			if at := slices.IndexFunc(s.Pins, func(pin model.Pin) bool { return pin.Input == *input }); at >= 0 {
-				literal = props.AssetNamed(s.Pins[at].Asset)
+			if name, isPinned := s.Pins[input.Name]; isPinned {
+				literal = props.AssetNamed(name)
 			} else {
 				pinned = append(pinned, props.Equal.Of(asset, literal))
 			}

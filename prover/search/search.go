@@ -74,9 +74,16 @@ func (s *Session) Reach(ctx context.Context, goal kernel.Goal) Answer {
 
 // Try looks only for a proof that no input meets a goal, and gives that a share of the time.
 func (s *Session) Try(ctx context.Context, goal kernel.Goal) Answer {
-	question := s.Pose(goal)
-	if proof := question.Shortcut(ctx, s.Solver); proof.Holds() || question.Grounded().Cut {
+	if !s.Ready(ctx) {
+		return Answer{Doubt: Interrupted(ctx)}
+	}
+	question := s.Pose(ctx, goal)
+	if proof := question.Shortcut(ctx, s.Solver); proof.Holds() {
 		return Answer{Proof: proof}
+	} else if ctx.Err() != nil {
+		return Answer{Doubt: Interrupted(ctx)}
+	} else if question.Grounded().Cut {
+		return Answer{}
 	}
 	ctx, cancel := s.Briefly(ctx)
 	defer cancel()
@@ -91,7 +98,7 @@ func (s *Session) search(ctx context.Context, m matcher) Answer {
 	if answer, settled := s.amongSamples(ctx, m); settled {
 		return answer
 	}
-	question := s.Pose(m.Goal)
+	question := s.Pose(ctx, m.Goal)
 	answer := Answer{Proof: question.Shortcut(ctx, s.Solver)}
 	if by := answer.Proof.By(); by == kernel.ByLean || by == kernel.BySigns {
 		return answer
@@ -99,6 +106,8 @@ func (s *Session) search(ctx context.Context, m matcher) Answer {
 	grounded := question.Grounded()
 	switch {
 	case answer.None():
+	case ctx.Err() != nil:
+		return Answer{Doubt: Interrupted(ctx)}
 	case grounded.Cut:
 		return unknown(grounded.Doubt)
 	default:
@@ -121,7 +130,7 @@ func (s *Session) Glance(ctx context.Context, goal kernel.Goal) Answer {
 	if answer, settled := s.amongSamples(ctx, s.matcher(goal)); settled || s.ExactOnly {
 		return answer
 	}
-	return Answer{Proof: s.Pose(goal).Lean(ctx, nil)}
+	return Answer{Proof: s.Pose(ctx, goal).Lean(ctx, nil)}
 }
 
 func (s *Session) amongSamples(ctx context.Context, m matcher) (answer Answer, settled bool) {
@@ -136,7 +145,7 @@ func (s *Session) amongSamples(ctx context.Context, m matcher) (answer Answer, s
 	const long = 4
 	if len(s.Statements()) >= long && !s.ExactOnly {
 		for trial := range s.largeRuns(slices.Concat(m.Formulas(), m.assumptions)) {
-			if m.meets(trial) && s.Confirm(trial).Fault == "" {
+			if ctx.Err() == nil && m.meets(trial) && s.Confirm(trial).Fault == "" {
 				return Answer{Trial: trial}, true
 			}
 		}

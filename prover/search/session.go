@@ -27,6 +27,8 @@ type Session struct {
 
 	compiled func() *compiled
 	sampler  *sampler
+	// built is closed once the model is.
+	built func() chan struct{}
 }
 
 // Open takes the program of a script's spec, or that of each step of a scenario's.
@@ -40,6 +42,7 @@ func Open(solver *kernel.Solver, spec *props.Spec, start kernel.Start, programs 
 		s.Program = programs[0]
 	}
 	s.compiled, s.sampler = sync.OnceValue(s.compile), &sampler{of: s}
+	s.built = sync.OnceValue(s.build)
 	return s
 }
 
@@ -47,11 +50,33 @@ func Open(solver *kernel.Solver, spec *props.Spec, start kernel.Start, programs 
 func (s *Session) Assuming(assumptions []*props.Assumption) *Session {
 	other := *s
 	other.Theory = s.Theory.Assuming(assumptions)
-	other.compiled = sync.OnceValue(other.compile)
+	other.compiled, other.built = sync.OnceValue(other.compile), sync.OnceValue(other.build)
 	if !other.SharesModel(s.Theory) {
 		other.sampler = &sampler{of: &other}
 	}
 	return &other
+}
+
+// Ready waits for the model, unless ctx ends first. All questions share it, so
+// building goes on, for as long as the limits on a script allow.
+func (s *Session) Ready(ctx context.Context) bool {
+	select {
+	case <-s.built():
+		return true
+	case <-ctx.Done():
+		return false
+	}
+}
+
+func (s *Session) build() chan struct{} {
+	built := make(chan struct{})
+	go func() {
+		defer close(built)
+		// Whoever uses the model gets the same panic.
+		defer func() { _ = recover() }()
+		s.Sample(0)
+	}()
+	return built
 }
 
 // Timed bounds the work on one property.

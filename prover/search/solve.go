@@ -42,7 +42,7 @@ const unnamed = "the solver found a case, but no account names or texts could be
 func (s *Session) findInput(ctx context.Context, m matcher, grounded ground.Grounded, formula *term.Term, doubt string) Answer {
 	const attempts = 5
 	for range attempts {
-		problem := smt.Pose(formula)
+		problem := smt.Pose(ctx, formula)
 		reply, err := s.Pool.Check(ctx, problem.Query)
 		if reply.Verdict == solver.Unsat {
 			break

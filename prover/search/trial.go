@@ -2,6 +2,7 @@ package search
 
 import (
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/numprove/numprove/props"
@@ -21,8 +22,8 @@ type compiled struct {
 	predictors []*predict.Predictor
 	// unknowns, when evaluated, asks for every part of an input.
 	unknowns term.Circuit
-	// conditions has the *term.Circuit of each Modelled term that was evaluated.
-	conditions sync.Map
+	// model has the runs, and each Modelled term that was evaluated.
+	model term.Circuit
 	// on says of each runtime whether an input is for it.
 	on       []*term.Term
 	runtimes []props.Runtime
@@ -36,7 +37,7 @@ func (s *Session) compile() *compiled {
 		c.on = append(c.on, s.Execution().On(runtime))
 	}
 	for _, run := range s.Execution().Runs {
-		c.predictors = append(c.predictors, predict.NewPredictor(run))
+		c.predictors = append(c.predictors, predict.NewPredictor(&c.model, run))
 	}
 	for _, unknown := range s.Execution().Unknowns() {
 		c.unknowns.Add(unknown)
@@ -74,6 +75,9 @@ func (s *Session) inputOf(values *term.Model, choose term.Inputs) replay.Input {
 	colors := s.TakesColors(input.Runtime)
 	for _, each := range s.Inputs {
 		input.Variables[each.Name] = s.compiled().spell(each.Name, each.Type, colors, inputs)
+		if asset, isPinned := s.Pins[each.Name]; isPinned {
+			input.Variables[each.Name] = asset + input.Variables[each.Name][len(assetIn(input.Variables[each.Name])):]
+		}
 	}
 	for _, v := range s.Variables {
 		if v.Origin == nil {
@@ -85,9 +89,15 @@ func (s *Session) inputOf(values *term.Model, choose term.Inputs) replay.Input {
 		name := model.StandIn(v.Label, v.Name)
 		input.StandIns[name] = s.compiled().spell(name, v.Type, colors, inputs)
 	}
-	s.compiled().unknowns.Evaluate(inputs)
+	s.compiled().unknowns.On(inputs).All()
 	predict.Store(values, &input)
 	return input
+}
+
+// assetIn takes an asset or a monetary as it is given.
+func assetIn(value string) string {
+	asset, _, _ := strings.Cut(value, " ")
+	return asset
 }
 
 // Run replays an input, one transaction after another.
@@ -160,12 +170,18 @@ func (s *Session) Confirm(trial *Trial) *Trial {
 			return trial // It breaks an assumption.
 		}
 	}
+	for name, asset := range s.Pins {
+		if assetIn(trial.Input.Variables[name]) != asset {
+			return trial
+		}
+	}
 	inputs := predict.Reading(trial.Input)
+	values := s.compiled().model.On(inputs)
 	for i, predictor := range s.compiled().predictors {
 		if trial.Fault != "" {
 			break
 		}
-		prediction := predictor.Predict(inputs)
+		prediction := predictor.From(values)
 		if !prediction.Covers(trial.Input, inputs) {
 			break
 		}
@@ -175,13 +191,21 @@ func (s *Session) Confirm(trial *Trial) *Trial {
 }
 
 func (s *Session) holdsInModel(e *props.Expr, input replay.Input) bool {
-	condition, circuits := e.Term.(*term.Term), &s.compiled().conditions
-	circuit, known := circuits.Load(condition.ID)
-	if !known {
-		circuit = term.Compile(condition)
-		circuits.Store(condition.ID, circuit)
+	return s.InModel(input, e.Term.(*term.Term))[0]
+}
+
+// InModel says which of some conditions hold on an input.
+func (s *Session) InModel(input replay.Input, conditions ...*term.Term) []bool {
+	circuit := &s.compiled().model
+	wires, holds := make([]term.Wire, len(conditions)), make([]bool, len(conditions))
+	for i, condition := range conditions {
+		wires[i] = circuit.Add(condition)
 	}
-	return circuit.(*term.Circuit).Last(predict.Reading(input)).IsTrue()
+	values := circuit.On(predict.Reading(input))
+	for i, wire := range wires {
+		holds[i] = values.At(wire).IsTrue()
+	}
+	return holds
 }
 
 // Modelled makes a formula of a condition that only the model can see.
@@ -193,8 +217,9 @@ func Modelled(condition *term.Term) *props.Expr {
 
 // Predictions says what the model makes of each run of a trial.
 func (s *Session) Predictions(trial *Trial) (predictions []predict.Prediction) {
+	values := s.compiled().model.On(predict.Reading(trial.Input))
 	for _, predictor := range s.compiled().predictors {
-		predictions = append(predictions, predictor.Predict(predict.Reading(trial.Input)))
+		predictions = append(predictions, predictor.From(values))
 	}
 	return predictions
 }

@@ -107,7 +107,7 @@ func (s *subject) try(ctx context.Context, c change) *attempt {
 }
 
 func (s *subject) attempt(ctx context.Context, session *search.Session, goal kernel.Goal) *attempt {
-	a := &attempt{question: session.Pose(goal), session: session, quantifiers: trigger.Quantifiers(session.Spec.Assumptions)}
+	a := &attempt{question: session.Pose(ctx, goal), session: session, quantifiers: trigger.Quantifiers(session.Spec.Assumptions)}
 	a.Trace = a.question.Grounded().Trace
 	a.Proved = a.question.Try(ctx, session.Solver, a.Trace.Made).Holds()
 	return a

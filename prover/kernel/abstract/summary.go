@@ -53,23 +53,3 @@ func (r Reads) Totals() Summary {
 	}
 	return s
 }
-
-// Pulls forgets how much each account that the formulas do not read could give.
-func (r Reads) Pulls() Summary {
-	s := Summary{Facts: r.Totals().Facts}
-	read := map[[4]term.ID]bool{}
-	for _, h := range r.Observed {
-		read[h.Key()] = true
-	}
-	for _, run := range r.Runs {
-		for _, p := range run.Pulls {
-			if read[p.Key()] || p.Limit == nil || p.Unbounded == term.True {
-				continue
-			}
-			s.Forgotten = append(s.Forgotten, p.Amount)
-			s.Facts = append(s.Facts, term.Le(p.Amount, p.Limit), term.Le(term.Min(term.Zero, p.Limit), p.Amount),
-				term.Implies(p.Unbounded, term.Eq(p.Amount, p.Limit)))
-		}
-	}
-	return s
-}

@@ -99,7 +99,7 @@ func (g *grounder) holdBalances() {
 		g.assert(g.domain(result.expr.Type).add(result.value, result.origin, result.source))
 	}
 	g.results = nil
-	for len(g.balances) > 0 {
+	for len(g.balances) > 0 && g.ctx.Err() == nil {
 		balance := g.balances[0]
 		g.balances = g.balances[1:]
 		args := balance.Args

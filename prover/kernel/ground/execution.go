@@ -38,14 +38,14 @@ type Setup struct {
 	FromEmpty, Apart bool
 	// Scales is the finest scale that scaling is modelled for exactly.
 	Scales int
-	Pins   []model.Pin
 	// Huge has ledger 3's capacity modelled.
 	Huge bool
 	// Colorless leaves out the assets that ledger 2 lets a variable have in a colour. No proof rests on that.
 	Colorless bool
 	// ColorInName has formulas spell an asset with its colour.
 	ColorInName bool
-	// Narrowed has the names that the assumptions leave some inputs. The model is about no others.
+	// Pins has the asset, and Narrowed the names, that the assumptions leave some inputs. The model is about no others.
+	Pins     map[string]string
 	Narrowed map[string]*lang.Language
 }
 
@@ -134,11 +134,13 @@ func Execute(setup Setup) *Execution {
 		value, facts := model.Variable(input.Name, input.Type, s.colors)
 		if language := setup.Narrowed[input.Name]; language != nil {
 			value.Name = term.UnknownText(value.Name.Name, language)
+		} else if asset, pinned := setup.Pins[input.Name]; pinned {
+			value.Name, value.Part, facts = term.Literal(asset), term.Empty, nil
 		}
 		s.Variables[input.Name], s.Facts = value, append(s.Facts, facts...)
 	}
 	for _, step := range setup.Steps {
-		start := model.Start{Ledger: s.start, Label: step.Label, Scales: setup.Scales, Pins: setup.Pins, Colors: s.colors, Charted: s.Chart != nil, Huge: setup.Huge}
+		start := model.Start{Ledger: s.start, Label: step.Label, Scales: setup.Scales, Colors: s.colors, Charted: s.Chart != nil, Huge: setup.Huge}
 		if !setup.Apart {
 			start.Ledger = slices.Concat(s.start, s.Runs)
 		}

@@ -1,6 +1,7 @@
 package ground
 
 import (
+	"context"
 	"fmt"
 	"slices"
 
@@ -32,7 +33,7 @@ type Grounded struct {
 	// Base is Formula without the instances of the Trace.
 	Base  *term.Term
 	Trace Trace
-	// Cut reports that expansion stopped at MaxInstances, so that only "unsat" means anything.
+	// Cut reports that expansion stopped at MaxInstances or for lack of time, so that only "unsat" means anything.
 	Cut bool
 	// Partial says that Lean left something out, and Unsigned that this includes the signs of sums.
 	Partial, Unsigned bool
@@ -50,6 +51,7 @@ type Witness struct {
 
 type grounder struct {
 	*Query
+	ctx              context.Context
 	asserted, closed []*term.Term
 	seen             map[polarized]bool
 
@@ -78,8 +80,8 @@ type foundBalance struct {
 
 // Ground defines the placeholders in a formula, and adds the execution's facts.
 // A query is grounded once.
-func (q *Query) Ground(formula *term.Term) Grounded {
-	g := &grounder{Query: q, seen: map[polarized]bool{}}
+func (q *Query) Ground(ctx context.Context, formula *term.Term) Grounded {
+	g := &grounder{Query: q, ctx: ctx, seen: map[polarized]bool{}}
 	g.asserted = append(slices.Clone(q.execution.Facts), formula)
 	if len(q.quantifiers)+len(q.sums) > 0 {
 		g.saturate()
@@ -107,9 +109,9 @@ func (q *Query) Ground(formula *term.Term) Grounded {
 
 // Lean is Ground with only the instances about what the formula itself reads. That follows from the whole, and is
 // all that most proofs need. It says nothing of a sum, or with signs only what gives that a sign. With triggers, which a proof must obey, it is the whole.
-func (q *Query) Lean(formula *term.Term, signs bool) Grounded {
+func (q *Query) Lean(ctx context.Context, formula *term.Term, signs bool) Grounded {
 	q.lean, q.signs = len(q.matching.Plan) == 0, signs
-	return q.Ground(formula)
+	return q.Ground(ctx, formula)
 }
 
 // With gives the formula with only some of its instances.
@@ -132,7 +134,7 @@ func (g *grounder) hasRoom() bool {
 	if g.instances >= MaxInstances {
 		g.doubt = fmt.Sprintf("its quantifiers expand past the limit of %d instances", MaxInstances)
 	}
-	return g.instances < MaxInstances
+	return g.instances < MaxInstances && g.ctx.Err() == nil
 }
 
 // saturate expands each quantifier over all that is known, until that adds nothing.

@@ -195,7 +195,7 @@ var signs = []func(*term.Term) *term.Term{term.IsNegative, term.IsPositive}
 
 // defineSums spells each sum out over the final domains.
 func (g *grounder) defineSums() {
-	if len(g.pendingSums) == 0 || g.lean {
+	if len(g.pendingSums) == 0 || g.lean || !g.hasRoom() {
 		return
 	}
 	counted := map[props.Type][]member{}

@@ -45,7 +45,7 @@ func load(t *testing.T, text string) subject {
 		t.Fatal(err)
 	}
 	execution := executionOf(tree)
-	return subject{tree, official, execution, predict.NewPredictor(execution.Runs[0])}
+	return subject{tree, official, execution, predict.NewPredictor(&term.Circuit{}, execution.Runs[0])}
 }
 
 // agree reports whether the model claims to be exact on the input, and fails the test if it is then wrong.
@@ -102,7 +102,7 @@ func TestSolverAgreesOnGeneratedScripts(t *testing.T) {
 			outcome, _ := s.official.Run(input)
 			given, expected := pinned(s.execution, predict.Reading(input)), gives(s.execution.Runs[0], outcome)
 			for want, formula := range map[solver.Verdict]*term.Term{solver.Sat: expected, solver.Unsat: term.Not(expected)} {
-				answer, err := pool.Check(t.Context(), smt.Pose(term.And(given, formula)).Query)
+				answer, err := pool.Check(t.Context(), smt.Pose(t.Context(), term.And(given, formula)).Query)
 				if err != nil || answer.Verdict != want {
 					t.Fatalf("%s answers %v, %v, want %v on %+v\n%s", name, answer, err, want, input, s.tree.File.Text)
 				}
@@ -118,7 +118,7 @@ func TestSummariesHoldOfExactValues(t *testing.T) {
 		var circuit term.Circuit
 		facts := circuit.Add(summaryFacts(s.execution))
 		for range 20 {
-			if input := generate.Input(random, s.tree); !circuit.Evaluate(predict.Reading(input))[facts].IsTrue() {
+			if input := generate.Input(random, s.tree); !circuit.On(predict.Reading(input)).At(facts).IsTrue() {
 				t.Fatalf("a fact is false on %+v\n%s", input, s.tree.File.Text)
 			}
 		}

@@ -52,10 +52,10 @@ type transfer struct {
 	amount *term.Term
 }
 
-// Pull records a withdrawal, for summaries.
+// Pull records a withdrawal, for the floor.
 type Pull struct {
 	Holding
-	Amount, Limit, overdraft, Unbounded *term.Term
+	overdraft, unbounded *term.Term
 }
 
 func newEngine(before Ledger) engine {
@@ -114,11 +114,19 @@ func (e *engine) withdraw(account Value, color, limit, overdraft, unbounded *ter
 			amount = term.If(unbounded, limit, term.Min(amount, limit))
 		}
 	}
-	e.run.Pulls = append(e.run.Pulls, Pull{h, amount, limit, overdraft, unbounded})
+	e.run.Pulls = append(e.run.Pulls, Pull{h, overdraft, unbounded})
 	e.spendable.add(h, term.Neg(amount))
 	e.queue = append(e.queue, fund{e.serial, account, color, amount, amount, amount})
 	e.serial++
 	return amount
+}
+
+// gaveAll takes the last pull to have come to an amount, since the run has failed if it did not.
+// What follows then does not depend on the balance that it drew on.
+func (e *engine) gaveAll(amount *term.Term) {
+	f := &e.queue[len(e.queue)-1]
+	e.spendable.add(e.holding(f.account, f.color), term.Sub(f.left, amount))
+	f.taken, f.pulled, f.left = amount, amount, amount
 }
 
 // mark names the present point, for rewind.
@@ -238,13 +246,13 @@ func (e *engine) settlePostings() {
 // conservation shows without a solver.
 func (e *engine) settleSend() {
 	if e.queueHasOneColor() {
-		rest := term.Add(e.delivered...)
+		others := []*term.Term{term.Zero}
 		for i, f := range e.queue {
 			if i == len(e.queue)-1 {
-				f.pulled = rest
+				f.pulled = term.Sub(term.Add(e.delivered...), term.Add(others...))
 			}
 			e.run.debit(e.holding(f.account, f.color), f.pulled)
-			rest = term.Sub(rest, f.pulled)
+			others = append(others, f.pulled)
 		}
 		e.unsettled = len(e.run.Postings)
 	}

@@ -41,7 +41,7 @@ func (f funding) take(amount *term.Term) (front, back funding) {
 	front, back = f.cut(amount)
 	none := term.True
 	for i := 0; i < len(f) && none != term.False; i++ {
-		front[i].there, none = term.Or(front[i].there, term.And(none, f[i].there)), term.And(none, term.Not(f[i].there))
+		front[i].there, none = term.Or(front[i].there, term.And(none, f[i].there)), brief(term.And(none, term.Not(f[i].there)))
 	}
 	return front, back
 }
@@ -64,12 +64,23 @@ func (f funding) reversed() funding {
 // merged makes one part of neighbours that are from one holding.
 func (f funding) merged() funding {
 	f = slices.Clone(f)
+	last, lastOpen := map[[2]term.ID]int{}, 0
+	for i, p := range f {
+		if account, isConst := p.constAccount(); isConst {
+			last[account] = i
+		} else {
+			lastOpen = i
+		}
+	}
 	for i := range f {
-		adjacent := f[i].there
-		for j := i + 1; j < len(f) && adjacent != term.False; j++ {
+		adjacent, end := f[i].there, len(f)-1
+		if account, isConst := f[i].constAccount(); isConst {
+			end = max(last[account], lastOpen)
+		}
+		for j := i + 1; j <= end && adjacent != term.False; j++ {
 			joins := term.And(adjacent, f[j].there, f[i].equals(f[j].Holding))
-			f[j].amount = term.Add(f[j].amount, term.When(joins, f[i].amount))
-			f[i].amount, f[i].there = term.If(joins, term.Zero, f[i].amount), term.And(f[i].there, term.Not(joins))
+			f[j].amount = short(term.Add(f[j].amount, term.When(joins, f[i].amount)))
+			f[i].amount, f[i].there = term.If(joins, term.Zero, f[i].amount), brief(term.And(f[i].there, term.Not(joins)))
 			adjacent = brief(term.And(adjacent, term.Not(f[j].there)))
 		}
 	}

@@ -41,7 +41,7 @@ func loadIR(t *testing.T, text string) irSubject {
 		t.Fatalf("%s: %s\n%s", problem.Span.Location(), problem.Message, text)
 	}
 	execution := ground.Execute(ground.Setup{Steps: []ground.Step{{Code: model.Code{IR: program, Runtimes: []props.Runtime{props.VM}}}}})
-	return irSubject{text, vm, execution, predict.NewPredictor(execution.Runs[0])}
+	return irSubject{text, vm, execution, predict.NewPredictor(&term.Circuit{}, execution.Runs[0])}
 }
 
 // compiled gives the dumped IR of a script, if it compiles and has no caller variables.
@@ -86,7 +86,7 @@ func TestSolverAgreesOnRawPrograms(t *testing.T) {
 	for range scripts / 10 {
 		s, input := loadIR(t, generateIR(random)), generateLedger(random)
 		agrees := term.And(pinned(s.execution, predict.Reading(input)), gives(s.execution.Runs[0], s.agree(t, input)))
-		if answer, err := pool.Check(t.Context(), smt.Pose(agrees).Query); err != nil || answer.Verdict != solver.Sat {
+		if answer, err := pool.Check(t.Context(), smt.Pose(t.Context(), agrees).Query); err != nil || answer.Verdict != solver.Sat {
 			t.Fatalf("the solver answers %v, %v on %+v\n%s", answer, err, input, s.text)
 		}
 	}
@@ -140,7 +140,7 @@ func TestSourceEqualsItsIROnAllBalances(t *testing.T) {
 		if path.Base(entry.Name) == failsEarlier {
 			differ = model.DifferInEffect
 		}
-		answer, err := pool.Check(t.Context(), smt.Pose(differ(tree.execution.Runs[0], s.execution.Runs[0])).Query)
+		answer, err := pool.Check(t.Context(), smt.Pose(t.Context(), differ(tree.execution.Runs[0], s.execution.Runs[0])).Query)
 		if err != nil || answer.Verdict != solver.Unsat {
 			t.Errorf("%s may differ from its IR: %v, %v\n%s", entry.Name, answer.Verdict, err, entry.Text)
 		}
@@ -169,7 +169,7 @@ func TestDifferTellsRunsApart(t *testing.T) {
 		a, b := load(t, vars+c.a).execution.Runs[0], load(t, vars+c.b).execution.Runs[0]
 		for i, formula := range []*term.Term{model.Differ(a, b), model.DifferInEffect(a, b)} {
 			want := map[bool]solver.Verdict{true: solver.Sat, false: solver.Unsat}[[]bool{c.differ, c.inEffects}[i]]
-			if answer, err := pool.Check(t.Context(), smt.Pose(formula).Query); err != nil || answer.Verdict != want {
+			if answer, err := pool.Check(t.Context(), smt.Pose(t.Context(), formula).Query); err != nil || answer.Verdict != want {
 				t.Errorf("%q against %q: comparison %d is %v, %v", c.a, c.b, i, answer.Verdict, err)
 			}
 		}

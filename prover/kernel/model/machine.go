@@ -195,7 +195,7 @@ func (m *machine) deliver(to script.Destination, amount *term.Term, funds fundin
 		share := term.Min(amount, term.Max(term.Zero, limit.Num))
 		taken, rest := funds.cut(limit.Num)
 		own, left := m.deliver(clause.To, share, taken)
-		kept, amount, funds = term.Add(kept, own), term.Add(term.Sub(amount, share), own), left.with(rest)
+		kept, amount, funds = short(term.Add(kept, own)), short(term.Add(term.Sub(amount, share), own)), left.with(rest)
 	}
 	if !keptEarlier.Is(term.Zero) {
 		// A later cap can take what an earlier one kept.

@@ -31,8 +31,6 @@ type Run struct {
 	saves               []Holding
 	clauses             map[script.Node]Clause
 	emptyShares         map[*script.Clause]*term.Term
-	// Presumed are the assumptions that the model itself relies on.
-	Presumed []*term.Term
 	// MetaReads gives the variable that each metadata text is read into.
 	MetaReads map[term.ID]*script.VarDecl
 	// Faults are the machine's.
@@ -171,7 +169,7 @@ func (r *Run) limits(h Holding, before *term.Term) (lowest, unbounded, overdrawn
 	var limits []Pull
 	hits := map[term.ID][]*term.Term{}
 	for _, p := range r.Pulls {
-		key := term.Key(p.overdraft, p.Unbounded)
+		key := term.Key(p.overdraft, p.unbounded)
 		if hits[key] == nil {
 			limits = append(limits, p)
 		}
@@ -179,9 +177,9 @@ func (r *Run) limits(h Holding, before *term.Term) (lowest, unbounded, overdrawn
 	}
 	lowest, unbounded, overdrawn = before, term.False, term.False
 	for _, p := range limits {
-		hit := term.Or(hits[term.Key(p.overdraft, p.Unbounded)]...)
+		hit := term.Or(hits[term.Key(p.overdraft, p.unbounded)]...)
 		lowest = term.Min(lowest, term.If(hit, term.Neg(p.overdraft), before))
-		unbounded, overdrawn = term.Or(unbounded, term.And(hit, p.Unbounded)), term.Or(overdrawn, term.And(hit, term.IsPositive(p.overdraft)))
+		unbounded, overdrawn = term.Or(unbounded, term.And(hit, p.unbounded)), term.Or(overdrawn, term.And(hit, term.IsPositive(p.overdraft)))
 	}
 	return lowest, unbounded, overdrawn
 }

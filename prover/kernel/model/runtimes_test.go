@@ -34,7 +34,7 @@ type placed struct {
 func place(p *program.Program, chart *model.Chart, runtimes ...props.Runtime) *placed {
 	s := &placed{Program: p.On(runtimes, chart)}
 	execution := ground.Execute(ground.Setup{Inputs: model.InputsOf(p.Script), Steps: []ground.Step{{Code: s.Code}}, Huge: true})
-	s.predictor, s.facts = predict.NewPredictor(execution.Runs[0]), s.circuit.Add(summaryFacts(execution))
+	s.predictor, s.facts = predict.NewPredictor(&term.Circuit{}, execution.Runs[0]), s.circuit.Add(summaryFacts(execution))
 	for _, party := range execution.Runs[0].Parties() {
 		s.parties = append(s.parties, [2]term.Wire{s.circuit.Add(party.When), s.circuit.Add(party.Account.Name)})
 	}
@@ -55,15 +55,15 @@ func (s *placed) hold(t *testing.T, runtime props.Runtime, input replay.Input) (
 	if !prediction.Covers(input, inputs) {
 		return outcome, false
 	}
-	difference, values := prediction.Differs(outcome, computed), s.circuit.Evaluate(inputs)
-	if !values[s.facts].IsTrue() {
+	difference, values := prediction.Differs(outcome, computed), s.circuit.On(inputs)
+	if !values.At(s.facts).IsTrue() {
 		difference = "a summary is false"
 	}
 	if s.Chart != nil && outcome.Failure == nil {
 		var posted []string
 		for _, party := range s.parties {
-			if values[party[0]].IsTrue() {
-				posted = append(posted, values[party[1]].Text)
+			if values.At(party[0]).IsTrue() {
+				posted = append(posted, values.At(party[1]).Text)
 			}
 		}
 		if want := (replay.Outcome{Postings: outcome.Postings}).Accounts(); !slices.Equal(slices.Compact(slices.Sorted(slices.Values(posted))), want) {

@@ -25,12 +25,6 @@ type scaleFamily struct {
 
 func (in *interpreter) scaleFamily(name string) scaleFamily {
 	current := Named(in.asset)
-	for _, pin := range in.Pins {
-		if !in.asset.IsConst() && pin.name().Is(in.asset) {
-			current = Named(term.Literal(pin.Asset))
-			in.run.Presumed = append(in.run.Presumed, term.Eq(in.asset, current.Name))
-		}
-	}
 	base, own := SplitScale(current.Name.Value.Text)
 	if !current.Name.IsConst() || own > in.Scales {
 		return scaleFamily{
@@ -147,18 +141,6 @@ func ScaledAsset(base string, scale int) string {
 		return base
 	}
 	return base + "/" + strconv.Itoa(scale)
-}
-
-// Pin is an assumption that a variable's asset is a literal, which lets
-// scaling be modelled for it.
-type Pin struct {
-	Input
-	Asset string
-}
-
-func (p Pin) name() *term.Term {
-	value, _ := Variable(p.Name, p.Type, term.False)
-	return value.Name
 }
 
 // FinerScales is a regex for the scales of an asset above one that is below 100.

@@ -19,7 +19,6 @@ type Start struct {
 	Label string
 	// Scales is the finest scale that asset scaling is modelled for exactly.
 	Scales int
-	Pins   []Pin
 	// Unchecked says that an input may be one that the runtime refuses.
 	Unchecked map[string]bool
 	// Colors is true where an asset that is given or read can have a colour in its name.

@@ -9,7 +9,11 @@ import (
 )
 
 func (in *interpreter) takeExactly(from script.Source, amount *term.Term) {
+	earlier := len(in.queue)
 	in.failIf(in.misses(in.takeUpTo(from, amount), amount), props.MissingFunds, from.Where())
+	if len(in.queue) == earlier+1 && !in.signed && in.reached == term.True {
+		in.gaveAll(amount)
+	}
 }
 
 // misses says that a pull did not come to its amount. It can only pass one that is negative.
@@ -40,7 +44,7 @@ func (in *interpreter) takeUpTo(from script.Source, amount *term.Term) *term.Ter
 		}
 		left := amount
 		for _, each := range from.Sources {
-			left = term.Sub(left, in.takeUpTo(each, left))
+			left = short(term.Sub(left, in.takeUpTo(each, left)))
 		}
 		return term.Sub(amount, left)
 	}
@@ -63,7 +67,7 @@ func (in *interpreter) takeFromOne(branches []script.Source, amount *term.Term) 
 		kept := undecided
 		if i < len(branches)-1 {
 			short := in.misses(taken, amount)
-			kept, undecided = term.And(undecided, term.Not(short)), term.And(undecided, short)
+			kept, undecided = term.And(undecided, term.Not(short)), brief(term.And(undecided, short))
 		}
 		in.rewind(mark, term.Not(kept))
 		if in.runtime == props.Interpreter {
@@ -191,7 +195,7 @@ func (in *interpreter) deliverInOrder(clauses []script.Clause, left *term.Term) 
 			in.under(wasGoingOn, func() { part = term.Min(in.notBelowZero(left), in.limit(clause.Limit)) })
 		}
 		in.under(in.misses(term.Zero, part), func() { in.deliver(clause.To, part) })
-		left = term.Sub(left, part)
+		left = short(term.Sub(left, part))
 	}
 }
 
@@ -204,7 +208,7 @@ func (in *interpreter) deliverToOne(clauses []script.Clause, amount *term.Term) 
 			part = term.When(term.And(undecided, fits), amount)
 		}
 		in.under(term.And(undecided, fits), func() { in.deliver(clause.To, part) })
-		undecided, left = term.And(undecided, term.Not(fits)), term.Sub(left, part)
+		undecided, left = brief(term.And(undecided, term.Not(fits))), short(term.Sub(left, part))
 	}
 }
 
@@ -220,12 +224,11 @@ func allot(amount *term.Term, portions []*term.Term) []*term.Term {
 		// At most one unit is left over, and it goes to the first.
 		return []*term.Term{term.Sub(amount, parts[1]), parts[1]}
 	}
-	leftover, rest := term.Sub(amount, term.Add(parts...)), amount
+	leftover := short(term.Sub(amount, term.Add(parts...)))
 	for i := range last {
 		parts[i] = term.Add(parts[i], term.When(term.Lt(term.Integer(i), leftover), term.One))
-		rest = term.Sub(rest, parts[i])
 	}
-	parts[last] = rest
+	parts[last] = term.Sub(amount, term.Add(parts[:last]...))
 	return parts
 }
 

@@ -41,12 +41,11 @@ func gives(r *model.Run, outcome replay.Outcome) *term.Term {
 	return term.And(claims...)
 }
 
-// summaryFacts is all that summaries say, of every holding in turn and of none.
+// summaryFacts is all that the summary says, of every holding.
 func summaryFacts(s *ground.Execution) *term.Term {
 	reads := abstract.Reads{Runs: s.Runs}
-	facts := reads.Pulls().Facts
 	for _, entry := range s.Runs[0].Net.Entries {
 		reads.Observed = append(reads.Observed, entry.Holding)
 	}
-	return term.And(append(facts, reads.Totals().Facts...)...)
+	return term.And(reads.Totals().Facts...)
 }

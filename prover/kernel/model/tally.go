@@ -1,19 +1,26 @@
 package model
 
-import "github.com/numprove/numprove/prover/kernel/term"
+import (
+	"slices"
+
+	"github.com/numprove/numprove/prover/kernel/term"
+)
 
 // Tally adds up amounts by the way their holding is written. Holdings written
 // differently may still be the same one, which lookups allow for.
 type Tally struct {
 	Entries []TallyEntry
 	index   map[[4]term.ID]int
-	// open are the entries whose holding is not constant.
-	open []int
+	// named has the entries of each account that is a constant, and open those of the others.
+	named         map[[2]term.ID][]int
+	open, changed []int
 }
 
 type TallyEntry struct {
 	Holding
-	Amounts []*term.Term
+	Amounts    []*term.Term
+	statements int
+	isChanged  bool
 }
 
 func (t *Tally) add(h Holding, amount *term.Term) {
@@ -23,16 +30,22 @@ func (t *Tally) add(h Holding, amount *term.Term) {
 	at, known := t.index[h.Key()]
 	if !known {
 		if t.index == nil {
-			t.index = map[[4]term.ID]int{}
+			t.index, t.named = map[[4]term.ID]int{}, map[[2]term.ID][]int{}
 		}
 		at = len(t.Entries)
 		t.index[h.Key()] = at
 		t.Entries = append(t.Entries, TallyEntry{Holding: h})
-		if !h.isConst() {
+		if account, isConst := h.constAccount(); isConst {
+			t.named[account] = append(t.named[account], at)
+		} else {
 			t.open = append(t.open, at)
 		}
 	}
-	t.Entries[at].Amounts = append(t.Entries[at].Amounts, amount)
+	entry := &t.Entries[at]
+	if !entry.isChanged {
+		t.changed = append(t.changed, at)
+	}
+	entry.Amounts, entry.isChanged = append(entry.Amounts, amount), true
 }
 
 // settle sums each entry once, after which lookups change nothing.
@@ -45,13 +58,16 @@ func (t *Tally) settle() {
 // maxParts is how long a running sum may get.
 const maxParts = 8
 
-// sealLongSums keeps a running balance short, or n statements would cost n² terms.
+// sealLongSums keeps a running balance short, or n statements would cost n² terms. It goes by how many
+// have changed the balance and not by how, so that two scripts that do the same get the same terms.
 func (t *Tally) sealLongSums() {
-	for i, entry := range t.Entries {
-		if len(entry.Amounts) > maxParts {
-			t.Entries[i].Amounts = []*term.Term{term.Seal(term.Add(entry.Amounts...))}
+	for _, at := range t.changed {
+		entry := &t.Entries[at]
+		if entry.statements, entry.isChanged = entry.statements+1, false; entry.statements%4 == 0 {
+			entry.Amounts = []*term.Term{term.Seal(term.Add(entry.Amounts...))}
 		}
 	}
+	t.changed = nil
 }
 
 // AccountSet says when an account is one of those that a total is about.
@@ -83,17 +99,16 @@ func (t *Tally) total(s Selection) *term.Term {
 			parts = append(parts, term.When(selected, term.Add(entry.Amounts...)))
 		}
 	}
-	if s.only == nil || !s.only.isConst() {
-		for _, entry := range t.Entries {
-			count(entry)
+	if s.only != nil {
+		if account, isConst := s.only.constAccount(); isConst {
+			for _, at := range slices.Concat(t.named[account], t.open) {
+				count(t.Entries[at])
+			}
+			return term.Add(parts...)
 		}
-		return term.Add(parts...)
 	}
-	if at, known := t.index[s.only.Key()]; known {
-		count(t.Entries[at])
-	}
-	for _, at := range t.open {
-		count(t.Entries[at])
+	for _, entry := range t.Entries {
+		count(entry)
 	}
 	return term.Add(parts...)
 }

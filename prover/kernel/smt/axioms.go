@@ -1,6 +1,7 @@
 package smt
 
 import (
+	"context"
 	"slices"
 
 	"github.com/numprove/numprove/prover/kernel/lang"
@@ -18,6 +19,7 @@ const (
 
 // theory finds the axioms that a formula needs, which may need more in turn.
 type theory struct {
+	ctx    context.Context
 	axioms []*term.Term
 	seen   map[term.ID]bool
 	stated map[[2]term.ID]bool
@@ -26,21 +28,25 @@ type theory struct {
 	equations    []*term.Term
 	// observations are the Matches and Read terms, each about one text.
 	observations []*term.Term
+	// shares are the products and their roundings, and limits the comparisons of one portion with a constant.
+	shares [][2]*term.Term
+	limits []*term.Term
 }
 
 // applications are the uses of one function. Two at constant arguments cannot clash.
 type applications struct{ all, open []*term.Term }
 
-func axiomsFor(formula *term.Term) []*term.Term {
-	th := theory{seen: map[term.ID]bool{}, stated: map[[2]term.ID]bool{}, applications: map[string]*applications{}}
+func axiomsFor(ctx context.Context, formula *term.Term) []*term.Term {
+	th := theory{ctx: ctx, seen: map[term.ID]bool{}, stated: map[[2]term.ID]bool{}, applications: map[string]*applications{}}
 	th.collect(formula)
-	for round, count := 0, -1; round < maxRounds && count != len(th.axioms); round++ {
+	for round, count := 0, -1; round < maxRounds && !th.isFull() && count != len(th.axioms); round++ {
 		count = len(th.axioms)
 		for _, family := range group(th.equations) {
 			th.relate(family)
 		}
 	}
 	th.limitRegions()
+	th.limitShares()
 	return th.axioms
 }
 
@@ -50,6 +56,8 @@ func (th *theory) add(axiom *term.Term) {
 		th.collect(axiom)
 	}
 }
+
+func (th *theory) isFull() bool { return len(th.axioms) >= maxAxioms || th.ctx.Err() != nil }
 
 func (th *theory) isNew(a, b term.ID) bool {
 	key := [2]term.ID{a, b}
@@ -82,6 +90,8 @@ func (th *theory) collect(t *term.Term) {
 	case isEquation(t):
 		th.equations = append(th.equations, t)
 		th.compareSegments(t)
+	case t.Op == term.OpAtMost && t.Args[0].Sort == term.Real && len(t.Args[0].Args) <= 1:
+		th.limits = append(th.limits, t)
 	case t.Op == term.OpProduct:
 		th.boundShare(t, t)
 	case t.Op == term.OpFloor:
@@ -110,7 +120,7 @@ func (th *theory) apply(t *term.Term) {
 	}
 	uses.all = append(uses.all, t)
 	for _, other := range others {
-		if len(th.axioms) >= maxAxioms {
+		if th.isFull() {
 			return
 		}
 		if same := term.AllEqual(t.Args, other.Args); same != term.False {
@@ -122,11 +132,36 @@ func (th *theory) apply(t *term.Term) {
 // boundShare spares the solver nonlinear search for what any share of an amount
 // obeys, rounded or not.
 func (th *theory) boundShare(share, product *term.Term) {
+	th.shares = append(th.shares, [2]*term.Term{share, product})
 	for i, portion := range product.Args {
 		if amount := product.Args[1-i]; portion.Sort == term.Real && (amount.Sort == term.Int || share == product) {
 			th.add(term.Implies(
 				term.And(term.Le(term.Zero, portion), term.Le(portion, term.One), term.Le(term.Zero, amount)),
 				term.And(term.Le(term.Zero, share), term.Le(share, amount))))
+		}
+	}
+}
+
+// limitShares states that a portion of at most some constant gives a share of at most that
+// constant's, and likewise for at least. Rounding both the same way keeps that.
+func (th *theory) limitShares() {
+	constants := map[term.ID][]*term.Term{}
+	for _, limit := range th.limits {
+		if _, parts := limit.Args[0].Parts(); len(parts) == 1 {
+			if c := limit.Value.Num.Quo(parts[0].Factor); !c.IsInt() {
+				constants[parts[0].Atom.ID] = append(constants[parts[0].Atom.ID], term.Number(c))
+			}
+		}
+	}
+	for _, pair := range th.shares {
+		share, product := pair[0], pair[1]
+		for i, portion := range product.Args {
+			amount := product.Args[1-i]
+			for _, c := range constants[portion.ID] {
+				fixed := term.Substitution{product.ID: term.Mul(c, amount)}.Apply(share)
+				th.add(term.Implies(term.And(term.Le(term.Zero, amount), term.Le(portion, c)), term.Le(share, fixed)))
+				th.add(term.Implies(term.And(term.Le(term.Zero, amount), term.Le(c, portion)), term.Le(fixed, share)))
+			}
 		}
 	}
 }
@@ -164,6 +199,9 @@ func (th *theory) relate(f *family) {
 		}
 	}
 	for i, a := range shaped {
+		if th.isFull() {
+			return
+		}
 		for _, b := range slices.Concat(shaped[:i], literals) {
 			if th.isNew(a.ID, b.ID) {
 				th.add(term.Eq(term.Same(a, b), term.Eq(a, b)))
@@ -171,6 +209,9 @@ func (th *theory) relate(f *family) {
 		}
 	}
 	for _, view := range th.viewsOf(f) {
+		if th.isFull() {
+			return
+		}
 		for _, equation := range f.equations {
 			if th.isNew(view.id, equation.ID) {
 				th.add(term.Implies(equation, term.Eq(view.of(equation.Args[0]), view.of(equation.Args[1]))))

@@ -7,6 +7,8 @@
 package smt
 
 import (
+	"context"
+
 	"github.com/numprove/numprove/prover/kernel/solver"
 	"github.com/numprove/numprove/prover/kernel/term"
 )
@@ -21,22 +23,26 @@ type Problem struct {
 }
 
 // Pose prepares the question whether formula can be true.
-func Pose(formula *term.Term) *Problem { return pose(formula, printer{}) }
+func Pose(ctx context.Context, formula *term.Term) *Problem { return pose(ctx, formula, printer{}) }
 
 // PoseLinear knows of each product only the bounds that any share obeys. That
 // settles most questions about portions without nonlinear search, but only its
 // "unsat" means anything. It gives nil for a formula with no product.
-func PoseLinear(formula *term.Term) *Problem {
+func PoseLinear(ctx context.Context, formula *term.Term) *Problem {
 	nonlinear := false
 	term.Visit(func(t *term.Term) bool { nonlinear = nonlinear || t.Op == term.OpProduct; return !nonlinear }, formula)
 	if !nonlinear {
 		return nil
 	}
-	return pose(formula, printer{linear: true})
+	return pose(ctx, formula, printer{linear: true})
 }
 
-func pose(formula *term.Term, p printer) *Problem {
-	text := p.print(append(axiomsFor(formula), formula))
+func pose(ctx context.Context, formula *term.Term, p printer) *Problem {
+	text, axioms := "", axiomsFor(ctx, formula)
+	// Past its time no solver is asked, and a query with nothing in it proves nothing.
+	if ctx.Err() == nil {
+		text = p.print(append(axioms, formula))
+	}
 	return &Problem{Query: solver.Query{Text: text, Symbols: p.symbols}, formula: formula, asked: p.asked}
 }
 

@@ -1,6 +1,10 @@
 package term
 
-import "github.com/numprove/numprove/prover/kernel/num"
+import (
+	"slices"
+
+	"github.com/numprove/numprove/prover/kernel/num"
+)
 
 // Mul multiplies. It distributes over a rational side, so that p*x and
 // (1-p)*x share one product.
@@ -98,7 +102,8 @@ func sorted(a, b *Term) (lesser, greater *Term, ok bool) {
 		if a.IsConst() && b.IsConst() {
 			return a.Value.Num.Cmp(b.Value.Num) <= 0
 		}
-		return a.Is(b) || a.IsConst() && a.Value.Num.Sign() <= 0 && b.nonNegative
+		return a.Is(b) || b.Op == OpMax && slices.ContainsFunc(b.Args, a.Is) || a.Op == OpMin && slices.ContainsFunc(a.Args, b.Is) ||
+			a.IsConst() && a.Value.Num.Sign() <= 0 && b.nonNegative
 	}
 	if below(a, b) {
 		return a, b, true

@@ -1,6 +1,7 @@
 package term
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/numprove/numprove/prover/kernel/num"
@@ -68,11 +69,12 @@ type bounds struct {
 	// limits has those on sums, by each of their atoms, and implied says whose own are among them.
 	limits  map[ID][]limit
 	implied map[ID]bool
+	relaxed [2]map[ID]*Term
 	steps   int
 }
 
 func newBounds() *bounds {
-	return &bounds{map[ID]interval{}, map[ID]interval{}, map[ID][]limit{}, map[ID]bool{}, 0}
+	return &bounds{map[ID]interval{}, map[ID]interval{}, map[ID][]limit{}, map[ID]bool{}, [2]map[ID]*Term{{}, {}}, 0}
 }
 
 // state takes in that an atom has a value.
@@ -92,7 +94,7 @@ func (b *bounds) state(atom *Term, holds bool) {
 	}
 	left := atom.Args[0]
 	b.stated[left.ID] = b.stated[left.ID].within(in)
-	if left.Op != OpSum || len(left.Args) > maxAtoms {
+	if left.Op != OpSum {
 		return
 	}
 	known := limitOf(left, in)
@@ -159,12 +161,12 @@ func (b *bounds) closely(parts []Part, depth int) interval {
 	for _, part := range parts {
 		in = in.plus(b.of(part.Atom).times(part.Factor))
 	}
-	for i := 0; depth > 0 && len(parts) <= maxAtoms && i < len(parts); i++ {
+	for i := 0; depth > 0 && i < min(len(parts), maxAtoms); i++ {
 		for _, known := range b.limitsOn(parts[i].Atom) {
 			if at := slices.IndexFunc(known.parts, func(p Part) bool { return p.Atom.Is(parts[i].Atom) }); at >= 0 {
 				var room [2 * maxAtoms]Part
 				multiple := parts[i].Factor.Quo(known.parts[at].Factor)
-				in = in.within(known.times(multiple).plus(b.closely(less(room[:0], parts, multiple, known.parts), depth-1)))
+				in = in.within(known.times(multiple).plus(b.closely(less(room[:0], parts, multiple, known.parts), min(depth-1, maxAtoms/len(parts)))))
 			}
 		}
 	}
@@ -189,8 +191,54 @@ func less(rest, a []Part, multiple num.Num, b []Part) []Part {
 }
 
 func (b *bounds) around(t *Term, depth int) interval {
-	constant, parts := t.Parts()
-	return b.closely(parts, depth).plus(exactly(constant)).within(b.stated[t.ID])
+	near := func(t *Term) interval {
+		constant, parts := t.Parts()
+		return b.closely(parts, depth).plus(exactly(constant))
+	}
+	in := near(t).within(b.stated[t.ID])
+	if low := b.relax(t, false); !low.Is(t) {
+		in = in.within(near(low).plus(interval{hasLow: true}))
+	}
+	if high := b.relax(t, true); !high.Is(t) {
+		in = in.within(near(high).plus(interval{hasHigh: true}))
+	}
+	return in
+}
+
+// relax gives a number that is no less than t, or with up false no more, with the choices taken out.
+// It makes a balance as low as any aliasing of accounts can.
+func (b *bounds) relax(t *Term, up bool) *Term {
+	done := b.relaxed[0]
+	if up {
+		done = b.relaxed[1]
+	}
+	if t.Op != OpSum && t.Op != OpSealed && t.Op != OpIf || done[t.ID] != nil {
+		return cmp.Or(done[t.ID], t)
+	}
+	result := t
+	switch t.Op {
+	case OpSealed:
+		result = b.relax(t.Args[0], up)
+	case OpSum:
+		if constant, parts := t.Parts(); slices.ContainsFunc(parts, func(p Part) bool { return p.Atom.Op == OpIf || p.Atom.Op == OpSealed }) {
+			for i, part := range parts {
+				parts[i].Atom = b.relax(part.Atom, up == (part.Factor.Sign() > 0))
+			}
+			result = Combine(constant, parts)
+		}
+	case OpIf:
+		// The second branch, plus each part of the difference that goes the right way. That needs their signs.
+		base := b.relax(t.Args[2], up)
+		constant, parts := Sub(b.relax(t.Args[1], up), base).Parts()
+		if !slices.ContainsFunc(parts, func(p Part) bool { return !b.of(p.Atom).isAtLeast(num.Num{}) }) {
+			parts = slices.DeleteFunc(append(parts, Part{constant, One}), func(p Part) bool { return (p.Factor.Sign() > 0) != up })
+			result = Combine(num.Num{}, append(parts, Part{num.Int(1), base}))
+		}
+	}
+	if done[t.ID] = result; len(result.Args) > 32*maxAtoms {
+		done[t.ID] = t
+	}
+	return done[t.ID]
 }
 
 // decide gives the value that the bounds leave a comparison, or else the term itself.

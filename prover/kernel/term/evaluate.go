@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/numprove/numprove/prover/kernel/num"
 )
@@ -12,14 +13,14 @@ import (
 // it must not keep.
 type Inputs func(unknown *Term, args []Value) Value
 
-// Circuit evaluates a fixed set of terms on many inputs. It is safe for
-// concurrent use once the last term has been added.
+// Circuit evaluates terms on many inputs. It is safe for concurrent use.
 type Circuit struct {
+	mu    sync.Mutex
 	gates []gate
 	index map[ID]Wire
 }
 
-// Wire is the place of a term's value in the result of Evaluate.
+// Wire is the place of a term in a circuit.
 type Wire int32
 
 type gate struct {
@@ -29,52 +30,97 @@ type gate struct {
 
 // Add makes the circuit compute t.
 func (c *Circuit) Add(t *Term) Wire {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.index == nil {
+		c.index = map[ID]Wire{}
+	}
+	return c.add(t)
+}
+
+func (c *Circuit) add(t *Term) Wire {
 	if wire, known := c.index[t.ID]; known {
 		return wire
 	}
 	inputs := make([]Wire, len(t.Args))
 	for i, arg := range t.Args {
-		inputs[i] = c.Add(arg)
-	}
-	if c.index == nil {
-		c.index = map[ID]Wire{}
+		inputs[i] = c.add(arg)
 	}
 	c.index[t.ID] = Wire(len(c.gates))
 	c.gates = append(c.gates, gate{t, inputs})
 	return Wire(len(c.gates) - 1)
 }
 
-// Evaluate gives the value on every wire.
-func (c *Circuit) Evaluate(inputs Inputs) []Value {
-	values := make([]Value, len(c.gates))
-	const usualArgs = 8
-	args := make([]Value, 0, usualArgs)
-	for i, g := range c.gates {
-		args = args[:0]
-		for _, wire := range g.inputs {
-			args = append(args, values[wire])
+// Evaluation is the wires that a circuit has so far, on one input. It computes only what a value needs.
+type Evaluation struct {
+	gates  []gate
+	inputs Inputs
+	// places has one more than the index of each wire's value, once it is known.
+	places []int32
+	values []Value
+	args   []Value
+}
+
+// On starts an evaluation.
+func (c *Circuit) On(inputs Inputs) *Evaluation {
+	const usualValues = 64
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return &Evaluation{gates: c.gates, inputs: inputs, places: make([]int32, len(c.gates)), values: make([]Value, 0, min(len(c.gates), usualValues))}
+}
+
+// At gives the value on a wire.
+func (e *Evaluation) At(wire Wire) Value { return e.values[e.place(wire)-1] }
+
+func (e *Evaluation) place(wire Wire) int32 {
+	if e.places[wire] != 0 {
+		return e.places[wire]
+	}
+	switch g := e.gates[wire]; g.Op {
+	case OpIf:
+		if e.At(g.inputs[0]).IsTrue() {
+			e.places[wire] = e.place(g.inputs[1])
+		} else {
+			e.places[wire] = e.place(g.inputs[2])
+		}
+	case OpAnd, OpSealed:
+		for _, input := range g.inputs {
+			if e.places[wire] = e.place(input); !e.At(input).IsTrue() {
+				break
+			}
+		}
+	default:
+		for _, input := range g.inputs {
+			e.place(input)
+		}
+		e.args = e.args[:0]
+		for _, input := range g.inputs {
+			e.args = append(e.args, e.values[e.places[input]-1])
 		}
 		if g.Op == OpUnknown {
-			values[i] = inputs(g.Term, args)
+			e.values = append(e.values, e.inputs(g.Term, e.args))
 		} else {
-			values[i] = g.compute(args)
+			e.values = append(e.values, g.compute(e.args))
 		}
+		e.places[wire] = int32(len(e.values))
 	}
-	return values
+	return e.places[wire]
 }
 
-// Evaluate gives the value of one term.
-func (t *Term) Evaluate(inputs Inputs) Value { return Compile(t).Last(inputs) }
+// All asks the inputs for every unknown, needed or not, and gives the value on the last wire.
+func (e *Evaluation) All() (last Value) {
+	for wire := range e.gates {
+		last = e.At(Wire(wire))
+	}
+	return last
+}
 
-// Compile gives a circuit whose last wire is t.
-func Compile(t *Term) *Circuit {
-	circuit := &Circuit{}
+// Evaluate gives the value of one term, and asks for all its unknowns.
+func (t *Term) Evaluate(inputs Inputs) Value {
+	var circuit Circuit
 	circuit.Add(t)
-	return circuit
+	return circuit.On(inputs).All()
 }
-
-// Last gives the value on the last wire.
-func (c *Circuit) Last(inputs Inputs) Value { return c.Evaluate(inputs)[len(c.gates)-1] }
 
 func (t *Term) compute(args []Value) Value {
 	switch t.Op {
@@ -82,26 +128,12 @@ func (t *Term) compute(args []Value) Value {
 		return t.Value
 	case OpNot:
 		return Truth(!args[0].IsTrue())
-	case OpAnd:
-		for _, arg := range args {
-			if !arg.IsTrue() {
-				return arg
-			}
-		}
-		return Truth(true)
-	case OpIf:
-		if args[0].IsTrue() {
-			return args[1]
-		}
-		return args[2]
 	case OpSame:
 		return Truth(args[0].Equal(args[1]))
 	case OpEqual:
 		return Truth(args[0].Equal(t.Value))
 	case OpAtMost:
 		return Truth(args[0].Num.Cmp(t.Value.Num) <= 0)
-	case OpSealed:
-		return args[0]
 	case OpConcat:
 		var text strings.Builder
 		for _, arg := range args {
@@ -135,7 +167,9 @@ func (t *Term) computeNumber(args []Value) num.Num {
 	}
 	sum := t.Value.Num
 	for i, arg := range args {
-		sum = sum.Add(t.Factors[i].Mul(arg.Num))
+		if !arg.Num.Is(0) {
+			sum = sum.Add(t.Factors[i].Mul(arg.Num))
+		}
 	}
 	return sum
 }

@@ -16,7 +16,7 @@ import (
 // Predictor evaluates a run's model on concrete inputs, to hold it against a
 // replay. It is safe for concurrent use.
 type Predictor struct {
-	circuit term.Circuit
+	circuit *term.Circuit
 	run     *model.Run
 
 	success             term.Wire
@@ -33,9 +33,9 @@ type wiredTotal struct {
 	statement source.Span
 }
 
-// NewPredictor compiles a run.
-func NewPredictor(run *model.Run) *Predictor {
-	p := &Predictor{run: run, variables: map[string][]term.Wire{}}
+// NewPredictor compiles a run into a circuit, which later runs share much of.
+func NewPredictor(circuit *term.Circuit, run *model.Run) *Predictor {
+	p := &Predictor{circuit: circuit, run: run, variables: map[string][]term.Wire{}}
 	p.success = p.circuit.Add(run.Success)
 	for _, f := range run.Failures {
 		p.failures = append(p.failures, p.circuit.Add(f.Condition))
@@ -75,18 +75,19 @@ func (p *Predictor) wire(lists ...[]*term.Term) (wires []term.Wire) {
 // Prediction is what the model says of one input.
 type Prediction struct {
 	*Predictor
-	values []term.Value
+	values *term.Evaluation
 }
 
 // Predict evaluates the model.
-func (p *Predictor) Predict(inputs term.Inputs) Prediction {
-	return Prediction{p, p.circuit.Evaluate(inputs)}
-}
+func (p *Predictor) Predict(inputs term.Inputs) Prediction { return p.From(p.circuit.On(inputs)) }
+
+// From reads the prediction off an evaluation of its circuit.
+func (p *Predictor) From(values *term.Evaluation) Prediction { return Prediction{p, values} }
 
 // Failure gives the kind and place of the failure, or nil for a success.
 func (p Prediction) Failure() *replay.Failure {
 	for i, wire := range p.failures {
-		if p.values[wire].IsTrue() {
+		if p.values.At(wire).IsTrue() {
 			return &replay.Failure{Kind: p.run.Failures[i].Kind, Span: p.run.Failures[i].Span}
 		}
 	}
@@ -106,7 +107,7 @@ func (p Prediction) Movements() (movements []Movement) {
 		if total.kind == "moved" {
 			key := p.keyOf(total)
 			to := replay.Holding{Account: key.to, Asset: key.Asset}
-			movements = append(movements, Movement{key.Holding, to, p.values[total.wires[0]].Num, total.statement})
+			movements = append(movements, Movement{key.Holding, to, p.values.At(total.wires[0]).Num, total.statement})
 		}
 	}
 	return movements
@@ -120,7 +121,7 @@ func (p Prediction) Differs(actual replay.Outcome, computed map[string]replay.Va
 		}
 		return "fails with " + f.Kind
 	}
-	if ours, theirs := describe(p.Failure()), describe(actual.Failure); ours != theirs || p.values[p.success].IsTrue() != (actual.Failure == nil) {
+	if ours, theirs := describe(p.Failure()), describe(actual.Failure); ours != theirs || p.values.At(p.success).IsTrue() != (actual.Failure == nil) {
 		return fmt.Sprintf("our model %s, but the runtime %s", ours, theirs)
 	}
 	for name, value := range computed {
@@ -139,12 +140,12 @@ func (p Prediction) Differs(actual replay.Outcome, computed map[string]replay.Va
 
 func (p Prediction) holds(wires []term.Wire, shape model.Value, value replay.Value) bool {
 	if shape.Num != nil {
-		if p.values[wires[0]].Num.Cmp(value.Num) != 0 {
+		if p.values.At(wires[0]).Num.Cmp(value.Num) != 0 {
 			return false
 		}
 		wires = wires[1:]
 	}
-	return (len(wires) < 1 || p.values[wires[0]].Text == value.Name) && (len(wires) < 2 || p.values[wires[1]].Text == value.Part)
+	return (len(wires) < 1 || p.values.At(wires[0]).Text == value.Name) && (len(wires) < 2 || p.values.At(wires[1]).Text == value.Part)
 }
 
 type totalKey struct {
@@ -154,7 +155,7 @@ type totalKey struct {
 }
 
 func (p Prediction) keyOf(total wiredTotal) totalKey {
-	text := func(i int) string { return p.values[total.wires[i]].Text }
+	text := func(i int) string { return p.values.At(total.wires[i]).Text }
 	key := totalKey{kind: total.kind, Holding: replay.Holding{
 		Account: replay.Account{Name: text(1), Scope: text(2)}, Asset: replay.Asset{Name: text(3), Color: text(4)},
 	}}
@@ -193,7 +194,7 @@ func (p Prediction) totalsDiffer(postings []replay.Posting) string {
 		sums[at].amount = sums[at].amount.Add(amount)
 	}
 	for _, total := range p.totals {
-		if amount := p.values[total.wires[0]].Num; !amount.Is(0) {
+		if amount := p.values.At(total.wires[0]).Num; !amount.Is(0) {
 			add(p.keyOf(total), amount)
 		}
 	}
@@ -220,12 +221,12 @@ func (p Prediction) metadataDiffers(actual replay.Outcome) string {
 	}
 	ours, theirs := map[[3]string]string{}, map[[3]string]string{}
 	for _, wires := range slices.Concat(p.txMeta, p.accountMeta) {
-		if p.values[wires[0]].IsTrue() {
+		if p.values.At(wires[0]).IsTrue() {
 			place := [3]string{1: "transaction?"}
 			for i, wire := range wires[2:] {
-				place[i] = p.values[wire].Text
+				place[i] = p.values.At(wire).Text
 			}
-			ours[place] = p.values[wires[1]].Text
+			ours[place] = p.values.At(wires[1]).Text
 		}
 	}
 	for key, text := range actual.TxMeta {
@@ -258,5 +259,5 @@ func (p Prediction) Covers(input replay.Input, inputs term.Inputs) bool {
 			}
 		}
 	}
-	return !p.run.Loose && (len(p.run.Presumed) == 0 || term.And(p.run.Presumed...).Evaluate(inputs).IsTrue())
+	return !p.run.Loose
 }

@@ -1,0 +1,111 @@
+package kernel
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/numprove/numprove/props"
+	"github.com/numprove/numprove/prover/kernel/ground"
+	"github.com/numprove/numprove/prover/kernel/lang"
+	"github.com/numprove/numprove/prover/kernel/model"
+	"github.com/numprove/numprove/prover/kernel/term"
+	"github.com/numprove/numprove/script"
+)
+
+// What the assumptions say outright shapes the model. Every goal takes them for granted, so it need cover no other input.
+
+// scales gives the finest that the scripts or the assumptions name, within what can be modelled.
+func (t *Theory) scales() int {
+	finest := model.DefaultScales
+	if len(t.Spec.Scaled) == 0 {
+		return finest
+	}
+	for _, e := range props.Named(slices.Concat(t.Spec.Assets, t.Assumptions)...) {
+		if _, scale := model.SplitScale(e.Name); e.Kind == props.AssetName && scale <= model.MaxScales {
+			finest = max(finest, scale)
+		}
+	}
+	return finest
+}
+
+// pins gives the asset of each input for which an assumption says so outright.
+func (t *Theory) pins() map[string]string {
+	pins := map[string]string{}
+	for _, fact := range props.Conjuncts(t.Assumptions...) {
+		if fact.Op != props.Equal || fact.Args[0].Type != props.Asset {
+			continue
+		}
+		for i, side := range fact.Args {
+			if input, other := t.InputOf(side), fact.Args[1-i].Unalias(); input != nil && other.Kind == props.AssetName && lang.Assets().Has(other.Name) {
+				pins[input.Name] = other.Name
+			}
+		}
+	}
+	return pins
+}
+
+// narrowed gives the names that an input can have, where an assumption says so outright.
+// Which account a name is, and which patterns it fits, then shows in its shape.
+func (t *Theory) narrowed() map[string]*lang.Language {
+	languages := map[string]*lang.Language{}
+	for _, fact := range props.Conjuncts(t.Assumptions...) {
+		if fact.Op != props.Matches && fact.Op != props.In {
+			continue
+		}
+		if input := t.InputOf(fact.Args[0]); input != nil && (input.Type == script.TypeString || input.Type == script.TypeAccount) {
+			value, _ := model.Variable(input.Name, input.Type, term.False)
+			languages[input.Name] = ground.Narrow(cmp.Or(languages[input.Name], value.Name.Language), fact.Args[1].Unalias())
+		}
+	}
+	return languages
+}
+
+// namesHugeNumber reports whether ledger 3's capacity is in question. It is out of
+// reach otherwise, and would only make it false that any amount can be sent.
+func (t *Theory) namesHugeNumber() (found bool) {
+	const bits = 200
+	if !slices.Contains(t.Runtimes(), props.Ledger3) {
+		return false
+	}
+	formulas := slices.Clone(t.Assumptions)
+	for _, property := range t.Spec.Properties {
+		formulas = append(formulas, property.Formula)
+	}
+	for _, invariant := range t.Spec.Invariants {
+		formulas = append(formulas, invariant.Before)
+	}
+	for _, step := range t.Steps {
+		for _, argument := range step.With {
+			formulas = append(formulas, argument.Value)
+		}
+		step.Script.Inspect(func(node script.Node) bool {
+			number, ok := node.(*script.Number)
+			found = found || ok && number.Value.BitLen() > bits
+			return !found
+		})
+	}
+	return found || slices.ContainsFunc(formulas, func(formula *props.Expr) bool {
+		return props.Contains(formula, func(e *props.Expr) bool { return e.Kind == props.Number && e.Value.Num().BitLen() > bits })
+	})
+}
+
+// InputOf gives the input that `$name` or `asset($name)` speaks of, or that a step's variable is given as it is, or nil.
+func (t *Theory) InputOf(e *props.Expr) *model.Input {
+	e = e.Unalias()
+	if e.Op == props.AssetOf {
+		return t.InputOf(e.Args[0])
+	}
+	if slices.ContainsFunc(t.Variables, func(v Variable) bool { return v.Origin != nil && v.Name == e.Name && v.Label == e.Step }) {
+		return nil
+	}
+	for _, step := range t.Steps {
+		if given := step.With[e.Name].Value; e.Kind == props.Variable && step.Label == e.Step && given != nil && given.Kind == props.Variable && given.Type == e.Type && e.Type != props.Monetary {
+			return t.InputOf(given)
+		}
+	}
+	at := slices.IndexFunc(t.Inputs, func(input model.Input) bool { return input.Name == e.Name })
+	if e.Kind != props.Variable || e.Step != "" || at < 0 {
+		return nil
+	}
+	return &t.Inputs[at]
+}
