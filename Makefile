@@ -5,6 +5,8 @@ SOLVER_INPUTS := bin/shim.json
 BUNDLE := npx esbuild --bundle --platform=node --target=node20 --log-level=warning
 VERSION := $(shell node -p 'require("./package.json").version')
 GO_BUILD := CGO_ENABLED=0 go build -trimpath -buildvcs=false -ldflags='-s -w -X main.version=$(VERSION)'
+# The last release, which the benchmarks are held against.
+RELEASE := 12c645a
 # The race detector needs a C compiler.
 RACE = $(if $(filter 1,$(shell go env CGO_ENABLED)),$(if $(shell command -v $$(go env CC)),-race))
 
@@ -23,8 +25,11 @@ demo: build
 	@echo
 	bin/numprove prove --suggest examples/faulty/transfer.num; test $$? -eq 1
 
-bench: build
-	go run ./internal/bench $(BENCH)
+bench: build bin/numprove-$(RELEASE)
+	go run ./internal/bench -release $(CURDIR)/bin/numprove-$(RELEASE) $(BENCH)
+
+bin/numprove-$(RELEASE):
+	source=$$(mktemp -d) && git archive $(RELEASE) | tar -x -C $$source && go -C $$source build -o $(CURDIR)/$@ ./cmd/numprove && rm -r $$source
 
 test: $(SOLVER)
 	.ci/install numscript

@@ -12,8 +12,9 @@ type sharedDecls struct {
 	// faults are those of single scripts and scenarios, each once.
 	faults []*fault
 	scopes int
-	// invalid holds the invariants that have an error.
-	invalid map[*Let]bool
+	// entries are the invariants as the empty ledger checked them, and invariants those with no error.
+	entries    []*letEntry
+	invariants []*Invariant
 }
 
 // trial says whether a declaration fits anywhere, and if not, why it first did not.
@@ -29,7 +30,7 @@ type fault struct {
 }
 
 func newSharedDecls(file *File) sharedDecls {
-	return sharedDecls{lets: make([]trial, len(file.Lets)), assumptions: make([]trial, len(file.Assumptions)), invalid: map[*Let]bool{}}
+	return sharedDecls{lets: make([]trial, len(file.Lets)), assumptions: make([]trial, len(file.Assumptions))}
 }
 
 // record prefers the faults that come from no lack, since they are the real ones.
@@ -58,7 +59,7 @@ func (s *sharedDecls) note(scope string, diagnostics []source.Diagnostic) {
 	}
 }
 
-// enterShared checks the file's fns, lets and invariants in c's scope, before
+// enterShared brings the file's fns, lets and invariants into c's scope, before
 // block can hide any of them, and gives the entries of the lets.
 func (f *fileChecker) enterShared(c *checker, block *Block) []*letEntry {
 	for _, fn := range f.file.Fns {
@@ -66,7 +67,15 @@ func (f *fileChecker) enterShared(c *checker, block *Block) []*letEntry {
 			c.enterFns([]*Fn{fn})
 		}
 	}
-	lets, invariants := c.enterLets(f.file.Lets), c.enterLets(f.file.Invariants)
+	lets := c.enterLets(f.file.Lets)
+	if c.betweenRuns {
+		f.shared.entries = c.enterLets(f.file.Invariants)
+	}
+	for _, entry := range f.shared.entries {
+		if entry.shared, entry.invariant = true, true; !c.betweenRuns {
+			c.spec.lets[entry.parsed.Name] = new(*entry)
+		}
+	}
 	for _, entry := range lets {
 		entry.shared = true
 		c.spec.Lets = append(c.spec.Lets, entry.checked)
@@ -76,34 +85,29 @@ func (f *fileChecker) enterShared(c *checker, block *Block) []*letEntry {
 			outer.hidden = true
 		}
 	}
-	for _, entry := range invariants {
-		entry.shared, entry.invariant = true, true
-		if f.shared.invalid[entry.parsed] {
-			entry.started, entry.checked.Broken, entry.value = true, true, c.bad(entry.parsed.Value)
-		}
-	}
-	for _, entry := range slices.Concat(lets, invariants) {
+	for _, entry := range lets {
 		c.let(entry)
 	}
-	for _, entry := range invariants {
-		if c.betweenRuns {
-			f.shared.invalid[entry.parsed] = entry.checked.Broken
-			f.Add(entry.faults...)
-		}
-		if let := entry.checked; !let.Broken {
-			c.spec.Invariants = append(c.spec.Invariants, &Invariant{Decl: let.Decl, Before: let.Value, After: balancesAs(After, let.Value)})
-		}
-	}
+	c.spec.Invariants = f.shared.invariants
 	return lets
 }
 
-// emptyLedger comes first, since it decides which invariants are sound.
+// emptyLedger comes first, since it checks the invariants. They name nothing of a script, so all specs share them.
 func (f *fileChecker) emptyLedger() *Spec {
 	c := f.checkerFor(newSpec(&Env{}))
 	c.betweenRuns = true
 	for i, entry := range f.enterShared(c, &Block{}) {
 		f.shared.lets[i].fits = !entry.checked.Broken
 	}
+	for _, entry := range f.shared.entries {
+		c.let(entry)
+		f.Add(entry.faults...)
+		if let := entry.checked; !let.Broken {
+			c.spec.Invariants = append(c.spec.Invariants, &Invariant{Decl: let.Decl, Before: let.Value, After: balancesAs(After, let.Value)})
+		}
+		entry.faults = nil
+	}
+	f.shared.invariants = slices.Clip(c.spec.Invariants)
 	for _, parsed := range f.file.Assumptions {
 		assumption, faults := c.tryAssumption(parsed)
 		needsRun := slices.ContainsFunc(faults, func(d source.Diagnostic) bool { return d.Code == CodeInvariant || isLack(d) })

@@ -83,7 +83,7 @@ type Input struct {
 	Type Type
 }
 
-// Invariant is one, checked in the scope of some spec. Before and After are its
+// Invariant is one that was checked. Before and After are its
 // formula with `before` and with `after` for each `balance`.
 type Invariant struct {
 	Decl

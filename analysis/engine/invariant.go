@@ -23,13 +23,13 @@ func (c *Check) addInvariants() {
 		c.system = c.system.With(m.Name)
 		if m.Unit != nil {
 			c.system = c.system.With(string(m.Unit.Key[:]))
-			for _, invariant := range m.Unit.Spec.Invariants {
-				c.system = c.system.With(invariant.Name).WithFormulas(invariant.Before)
-			}
 		}
 	}
+	for _, invariant := range c.empty.Spec.Invariants {
+		c.system = c.system.With(invariant.Name).WithFormulas(invariant.Before)
+	}
 	for _, written := range c.Parsed.Invariants {
-		if slices.ContainsFunc(owners, func(m *Member) bool { return m.Unit != nil && m.Unit.Spec.Invariant(written.Name) == nil }) {
+		if c.empty.Spec.Invariant(written.Name) == nil {
 			continue
 		}
 		key := c.system.With(written.Name)

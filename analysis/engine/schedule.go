@@ -41,6 +41,12 @@ func (c *Check) ProveAs(ctx context.Context, standing *Claim, progress func()) {
 	}
 	s.gate, s.claim = &c.Engine.proofs.gate, standing
 	surveys := make([]prover.Survey, len(c.Units))
+	pending := map[*Unit][]Verdict{}
+	for _, verdict := range before.Verdicts {
+		if verdict.IsPending() && !verdict.IsInvariant {
+			pending[verdict.Unit] = append(pending[verdict.Unit], verdict)
+		}
+	}
 	var surveying sync.WaitGroup
 	for i, u := range c.Units {
 		place := s.gate.await(ctx, standing)
@@ -48,7 +54,7 @@ func (c *Check) ProveAs(ctx context.Context, standing *Claim, progress func()) {
 		s.running.Go(func() {
 			s.gate.use(ctx, place, func(ctx context.Context) { surveys[i] = s.Survey(ctx, u) })
 			surveying.Done()
-			s.startUnit(ctx, u, surveys[i], before.Verdicts)
+			s.startUnit(ctx, u, surveys[i], pending[u])
 		})
 	}
 	surveying.Wait()
@@ -66,15 +72,16 @@ func (c *Check) ProveAs(ctx context.Context, standing *Claim, progress func()) {
 
 // startUnit needs no survey but the unit's own.
 func (s *schedule) startUnit(ctx context.Context, u *Unit, survey prover.Survey, verdicts []Verdict) {
-	for _, verdict := range verdicts {
-		if verdict.Unit == u && verdict.IsPending() && !verdict.IsInvariant && len(survey.Conflict) == 0 {
-			s.start(ctx, &s.running, func(ctx context.Context) {
-				verdict.Result = s.prove(ctx, u, verdict.Property)
-				s.settle(ctx, verdict)
-			})
-		}
+	if len(survey.Conflict) > 0 {
+		return
 	}
-	if u.Script != nil && len(survey.Conflict) == 0 {
+	for _, verdict := range verdicts {
+		s.start(ctx, &s.running, func(ctx context.Context) {
+			verdict.Result = s.prove(ctx, u, verdict.Property)
+			s.settle(ctx, verdict)
+		})
+	}
+	if u.Script != nil {
 		s.startChecks(ctx, u, []checks.Unit{{Session: s.Of[u], Survey: survey}})
 	}
 }

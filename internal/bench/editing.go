@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/numprove/numprove/lsp"
 	"go.lsp.dev/protocol"
 )
 
@@ -15,30 +16,36 @@ const (
 	saleSpec   = saleScript + ".props"
 )
 
-// resave times an edition of the sale from its save to its last verdict.
-func (e *editor) resave(edition, sends int) time.Duration {
-	text := sale(edition, sends)
-	writeInto(e.folder, files{saleScript: text})
+// timeSave times a text from its save to its last verdict.
+func (e *editor) timeSave(name, text string, want []string) time.Duration {
+	writeInto(e.folder, files{name: text})
 	start := time.Now()
-	e.save(saleScript, text)
-	results := e.await(saleScript, true).Results
+	e.save(name, text)
+	status := e.await(name, true)
 	took := time.Since(start)
-	var got []string
-	for _, result := range results {
-		got = append(got, result.Status)
+	expect(slices.Equal(statusesOf(status), want), "%s has the verdicts %v, not %v", name, statusesOf(status), want)
+	return took
+}
+
+func statusesOf(status lsp.Status) (statuses []string) {
+	for _, result := range status.Results {
+		statuses = append(statuses, result.Status)
 	}
+	return statuses
+}
+
+func (e *editor) resave(edition, sends int) time.Duration {
 	want := []string{"valid", "counterexample", "valid", "valid", "valid", "valid", "counterexample"}
 	if edition%2 == 1 {
 		want[0], want[1] = want[1], want[0]
 	}
-	expect(slices.Equal(got, want), "edition %d of the sale has the verdicts %v, not %v", edition, got, want)
-	return took
+	return e.timeSave(saleScript, sale(edition, sends), want)
 }
 
 func (e *editor) hover() { e.ask(protocol.MethodTextDocumentHover, saleSpec, "never_fails", "price") }
 
-func (b *bench) openSale(sends int) *editor {
-	e := b.startEditor()
+func (b *bench) openSale(sends int, solver string) *editor {
+	e := b.startEditor(solver)
 	e.open(saleScript, saleOf(sends))
 	e.await(saleScript, true)
 	return e
@@ -46,19 +53,21 @@ func (b *bench) openSale(sends int) *editor {
 
 // saves holds each save against the baseline on the same edition.
 func (b *bench) saves(sends, rounds int, target float64) {
-	e := b.openSale(sends)
-	defer e.stop()
-	var ours, baseline timings
+	native, embedded := b.openSale(sends, "z3"), b.openSale(sends, "embedded")
+	defer native.stop()
+	defer embedded.stop()
+	var ours, others, baseline timings
 	for edition := 1; edition <= rounds; edition++ {
-		ours = append(ours, e.resave(edition, sends))
-		baseline = append(baseline, b.baseline(b.queries(e.folder)))
+		ours, others = append(ours, native.resave(edition, sends)), append(others, embedded.resave(edition, sends))
+		baseline = append(baseline, b.baseline(b.queries(native.folder)))
 	}
 	printRow(fmt.Sprintf("save to last verdict, %d-send script", sends), ours, baseline, target)
+	printRow("  with the embedded solver", others, baseline, 0)
 }
 
 // requests times what follows a save, so that no answer has been given before.
 func (b *bench) requests(sends int) {
-	e := b.openSale(sends)
+	e := b.openSale(sends, "z3")
 	defer e.stop()
 	asks := map[string]func(){
 		"hover":           e.hover,
@@ -78,7 +87,7 @@ func (b *bench) requests(sends int) {
 // underLoad times the editor while another file's proofs take every solver.
 func (b *bench) underLoad() {
 	const hovers, keystroke = 50, 10 * time.Millisecond
-	e := b.openSale(1)
+	e := b.openSale(1, "z3")
 	defer e.stop()
 	e.open("hard.num", hardProofs(4*runtime.NumCPU()))
 	e.await("hard.num", false)

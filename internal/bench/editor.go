@@ -24,7 +24,7 @@ type editor struct {
 	statuses chan lsp.Status
 }
 
-func (b *bench) startEditor() *editor {
+func (b *bench) startEditor(solver string) *editor {
 	const unreadStatuses = 1024
 	e := &editor{bench: b, folder: b.write(nil), process: exec.CommandContext(b.ctx, b.numprove, "lsp"), texts: files{}, statuses: make(chan lsp.Status, unreadStatuses)}
 	e.conn = lsp.NewConn(struct {
@@ -41,7 +41,7 @@ func (b *bench) startEditor() *editor {
 		e.statuses <- status
 		return nil, err
 	})
-	e.call(protocol.MethodInitialize, protocol.LSPAny(`{"capabilities": {}, "initializationOptions": {"solver": "z3"}}`))
+	e.call(protocol.MethodInitialize, protocol.LSPAny(`{"capabilities": {}, "initializationOptions": {"solver": "`+solver+`"}}`))
 	e.notify(protocol.MethodInitialized, &protocol.InitializedParams{})
 	return e
 }

@@ -17,18 +17,23 @@ import (
 )
 
 const (
-	folderTarget, saveTarget = 20, 10
+	folderTarget, saveTarget        = 20, 20
+	releaseTarget, ledgerSaveTarget = 15, 10
 	// large is the number of sends or steps in a large input.
 	large = 12
 	// patience turns a hang into a failure.
-	patience = 5 * time.Minute
+	patience = 10 * time.Minute
 )
+
+var solvers = []string{"z3", "embedded"}
 
 type bench struct {
 	ctx                context.Context
 	numprove, z3, root string
-	seed               uint64
-	rounds             int
+	// release is an earlier numprove, or "".
+	release string
+	seed    uint64
+	rounds  int
 }
 
 func main() {
@@ -38,9 +43,10 @@ func main() {
 	defer cancel()
 	b := &bench{ctx: ctx}
 	flag.StringVar(&b.numprove, "numprove", "bin/numprove", "the `program` to time")
+	flag.StringVar(&b.release, "release", "", "the absolute path of an earlier `program` to hold it against")
 	flag.Uint64Var(&b.seed, "seed", 1, "the seed of the generated scripts")
 	flag.IntVar(&b.rounds, "rounds", 5, "how many timings each median is taken from")
-	only := flag.String("only", "", "run the parts that match this `pattern`: folder, save, small, schema, scenario, diff, infer, requests, load")
+	only := flag.String("only", "", "run the parts that match this `pattern`: folder, save, ledger, small, schema, scenario, diff, infer, requests, load")
 	keep := flag.Bool("keep", false, "keep the generated files, to profile on them")
 	flag.Parse()
 	expect(b.rounds > 0, "-rounds must be at least 1")
@@ -75,9 +81,10 @@ func (b *bench) parts() []part {
 		return func() { run(small); run(large) }
 	}
 	return []part{
-		{"folder", func() { b.compare("prove 100 scripts", folderOfScripts(random(), 100), folderTarget, "z3", "embedded") }},
+		{"folder", func() { b.compare("prove 100 scripts", folderOfScripts(random(), 100), folderTarget, solvers...) }},
 		{"save", func() { b.saves(1, 4*b.rounds, saveTarget); b.saves(large, b.rounds, 0) }},
-		{"small", func() { b.compare("prove one script", saleOf(1), 0, "z3", "embedded") }},
+		{"ledger", sized(1, 50, b.ledger)},
+		{"small", func() { b.compare("prove one script", saleOf(1), 0, solvers...) }},
 		{"schema", sized(3, 30, func(n int) { b.compare(fmt.Sprintf("schema of %d templates", n), schemaOf(random(), n), 0, "z3") })},
 		{"scenario", sized(2, large, func(n int) { b.compare(fmt.Sprintf("scenario of %d steps", n), scenarioOf(n), 0, "z3") })},
 		{"diff", sized(1, large, func(n int) {
@@ -126,7 +133,7 @@ func (b *bench) repeat(measure func() time.Duration) (took timings) {
 	return took
 }
 
-const rowFormat = "%-44s %10s %11s %7s  %s\n"
+const rowFormat = "%-52s %10s %11s %7s  %s\n"
 
 // printRow leaves out a baseline or a target that is zero.
 func printRow(name string, ours, baseline timings, target float64) {

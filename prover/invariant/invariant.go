@@ -72,10 +72,7 @@ func Prove(ctx context.Context, ledger Ledger, host Host) {
 		in.system.Scripts = append(in.system.Scripts, script.Theory)
 	}
 	for _, invariant := range ledger.Empty.Spec.Invariants {
-		// One that has an error in the scope of some script is reported there.
-		if !slices.ContainsFunc(ledger.Scripts, func(s Script) bool { return s.Spec.Invariant(invariant.Name) == nil }) {
-			in.claims = append(in.claims, &claim{name: invariant.Name, steps: make([]*step, len(ledger.Scripts))})
-		}
+		in.claims = append(in.claims, &claim{name: invariant.Name, steps: make([]*step, len(ledger.Scripts))})
 	}
 	host.Each(ctx, len(in.claims), func(ctx context.Context, i int) {
 		property := in.system.Base(in.claims[i].name)
@@ -183,7 +180,7 @@ func (in *induction) settle(ctx context.Context, isReady func(*claim) bool) {
 			} else if result.Proof = kept[c.name][i]; !result.Proof.Holds() {
 				result = prover.Undecided("an invariant that its proof needs was not proved")
 			}
-			verdicts = append(verdicts, Verdict{in.system.Step(i, c.name, helpers), result})
+			verdicts = append(verdicts, Verdict{in.system.Step(c.name, helpers), result})
 		}
 		in.Settle(c.name, verdicts)
 	}

@@ -187,7 +187,7 @@ func (s *simulation) changes(moves []move) iter.Seq[change] {
 
 // simulate gives a counterexample to a step with its history, or else a pending result.
 func (in *induction) simulate(ctx context.Context, s *step) (result prover.Result) {
-	session, property := in.Scripts[s.script].Session, in.system.Step(s.script, s.invariant, nil)
+	session, property := in.Scripts[s.script].Session, in.system.Step(s.invariant, nil)
 	attempts := 3
 	in.simulation.histories(ctx, s.script, kernel.GoalOf(property), func(moves []move) bool {
 		last := moves[len(moves)-1]

@@ -26,7 +26,7 @@ type step struct {
 // glance proves a step if that takes no helper and no solver, as it does for most.
 func (in *induction) glance(ctx context.Context, name string, script int) *step {
 	s := &step{invariant: name, script: script}
-	s.alone = prover.Key(in.Scripts[script].Session, in.system.Step(script, name, nil))
+	s.alone = prover.Key(in.Scripts[script].Session, in.system.Step(name, nil))
 	known := false
 	if s.Result, known = in.Recall(s.alone); !known {
 		in.attempt(ctx, s, func(ctx context.Context) prover.Result { return in.fold(ctx, s, nil) })
@@ -36,7 +36,7 @@ func (in *induction) glance(ctx context.Context, name string, script int) *step 
 
 // keyOf is that of a step's result when its helpers matter.
 func (in *induction) keyOf(s *step) kernel.Key {
-	return prover.Key(in.Scripts[s.script].Session, in.system.Step(s.script, s.invariant, s.helping)).With(s.helping...)
+	return prover.Key(in.Scripts[s.script].Session, in.system.Step(s.invariant, s.helping)).With(s.helping...)
 }
 
 // attempt gives one way its time, and takes its result unless the work was stopped.
@@ -58,7 +58,7 @@ func (in *induction) attempt(ctx context.Context, s *step, way func(context.Cont
 
 // fold leaves the result pending unless the step is proved, or something went wrong.
 func (in *induction) fold(ctx context.Context, s *step, helpers []string) (result prover.Result) {
-	session, property := in.Scripts[s.script].Session, in.system.Step(s.script, s.invariant, helpers)
+	session, property := in.Scripts[s.script].Session, in.system.Step(s.invariant, helpers)
 	if answer := session.Glance(ctx, kernel.GoalOf(property)); answer.None() || answer.Cause != "" {
 		result = prover.Conclude(ctx, session, property, answer, nil)
 		result.Helpers = helpers
@@ -89,7 +89,7 @@ func (in *induction) decide(ctx context.Context, s *step) {
 	session := in.Scripts[s.script].Session
 	in.attempt(ctx, s, func(ctx context.Context) prover.Result {
 		// This question stays small with all the helpers, and needs no input to say which.
-		if all := in.system.Step(s.script, s.invariant, s.helping); len(s.helping) > 0 && !session.ExactOnly {
+		if all := in.system.Step(s.invariant, s.helping); len(s.helping) > 0 && !session.ExactOnly {
 			if proof := session.Pose(ctx, kernel.GoalOf(all)).Lean(ctx, session.Solver); proof.Holds() {
 				result := prover.Conclude(ctx, session, all, search.Answer{Proof: proof}, nil)
 				result.Helpers = s.helping
@@ -98,7 +98,7 @@ func (in *induction) decide(ctx context.Context, s *step) {
 		}
 		var helpers []string
 		for {
-			property := in.system.Step(s.script, s.invariant, helpers)
+			property := in.system.Step(s.invariant, helpers)
 			answer := search.Answer{}
 			if len(helpers) == len(s.helping) {
 				answer = session.Search(ctx, kernel.GoalOf(property))
@@ -115,7 +115,7 @@ func (in *induction) decide(ctx context.Context, s *step) {
 				if !answer.None() {
 					helpers = s.helping
 				}
-				result := prover.Conclude(ctx, session, in.system.Step(s.script, s.invariant, helpers), answer, nil)
+				result := prover.Conclude(ctx, session, in.system.Step(s.invariant, helpers), answer, nil)
 				if answer.None() {
 					result.Helpers = helpers
 				}

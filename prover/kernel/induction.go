@@ -29,8 +29,8 @@ func (s System) Base(name string) *props.Property {
 }
 
 // Step says that a script keeps an invariant, if that and some others held before.
-func (s System) Step(script int, name string, helpers []string) *props.Property {
-	spec := s.Scripts[script].Spec
+func (s System) Step(name string, helpers []string) *props.Property {
+	spec := s.Empty.Spec
 	kept := spec.Invariant(name)
 	held := kept.Before
 	for _, helper := range helpers {
@@ -46,7 +46,7 @@ func (s System) Induct(evidence map[string]Evidence) map[string][]Proof {
 	always, stepped := map[string]bool{}, map[string][]bool{}
 	for name, e := range evidence {
 		for i, script := range s.Scripts {
-			stepped[name] = append(stepped[name], script.proves(e.Steps[i], s.Step(i, name, e.Helpers[i])))
+			stepped[name] = append(stepped[name], script.proves(e.Steps[i], s.Step(name, e.Helpers[i])))
 		}
 		always[name] = !s.Incomplete && s.Empty.proves(e.Base, s.Base(name)) && !slices.Contains(stepped[name], false)
 	}

@@ -53,7 +53,7 @@ func TestInductionNeedsHelpersThatAlwaysHold(t *testing.T) {
 	} {
 		system := kernel.System{Empty: empty.Theory, Scripts: []*kernel.Theory{script.Theory}, Incomplete: test.incomplete}
 		evidence := func(name string, proved, claimed []string) kernel.Evidence {
-			step := prover.Prove(t.Context(), script, system.Step(0, name, proved)).Proof
+			step := prover.Prove(t.Context(), script, system.Step(name, proved)).Proof
 			if !step.Holds() {
 				t.Fatalf("the step of %s is not proved", name)
 			}

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"sync"
+	"weak"
 
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover/kernel/lang"
@@ -34,12 +35,40 @@ type sampler struct {
 	trials []*Trial
 }
 
+// holding has the samplers that keep their runs, oldest first. Those of a large ledger would fill the memory.
+var holding = make(chan weak.Pointer[sampler], 48)
+
+// hold makes room among them. A sampler that lost its runs draws the same again.
+func (p *sampler) hold() {
+	for {
+		select {
+		case holding <- weak.Make(p):
+			return
+		default:
+		}
+		select {
+		case oldest := <-holding:
+			if other := oldest.Value(); other != nil {
+				other.mu.Lock()
+				other.drawer, other.trials = nil, nil
+				other.mu.Unlock()
+			}
+		default:
+		}
+	}
+}
+
 // Sample gives one of the seeded runs, which go from the plainest to the wildest. Not all meet the assumptions.
 func (s *Session) Sample(index int) *Trial {
-	p := s.sampler
+	p, fresh := s.sampler, false
+	defer func() {
+		if fresh {
+			p.hold()
+		}
+	}()
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.drawer == nil {
+	if fresh = p.drawer == nil; fresh {
 		p.drawer = p.of.newDrawer()
 	}
 	for d := p.drawer; len(p.trials) <= index; {

@@ -24,7 +24,7 @@ func Either(condition *term.Term, a, b *Run) *Run {
 		// These say nothing that is false of the other run, or only weaken what follows from them.
 		Facts: union(a.Facts, b.Facts, func(t *term.Term) term.ID { return t.ID }),
 		saves: union(a.saves, b.saves, Holding.Key),
-		Pulls: union(a.Pulls, b.Pulls, func(p Pull) term.ID { return term.Key(append(p.Terms(), p.overdraft, p.unbounded)...) }),
+		Pulls: union(a.Pulls, b.Pulls, func(p Pull) term.ID { return term.Key(append(p.Terms(), p.overdraft, p.Unbounded)...) }),
 	}
 	maps.Copy(r.MetaReads, a.MetaReads)
 	for name, value := range a.Variables {

@@ -55,7 +55,7 @@ type transfer struct {
 // Pull records a withdrawal, for the floor.
 type Pull struct {
 	Holding
-	overdraft, unbounded *term.Term
+	overdraft, Unbounded *term.Term
 }
 
 func newEngine(before Ledger) engine {

@@ -169,7 +169,7 @@ func (r *Run) limits(h Holding, before *term.Term) (lowest, unbounded, overdrawn
 	var limits []Pull
 	hits := map[term.ID][]*term.Term{}
 	for _, p := range r.Pulls {
-		key := term.Key(p.overdraft, p.unbounded)
+		key := term.Key(p.overdraft, p.Unbounded)
 		if hits[key] == nil {
 			limits = append(limits, p)
 		}
@@ -177,9 +177,9 @@ func (r *Run) limits(h Holding, before *term.Term) (lowest, unbounded, overdrawn
 	}
 	lowest, unbounded, overdrawn = before, term.False, term.False
 	for _, p := range limits {
-		hit := term.Or(hits[term.Key(p.overdraft, p.unbounded)]...)
+		hit := term.Or(hits[term.Key(p.overdraft, p.Unbounded)]...)
 		lowest = term.Min(lowest, term.If(hit, term.Neg(p.overdraft), before))
-		unbounded, overdrawn = term.Or(unbounded, term.And(hit, p.unbounded)), term.Or(overdrawn, term.And(hit, term.IsPositive(p.overdraft)))
+		unbounded, overdrawn = term.Or(unbounded, term.And(hit, p.Unbounded)), term.Or(overdrawn, term.And(hit, term.IsPositive(p.overdraft)))
 	}
 	return lowest, unbounded, overdrawn
 }
