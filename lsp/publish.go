@@ -43,16 +43,16 @@ func (s *server) publish(files []workspace.FileState) {
 		s.notify(protocol.MethodTextDocumentPublishDiagnostics, params)
 	}
 	for _, file := range files {
-		status := &Status{URI: uriOf(file.Path), Version: file.Version, Done: file.Done, Results: []StatusResult{}}
+		status := &Status{URI: uriOf(file.Path), Version: file.Version, Done: file.Done, Results: make([]StatusResult, len(file.Verdicts))}
 		status.Versions = map[uri.URI]*int32{}
 		for path, version := range file.Versions {
 			status.Versions[uriOf(path)] = version
 		}
-		for _, verdict := range file.Verdicts {
-			status.Results = append(status.Results, StatusResult{
+		for i, verdict := range file.Verdicts {
+			status.Results[i] = StatusResult{
 				Name: verdict.Name, Status: string(verdict.Status()), Vacuous: verdict.Vacuous, Message: verdict.Summary().String(),
 				Range: s.encoding.rangeOf(verdict.Property.Span),
-			})
+			}
 		}
 		s.notify(MethodStatus, status)
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/golang-lru/v2/simplelru"
 	"github.com/numprove/numprove/prover"
 	"github.com/numprove/numprove/prover/kernel"
+	"github.com/numprove/numprove/prover/kernel/model"
 	"github.com/numprove/numprove/prover/program"
 	"github.com/numprove/numprove/source"
 )
@@ -16,6 +17,8 @@ import (
 // What each store may hold, in bytes. All that is known of a ledger of several hundred templates fits.
 const (
 	cachedPrograms, cachedResults, cachedOthers = 64 << 20, 24 << 20, 8 << 20
+	// Charts are counted, and not measured.
+	cachedCharts = 16
 	// A program is this many times the size of its text, and an answer with no example about this size.
 	programGrowth, answerSize = 100, 256
 )
@@ -23,6 +26,7 @@ const (
 // cache remembers answers by the keys of their questions.
 type cache struct {
 	programs *store[loadedScript]
+	charts   *store[*model.Chart]
 	surveys  *store[prover.Survey]
 	results  *store[prover.Result]
 	findings *store[foundAmong]
@@ -33,6 +37,7 @@ type cache struct {
 func newCache() *cache {
 	return &cache{
 		programs:   newStore[loadedScript](cachedPrograms),
+		charts:     newStore[*model.Chart](cachedCharts),
 		surveys:    newStore[prover.Survey](cachedOthers),
 		results:    newStore[prover.Result](cachedResults),
 		findings:   newStore[foundAmong](cachedOthers),
@@ -56,12 +61,27 @@ func (c *cache) load(m *Member) (*program.Program, []source.Diagnostic) {
 	return loaded.program, diagnostics
 }
 
+// chart prefers an equal one whose set of accounts is worked out already.
+func (c *cache) chart(read *model.Chart) *model.Chart {
+	if read == nil {
+		return nil
+	}
+	id := kernel.Key{}.With(read.Digest())
+	if known, ok := c.charts.Get(id); ok {
+		return known
+	}
+	c.charts.Add(id, read, 1)
+	return read
+}
+
 func (c *cache) result(id kernel.Key, scripts Scripts) (prover.Result, bool) {
 	known, ok := c.results.Get(id)
 	return scripts.result(known), ok
 }
 
-func (c *cache) addResult(id kernel.Key, result prover.Result) {
+func (c *cache) Recall(id kernel.Key) (prover.Result, bool) { return c.results.Get(id) }
+
+func (c *cache) Remember(id kernel.Key, result prover.Result) {
 	if !isFleeting(result) {
 		c.results.Add(id, result, sizeOf(result))
 	}

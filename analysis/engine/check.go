@@ -30,6 +30,8 @@ type Check struct {
 
 	mu     sync.Mutex
 	report Report
+	// shared says that the verdicts were handed out, and so must be copied before a change.
+	shared bool
 }
 
 // Load parses and checks a subject and fills in the verdicts that are cached.
@@ -117,18 +119,27 @@ func (c *Check) IsLone(u *Unit) bool {
 	return u.Script != nil && u.Script.beside && len(c.Members) == 1
 }
 
-// Report gives what is known so far.
+// Report gives what is known so far, with verdicts that are the caller's own.
 func (c *Check) Report() Report {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	report := c.report
+	report := c.Peek()
 	report.Verdicts = slices.Clone(report.Verdicts)
 	return report
+}
+
+// Peek is Report for a caller that only reads.
+func (c *Check) Peek() Report {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.shared = true
+	return c.report
 }
 
 func (c *Check) update(change func(*Report)) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	if c.shared {
+		c.report.Verdicts, c.shared = slices.Clone(c.report.Verdicts), false
+	}
 	change(&c.report)
 }
 

@@ -99,19 +99,21 @@ func (c *Check) scope(u *Unit) (scope checks.Scope, key kernel.Key, declarations
 	if u != nil && u.Script != nil {
 		return checks.Script, u.Key, nil
 	}
-	report := c.Report()
+	report := c.Peek()
 	if u != nil || len(c.Units) == 0 || source.HasErrors(report.Problems) {
 		return "", key, nil
 	}
 	for _, u := range c.Units {
-		key = key.With(string(u.Key[:]), strconv.Itoa(len(u.Spec.Invariants)))
+		key = key.And(u.Key).With(strconv.Itoa(len(u.Spec.Invariants)))
 		for _, assumption := range u.Spec.Assumptions {
 			// An assumption means more if other units share it.
 			key, declarations = key.With(strconv.Itoa(slices.Index(declarations, assumption.Span))), append(declarations, assumption.Span)
 		}
 	}
 	for _, v := range report.Verdicts {
-		key, declarations = key.With(v.Name, string(v.Key[:]), strconv.Itoa(slices.Index(declarations, v.Property.Span))), append(declarations, v.Property.Span)
+		if !v.IsInvariant {
+			key, declarations = key.With(v.Name, strconv.Itoa(slices.Index(declarations, v.Property.Span))).And(v.Key), append(declarations, v.Property.Span)
+		}
 	}
 	return checks.Spec, key, declarations
 }

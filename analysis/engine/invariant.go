@@ -22,22 +22,23 @@ func (c *Check) addInvariants() {
 	for _, m := range owners {
 		c.system = c.system.With(m.Name)
 		if m.Unit != nil {
-			c.system = c.system.With(string(m.Unit.Key[:]))
+			c.system = c.system.And(m.Unit.Key)
 		}
 	}
 	for _, invariant := range c.empty.Spec.Invariants {
 		c.system = c.system.With(invariant.Name).WithFormulas(invariant.Before)
 	}
+	c.report.Verdicts = slices.Grow(c.report.Verdicts, len(owners)*len(c.Parsed.Invariants))
 	for _, written := range c.Parsed.Invariants {
 		if c.empty.Spec.Invariant(written.Name) == nil {
 			continue
 		}
-		key := c.system.With(written.Name)
+		key, property := c.system.With(written.Name), &props.Property{Decl: written.Decl, Formula: written.Value}
 		known, _ := c.Engine.cache.invariants.Get(key)
 		for i, m := range owners {
 			verdict := Verdict{
-				Name: m.Name + "." + written.Name, Property: &props.Property{Decl: written.Decl, Formula: written.Value},
-				Runtimes: c.report.Runtimes, Unit: m.Unit, IsInvariant: true, Key: key.With(m.Name),
+				Name: m.Name + "." + written.Name, Property: property,
+				Runtimes: c.report.Runtimes, Unit: m.Unit, IsInvariant: true, Key: key,
 			}
 			if m.Unit != c.empty {
 				verdict.Script = m.Name
@@ -63,6 +64,7 @@ func unchecked(why string) prover.Result {
 // inductionHost gives the proofs of invariants the solvers and the cache, and takes their verdicts.
 type inductionHost struct {
 	*Sessions
+	*cache
 	verdicts []Verdict
 	// places has the index of each unit among those of the ledger.
 	places map[*Unit]int
@@ -84,17 +86,8 @@ func (h *inductionHost) Each(ctx context.Context, count int, job func(context.Co
 	running.Wait()
 }
 
-func (h *inductionHost) Recall(key kernel.Key) (prover.Result, bool) {
-	return h.Engine.cache.results.Get(key)
-}
-
-func (h *inductionHost) Remember(key kernel.Key, result prover.Result) {
-	h.Engine.cache.addResult(key, result)
-}
-
 func (h *inductionHost) Settle(name string, found []invariant.Verdict) {
-	var own []Verdict
-	var results []prover.Result
+	own, results := make([]Verdict, 0, len(found)), make([]prover.Result, 0, len(found))
 	for i := range h.verdicts {
 		if v := &h.verdicts[i]; v.IsInvariant && v.Property.Name == name {
 			if v.Unit != nil {
@@ -107,7 +100,7 @@ func (h *inductionHost) Settle(name string, found []invariant.Verdict) {
 		}
 	}
 	if h.lasting && !slices.ContainsFunc(found, func(v invariant.Verdict) bool { return isFleeting(v.Result) }) {
-		h.Engine.cache.invariants.Add(h.system.With(name), results, sizeOf(results...))
+		h.cache.invariants.Add(h.system.With(name), results, sizeOf(results...))
 	}
 	h.settled(own)
 }
@@ -115,7 +108,7 @@ func (h *inductionHost) Settle(name string, found []invariant.Verdict) {
 // proveInvariants decides, in place, the verdicts on invariants, which stand or fall together.
 // Those that are shown are passed to settled as they come, and only they need histories from the solver.
 func (s *Sessions) proveInvariants(ctx context.Context, verdicts []Verdict, settled func([]Verdict)) {
-	host := &inductionHost{Sessions: s, verdicts: verdicts, places: map[*Unit]int{}, lasting: settled != nil, settled: settled}
+	host := &inductionHost{Sessions: s, cache: s.Engine.cache, verdicts: verdicts, places: map[*Unit]int{}, lasting: settled != nil, settled: settled}
 	if settled == nil {
 		host.settled = func([]Verdict) {}
 	}
@@ -126,7 +119,7 @@ func (s *Sessions) proveInvariants(ctx context.Context, verdicts []Verdict, sett
 	}
 	for _, m := range s.Members {
 		if m.Unit != nil && listed[m.Unit] {
-			ledger.Scripts = append(ledger.Scripts, invariant.Script{Name: m.Name, Session: s.Of[m.Unit]})
+			ledger.Scripts = append(ledger.Scripts, invariant.Script{Name: m.Name, Key: m.Unit.Key, Session: s.Of[m.Unit]})
 			host.places[m.Unit] = len(ledger.Scripts)
 		} else {
 			// The keys do not say that a script was left out for its assumptions.

@@ -38,6 +38,7 @@ func (m *Member) subject() props.Subject {
 func (c *Check) loadMembers() {
 	report := &c.report
 	host := project.HostOf(report.Main, report.Script)
+	host.Chart = c.Engine.cache.chart(host.Chart)
 	report.add(host.Problems...)
 	report.partial, report.Foreign = source.HasErrors(host.Problems), host.Foreign
 	if host.Foreign {

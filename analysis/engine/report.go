@@ -153,8 +153,9 @@ func (r *Report) Diagnostics() []source.Diagnostic {
 		diagnostics = append(diagnostics, f.Diagnostic())
 	}
 	for _, verdict := range r.Verdicts {
-		for _, part := range verdict.WithUnprovedSteps() {
-			diagnostics = append(diagnostics, part.Diagnostics()...)
+		diagnostics = append(diagnostics, verdict.Diagnostics()...)
+		for _, step := range verdict.Steps() {
+			diagnostics = append(diagnostics, step.Diagnostics()...)
 		}
 		for _, warning := range verdict.Doubts() {
 			diagnostics = append(diagnostics, doubt(verdict.Property.Span, warning))

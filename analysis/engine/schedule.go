@@ -30,7 +30,7 @@ type schedule struct {
 }
 
 func (c *Check) ProveAs(ctx context.Context, standing *Claim, progress func()) {
-	before := c.Report()
+	before := c.Peek()
 	if before.Done {
 		return
 	}
@@ -104,19 +104,19 @@ func (s *schedule) startChecks(ctx context.Context, u *Unit, units []checks.Unit
 
 func (s *schedule) decidedUnits() (units []checks.Unit) {
 	results := map[*props.Property]prover.Result{}
-	for _, v := range s.Report().Verdicts {
+	for _, v := range s.Peek().Verdicts {
 		results[v.Property] = v.Result
 	}
 	for _, u := range s.Units {
-		units = append(units, checks.Unit{Session: s.Of[u], Results: results})
+		units = append(units, checks.Unit{Session: s.Of[u], Results: results, Memory: s.Engine.cache})
 	}
 	return units
 }
 
 func (s *schedule) settleInvariants(ctx context.Context) {
-	verdicts := s.Report().Verdicts
+	verdicts := s.Peek().Verdicts
 	if slices.ContainsFunc(verdicts, func(v Verdict) bool { return v.IsInvariant && v.IsPending() }) {
-		s.proveInvariants(ctx, verdicts, func(settled []Verdict) { s.settle(ctx, settled...) })
+		s.proveInvariants(ctx, slices.Clone(verdicts), func(settled []Verdict) { s.settle(ctx, settled...) })
 	}
 }
 

@@ -78,7 +78,7 @@ func (s *Sessions) prove(ctx context.Context, u *Unit, property *props.Property)
 		return prover.Result{Doubt: doubt}
 	}
 	if ctx.Err() == nil {
-		s.Engine.cache.addResult(key, result)
+		s.Engine.cache.Remember(key, result)
 	}
 	return u.Runs.result(result)
 }

@@ -30,7 +30,7 @@ func (s *Snapshot) HoverAt(ctx context.Context, offset int) (Hover, error) {
 		if quantifier := quantifierAt(r.check, s.File.Span(offset, offset)); quantifier != nil {
 			return Hover{Place: quantifier.Expr.Span, Quantifier: quantifier}, nil
 		}
-		for _, whole := range r.check.Report().Verdicts {
+		for _, whole := range r.check.Peek().Verdicts {
 			// An assert lies inside its property, and so comes first.
 			for _, verdict := range append(whole.Steps(), whole) {
 				if span := verdict.PlaceIn(s.File.Path); span.Covers(offset) {
@@ -44,7 +44,7 @@ func (s *Snapshot) HoverAt(ctx context.Context, offset int) (Hover, error) {
 				}
 			}
 		}
-		report := r.check.Report()
+		report := r.check.Peek()
 		for _, f := range report.Findings {
 			if place := f.Span.Heading().Outer(); f.Example != nil && hover.Verdicts == nil && place.Touches(s.File.Span(offset, offset)) {
 				hover.Place, hover.Verdicts = place, []engine.Verdict{f.AsVerdict()}
@@ -100,7 +100,7 @@ func (s *Snapshot) VerdictNamed(ctx context.Context, name string) (engine.Verdic
 			if err := r.await(ctx, stage); err != nil {
 				return engine.Verdict{}, err
 			}
-			for _, verdict := range r.check.Report().Verdicts {
+			for _, verdict := range r.check.Peek().Verdicts {
 				if verdict.Name == name && !verdict.IsPending() {
 					return verdict, nil
 				}

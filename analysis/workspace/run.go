@@ -17,8 +17,8 @@ const (
 	// typingPause is how long after a keystroke proofs start.
 	typingPause = 150 * time.Millisecond
 	// progressInterval gathers the verdicts that arrive close together. The
-	// last one is never held back.
-	progressInterval = 25 * time.Millisecond
+	// last one is never held back. It grows with the verdicts, since each is sent each time.
+	progressInterval, perVerdict = 25 * time.Millisecond, 40 * time.Microsecond
 )
 
 // run is a check in the background, for as long as its texts are current.
@@ -63,7 +63,7 @@ func startRun(e *engine.Engine, subject project.Subject, priority int, previous 
 		if r.check == nil {
 			return
 		}
-		done := r.check.Report().Done
+		done := r.check.Peek().Done
 		changed()
 		if !done {
 			<-pause.Done()
@@ -75,13 +75,14 @@ func startRun(e *engine.Engine, subject project.Subject, priority int, previous 
 
 func (r *run) prove(changed func()) {
 	var waiting atomic.Bool
+	interval := progressInterval + perVerdict*time.Duration(len(r.check.Peek().Verdicts))
 	timer := time.AfterFunc(time.Hour, func() {
 		waiting.Store(false)
 		changed()
 	})
 	r.check.ProveAs(r.ctx, r.claim, func() {
 		if !waiting.Swap(true) {
-			timer.Reset(progressInterval)
+			timer.Reset(interval)
 		}
 	})
 	timer.Stop()
@@ -95,7 +96,7 @@ func (r *run) report() (engine.Report, bool) {
 	select {
 	case <-r.loaded:
 		if r.check != nil {
-			return r.check.Report(), true
+			return r.check.Peek(), true
 		}
 	default:
 	}

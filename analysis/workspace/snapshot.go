@@ -71,7 +71,11 @@ func (s *Snapshot) state(path string) FileState {
 		if report.Props != nil && report.Props.Path == path {
 			// Through links, one file may be about several scripts, or about one by two paths.
 			if !slices.Contains(scripts, report.Path()) {
-				state.Verdicts, scripts = append(state.Verdicts, report.Verdicts...), append(scripts, report.Path())
+				if scripts = append(scripts, report.Path()); state.Verdicts == nil {
+					state.Verdicts = report.Verdicts
+				} else {
+					state.Verdicts = slices.Concat(state.Verdicts, report.Verdicts)
+				}
 			}
 			for _, read := range report.Paths() {
 				state.Versions[read] = s.Version(read)
@@ -122,7 +126,7 @@ func (a Action) sameEdits(other Action) bool {
 }
 
 func (r *run) actions(ctx context.Context, span source.Span) ([]Action, error) {
-	report := r.check.Report()
+	report := r.check.Peek()
 	var actions []Action
 	problems := report.Problems
 	for _, f := range report.Findings {

@@ -100,7 +100,7 @@ func ledgerOf(brands, edition int) files {
 	var chart, templates, spec strings.Builder
 	spec.WriteString("assume plain_ids\n\nprop no_minting: forall x in assets: sent(@world, x) == 0\n\n")
 	for brand := range brands {
-		words := strings.NewReplacer("BRAND", fmt.Sprint("brand", brand), "RATE", fmt.Sprintf("%d/1000", 20+edition))
+		words := strings.NewReplacer("BRAND", fmt.Sprint("brand", brand), "RATE", fmt.Sprintf("%d/100000", 2000+edition))
 		edition = 0
 		chart.WriteString(words.Replace(productChart))
 		for _, template := range product {

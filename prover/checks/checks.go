@@ -79,8 +79,9 @@ type Finding struct {
 type Unit struct {
 	*search.Session
 	Survey prover.Survey
-	// Results is for a Spec check.
+	// Results and Memory are for a Spec check.
 	Results map[*props.Property]prover.Result
+	Memory  prover.Memory
 }
 
 // Each check's budget, besides its share of the time.

@@ -37,14 +37,20 @@ func (f *finder) isTrivial(u Unit, property *props.Property) bool {
 	})
 	goal := kernel.GoalOf(property)
 	// What is proved of functions with hints is about the assumptions, which its author knows.
-	if computed || len(u.Plan()) > 0 || size > maxAtoms || len(u.Statements()) >= maxStatements || u.spoiledSampleMeets(f.ctx, goal) {
+	if computed || len(u.Plan()) > 0 || size > maxAtoms || len(u.Statements()) >= maxStatements {
 		return false
 	}
-	other := *u.Session
-	other.Theory = u.OfAnyScript(size)
-	answer := other.Try(f.ctx, goal)
-	f.note(answer.Doubt)
-	return answer.None()
+	result := prover.Once(f.ctx, u.Memory, u.Key(goal).With("trivial"), func() prover.Result {
+		if u.spoiledSampleMeets(f.ctx, goal) {
+			return prover.Result{}
+		}
+		other := *u.Session
+		other.Theory = u.OfAnyScript(size)
+		answer := other.Try(f.ctx, goal)
+		return prover.Result{Proof: answer.Proof, Doubt: answer.Doubt}
+	})
+	f.note(result.Doubt)
+	return result.Proof.Holds()
 }
 
 // spoiledSampleMeets tries the samples with outcomes that are not theirs, which

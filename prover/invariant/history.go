@@ -84,8 +84,7 @@ func (in *induction) keysOf(s *step, example *explain.Example) (ofStep, ofScript
 	ofScripts = ofStep
 	for i := 0; example != nil && i < len(example.Steps); i++ {
 		if at := slices.IndexFunc(in.Scripts, func(each Script) bool { return each.Name == example.Steps[i].Script }); at >= 0 {
-			key := in.Scripts[at].Key(kernel.Goal{})
-			ofScripts = ofScripts.With(in.Scripts[at].Name, string(key[:]))
+			ofScripts = ofScripts.With(in.Scripts[at].Name).And(in.Scripts[at].Key)
 		}
 	}
 	return ofStep, ofScripts.With(in.Scripts[s.script].Name)
@@ -167,7 +166,7 @@ func (in *induction) solveHistory(ctx context.Context, s *step) (found *explain.
 func (in *induction) isRuledOut(ctx context.Context, scripts []int, s *step, goalOf func(history) kernel.Goal) bool {
 	h := in.historyOf(scripts, s.invariant)
 	goal := goalOf(h)
-	return in.once(ctx, h.Key(goal).With("tried"), func() prover.Result {
+	return prover.Once(ctx, in, h.Key(goal).With("tried"), func() prover.Result {
 		answer := h.Try(ctx, goal)
 		return prover.Result{Proof: answer.Proof, Doubt: answer.Doubt}
 	}).Proof.Holds()

@@ -26,15 +26,16 @@ type Ledger struct {
 // Script is one way to change the ledger.
 type Script struct {
 	Name string
+	// Key covers all that a result on it depends on, besides the property.
+	Key kernel.Key
 	*search.Session
 }
 
 // Host is what the proofs need of their surroundings.
 type Host interface {
+	prover.Memory
 	// Each does some number of jobs side by side. A job whose context has ended may be done again.
 	Each(ctx context.Context, count int, job func(context.Context, int))
-	Recall(kernel.Key) (prover.Result, bool)
-	Remember(kernel.Key, prover.Result)
 	// Settle takes an invariant's verdict on the empty ledger and then those on the scripts.
 	Settle(name string, verdicts []Verdict)
 }
@@ -57,6 +58,7 @@ type induction struct {
 // claim is an invariant with what is known of it.
 type claim struct {
 	name  string
+	key   kernel.Key
 	base  prover.Result
 	steps []*step
 	// helping are the invariants that its steps last could use.
@@ -72,15 +74,15 @@ func Prove(ctx context.Context, ledger Ledger, host Host) {
 		in.system.Scripts = append(in.system.Scripts, script.Theory)
 	}
 	for _, invariant := range ledger.Empty.Spec.Invariants {
-		in.claims = append(in.claims, &claim{name: invariant.Name, steps: make([]*step, len(ledger.Scripts))})
+		in.claims = append(in.claims, &claim{name: invariant.Name, key: kernel.Key{}.With("step", invariant.Name).WithFormulas(invariant.Before), steps: make([]*step, len(ledger.Scripts))})
 	}
 	host.Each(ctx, len(in.claims), func(ctx context.Context, i int) {
 		property := in.system.Base(in.claims[i].name)
-		in.claims[i].base = in.once(ctx, prover.Key(ledger.Empty, property), func() prover.Result { return prover.Prove(ctx, ledger.Empty, property) })
+		in.claims[i].base = prover.Once(ctx, in, prover.Key(ledger.Empty, property), func() prover.Result { return prover.Prove(ctx, ledger.Empty, property) })
 	})
 	host.Each(ctx, len(ledger.Scripts), func(ctx context.Context, script int) {
 		for _, c := range in.claims {
-			c.steps[script] = in.glance(ctx, c.name, script)
+			c.steps[script] = in.glance(ctx, c, script)
 		}
 	})
 	in.settle(ctx, (*claim).isProved)
@@ -91,15 +93,8 @@ func Prove(ctx context.Context, ledger Ledger, host Host) {
 	in.settle(ctx, func(*claim) bool { return true })
 }
 
-// once does work unless its result is remembered.
-func (in *induction) once(ctx context.Context, key kernel.Key, work func() prover.Result) prover.Result {
-	result, known := in.Recall(key)
-	if !known {
-		if result = work(); ctx.Err() == nil {
-			in.Remember(key, result)
-		}
-	}
-	return result
+func (in *induction) claim(name string) *claim {
+	return in.claims[slices.IndexFunc(in.claims, func(c *claim) bool { return c.name == name })]
 }
 
 func (c *claim) isProved() bool {
@@ -163,7 +158,7 @@ func (in *induction) settle(ctx context.Context, isReady func(*claim) bool) {
 		for _, s := range c.steps {
 			e.Steps, e.Helpers = append(e.Steps, s.Proof), append(e.Helpers, s.Helpers)
 			for _, name := range s.Helpers {
-				pending = append(pending, in.claims[slices.IndexFunc(in.claims, func(other *claim) bool { return other.name == name })])
+				pending = append(pending, in.claim(name))
 			}
 		}
 		evidence[c.name] = e

@@ -24,9 +24,8 @@ type step struct {
 }
 
 // glance proves a step if that takes no helper and no solver, as it does for most.
-func (in *induction) glance(ctx context.Context, name string, script int) *step {
-	s := &step{invariant: name, script: script}
-	s.alone = prover.Key(in.Scripts[script].Session, in.system.Step(name, nil))
+func (in *induction) glance(ctx context.Context, c *claim, script int) *step {
+	s := &step{invariant: c.name, script: script, alone: in.Scripts[script].Key.And(c.key)}
 	known := false
 	if s.Result, known = in.Recall(s.alone); !known {
 		in.attempt(ctx, s, func(ctx context.Context) prover.Result { return in.fold(ctx, s, nil) })
@@ -36,7 +35,11 @@ func (in *induction) glance(ctx context.Context, name string, script int) *step 
 
 // keyOf is that of a step's result when its helpers matter.
 func (in *induction) keyOf(s *step) kernel.Key {
-	return prover.Key(in.Scripts[s.script].Session, in.system.Step(s.invariant, s.helping)).With(s.helping...)
+	key := s.alone
+	for _, name := range s.helping {
+		key = key.And(in.claim(name).key)
+	}
+	return key
 }
 
 // attempt gives one way its time, and takes its result unless the work was stopped.

@@ -45,8 +45,12 @@ func (s System) Step(name string, helpers []string) *props.Property {
 func (s System) Induct(evidence map[string]Evidence) map[string][]Proof {
 	always, stepped := map[string]bool{}, map[string][]bool{}
 	for name, e := range evidence {
+		var goal Key
 		for i, script := range s.Scripts {
-			stepped[name] = append(stepped[name], script.proves(e.Steps[i], s.Step(name, e.Helpers[i])))
+			if i == 0 || !slices.Equal(e.Helpers[i], e.Helpers[i-1]) {
+				goal = GoalOf(s.Step(name, e.Helpers[i])).key()
+			}
+			stepped[name] = append(stepped[name], e.Steps[i].Holds() && e.Steps[i].of == script.key().And(goal))
 		}
 		always[name] = !s.Incomplete && s.Empty.proves(e.Base, s.Base(name)) && !slices.Contains(stepped[name], false)
 	}

@@ -19,22 +19,25 @@ type Key [sha256.Size]byte
 
 // With gives the key of something that depends on some texts too.
 func (k Key) With(texts ...string) Key {
-	d := digest{data: k[:]}
+	d := digest{data: append(make([]byte, 0, 128), k[:]...)}
 	d.texts(texts...)
 	return sha256.Sum256(d.data)
 }
 
+// And gives the key of something that depends on what another key stands for too.
+func (k Key) And(other Key) Key { return k.With(string(other[:])) }
+
 // WithFormulas is With for checked expressions, whose lets it writes out.
 func (k Key) WithFormulas(formulas ...*props.Expr) Key {
-	d := digest{data: k[:], binders: map[*props.Binder]int{}}
+	d := digest{data: append(make([]byte, 0, 1024), k[:]...), binders: map[*props.Binder]int{}}
 	d.exprs(formulas)
 	return sha256.Sum256(d.data)
 }
 
 // Key identifies a goal under the theory.
-func (t *Theory) Key(goal Goal) Key {
-	return t.key().WithFormulas(goal.True...).WithFormulas(goal.False...)
-}
+func (t *Theory) Key(goal Goal) Key { return t.key().And(goal.key()) }
+
+func (g Goal) key() Key { return Key{}.WithFormulas(g.True...).WithFormulas(g.False...) }
 
 // findKey takes a script by its text, which means the same in any place.
 func (t *Theory) findKey() Key {
@@ -42,7 +45,7 @@ func (t *Theory) findKey() Key {
 	for _, step := range t.Steps {
 		key = key.With(step.Label, step.Script.File.Text, fmt.Sprint(step.Runtimes))
 		if step.Chart != nil {
-			key = key.With(step.Chart.Text())
+			key = key.With(step.Chart.Digest())
 		}
 		for _, name := range slices.Sorted(maps.Keys(step.With)) {
 			key = key.With(name).WithFormulas(step.With[name].Value, step.With[name].Asset)

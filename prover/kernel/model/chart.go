@@ -2,6 +2,7 @@ package model
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"encoding/json"
 	"maps"
 	"regexp"
@@ -21,8 +22,8 @@ type Chart struct {
 	*schema.Chart
 	// Names is the set of its accounts, or nil if that is too complex to reason about.
 	Names func() *lang.Language
-	// Text tells it from any other chart.
-	Text func() string
+	// Digest tells it from any other chart.
+	Digest func() string
 
 	transient func() *lang.Language
 	defaults  func() []chartDefault
@@ -47,9 +48,10 @@ func NewChart(root *schema.Chart) *Chart {
 			}
 			return below(root, func(node *schema.Chart) bool { return node.IsAccount })
 		}),
-		Text: sync.OnceValue(func() string {
+		Digest: sync.OnceValue(func() string {
 			text, _ := json.Marshal(root) // It is a tree of maps, flags and patterns.
-			return string(text)
+			sum := sha256.Sum256(text)
+			return string(sum[:])
 		}),
 		transient: sync.OnceValue(func() *lang.Language {
 			return typed(root.Types, func(t schema.AccountType) bool { return t.Transient })
