@@ -137,6 +137,7 @@ func (f *finder) search(goal kernel.Goal) search.Answer {
 	if f.searches > maxSearches || len(f.Program.Script.Statements) >= maxStatements || f.ctx.Err() != nil {
 		return search.Answer{}
 	}
+	goal.Direct = true
 	answer := f.Search(f.ctx, goal)
 	f.note(answer.Doubt)
 	return answer

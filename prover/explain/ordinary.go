@@ -18,14 +18,19 @@ type Norm struct {
 	Formula *props.Expr
 	// breach completes "only when ...".
 	breach string
+	// apart marks one that keeps two accounts apart.
+	apart bool
 }
+
+// maxBreaches is the most that a sentence lists.
+const maxBreaches = 3
 
 // Norms say what an ordinary input is: different accounts, no @world among
 // them, plain ids, no colours, and no negative amount or balance.
 func Norms(s *search.Session, formula *props.Expr) (norms []Norm) {
 	add := func(e *props.Expr, breach string) {
 		if s.Execution().Value(e).Num != term.True {
-			norms = append(norms, Norm{e, breach})
+			norms = append(norms, Norm{e, breach, e.Op == props.Unequal})
 		}
 	}
 	for _, name := range s.Spec.Interpolated {
@@ -97,9 +102,13 @@ func (s explainer) mostOrdinary(ctx context.Context, goal kernel.Goal, norms []N
 	if answer.None() && len(first) == 1 {
 		return trial, first[0].breach
 	}
+	var required []Norm
+	seen, next := []*search.Trial{trial}, trial
 	if answer.Trial != nil {
 		if plainer := s.withoutOddities(ctx, answer.Trial, s.Meeting(mended)); len(breached(plainer)) == 0 {
 			return plainer, ""
+		} else if len(first) == 1 {
+			required, next = first, plainer
 		}
 	}
 	if !answer.None() {
@@ -109,9 +118,7 @@ func (s explainer) mostOrdinary(ctx context.Context, goal kernel.Goal, norms []N
 		}
 	}
 	// Require one breached norm after another, until nothing is left.
-	var required []Norm
-	var seen []*search.Trial
-	for next := trial; ; next = answer.Trial {
+	for ; ; next = answer.Trial {
 		seen = append(seen, next)
 		broken := breached(next)
 		if len(broken) < len(breached(trial)) {
@@ -119,6 +126,13 @@ func (s explainer) mostOrdinary(ctx context.Context, goal kernel.Goal, norms []N
 		}
 		if len(broken) == 0 {
 			return trial, ""
+		}
+		if len(required) == maxBreaches {
+			apart := slices.DeleteFunc(slices.Clone(norms), func(n Norm) bool { return !n.apart })
+			if slices.ContainsFunc(seen, s.Meeting(goal.And(Formulas(apart)...))) || !s.Search(ctx, goal.And(Formulas(apart)...)).None() {
+				return trial, "some name, amount or balance is unusual"
+			}
+			return trial, "two of its accounts are the same, or one is @world"
 		}
 		required = append(required, broken[0])
 		stricter := goal.And(Formulas(required)...)

@@ -49,7 +49,7 @@ type Goal struct {
 	// Widened instantiates quantifiers at every term that could be a trigger, and at the Seeds.
 	Widened bool
 	Seeds   []*props.Expr
-	// Direct skips the summaries, which can only show that there is no such input.
+	// Direct expects an input, and so spends little on shortcuts, which can only show that there is none.
 	Direct bool
 }
 

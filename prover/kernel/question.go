@@ -169,7 +169,7 @@ func (q *Question) refute(ctx context.Context, s *Solver, formula *term.Term) Me
 }
 
 // worthTotals is the size, in terms, from which a summary is worth a query of its own.
-const worthTotals = 120
+const worthTotals = 400
 
 // reduce shows that a formula cannot be true, by refuting one that follows from
 // it. Otherwise it gives an equivalent formula. With no solver it only folds.
@@ -177,13 +177,17 @@ func (q *Question) reduce(ctx context.Context, s *Solver, formula *term.Term, su
 	if s != nil && s.ExactOnly || ctx.Err() != nil {
 		return formula, ""
 	}
-	size := term.Size(math.MaxInt, formula)
+	// Folding this many terms takes about as long as a solver would.
+	size, budget := term.Size(math.MaxInt, formula), 1000
+	if !summarise {
+		budget /= 3
+	}
 	byTotals := func(worthAsking bool) bool {
 		if ctx.Err() != nil {
 			return false
 		}
 		short := q.reads.Totals().Apply(formula)
-		if term.Refutes(short) {
+		if term.Refutes(short, budget) {
 			return true
 		} else if !summarise || !worthAsking || s == nil || term.Size(size, short) > size*3/4 {
 			return false
@@ -197,7 +201,7 @@ func (q *Question) reduce(ctx context.Context, s *Solver, formula *term.Term, su
 	switch reduced := term.Simplify(formula); {
 	case reduced == term.False:
 		return nil, ByFolding
-	case term.Refutes(reduced):
+	case term.Refutes(reduced, budget):
 		return nil, ByCases
 	case size < worthTotals && byTotals(false):
 		return nil, ByTotals

@@ -175,7 +175,7 @@ func TestRefutesNoFormulaThatCanBeTrue(t *testing.T) {
 				facts = append(facts, Eq(fact.Term, Boolean(fact.want.IsTrue() != (i%2 == 1 && facts == nil))))
 			}
 			switch formula := And(facts...); {
-			case !Refutes(formula):
+			case !Refutes(formula, 1000):
 			case i%2 == 0:
 				t.Fatalf("refuted, but true on %v", d.values)
 			case Simplify(formula) != False:

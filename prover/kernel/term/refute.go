@@ -7,11 +7,9 @@ import (
 )
 
 // Refutes reports whether folding alone shows that a formula cannot be true. It folds each
-// conjunct under the others, and splits into cases for about as long as a solver would take.
+// conjunct under the others, and splits into cases until it has folded a budget of terms.
 // Each step gives a formula that follows from the last, which is all that a refutation needs.
-func Refutes(formula *Term) bool {
-	// This counts the terms that are folded.
-	budget := 1500
+func Refutes(formula *Term, budget int) bool {
 	var refutes func(formula *Term) bool
 	refutes = func(formula *Term) bool {
 		if formula = tighten(formula, &budget); formula == False || budget <= 0 {
