@@ -110,6 +110,11 @@ func (f *finder) holdWithout(assumption *props.Assumption, dropped map[source.Sp
 			// The samples show most needs, and cost far less than a proof.
 			case result.Status() != prover.Valid || result.Vacuous || without.Sampled(f.ctx, kernel.GoalOf(property)):
 				return false
+			case property.Asserts == nil:
+				proofs = append(proofs, func() prover.Result {
+					answer := without.Try(f.ctx, kernel.GoalOf(property))
+					return prover.Result{Proof: answer.Proof, Doubt: answer.Doubt}
+				})
 			default:
 				proofs = append(proofs, func() prover.Result { return prover.Prove(f.ctx, without, property) })
 			}
@@ -118,6 +123,6 @@ func (f *finder) holdWithout(assumption *props.Assumption, dropped map[source.Sp
 	return len(proofs) > 0 && !slices.ContainsFunc(proofs, func(prove func() prover.Result) bool {
 		result := prove()
 		f.note(result.Doubt)
-		return slices.ContainsFunc(append(result.Asserts, result), func(r prover.Result) bool { return r.Status() != prover.Valid })
+		return slices.ContainsFunc(append(result.Asserts, result), func(r prover.Result) bool { return !r.Proof.Holds() })
 	})
 }

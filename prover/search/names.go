@@ -68,6 +68,11 @@ func (s *Session) usual(unknown *term.Term) []string {
 	if decl := s.Execution().ReadInto(unknown); decl != nil {
 		name, isAsset = decl.Name, decl.Type == script.TypeAsset
 	}
+	// A history numbers the variables of each step, and those of one name usually mean the same.
+	own := name
+	if s.FromEmpty {
+		own = name[:max(0, strings.LastIndex(name, "_"))]
+	}
 	switch {
 	case isAsset:
 		return append(s.literalAssets(), plainAssets...)
@@ -77,15 +82,15 @@ func (s *Session) usual(unknown *term.Term) []string {
 		return []string{"other", "another"}
 	case name == "":
 		return plainNames
-	case slices.Contains(s.Spec.Interpolated, name):
-		return []string{strings.TrimSuffix(stem(name), "_id") + "1"}
-	case isVague(name):
+	case slices.Contains(s.Spec.Interpolated, name) && stem(own) == own:
+		return []string{strings.TrimSuffix(own, "_id") + "1"}
+	case isVague(name) && !slices.Contains(s.Spec.Interpolated, name):
 		return s.plainNamesFor(name)
 	}
-	return []string{stem(name)}
+	return []string{cmp.Or(own, name)}
 }
 
-// stem drops the number that tells the steps of a history apart.
+// stem drops a number at the end.
 func stem(name string) string { return cmp.Or(strings.TrimRight(name, "_0123456789"), name) }
 
 func isVague(name string) bool { return len(stem(name)) < 3 || slices.Contains(vague, stem(name)) }
