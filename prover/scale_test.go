@@ -65,7 +65,7 @@ func BenchmarkLongScripts(b *testing.B) {
 
 func TestScriptsPastTheModelsLimitsAreRefused(t *testing.T) {
 	var variables, sources strings.Builder
-	for i := range 800 {
+	for i := range 400 {
 		fmt.Fprintf(&variables, "account $a%d ", i)
 		fmt.Fprintf(&sources, "$a%d ", i)
 	}

@@ -68,16 +68,23 @@ func (c *Check) addScenario(scenario *props.Scenario, spec *props.Spec) {
 		}
 		u.Runs = append(u.Runs, m)
 	}
+	if problem := program.ScenarioPastLimits(scenario.Runs[len(scenario.Runs)-1].Span, spec.Steps, u.programs()); problem != nil {
+		c.report.add(*problem)
+		return
+	}
 	c.addUnit(u)
 }
 
-func (u *Unit) Open(solver *kernel.Solver) *search.Session {
-	var programs []*program.Program
+func (u *Unit) programs() (programs []*program.Program) {
 	for _, m := range u.Runs {
 		programs = append(programs, m.Program)
 	}
-	if programs == nil {
+	return programs
+}
+
+func (u *Unit) Open(solver *kernel.Solver) *search.Session {
+	if u.Runs == nil {
 		return search.Open(solver, u.Spec, kernel.EmptyLedger)
 	}
-	return search.Open(solver, u.Spec, kernel.AnyLedger, programs...)
+	return search.Open(solver, u.Spec, kernel.AnyLedger, u.programs()...)
 }

@@ -25,7 +25,6 @@ const interrupted = 130
 func main() { os.Exit(run()) }
 
 func run() int {
-	defer runtime.KeepAlive(make([]byte, heapFloor))
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	// A second signal ends us at once, and the first soon, even inside the official module, which cannot be cancelled.
@@ -36,11 +35,12 @@ func run() int {
 
 	exitCode := 0
 	root := &cobra.Command{
-		Use:           "numprove",
-		Short:         "Prove properties of Numscript for every input",
-		Version:       ownVersion(),
-		SilenceErrors: true,
-		SilenceUsage:  true,
+		Use:              "numprove",
+		Short:            "Prove properties of Numscript for every input",
+		Version:          ownVersion(),
+		SilenceErrors:    true,
+		SilenceUsage:     true,
+		PersistentPreRun: raiseHeapFloor,
 	}
 	root.AddCommand(proveCommand(&exitCode), diffCommand(&exitCode), mutateCommand(&exitCode), inferCommand(&exitCode), speculateCommand(), irCommand(&exitCode), fmtCommand(&exitCode), lspCommand(&exitCode))
 	root.SetVersionTemplate(versionTemplate)
@@ -82,4 +82,14 @@ var versionTemplate = "numprove {{.Version}} (" + program.Official + ")\n"
 
 // heapFloor counts as live memory, but is never touched and so takes none. A
 // proof keeps so little alive that the collector would otherwise run many times in each.
-const heapFloor = 8 << 20
+var heapFloor []byte
+
+// raiseHeapFloor lets a command that soon ends trade more memory for speed than the server.
+func raiseHeapFloor(command *cobra.Command, _ []string) {
+	megabytes := 56
+	if command.Name() == "lsp" {
+		megabytes = 8
+	}
+	heapFloor = make([]byte, megabytes<<20)
+	runtime.KeepAlive(heapFloor)
+}

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -15,10 +14,6 @@ import (
 
 // maxJobs is far past any gain, and each job may start a solver.
 const maxJobs = 1024
-
-// batchGCPercent trades memory for time: a run keeps little alive, so at the
-// default it spends a third of its time collecting.
-const batchGCPercent = 400
 
 var (
 	// streamFormats print each report as it comes.
@@ -59,9 +54,6 @@ The exit code is the highest of:
 			}
 			if !command.Flags().Changed("suggest") {
 				f.suggest = isTerminal(os.Stdout) && slices.Contains(streamFormats, f.output)
-			}
-			if os.Getenv("GOGC") == "" {
-				debug.SetGCPercent(batchGCPercent)
 			}
 			return f.run(exitCode, func(e *engine.Engine) (engine.Grade, error) { return proveAll(command.Context(), e, paths, &f) })
 		},

@@ -73,14 +73,22 @@ func TestAWarmServerAgreesWithAFreshOne(t *testing.T) {
 	folder := writeFiles(t, map[string]string{"l.yaml": generatedLedger, name: ""})
 	warm, _ := launch(t, folder, `{"timeout": "1m"}`)
 	warm.Settle(name, func() { warm.Open(name) })
+	warm.Settle(name, func() { warm.Open("l.yaml") })
 	for range seeded.Times(10) {
 		// The last assumption means something else in each block.
-		s := spec{{0, "let cap = 1000"}, {0, m.assumption()}, {0, "assume $amount <= cap"}}
+		s := spec{{0, "let cap = 1000"}, {0, m.assumption()}, {0, "assume $amount <= cap"}, {0, m.invariant("kept")}}
 		for block := 1; block < len(blocks); block++ {
 			s = append(s, spec{{block, m.let()}, {block, "prop p: " + m.claim()}, {block, "prop small: $amount <= 100"}}...)
 		}
 		var last verdicts
-		for range 6 {
+		for round := range 6 {
+			if round%2 == 1 {
+				// A change to one template can break an invariant that helps with the others.
+				ledger := strings.NewReplacer("source = @users:ann", m.one("source = @users:ann", "source = @users:ann allowing unbounded overdraft"),
+					"source = @fees", m.one("source = @fees", "source = @users:ann")).Replace(generatedLedger)
+				warm.Settle(name, func() { warm.SetText("l.yaml", ledger) })
+				warm.Settle(name, func() { warm.Save("l.yaml") })
+			}
 			got := verdicts{}.addStatus(warm.Settle(name, func() {
 				warm.SetText(name, s.String())
 				warm.Save(name)

@@ -11,10 +11,12 @@ import (
 
 // The model grows with products of a script's parts, which its size alone does not bound.
 const (
+	// MaxClauses bounds the sources and destinations of a script, or of all the steps of a scenario.
+	MaxClauses = 10_000
 	// MaxPairings bounds the pairs of a source and a destination within a send, over all sends.
 	MaxPairings = 100_000
 	// MaxOverlaps bounds the sources times the accounts that variables choose.
-	MaxOverlaps = 500_000
+	MaxOverlaps = 100_000
 	// MaxScalings bounds the sources with scaling.
 	MaxScalings = 64
 )
@@ -26,15 +28,44 @@ func tooMany(at source.Span, limit int, what string) *source.Diagnostic {
 	}
 }
 
-func pastLimits(tree *script.Script, env *props.Env) *source.Diagnostic {
-	chosen := 0
+// ScenarioPastLimits holds the steps together to the limits of one script. Steps that are given the same values choose the same accounts.
+func ScenarioPastLimits(at source.Span, steps []*props.Step, programs []*Program) *source.Diagnostic {
+	var statements []script.Statement
+	chosen, given := 0, map[string]bool{}
+	for i, step := range steps {
+		statements = append(statements, programs[i].Script.Statements...)
+		for _, party := range programs[i].Env.Parties {
+			name := party.String()
+			props.Walk(party, func(e *props.Expr) bool {
+				if argument, ok := step.With[e.Name]; ok && e.Kind == props.Variable {
+					name += " " + argument.Value.String()
+				}
+				return true
+			})
+			if party.HasVariable() && !given[name] {
+				given[name], chosen = true, chosen+1
+			}
+		}
+	}
+	problem := pastLimits(statements, chosen)
+	if problem != nil {
+		problem.Span = at
+	}
+	return problem
+}
+
+func chosenIn(env *props.Env) (chosen int) {
 	for _, party := range env.Parties {
 		if party.HasVariable() {
 			chosen++
 		}
 	}
-	pairings, overlaps, scalings := 0, 0, 0
-	for _, statement := range tree.Statements {
+	return chosen
+}
+
+func pastLimits(statements []script.Statement, chosen int) *source.Diagnostic {
+	clauses, pairings, overlaps, scalings := 0, 0, 0, 0
+	for _, statement := range statements {
 		sources, destinations := 0, 0
 		script.Inspect(statement, func(node script.Node) bool {
 			switch node := node.(type) {
@@ -48,8 +79,10 @@ func pastLimits(tree *script.Script, env *props.Env) *source.Diagnostic {
 			}
 			return true
 		})
-		pairings, overlaps = pairings+sources*destinations, overlaps+sources*chosen
+		clauses, pairings, overlaps = clauses+sources+destinations, pairings+sources*destinations, overlaps+sources*chosen
 		switch {
+		case clauses > MaxClauses:
+			return tooMany(statement.Where(), MaxClauses, "sources and destinations")
 		case pairings > MaxPairings:
 			return tooMany(statement.Where(), MaxPairings, "pairs of a source and a destination")
 		case overlaps > MaxOverlaps:

@@ -29,7 +29,7 @@ func LoadScript(file *source.File) (*Program, []source.Diagnostic) {
 		return nil, diagnostics
 	}
 	p := &Program{Code: model.Code{Script: tree, Runtimes: []props.Runtime{props.Numscript}}, Env: envOf(tree)}
-	if problem := pastLimits(tree, p.Env); problem != nil {
+	if problem := pastLimits(tree.Statements, chosenIn(p.Env)); problem != nil {
 		return nil, append(diagnostics, *problem)
 	}
 	p.official = sync.OnceValues(func() (*replay.Script, error) { return replay.Load(tree) })

@@ -124,44 +124,57 @@ func isIn(names *lang.Language, what string, account Value) *term.Term {
 
 // below gives the rest of the name of each wanted account that goes through a node.
 func below(node *schema.Chart, wanted func(*schema.Chart) bool) *lang.Language {
-	names := lang.Nothing()
-	add := func(segments *lang.Language, child *schema.Chart) bool {
+	var fixed, names []*lang.Language
+	add := func(segments *lang.Language, child *schema.Chart) {
 		if wanted(child) {
-			names = names.Union(segments)
+			names = append(names, segments)
 		}
-		if names == nil || len(child.Fixed) == 0 && child.Variable == nil {
-			return names != nil
+		if len(child.Fixed) == 0 && child.Variable == nil {
+			return
+		} else if rest := below(child, wanted); rest == nil {
+			names = append(names, nil)
+		} else {
+			names = append(names, segments.Then(rest))
 		}
-		rest := below(child, wanted)
-		if rest != nil {
-			rest = segments.Then(rest)
-		}
-		if rest != nil {
-			rest = names.Union(rest)
-		}
-		names = rest
-		return names != nil
 	}
-	others := lang.MustCompile(props.SegmentRegex)
-	var ok bool
 	for _, segment := range slices.Sorted(maps.Keys(node.Fixed)) {
-		only := lang.MustCompile(regexp.QuoteMeta(segment))
-		if _, others, ok = others.Split(only); !ok || !add(only, node.Fixed[segment]) {
-			return nil
-		}
+		fixed = append(fixed, lang.MustCompile(regexp.QuoteMeta(segment)))
+		add(fixed[len(fixed)-1], node.Fixed[segment])
 	}
 	if node.Variable == nil {
-		return names
+		return unionOf(names)
 	}
-	if pattern := node.Variable.Pattern; pattern != nil {
+	taken := unionOf(fixed)
+	if taken == nil {
+		return nil
+	}
+	_, others, ok := lang.MustCompile(props.SegmentRegex).Split(taken)
+	if pattern := node.Variable.Pattern; pattern != nil && ok {
 		containing, err := lang.Compile(".*(?:" + pattern.String() + ").*")
 		if err != nil {
 			return nil
 		}
-		if others, _, ok = others.Split(containing); !ok {
-			return nil
-		}
+		others, _, ok = others.Split(containing)
+	}
+	if !ok {
+		return nil
 	}
 	add(others, node.Variable)
-	return names
+	return unionOf(names)
+}
+
+// unionOf joins halves, which keeps the automata small for longest. Nil stands for a set that is too complex.
+func unionOf(sets []*lang.Language) *lang.Language {
+	switch len(sets) {
+	case 0:
+		return lang.Nothing()
+	case 1:
+		return sets[0]
+	}
+	if left := unionOf(sets[:len(sets)/2]); left != nil {
+		if right := unionOf(sets[len(sets)/2:]); right != nil {
+			return left.Union(right)
+		}
+	}
+	return nil
 }
