@@ -100,7 +100,7 @@ func (h *inductionHost) Settle(name string, found []invariant.Verdict) {
 		}
 	}
 	if h.lasting && !slices.ContainsFunc(found, func(v invariant.Verdict) bool { return isFleeting(v.Result) }) {
-		h.cache.invariants.Add(h.system.With(name), results, sizeOf(results...))
+		h.invariants.Add(h.system.With(name), results, sizeOf(results...))
 	}
 	h.settled(own)
 }

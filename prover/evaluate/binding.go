@@ -106,12 +106,14 @@ func (ev *Evaluator) domain(kind props.Type) []Value {
 			ev.lastDomains.Store(ev.domains)
 		}
 	}
-	if kind == props.Account {
+	switch kind {
+	case props.Account:
 		return ev.domains.accounts
-	} else if kind == props.Asset {
+	case props.Asset:
 		return ev.domains.assets
+	default:
+		return nil
 	}
-	return nil
 }
 
 // domains are what a ledger holds, if it holds what is named.

@@ -203,7 +203,8 @@ func (ev *Evaluator) fits(name string, pattern *props.Expr) bool {
 			return false
 		}
 		rest = rest[min(i, 1):]
-		taken, found := rest, true
+		var found bool
+		taken := rest
 		switch {
 		case part.Kind == props.Text:
 			rest, found = strings.CutPrefix(rest, part.Name)

@@ -26,7 +26,7 @@ type step struct {
 // glance proves a step if that takes no helper and no solver, as it does for most.
 func (in *induction) glance(ctx context.Context, c *claim, script int) *step {
 	s := &step{invariant: c.name, script: script, alone: in.Scripts[script].Key.And(c.key)}
-	known := false
+	var known bool
 	if s.Result, known = in.Recall(s.alone); !known {
 		in.attempt(ctx, s, func(ctx context.Context) prover.Result { return in.fold(ctx, s, nil) })
 	}
