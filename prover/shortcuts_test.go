@@ -189,9 +189,9 @@ func TestEachShortcutAgreesWithTheExactQuestion(t *testing.T) {
 				ctx, cancel := exact.Briefly(t.Context())
 				answer := plain.Search(ctx, kernel.Goal{False: []*props.Expr{plain.Spec.Read(each.assumed + " => (" + claim + ")")}})
 				cancel()
-				switch {
-				case answer.IsFault():
-					t.Fatalf("%s\n%s\n%s", answer.Reason, text, claim)
+				switch found := shaped.Search(t.Context(), kernel.Goal{False: []*props.Expr{shaped.Spec.Read(claim)}}); {
+				case answer.IsFault() || found.IsFault():
+					t.Fatalf("%s%s\n%s\n%s", answer.Reason, found.Reason, text, claim)
 				case answer.Trial != nil && proof.Holds():
 					t.Fatalf("proved by %s, but false on %+v\n%s\n%s", proof.By(), answer.Trial.Input, text, claim)
 				case answer.Trial != nil:
@@ -203,6 +203,21 @@ func TestEachShortcutAgreesWithTheExactQuestion(t *testing.T) {
 		}
 		if t.Log(name, fired, refuted); fired == 0 || refuted == 0 {
 			t.Errorf("%s closed %d proofs that the exact question confirms, and %d claims were false", name, fired, refuted)
+		}
+	}
+}
+
+// The model covers only what the assumptions leave, so the sampled runs must lie there, or nothing would check it.
+func TestSamplesLieWithinAShapedModel(t *testing.T) {
+	const text = "vars { account $a account $b string $s monetary $m } send $m (source = $b destination = $a) set_tx_meta(\"k\", $s)"
+	for _, assumed := range []string{
+		"$a in @users:*", "$a in @users:** and $b in @users:*:main", `$s matches "[0-9]+"`, "asset($m) == GBP/2", `$a in @x:* and $a matches "x:[0-9]+"`,
+	} {
+		session := provertest.Open(t, provertest.Prover(solvertest.Pool(t)), text, "assume "+assumed)
+		for trial := range session.Samples(t.Context()) {
+			if len(session.Narrowed)+len(session.Pins) == 0 || !session.Admits()(trial) {
+				t.Fatalf("%s: %v", assumed, trial.Input.Variables)
+			}
 		}
 	}
 }

@@ -32,7 +32,7 @@ func init() {
 func capped(t *testing.T, megabytes int, files map[string]string, args string) (code int, output string) {
 	t.Helper()
 	// The embedded solver reserves addresses that it never uses, so the hard cap is higher.
-	command := exec.CommandContext(t.Context(), "sh", "-c", "unset GOGC && ulimit -t 30 && ulimit -d 4000000 && exec measured "+args+" --jobs 2")
+	command := exec.CommandContext(t.Context(), "sh", "-c", "unset GOGC && ulimit -t 30 && ulimit -d 4000000 && GOMAXPROCS=2 exec measured "+args)
 	var peak strings.Builder
 	command.Dir, command.Stderr = writeFiles(t, files), &peak
 	out, _ := command.Output()

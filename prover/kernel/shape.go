@@ -32,7 +32,7 @@ func (t *Theory) scales() int {
 func (t *Theory) pins() map[string]string {
 	pins := map[string]string{}
 	for _, fact := range props.Conjuncts(t.Assumptions...) {
-		if fact.Op != props.Equal || fact.Args[0].Type != props.Asset {
+		if fact.Op != props.Equal || fact.Args[0].Type != props.Asset || fact.Args[1].Type != props.Asset {
 			continue
 		}
 		for i, side := range fact.Args {

@@ -25,6 +25,13 @@ var (
 func (s *Session) suggest(unknown *term.Term) []string {
 	usual := s.usual(unknown)
 	role, name := model.RoleOf(unknown)
+	// Each variable starts elsewhere in a language's words, so that they differ.
+	wordsOf := func(language *lang.Language) []string {
+		words, _ := language.Words(len(s.Variables) + 2)
+		words = slices.DeleteFunc(words, func(word string) bool { return !unknown.Language.Has(word) })
+		at := slices.IndexFunc(s.Variables, func(v kernel.Variable) bool { return v.Name == name })
+		return slices.Concat(words[max(0, at)%max(1, len(words)):], words)
+	}
 	for _, fact := range props.Conjuncts(s.Assumptions...) {
 		if role != model.OfVariable || unknown.Language == lang.Colors() || fact.Kind != props.Operator || len(fact.Args) != 2 || !s.isInput(fact.Args[0], name) {
 			continue
@@ -34,15 +41,15 @@ func (s *Session) suggest(unknown *term.Term) []string {
 			return append([]string{other.Name}, usual...)
 		case fact.Op == props.Matches:
 			if language, err := lang.Compile(other.Name); err == nil && !language.Has(usual[0]) {
-				words, _ := language.Words(len(s.Variables) + 2)
-				// Each variable starts elsewhere in the list, so that they differ.
-				at := slices.IndexFunc(s.Variables, func(v kernel.Variable) bool { return v.Name == name })
-				words = slices.DeleteFunc(words, func(word string) bool { return !unknown.Language.Has(word) })
-				if len(words) > 0 {
-					return slices.Concat(words[max(0, at)%len(words):], words, usual)
-				}
+				return append(wordsOf(language), usual...)
 			}
+		case fact.Op == props.In && !other.HasVariable():
+			name := strings.NewReplacer("**", usual[0], "*", usual[0]).Replace(other.String()[1:])
+			usual = append([]string{name}, usual...)
 		}
+	}
+	if role == model.OfVariable && s.Narrowed[name] != nil && !unknown.Language.Has(usual[0]) {
+		return wordsOf(unknown.Language)
 	}
 	return usual
 }

@@ -74,10 +74,7 @@ func (s *Session) inputOf(values *term.Model, choose term.Inputs) replay.Input {
 	}
 	colors := s.TakesColors(input.Runtime)
 	for _, each := range s.Inputs {
-		input.Variables[each.Name] = s.compiled().spell(each.Name, each.Type, colors, inputs)
-		if asset, isPinned := s.Pins[each.Name]; isPinned {
-			input.Variables[each.Name] = asset + input.Variables[each.Name][len(assetIn(input.Variables[each.Name])):]
-		}
+		input.Variables[each.Name] = predict.Spell(s.Execution().Inputs[each.Name], each.Type, colors, inputs)
 	}
 	for _, v := range s.Variables {
 		if v.Origin == nil {

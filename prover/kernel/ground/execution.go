@@ -17,6 +17,8 @@ type Execution struct {
 	Runs model.Ledger
 	// Variables has a step's own under the key that VariableKey gives.
 	Variables map[string]model.Value
+	// Inputs are as the caller gives them, even one that a computed variable hides.
+	Inputs map[string]model.Value
 	// Facts are true of the unknowns, on every input.
 	Facts []*term.Term
 	Chart *model.Chart
@@ -139,6 +141,7 @@ func Execute(setup Setup) *Execution {
 		}
 		s.Variables[input.Name], s.Facts = value, append(s.Facts, facts...)
 	}
+	s.Inputs = maps.Clone(s.Variables)
 	for _, step := range setup.Steps {
 		start := model.Start{Ledger: s.start, Label: step.Label, Scales: setup.Scales, Colors: s.colors, Charted: s.Chart != nil, Huge: setup.Huge}
 		if !setup.Apart {

@@ -19,13 +19,13 @@ import (
 func Spell(value model.Value, kind script.Type, colors bool, inputs term.Inputs) string {
 	var given replay.Value
 	if value.Name != nil {
-		given.Name = inputs(value.Name, nil).Text
+		given.Name = value.Name.Evaluate(inputs).Text
 	}
 	if value.Num != nil {
 		given.Num = inputs(value.Num, nil).Num
 	}
 	if colors && (kind == script.TypeAsset || kind == script.TypeMonetary) {
-		given.Part = inputs(value.Part, nil).Text
+		given.Part = value.Part.Evaluate(inputs).Text
 	}
 	return given.Given(kind)
 }
