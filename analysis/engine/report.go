@@ -26,6 +26,8 @@ type Report struct {
 	// Findings are in source order, and do not count for the grade.
 	Findings []Finding
 	Done     bool
+	// Audit is nil until one has ended, which is after Done.
+	Audit *Audit
 
 	// Foreign marks YAML or JSON that is no schema.
 	Foreign bool

@@ -73,6 +73,9 @@ type Finding struct {
 	// Severity is the check's, unless this case is graver.
 	Severity source.Severity
 	Fixes    []source.Fix
+	// Families are those that an audit's finding is about, and Condition is a formula on the script's variables that rules it out.
+	Families  []string
+	Condition string
 }
 
 // Unit is a script or a scenario, with what is known of it.

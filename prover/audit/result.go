@@ -1,0 +1,26 @@
+// Package audit finds what a ledger guarantees, what can go wrong in it and what its callers must ensure, from the scripts alone.
+package audit
+
+// Flow is one way in which a script moves money. Its ends are families, or Chosen.
+type Flow struct{ Script, From, To string }
+
+// Chosen stands for an account that a variable names whole.
+const Chosen = "an account that the caller names"
+
+// Guarantee is an invariant that was inferred.
+type Guarantee struct {
+	// Formula is what follows `invariant Name:`, and Says is a plain sentence with accounts in backticks.
+	Name, Formula, Says string
+	// Families are those that it speaks of.
+	Families []string
+}
+
+// Condition is one that callers must ensure, since nothing enforces it.
+type Condition struct {
+	// Script is empty for one about the whole ledger.
+	Script, Formula string
+	// Without is a sentence on what happens otherwise.
+	Without string
+	// Accepted says that the properties assume it.
+	Accepted bool
+}
