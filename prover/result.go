@@ -53,6 +53,8 @@ type Result struct {
 	Relies []string
 	// Helpers are the other invariants that the proof of a step takes for granted.
 	Helpers []string
+	// Inferred declares those of them that were not written, and those that they need in turn.
+	Inferred []string
 	// Split says on which runtimes there is a counterexample or a witness, if there is one on any.
 	Split search.Split
 	// Asserts follows the property's asserts. One that is not Valid was not used.

@@ -1,7 +1,17 @@
 package engine
 
 import (
+	"context"
+	"errors"
+	"slices"
+	"strconv"
+
+	"github.com/numprove/numprove/analysis/project"
+	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover/audit"
+	"github.com/numprove/numprove/prover/invariant"
+	"github.com/numprove/numprove/prover/kernel"
+	"github.com/numprove/numprove/prover/search"
 	"github.com/numprove/numprove/source"
 )
 
@@ -46,3 +56,71 @@ func (a *Audit) Grade() Grade {
 	}
 	return Passed
 }
+
+// Audit looks at the scripts of some checks as one ledger. It gives nil if ctx ends first.
+func (e *Engine) Audit(ctx context.Context, ledger string, standing *Claim, parts ...*Check) *Audit {
+	a := &Audit{Ledger: ledger}
+	s, scripts, owners := e.openLedger(standing, parts)
+	key := kernel.Key{}.With(strconv.FormatBool(scripts.Closed), owners.lines())
+	for i, each := range scripts.Scripts {
+		a.Scripts, key = append(a.Scripts, each.Name), key.With(each.Name, owners[i].File.Path).And(each.Key)
+	}
+	for _, c := range parts {
+		a.Problems, key = append(a.Problems, source.Errors(c.Peek().Problems)...), key.With(c.Parsed.Names()...)
+	}
+	if a.Problems != nil || owners == nil {
+		return a
+	}
+	result, known := e.cache.audits.Get(key)
+	if !known {
+		doubt := s.withHost(ctx, &inductionHost{}, func(ctx context.Context, host *inductionHost) { result = audit.Run(ctx, scripts, host) })
+		if ctx.Err() != nil {
+			return nil
+		} else if doubt.Cause != "" {
+			a.Problems = []source.Diagnostic{source.Errorf(parts[0].Peek().Top(), string(doubt.Cause), "nothing was audited, as %s", doubt.Reason)}
+			return a
+		} else if !result.Transient {
+			e.cache.audits.Add(key, result, 1)
+		}
+	}
+	a.Families, a.Flows, a.Assumptions, a.Guarantees = result.Families, result.Flows, result.Assumptions, result.Guarantees
+	a.Conditions, a.Undecided = result.Conditions, result.Undecided
+	for _, f := range result.Findings {
+		m := owners[f.Script]
+		c := parts[slices.IndexFunc(parts, func(c *Check) bool { return slices.Contains(c.Members, m) })]
+		for _, kept := range c.keep(nil, f.Finding, m, m.Program.Script.Comments) {
+			kept.Script, kept.Example, kept.Requires, kept.Mends = m.Name, owners.preferring(m.Name).example(f.Example), f.Requires, f.Mends
+			a.Findings = append(a.Findings, kept)
+		}
+	}
+	return a
+}
+
+// Guarantees gives only those of a check's scripts, and what they assume.
+func (c *Check) Guarantees(ctx context.Context) (result *audit.Result, err error) {
+	s, scripts, _ := c.Engine.openLedger(&Claim{}, []*Check{c})
+	if doubt := s.withHost(ctx, &inductionHost{}, func(ctx context.Context, host *inductionHost) { result = audit.Guarantees(ctx, scripts, host) }); doubt.Cause != "" {
+		return nil, errors.New(doubt.Reason)
+	}
+	return result, nil
+}
+
+// openLedger takes the scripts of some checks that have no errors. IR has no sends to go by.
+func (e *Engine) openLedger(standing *Claim, parts []*Check) (s *Sessions, ledger audit.Ledger, owners Scripts) {
+	s = parts[0].openInQueue(standing)
+	ledger.Empty = search.Open(s.solver, props.NoScript(), kernel.EmptyLedger)
+	ledger.Closed = len(parts) == 1 && project.KindOf(parts[0].Peek().Main) == project.SchemaFile
+	ledger.Taken = parts[0].isTaken
+	for _, c := range parts {
+		for _, m := range c.Members {
+			if m.Unit == nil || m.IsIR {
+				ledger.Incomplete, ledger.Closed = true, false
+				continue
+			}
+			ledger.Scripts, owners = append(ledger.Scripts, invariant.Script{Name: m.Name, Key: m.Unit.Key, Session: m.Unit.Open(s.solver)}), append(owners, m)
+		}
+	}
+	return s, ledger, owners
+}
+
+func (c *Check) isTaken(name string) bool { return slices.Contains(c.Parsed.Names(), name) }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/hashicorp/golang-lru/v2/simplelru"
 	"github.com/numprove/numprove/prover"
+	"github.com/numprove/numprove/prover/audit"
 	"github.com/numprove/numprove/prover/kernel"
 	"github.com/numprove/numprove/prover/kernel/model"
 	"github.com/numprove/numprove/prover/program"
@@ -17,8 +18,8 @@ import (
 // What each store may hold, in bytes. All that is known of a ledger of several hundred templates fits.
 const (
 	cachedPrograms, cachedResults, cachedOthers = 64 << 20, 24 << 20, 8 << 20
-	// Charts are counted, and not measured.
-	cachedCharts = 16
+	// Charts and audits are counted, and not measured.
+	cachedLedgers = 16
 	// A program is this many times the size of its text, and an answer with no example about this size.
 	programGrowth, answerSize = 100, 256
 )
@@ -26,6 +27,7 @@ const (
 // cache remembers answers by the keys of their questions.
 type cache struct {
 	programs *store[loadedScript]
+	audits   *store[*audit.Result]
 	charts   *store[*model.Chart]
 	surveys  *store[prover.Survey]
 	results  *store[prover.Result]
@@ -37,7 +39,8 @@ type cache struct {
 func newCache() *cache {
 	return &cache{
 		programs:   newStore[loadedScript](cachedPrograms),
-		charts:     newStore[*model.Chart](cachedCharts),
+		audits:     newStore[*audit.Result](cachedLedgers),
+		charts:     newStore[*model.Chart](cachedLedgers),
 		surveys:    newStore[prover.Survey](cachedOthers),
 		results:    newStore[prover.Result](cachedResults),
 		findings:   newStore[foundAmong](cachedOthers),

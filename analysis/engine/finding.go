@@ -10,6 +10,7 @@ import (
 	"github.com/numprove/numprove/analysis/project"
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover"
+	"github.com/numprove/numprove/prover/audit"
 	"github.com/numprove/numprove/prover/checks"
 	"github.com/numprove/numprove/prover/kernel"
 	"github.com/numprove/numprove/prover/search"
@@ -20,8 +21,11 @@ import (
 type Finding struct {
 	checks.Finding
 	// Script names the template or imported script that it is in, if it is in one.
-	Script  string
-	scripts Scripts
+	Script string
+	// Requires and Mends are an audit's ways to rule it out. They are not yet checked.
+	Requires audit.Condition
+	Mends    []source.Fix
+	scripts  Scripts
 }
 
 // Diagnostic leaves out the fixes, which are slow to place in a schema.

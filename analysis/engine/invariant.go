@@ -9,6 +9,7 @@ import (
 	"github.com/numprove/numprove/analysis/project"
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover"
+	"github.com/numprove/numprove/prover/audit"
 	"github.com/numprove/numprove/prover/invariant"
 	"github.com/numprove/numprove/prover/kernel"
 	"github.com/numprove/numprove/prover/search"
@@ -18,6 +19,7 @@ import (
 func (c *Check) addInvariants() {
 	// Each verdict depends on all the scripts, through the invariants that help it and its history.
 	c.system = kernel.Key{}.With(strconv.FormatBool(c.report.partial))
+	c.system = c.system.With(c.Parsed.Names()...)
 	owners := append([]*Member{{Script: project.Script{Name: props.EmptyLedger}, Unit: c.empty}}, c.Members...)
 	for _, m := range owners {
 		c.system = c.system.With(m.Name)
@@ -108,7 +110,7 @@ func (h *inductionHost) Settle(name string, found []invariant.Verdict) {
 // proveInvariants decides, in place, the verdicts on invariants, which stand or fall together.
 // Those that are shown are passed to settled as they come, and only they need histories from the solver.
 func (s *Sessions) proveInvariants(ctx context.Context, verdicts []Verdict, settled func([]Verdict)) {
-	host := &inductionHost{Sessions: s, cache: s.Engine.cache, verdicts: verdicts, places: map[*Unit]int{}, lasting: settled != nil, settled: settled}
+	host := &inductionHost{verdicts: verdicts, places: map[*Unit]int{}, lasting: settled != nil, settled: settled}
 	if settled == nil {
 		host.settled = func([]Verdict) {}
 	}
@@ -126,15 +128,8 @@ func (s *Sessions) proveInvariants(ctx context.Context, verdicts []Verdict, sett
 			ledger.Incomplete, host.lasting = true, host.lasting && m.Unit == nil
 		}
 	}
-	var working context.Context
-	working, host.stop = context.WithCancelCause(ctx)
-	defer host.stop(nil)
-	doubt := s.attempt(func() { invariant.Prove(working, ledger, host) })
-	if ctx.Err() != nil {
-		doubt = search.Interrupted(ctx)
-	} else if working.Err() != nil {
-		doubt = search.Doubt{Cause: search.ToolBug, Reason: context.Cause(working).Error(), Transient: true}
-	}
+	ledger.Candidates = func() []*props.Invariant { return audit.Candidates(ledger.Scripts, s.isTaken) }
+	doubt := s.withHost(ctx, host, func(ctx context.Context, host *inductionHost) { invariant.Prove(ctx, ledger, host) })
 	var left []Verdict
 	for i := range verdicts {
 		if v := &verdicts[i]; v.IsInvariant && v.IsPending() {
@@ -143,6 +138,20 @@ func (s *Sessions) proveInvariants(ctx context.Context, verdicts []Verdict, sett
 		}
 	}
 	host.settled(left)
+}
+
+// withHost does work that starts jobs of its own, and gives a doubt if any of it was cut short.
+func (s *Sessions) withHost(ctx context.Context, host *inductionHost, work func(context.Context, *inductionHost)) search.Doubt {
+	working, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	host.Sessions, host.cache, host.stop = s, s.Engine.cache, stop
+	doubt := s.attempt(func() { work(working, host) })
+	if ctx.Err() != nil {
+		return search.Interrupted(ctx)
+	} else if working.Err() != nil {
+		return search.Doubt{Cause: search.ToolBug, Reason: context.Cause(working).Error(), Transient: true}
+	}
+	return doubt
 }
 
 // noteUnproved marks the proofs that take an invariant for granted which is not proved itself.

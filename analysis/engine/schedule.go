@@ -34,12 +34,7 @@ func (c *Check) ProveAs(ctx context.Context, standing *Claim, progress func()) {
 	if before.Done {
 		return
 	}
-	solver, err := c.Engine.start(&c.Engine.proofs)
-	s := &schedule{Sessions: c.Open(solver), progress: progress, findings: slices.Clone(c.ofFiles)}
-	if err != nil {
-		s.unsolved.Reason = err.Error()
-	}
-	s.gate, s.claim = &c.Engine.proofs.gate, standing
+	s := &schedule{Sessions: c.openInQueue(standing), progress: progress, findings: slices.Clone(c.ofFiles)}
 	surveys := make([]prover.Survey, len(c.Units))
 	pending := map[*Unit][]Verdict{}
 	for _, verdict := range before.Verdicts {

@@ -14,7 +14,8 @@ import (
 // It holds sampled runs, so it lives only as long as the work that opened it.
 type Sessions struct {
 	*Check
-	Of map[*Unit]*search.Session
+	Of     map[*Unit]*search.Session
+	solver *kernel.Solver
 	// unsolved has a cause if there is no solver.
 	unsolved search.Doubt
 	// Work that runs side by side passes the gate on this claim.
@@ -24,13 +25,24 @@ type Sessions struct {
 
 // Open is for a caller that holds one place at the solver's gate.
 func (c *Check) Open(solver *kernel.Solver) *Sessions {
-	s := &Sessions{Check: c, Of: map[*Unit]*search.Session{}, gate: &gate{free: 1}, claim: &Claim{}}
+	s := &Sessions{Check: c, solver: solver, Of: map[*Unit]*search.Session{}, gate: &gate{free: 1}, claim: &Claim{}}
 	for _, u := range c.Units {
 		s.Of[u] = u.Open(solver)
 	}
 	if solver == nil {
 		s.unsolved = search.Doubt{Cause: search.SolverError, Reason: "there is no solver", Transient: true}
 	}
+	return s
+}
+
+// openInQueue is for work that waits its turn with the proofs.
+func (c *Check) openInQueue(standing *Claim) *Sessions {
+	solver, err := c.Engine.start(&c.Engine.proofs)
+	s := c.Open(solver)
+	if err != nil {
+		s.unsolved.Reason = err.Error()
+	}
+	s.gate, s.claim = &c.Engine.proofs.gate, standing
 	return s
 }
 

@@ -1,6 +1,37 @@
 // Package audit finds what a ledger guarantees, what can go wrong in it and what its callers must ensure, from the scripts alone.
 package audit
 
+import (
+	"github.com/numprove/numprove/prover/checks"
+	"github.com/numprove/numprove/source"
+)
+
+// Result is what an audit found.
+type Result struct {
+	// Families are the accounts by shape, as "@orders:*:escrow".
+	Families []string
+	Flows    []Flow
+	// Assumptions are what the guarantees take for granted.
+	Assumptions []string
+	Guarantees  []Guarantee
+	// Findings have the warnings first.
+	Findings   []Finding
+	Conditions []Condition
+	// Undecided has a sentence for each question that was left open. Transient says that another try may decide it.
+	Undecided []string
+	Transient bool
+}
+
+// Finding is a fault with its example.
+type Finding struct {
+	checks.Finding
+	// Script is its place in the ledger.
+	Script int
+	// Requires rules it out, if it has a formula. Mends are edits that may, and are not yet checked.
+	Requires Condition
+	Mends    []source.Fix
+}
+
 // Flow is one way in which a script moves money. Its ends are families, or Chosen.
 type Flow struct{ Script, From, To string }
 

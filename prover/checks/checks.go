@@ -4,6 +4,7 @@ package checks
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover"
@@ -37,6 +38,8 @@ const (
 	Script Scope = "script"
 	// Spec is a properties file once its verdicts are in.
 	Spec Scope = "spec"
+	// Ledger is all the scripts together. The audit runs these checks.
+	Ledger Scope = "ledger"
 )
 
 // All lists the checks.
@@ -54,6 +57,21 @@ var All = []*Check{
 	{"caller-picks-world", source.Hint, Script, "a caller can pass `world` as a source, which then needs no funds", (*finder).callerPicksWorld},
 	{"trivial-property", source.Hint, Spec, "a property holds whatever the script does", (*finder).trivialProperties},
 	{"unneeded-assumption", source.Hint, Spec, "no proof needs an assumption", (*finder).unneededAssumptions},
+	{"stranded-asset", source.Warning, Ledger, "an asset can enter a family that scripts drain, and none can take that asset out", nil},
+	{"sweep-misses-asset", source.Information, Ledger, "a sweep names one asset, and leaves behind another that only other scripts take out", nil},
+	{"never-drained", source.Warning, Ledger, "money enters a family that is named as a passing place, such as `pending`, and no script takes it out", nil},
+	{"never-funded", source.Warning, Ledger, "a send of a template can never move money, since nothing credits its source", nil},
+	{"sign-flip", source.Warning, Ledger, "a debt can be overpaid into credit, or a family that other scripts treat as funds can go below zero", nil},
+	{"self-starved", source.Warning, Ledger, "a send can lack funds in an account that the same script has just funded", nil},
+	{"amount-clamped", source.Warning, Ledger, "a run commits and books less than an amount that the caller passed, or none of it", nil},
+	{"draws-beyond-transfer", source.Warning, Ledger, "a script moves funds into an account, then takes out more than it put in", nil},
+	{"unbacked-leg", source.Warning, Ledger, "a leg from an overdraft pays out while the funded leg beside it is zero", nil},
+	{"id-escapes", source.Information, Ledger, "an id with `:` in it reaches an account of another family", nil},
+}
+
+// Named gives the check with an ID.
+func Named(id string) *Check {
+	return All[slices.IndexFunc(All, func(c *Check) bool { return c.ID == id })]
 }
 
 // IDs lists those of all the checks.

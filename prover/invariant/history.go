@@ -11,6 +11,7 @@ import (
 	"github.com/numprove/numprove/prover/explain"
 	"github.com/numprove/numprove/prover/kernel"
 	"github.com/numprove/numprove/prover/program"
+	"github.com/numprove/numprove/prover/replay"
 	"github.com/numprove/numprove/prover/search"
 	"github.com/numprove/numprove/script"
 )
@@ -20,50 +21,78 @@ const (
 	MaxHistory = 4
 	// maxSequences is how many the solver is asked about for one step.
 	maxSequences = 100
-	fromEmpty    = "This history starts from the empty ledger."
+	// FromEmpty is the note of an example that is a history.
+	FromEmpty = "This history starts from the empty ledger."
 )
 
-func (s *step) hasHistory() bool { return s.Example != nil && s.Example.Note == fromEmpty }
+func (s *step) hasHistory() bool { return s.Example != nil && s.Example.Note == FromEmpty }
 
 func (s *step) lacksHistory() bool { return s.Status() == prover.Counterexample && !s.hasHistory() }
 
-// history is some scripts run from the empty ledger, each with variables of its own.
-type history struct {
+// Sequence is some scripts run one after another, each with variables of its own.
+type Sequence struct {
 	*search.Session
 	// eventful says that all commit, and that each leaves a trace.
 	eventful []*props.Expr
-	// property says that the last one then keeps an invariant.
+}
+
+// history is a sequence from the empty ledger. Its property says that the last script keeps an invariant.
+type history struct {
+	Sequence
 	property *props.Property
 }
 
 func suffix(step int) string { return "_" + strconv.Itoa(step+1) }
 
-func (l Ledger) historyOf(scripts []int, name string) (h history) {
+// Sequence takes the scripts by their places in the ledger.
+func (l Ledger) Sequence(start kernel.Start, scripts []int) Sequence {
 	var steps []*props.Step
 	var inputs []props.Input
 	var specs []*props.Spec
 	var programs []*program.Program
-	label := ""
-	h.eventful = []*props.Expr{props.Success.Of()}
+	eventful := []*props.Expr{props.Success.Of()}
 	for i, index := range scripts {
 		each := l.Scripts[index]
-		if label = each.Name; slices.Contains(scripts[:i], index) {
+		label := each.Name
+		if slices.Contains(scripts[:i], index) {
 			label += suffix(i)
 		}
 		step, own := each.Program.Step(each.Name, label, suffix(i))
 		steps, inputs = append(steps, step), append(inputs, own...)
 		specs, programs = append(specs, each.Spec), append(programs, each.Program)
 		if !slices.ContainsFunc(each.Statements(), writesMetadata) {
-			h.eventful = append(h.eventful, props.InStep(search.MovesMoney, label))
+			eventful = append(eventful, props.InStep(search.MovesMoney, label))
 		}
 	}
-	h.Session = search.Open(l.Empty.Solver, props.Compose(steps, inputs, specs), kernel.EmptyLedger, programs...)
-	invariant := specs[len(specs)-1].Invariant(name)
-	held := props.Conjunction(append([]*props.Expr{props.InStep(invariant.Before, label)}, h.eventful...))
+	return Sequence{search.Open(l.Empty.Solver, props.Compose(steps, inputs, specs), start, programs...), eventful}
+}
+
+// Replay gives each step the variables of its call, and the first ledger the metadata that they had. The last call chooses the runtime.
+func (q Sequence) Replay(calls []replay.Input) *search.Trial {
+	input := replay.Input{Variables: map[string]string{}, Runtime: calls[len(calls)-1].Runtime}
+	if !slices.Contains(q.Runtimes(), input.Runtime) {
+		input.Runtime = q.Usual()
+	}
+	for i, call := range calls {
+		for name, value := range call.Variables {
+			input.Variables[name+suffix(i)] = value
+		}
+		input.Metadata = WithRows(input, call.Metadata)
+	}
+	return q.Confirm(q.Run(input))
+}
+
+// Last makes a formula about a script speak of the last step.
+func (q Sequence) Last(formula *props.Expr) *props.Expr {
+	return props.InStep(formula, q.Steps[len(q.Steps)-1].Label)
+}
+
+func (l Ledger) historyOf(scripts []int, invariant *claim) history {
+	q := l.Sequence(kernel.EmptyLedger, scripts)
+	held := props.Conjunction(append([]*props.Expr{q.Last(invariant.Before)}, q.eventful...))
 	// Only the invariant is shown taken apart.
 	held.Implicit = true
-	h.property = &props.Property{Formula: props.Implies.Of(held, invariant.After)}
-	return h
+	return history{q, &props.Property{Formula: props.Implies.Of(held, invariant.After)}}
 }
 
 func writesMetadata(s script.Statement) bool {
@@ -73,7 +102,7 @@ func writesMetadata(s script.Statement) bool {
 
 func (h history) example(ctx context.Context, trial *search.Trial) *explain.Example {
 	example := explain.Plainest(ctx, h.Session, kernel.GoalOf(h.property), h.property.Formula, trial)
-	example.Variables, example.OnlyWhen, example.Note = nil, "", fromEmpty
+	example.Variables, example.OnlyWhen, example.Note = nil, "", FromEmpty
 	return example
 }
 
@@ -147,7 +176,7 @@ func (in *induction) solveHistory(ctx context.Context, s *step) (found *explain.
 				possible[fmt.Sprint(past)] = can
 			}
 			if scripts := append(slices.Clip(past), s.script); can && !tried && !in.isRuledOut(ctx, scripts, s, func(h history) kernel.Goal { return kernel.GoalOf(h.property) }) {
-				h := in.historyOf(scripts, s.invariant)
+				h := in.historyOf(scripts, s.of)
 				if trial := h.Search(ctx, kernel.GoalOf(h.property)).Trial; trial != nil {
 					return h.example(ctx, trial), true
 				}
@@ -164,7 +193,7 @@ func (in *induction) solveHistory(ctx context.Context, s *step) (found *explain.
 
 // isRuledOut looks only for a proof that no run of some scripts meets a goal.
 func (in *induction) isRuledOut(ctx context.Context, scripts []int, s *step, goalOf func(history) kernel.Goal) bool {
-	h := in.historyOf(scripts, s.invariant)
+	h := in.historyOf(scripts, s.of)
 	goal := goalOf(h)
 	return prover.Once(ctx, in, h.Key(goal).With("tried"), func() prover.Result {
 		answer := h.Try(ctx, goal)
@@ -181,6 +210,6 @@ func withoutHistory(example explain.Example, name string, complete bool) *explai
 	if !complete {
 		searched += " among the likeliest"
 	}
-	example.Note = searched + ", so these balances may never arise: a stronger invariant may be needed."
+	example.Note = searched + ", and no inferred invariant rules these balances out. They may be unreachable: a stronger invariant may be needed."
 	return &example
 }

@@ -5,6 +5,7 @@ package invariant
 import (
 	"context"
 	"slices"
+	"strconv"
 
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover"
@@ -21,6 +22,8 @@ type Ledger struct {
 	Incomplete bool
 	// Histories has the solver look for those that a simulation does not find.
 	Histories bool
+	// Candidates gives invariants that may help where the written ones do not.
+	Candidates func() []*props.Invariant
 }
 
 // Script is one way to change the ledger.
@@ -57,10 +60,12 @@ type induction struct {
 
 // claim is an invariant with what is known of it.
 type claim struct {
-	name  string
-	key   kernel.Key
-	base  prover.Result
-	steps []*step
+	*props.Invariant
+	// inferred marks one that nobody wrote, whose failure needs no example.
+	inferred bool
+	key      kernel.Key
+	base     prover.Result
+	steps    []*step
 	// helping are the invariants that its steps last could use.
 	helping []string
 	settled bool
@@ -68,33 +73,48 @@ type claim struct {
 
 // Prove settles each invariant that has no errors, the easy ones first, unless ctx ends.
 func Prove(ctx context.Context, ledger Ledger, host Host) {
+	in := newInduction(ledger, host)
+	in.add(ctx, ledger.Empty.Spec.Invariants, false)
+	in.settle(ctx, (*claim).isProved)
+	in.help(ctx)
+	in.settle(ctx, func(c *claim) bool { return !slices.ContainsFunc(c.steps, (*step).isStuck) })
+	in.speculate(ctx)
+	in.settle(ctx, func(c *claim) bool { return !slices.ContainsFunc(c.steps, (*step).lacksHistory) })
+	unsettled := slices.DeleteFunc(slices.Clone(in.claims), func(c *claim) bool { return c.settled || c.inferred })
+	host.Each(ctx, len(unsettled), func(ctx context.Context, i int) { in.findHistories(ctx, unsettled[i]) })
+	in.settle(ctx, func(*claim) bool { return true })
+}
+
+func newInduction(ledger Ledger, host Host) *induction {
 	in := &induction{Ledger: ledger, Host: host, system: kernel.System{Empty: ledger.Empty.Theory, Incomplete: ledger.Incomplete}}
 	in.simulation = newSimulation(ledger)
 	for _, script := range ledger.Scripts {
 		in.system.Scripts = append(in.system.Scripts, script.Theory)
 	}
-	for _, invariant := range ledger.Empty.Spec.Invariants {
-		in.claims = append(in.claims, &claim{name: invariant.Name, key: kernel.Key{}.With("step", invariant.Name).WithFormulas(invariant.Before), steps: make([]*step, len(ledger.Scripts))})
+	return in
+}
+
+// add takes in some invariants, and proves as much of each as needs no help.
+func (in *induction) add(ctx context.Context, invariants []*props.Invariant, inferred bool) {
+	added := make([]*claim, len(invariants))
+	for i, each := range invariants {
+		key := kernel.Key{}.With("step", each.Name, strconv.FormatBool(inferred)).WithFormulas(each.Before)
+		added[i] = &claim{Invariant: each, inferred: inferred, key: key, steps: make([]*step, len(in.Scripts))}
 	}
-	host.Each(ctx, len(in.claims), func(ctx context.Context, i int) {
-		property := in.system.Base(in.claims[i].name)
-		in.claims[i].base = prover.Once(ctx, in, prover.Key(ledger.Empty, property), func() prover.Result { return prover.Prove(ctx, ledger.Empty, property) })
+	in.claims, in.system.Invariants = append(in.claims, added...), append(in.system.Invariants, invariants...)
+	in.Each(ctx, len(added), func(ctx context.Context, i int) {
+		property := in.system.Base(added[i].Name)
+		added[i].base = prover.Once(ctx, in, prover.Key(in.Empty, property), func() prover.Result { return prover.Prove(ctx, in.Empty, property) })
 	})
-	host.Each(ctx, len(ledger.Scripts), func(ctx context.Context, script int) {
-		for _, c := range in.claims {
+	in.Each(ctx, len(in.Scripts), func(ctx context.Context, script int) {
+		for _, c := range added {
 			c.steps[script] = in.glance(ctx, c, script)
 		}
 	})
-	in.settle(ctx, (*claim).isProved)
-	in.help(ctx)
-	in.settle(ctx, func(c *claim) bool { return !slices.ContainsFunc(c.steps, (*step).lacksHistory) })
-	unsettled := slices.DeleteFunc(slices.Clone(in.claims), func(c *claim) bool { return c.settled })
-	host.Each(ctx, len(unsettled), func(ctx context.Context, i int) { in.findHistories(ctx, unsettled[i]) })
-	in.settle(ctx, func(*claim) bool { return true })
 }
 
 func (in *induction) claim(name string) *claim {
-	return in.claims[slices.IndexFunc(in.claims, func(c *claim) bool { return c.name == name })]
+	return in.claims[slices.IndexFunc(in.claims, func(c *claim) bool { return c.Name == name })]
 }
 
 func (c *claim) isProved() bool {
@@ -113,17 +133,17 @@ func (in *induction) help(ctx context.Context) {
 		var helping []string
 		for _, c := range in.claims {
 			if c.mayHold() && !in.Incomplete {
-				helping = append(helping, c.name)
+				helping = append(helping, c.Name)
 			}
 		}
 		var open []*step
 		for _, c := range in.claims {
-			c.helping = slices.DeleteFunc(slices.Clone(helping), func(name string) bool { return name == c.name })
+			c.helping = slices.DeleteFunc(slices.Clone(helping), func(name string) bool { return name == c.Name })
 			for _, s := range c.steps {
 				if slices.ContainsFunc(s.Helpers, func(name string) bool { return !slices.Contains(helping, name) }) {
 					s.Result, s.glanced = prover.Result{}, false
 				}
-				if s.helping = c.helping; s.Status() == prover.Pending {
+				if s.helping = c.helping; s.Status() == prover.Pending && (!c.inferred || c.mayHold()) {
 					open = append(open, s)
 				}
 			}
@@ -141,42 +161,54 @@ func (in *induction) help(ctx context.Context) {
 	}
 }
 
+// withHelpers adds the helpers of some claims' steps, and theirs in turn.
+func (in *induction) withHelpers(claims ...*claim) []*claim {
+	for i := 0; i < len(claims); i++ {
+		for _, s := range claims[i].steps {
+			for _, name := range s.Helpers {
+				if helper := in.claim(name); !slices.Contains(claims, helper) {
+					claims = append(slices.Clip(claims), helper)
+				}
+			}
+		}
+	}
+	return claims
+}
+
+func (in *induction) induct(claims []*claim) map[string][]kernel.Proof {
+	evidence := map[string]kernel.Evidence{}
+	for _, c := range in.withHelpers(claims...) {
+		e := kernel.Evidence{Base: c.base.Proof}
+		for _, s := range c.steps {
+			e.Steps, e.Helpers = append(e.Steps, s.Proof), append(e.Helpers, s.Helpers)
+		}
+		evidence[c.Name] = e
+	}
+	return in.system.Induct(evidence)
+}
+
 // settle hands over the invariants that are ready. It trades each step's proof,
 // which takes its helpers for granted, for one that does not.
 func (in *induction) settle(ctx context.Context, isReady func(*claim) bool) {
 	if ctx.Err() != nil {
 		return
 	}
-	ready := slices.DeleteFunc(slices.Clone(in.claims), func(c *claim) bool { return c.settled || !isReady(c) })
-	evidence := map[string]kernel.Evidence{}
-	for pending := slices.Clone(ready); len(pending) > 0; pending = pending[1:] {
-		c := pending[0]
-		if _, given := evidence[c.name]; given {
-			continue
-		}
-		e := kernel.Evidence{Base: c.base.Proof}
-		for _, s := range c.steps {
-			e.Steps, e.Helpers = append(e.Steps, s.Proof), append(e.Helpers, s.Helpers)
-			for _, name := range s.Helpers {
-				pending = append(pending, in.claim(name))
-			}
-		}
-		evidence[c.name] = e
-	}
-	kept := in.system.Induct(evidence)
+	ready := slices.DeleteFunc(slices.Clone(in.claims), func(c *claim) bool { return c.settled || c.inferred || !isReady(c) })
+	kept := in.induct(ready)
 	for _, c := range ready {
 		// On the empty ledger, a premise that nothing meets is just what is expected.
 		c.settled, c.base.Vacuous = true, false
-		verdicts := []Verdict{{in.system.Base(c.name), c.base}}
+		verdicts := []Verdict{{in.system.Base(c.Name), c.base}}
 		for i, s := range c.steps {
 			result, helpers := s.Result, s.Helpers
 			if !s.Proof.Holds() {
 				helpers = c.helping
-			} else if result.Proof = kept[c.name][i]; !result.Proof.Holds() {
+			} else if result.Proof = kept[c.Name][i]; !result.Proof.Holds() {
 				result = prover.Undecided("an invariant that its proof needs was not proved")
 			}
-			verdicts = append(verdicts, Verdict{in.system.Step(c.name, helpers), result})
+			result.Inferred = in.inferredAmong(s.Helpers)
+			verdicts = append(verdicts, Verdict{in.system.Step(c.Name, helpers), result})
 		}
-		in.Settle(c.name, verdicts)
+		in.Settle(c.Name, verdicts)
 	}
 }

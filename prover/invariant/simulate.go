@@ -47,11 +47,12 @@ func (s *simulation) run(past []move, script int, given replay.Input) move {
 		input = past[len(past)-1].Input.After(past[len(past)-1].Outcomes[0])
 	}
 	input.Variables, input.StandIns, input.Runtime = given.Variables, given.StandIns, given.Runtime
-	input.Metadata = withRows(input, s.Scripts[script].Sample(0).Input.Metadata)
+	input.Metadata = WithRows(input, s.Scripts[script].Sample(0).Input.Metadata)
 	return move{script, s.Scripts[script].Run(input)}
 }
 
-func withRows(input replay.Input, rows numscript.AccountsMetadata) numscript.AccountsMetadata {
+// WithRows gives an input's metadata, with some rows where it has none.
+func WithRows(input replay.Input, rows numscript.AccountsMetadata) numscript.AccountsMetadata {
 	for _, row := range rows {
 		if _, present := input.Meta(replay.Account{Name: row.Account, Scope: row.Scope}, row.Key); !present {
 			input.Metadata = append(slices.Clip(input.Metadata), row)
@@ -187,20 +188,18 @@ func (s *simulation) changes(moves []move) iter.Seq[change] {
 
 // simulate gives a counterexample to a step with its history, or else a pending result.
 func (in *induction) simulate(ctx context.Context, s *step) (result prover.Result) {
-	session, property := in.Scripts[s.script].Session, in.system.Step(s.invariant, nil)
+	session, property := in.Scripts[s.script].Session, in.system.Step(s.of.Name, nil)
 	attempts := 3
 	in.simulation.histories(ctx, s.script, kernel.GoalOf(property), func(moves []move) bool {
 		last := moves[len(moves)-1]
-		input := replay.Input{Variables: map[string]string{}, Runtime: last.Input.Runtime}
 		var scripts []int
-		for i, m := range moves {
-			for _, name := range slices.Sorted(maps.Keys(m.Input.Variables)) {
-				input.Variables[name+suffix(i)] = m.Input.Variables[name]
-			}
-			scripts, input.Metadata = append(scripts, m.script), withRows(input, in.Scripts[m.script].Sample(0).Input.Metadata)
+		var calls []replay.Input
+		for _, m := range moves {
+			call := replay.Input{Variables: m.Input.Variables, Runtime: m.Input.Runtime, Metadata: in.Scripts[m.script].Sample(0).Input.Metadata}
+			scripts, calls = append(scripts, m.script), append(calls, call)
 		}
-		h := in.historyOf(scripts, s.invariant)
-		if trial := h.Confirm(h.Run(input)); h.Meeting(kernel.GoalOf(h.property))(trial) && session.Confirm(last.Trial).Fault == "" {
+		h := in.historyOf(scripts, s.of)
+		if trial := h.Replay(calls); h.Meeting(kernel.GoalOf(h.property))(trial) && session.Confirm(last.Trial).Fault == "" {
 			result = prover.Conclude(ctx, session, property, search.Answer{Trial: last.Trial}, h.example(ctx, trial))
 			in.rememberHistory(ctx, s, result)
 		}

@@ -3,6 +3,7 @@ package invariant
 import (
 	"context"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/numprove/numprove/prover"
@@ -12,8 +13,8 @@ import (
 
 // step is the question whether one script keeps one invariant. It is proved with as few helpers as will do.
 type step struct {
-	invariant string
-	script    int
+	of     *claim
+	script int
 	// alone is the key of the question with no helpers.
 	alone kernel.Key
 	prover.Result
@@ -21,11 +22,13 @@ type step struct {
 	helping []string
 	// glanced and simulated say which of the cheap ways were tried.
 	glanced, simulated bool
+	// speculative marks a second try, whose failure needs no example.
+	speculative bool
 }
 
 // glance proves a step if that takes no helper and no solver, as it does for most.
 func (in *induction) glance(ctx context.Context, c *claim, script int) *step {
-	s := &step{invariant: c.name, script: script, alone: in.Scripts[script].Key.And(c.key)}
+	s := &step{of: c, script: script, alone: in.Scripts[script].Key.And(c.key)}
 	var known bool
 	if s.Result, known = in.Recall(s.alone); !known {
 		in.attempt(ctx, s, func(ctx context.Context) prover.Result { return in.fold(ctx, s, nil) })
@@ -35,7 +38,7 @@ func (in *induction) glance(ctx context.Context, c *claim, script int) *step {
 
 // keyOf is that of a step's result when its helpers matter.
 func (in *induction) keyOf(s *step) kernel.Key {
-	key := s.alone
+	key := s.alone.With(strconv.FormatBool(s.speculative))
 	for _, name := range s.helping {
 		key = key.And(in.claim(name).key)
 	}
@@ -61,9 +64,22 @@ func (in *induction) attempt(ctx context.Context, s *step, way func(context.Cont
 
 // fold leaves the result pending unless the step is proved, or something went wrong.
 func (in *induction) fold(ctx context.Context, s *step, helpers []string) (result prover.Result) {
-	session, property := in.Scripts[s.script].Session, in.system.Step(s.invariant, helpers)
+	session, property := in.Scripts[s.script].Session, in.system.Step(s.of.Name, helpers)
 	if answer := session.Glance(ctx, kernel.GoalOf(property)); answer.None() || answer.Cause != "" {
-		result = prover.Conclude(ctx, session, property, answer, nil)
+		result = in.conclude(ctx, s, helpers, answer)
+	}
+	return result
+}
+
+// conclude gives an unknown with no reason for a failure that needs no example.
+func (in *induction) conclude(ctx context.Context, s *step, helpers []string, answer search.Answer) prover.Result {
+	result := prover.Result{Proof: answer.Proof, Doubt: answer.Doubt}
+	if !s.of.inferred && (answer.None() || !s.speculative) {
+		result = prover.Conclude(ctx, in.Scripts[s.script].Session, in.system.Step(s.of.Name, helpers), answer, nil)
+	} else if answer.Trial != nil {
+		result = prover.Undecided("")
+	}
+	if answer.None() {
 		result.Helpers = helpers
 	}
 	return result
@@ -79,7 +95,7 @@ func (in *induction) tryCheaply(ctx context.Context, s *step) {
 	if len(s.helping) > 0 {
 		in.attempt(ctx, s, func(ctx context.Context) prover.Result { return in.fold(ctx, s, s.helping) })
 	}
-	if s.Status() == prover.Pending && !s.simulated {
+	if s.Status() == prover.Pending && !s.simulated && !s.of.inferred {
 		in.attempt(ctx, s, func(ctx context.Context) prover.Result { return in.simulate(ctx, s) })
 	}
 	if ctx.Err() == nil {
@@ -92,16 +108,14 @@ func (in *induction) decide(ctx context.Context, s *step) {
 	session := in.Scripts[s.script].Session
 	in.attempt(ctx, s, func(ctx context.Context) prover.Result {
 		// This question stays small with all the helpers, and needs no input to say which.
-		if all := in.system.Step(s.invariant, s.helping); len(s.helping) > 0 && !session.ExactOnly {
+		if all := in.system.Step(s.of.Name, s.helping); len(s.helping) > 0 && !session.ExactOnly {
 			if proof := session.Pose(ctx, kernel.GoalOf(all)).Lean(ctx, session.Solver); proof.Holds() {
-				result := prover.Conclude(ctx, session, all, search.Answer{Proof: proof}, nil)
-				result.Helpers = s.helping
-				return result
+				return in.conclude(ctx, s, s.helping, search.Answer{Proof: proof})
 			}
 		}
 		var helpers []string
 		for {
-			property := in.system.Step(s.invariant, helpers)
+			property := in.system.Step(s.of.Name, helpers)
 			answer := search.Answer{}
 			if len(helpers) == len(s.helping) {
 				answer = session.Search(ctx, kernel.GoalOf(property))
@@ -111,18 +125,14 @@ func (in *induction) decide(ctx context.Context, s *step) {
 				cancel()
 			}
 			more := slices.DeleteFunc(slices.Clone(s.helping), func(name string) bool {
-				before := session.Spec.Invariant(name).Before
+				before := in.claim(name).Before
 				return slices.Contains(helpers, name) || answer.Trial != nil && session.Evaluator(answer.Trial, before).Evaluate(before).Is(true)
 			})
 			if answer.None() || len(more) == 0 {
 				if !answer.None() {
 					helpers = s.helping
 				}
-				result := prover.Conclude(ctx, session, in.system.Step(s.invariant, helpers), answer, nil)
-				if answer.None() {
-					result.Helpers = helpers
-				}
-				return result
+				return in.conclude(ctx, s, helpers, answer)
 			}
 			helpers = append(helpers, more...)
 		}

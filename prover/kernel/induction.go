@@ -9,8 +9,9 @@ import (
 // System is all the ways to change a ledger.
 type System struct {
 	// Empty is about no script, and Scripts about one each.
-	Empty   *Theory
-	Scripts []*Theory
+	Empty      *Theory
+	Scripts    []*Theory
+	Invariants []*props.Invariant
 	// Incomplete says that there are other scripts, of which nothing is known.
 	Incomplete bool
 }
@@ -22,19 +23,22 @@ type Evidence struct {
 	Helpers [][]string
 }
 
+func (s System) invariant(name string) *props.Invariant {
+	return s.Invariants[slices.IndexFunc(s.Invariants, func(each *props.Invariant) bool { return each.Name == name })]
+}
+
 // Base says that an invariant holds on the empty ledger.
 func (s System) Base(name string) *props.Property {
-	invariant := s.Empty.Spec.Invariant(name)
+	invariant := s.invariant(name)
 	return &props.Property{Decl: invariant.Decl, Formula: invariant.Before}
 }
 
 // Step says that a script keeps an invariant, if that and some others held before.
 func (s System) Step(name string, helpers []string) *props.Property {
-	spec := s.Empty.Spec
-	kept := spec.Invariant(name)
+	kept := s.invariant(name)
 	held := kept.Before
 	for _, helper := range helpers {
-		held = props.And.Of(held, spec.Invariant(helper).Before)
+		held = props.And.Of(held, s.invariant(helper).Before)
 	}
 	return &props.Property{Decl: kept.Decl, Formula: props.Implies.Of(held, kept.After)}
 }

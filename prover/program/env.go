@@ -21,8 +21,8 @@ type namer struct {
 	colored bool
 }
 
-func envOf(s *script.Script) *props.Env {
-	n := namer{Env: props.Env{Vars: map[string]props.Type{}}, visible: map[string]*script.VarDecl{}}
+func namerOf(s *script.Script) *namer {
+	n := &namer{Env: props.Env{Vars: map[string]props.Type{}}, visible: map[string]*script.VarDecl{}}
 	for _, v := range kernel.VariablesOf(s, "") {
 		n.Vars[v.Name], n.visible[v.Name] = model.PropertyType(v.Type), v.VarDecl
 		if v.Origin != nil {
@@ -48,7 +48,8 @@ func envOf(s *script.Script) *props.Env {
 		}
 		return true
 	})
-	return n.finish()
+	n.finish()
+	return n
 }
 
 func add(e *props.Expr, lists ...*[]*props.Expr) {
@@ -111,7 +112,7 @@ func (n *namer) mention(e script.Expr) {
 	}
 }
 
-func (n *namer) finish() *props.Env {
+func (n *namer) finish() {
 	for _, list := range []*[]*props.Expr{&n.Parties, &n.Accounts, &n.Assets, &n.Scaled, &n.moved} {
 		*list = slices.Clone(props.Unique(*list))
 	}
@@ -127,7 +128,6 @@ func (n *namer) finish() *props.Env {
 	default:
 		n.DefaultAsset = n.moved[0]
 	}
-	return new(n.Env)
 }
 
 // expand follows a variable to its origin, where that names an account, an asset or a literal.
@@ -210,6 +210,28 @@ func (n *namer) call(call *script.Call) *props.Expr {
 			account = account.Args[0]
 		}
 		return within(props.Scoped, account, n.name(call.Args[1]))
+	}
+	return nil
+}
+
+// Name gives an account or an asset of the script, or the asset of a monetary, as properties write it. It gives nil if they cannot.
+func (p *Program) Name(e script.Expr) *props.Expr { return p.names.name(e) }
+
+// Amount is Name for the size of a monetary or a number.
+func (p *Program) Amount(e script.Expr) *props.Expr {
+	switch e := e.(type) {
+	case *script.Variable:
+		if p.names.visible[e.Name] == e.Decl {
+			return kernel.Variable{VarDecl: e.Decl}.Use()
+		}
+	case *script.Number:
+		return props.Integer(e.Value)
+	case *script.Monetary:
+		return p.Amount(e.Amount)
+	case *script.Binary:
+		if left, right := p.Amount(e.Left), p.Amount(e.Right); left != nil && right != nil && e.Operator != '/' {
+			return props.Op(e.Operator).Of(left, right)
+		}
 	}
 	return nil
 }

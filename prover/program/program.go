@@ -17,6 +17,7 @@ type Program struct {
 	model.Code
 	Env *props.Env
 
+	names    *namer
 	loaded   map[props.Runtime]loaded
 	official func() (*replay.Script, error)
 	vm       *replay.VM
@@ -28,7 +29,8 @@ func LoadScript(file *source.File) (*Program, []source.Diagnostic) {
 	if source.HasErrors(diagnostics) {
 		return nil, diagnostics
 	}
-	p := &Program{Code: model.Code{Script: tree, Runtimes: []props.Runtime{props.Numscript}}, Env: envOf(tree)}
+	p := &Program{Code: model.Code{Script: tree, Runtimes: []props.Runtime{props.Numscript}}, names: namerOf(tree)}
+	p.Env = &p.names.Env
 	if problem := pastLimits(tree.Statements, chosenIn(p.Env)); problem != nil {
 		return nil, append(diagnostics, *problem)
 	}

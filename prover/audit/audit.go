@@ -1,0 +1,247 @@
+package audit
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/numprove/numprove/props"
+	"github.com/numprove/numprove/prover"
+	"github.com/numprove/numprove/prover/checks"
+	"github.com/numprove/numprove/prover/explain"
+	"github.com/numprove/numprove/prover/invariant"
+	"github.com/numprove/numprove/prover/search"
+	"github.com/numprove/numprove/script"
+	"github.com/numprove/numprove/source"
+)
+
+// Ledger is what is audited. Its scripts come with the assumptions that its properties make.
+type Ledger struct {
+	invariant.Ledger
+	// Closed says that the scripts are the only ways in which money moves, as those of a schema are.
+	Closed bool
+	// Taken says that a name is not free for a guarantee.
+	Taken func(name string) bool
+}
+
+// suspicion is a fault that the scripts' shape suggests. It is reported only with an example.
+type suspicion struct {
+	check string
+	// at is in the script that it is reported on, and caller is the script whose call the goal describes.
+	at         script.Node
+	in, caller *template
+	families   []*family
+	goal       func(*search.Session) []*props.Expr
+	// proof, if set, must be shown impossible first.
+	proof func(*search.Session) *props.Expr
+	// odd marks a call that is not ordinary, and despite has what a plain one would meet and this one cannot.
+	odd     bool
+	despite []*props.Expr
+	// follows adds to a history the calls that show the harm.
+	follows func(*builder, []call) []call
+	// says is the message, given the families of all the suspicions that were merged with it.
+	says func(families string) string
+	// conditions may rule it out, and asked says that the script asks for it in so many words.
+	conditions []*props.Expr
+	asked      bool
+	mends      []source.Fix
+	// Of those with one cause in one script, the first that is shown stands for all.
+	cause string
+
+	example   *explain.Example
+	condition *props.Expr
+	accepted  bool
+	doubt     search.Doubt
+}
+
+// Run audits a ledger, unless ctx ends.
+func Run(ctx context.Context, ledger Ledger, host invariant.Host) *Result {
+	s := shapeOf(ledger.Scripts, ledger.Closed)
+	result, signs := s.prove(ctx, ledger, host)
+	bare := newWorld(s, assuming(ledger.Ledger, ""), host, signs)
+	assumed := newWorld(s, ledger.Ledger, host, signs)
+	assumes := slices.ContainsFunc(ledger.Scripts, func(s invariant.Script) bool { return len(s.Assumptions) > 0 })
+	groups := grouped(bare.suspicions())
+	host.Each(ctx, len(groups), func(ctx context.Context, i int) {
+		for _, each := range groups[i] {
+			each.condition, each.accepted = nil, false
+			if each.example, each.doubt = bare.show(ctx, each); each.example == nil {
+				continue
+			}
+			if at := slices.IndexFunc(each.conditions, func(c *props.Expr) bool { return bare.rulesOut(ctx, each, c) }); at >= 0 {
+				each.condition = each.conditions[at]
+			}
+			if assumes {
+				each.example, each.doubt = assumed.show(ctx, each)
+				each.accepted = each.example == nil && each.doubt.Cause == ""
+			}
+			if !strings.HasPrefix(each.cause, merged) && (each.example != nil || each.check == "id-escapes") {
+				break
+			}
+		}
+	})
+	result.take(groups)
+	return result
+}
+
+// Guarantees gives only those.
+func Guarantees(ctx context.Context, ledger Ledger, host invariant.Host) *Result {
+	result, _ := shapeOf(ledger.Scripts, ledger.Closed).prove(ctx, ledger, host)
+	return result
+}
+
+// assuming gives the ledger under one assumption, or none.
+func assuming(ledger invariant.Ledger, formula string) invariant.Ledger {
+	ledger.Scripts = slices.Clone(ledger.Scripts)
+	for i, each := range ledger.Scripts {
+		var assumptions []*props.Assumption
+		if read := each.Spec.Read(formula); read != nil {
+			assumptions = []*props.Assumption{{Formula: read}}
+		}
+		session := each.Assuming(assumptions)
+		ledger.Scripts[i] = invariant.Script{Name: each.Name, Key: prover.Key(session, &props.Property{Formula: props.True.Of()}), Session: session}
+	}
+	return ledger
+}
+
+// prove also gives the signs of the families.
+func (s *shape) prove(ctx context.Context, ledger Ledger, host invariant.Host) (*Result, map[*family][]props.Op) {
+	result := &Result{Flows: s.flows()}
+	for _, f := range s.families {
+		result.Families = append(result.Families, f.String())
+	}
+	if slices.ContainsFunc(s.families, func(f *family) bool { return f.ids() > 0 }) {
+		result.Assumptions = []string{string(props.PlainIDs)}
+	}
+	candidates := s.candidates(ledger.Taken)
+	invariants, cut := checked(candidates, len(s.templates))
+	if cut {
+		result.Undecided = append(result.Undecided, fmt.Sprintf("Only %d of %d likely guarantees were tried, since the ledger is so large.", len(invariants), len(candidates)))
+	}
+	kept, doubts := invariant.Kept(ctx, assuming(ledger.Ledger, strings.Join(result.Assumptions, "")), host, invariants)
+	signs := map[*family][]props.Op{}
+	var proved []candidate
+	for _, c := range candidates {
+		if slices.ContainsFunc(kept, func(each *props.Invariant) bool { return each.Name == c.Name }) {
+			if proved = append(proved, c); c.of != nil {
+				signs[c.of] = append(signs[c.of], props.Op(c.sign))
+			}
+		} else if doubt, doubted := doubts[c.Name]; doubted {
+			result.doubt("Whether `"+c.Name+"` holds", doubt)
+		}
+	}
+	result.Guarantees = s.guarantees(proved)
+	return result, signs
+}
+
+func (r *Result) doubt(what string, doubt search.Doubt) {
+	r.Transient = r.Transient || doubt.Transient
+	if sentence := what + " was not decided, as " + doubt.Reason + "."; !slices.Contains(r.Undecided, sentence) {
+		r.Undecided = append(r.Undecided, sentence)
+	}
+}
+
+// merged starts a cause whose suspicions are all tried, and make one finding together.
+const merged = "each "
+
+func grouped(suspicions []*suspicion) (groups [][]*suspicion) {
+	places := map[string]int{}
+	for _, each := range suspicions {
+		key := each.cause + " in " + each.in.name
+		if each.check == "id-escapes" {
+			key = each.check
+		}
+		if _, known := places[key]; !known {
+			places[key], groups = len(groups), append(groups, nil)
+		}
+		groups[places[key]] = append(groups[places[key]], each)
+	}
+	return groups
+}
+
+// take makes a finding of each group that was shown.
+func (r *Result) take(groups [][]*suspicion) {
+	warned := map[string]string{}
+	for _, group := range groups {
+		var shown []*suspicion
+		for _, each := range group {
+			if each.doubt.Cause != "" {
+				r.doubt("`"+each.check+"` in "+each.in.name, each.doubt)
+			} else if each.example != nil {
+				shown = append(shown, each)
+			}
+			if each.condition != nil {
+				r.require(each)
+			}
+		}
+		if shown != nil {
+			r.Findings = append(r.Findings, findingOf(shown, warned))
+		}
+	}
+	slices.SortStableFunc(r.Findings, func(a, b Finding) int { return cmp.Or(cmp.Compare(a.Severity, b.Severity), a.Script-b.Script) })
+}
+
+func (s *suspicion) requirement() Condition {
+	c := Condition{Script: s.caller.name, Formula: s.condition.String(), Accepted: s.accepted}
+	if s.check == "id-escapes" {
+		c.Script = ""
+	}
+	c.Without = "Otherwise " + s.says(familiesOf(s)) + "."
+	return c
+}
+
+func (r *Result) require(s *suspicion) {
+	c := s.requirement()
+	if !slices.ContainsFunc(r.Conditions, func(other Condition) bool { return other.Script == c.Script && other.Formula == c.Formula }) {
+		r.Conditions = append(r.Conditions, c)
+	}
+}
+
+func familiesOf(suspicions ...*suspicion) string {
+	var names []string
+	for _, each := range suspicions {
+		for _, f := range each.families {
+			if name := "`" + f.String() + "`"; !slices.Contains(names, name) {
+				names = append(names, name)
+			}
+		}
+	}
+	return listed(names)
+}
+
+// findingOf warns of a fault of some families once. In another script it has the same cause, and is a note.
+func findingOf(shown []*suspicion, warned map[string]string) Finding {
+	first := shown[0]
+	f := Finding{Script: first.in.index, Mends: first.mends, Finding: checks.Finding{
+		Check: checks.Named(first.check), Span: first.at.Where(), Message: first.says(familiesOf(shown...)), Example: first.example,
+	}}
+	f.Severity = f.Check.Severity
+	if first.condition != nil {
+		f.Requires = first.requirement()
+	}
+	if first.condition != nil && first.caller == first.in {
+		f.Condition, f.Severity = f.Requires.Formula, source.Information
+		f.Message += ", unless the caller ensures `" + f.Condition + "`"
+	} else if first.asked {
+		f.Severity = source.Information
+	}
+	for _, each := range shown {
+		for _, own := range each.families {
+			if !slices.Contains(f.Families, own.String()) {
+				f.Families = append(f.Families, own.String())
+			}
+		}
+	}
+	if f.Severity != source.Warning || f.Families == nil {
+		return f
+	}
+	if !slices.ContainsFunc(f.Families, func(family string) bool { return warned[first.check+family] == "" }) {
+		f.Severity, f.Message = source.Information, f.Message+", as in "+warned[first.check+f.Families[0]]
+	}
+	for _, family := range f.Families {
+		warned[first.check+family] = cmp.Or(warned[first.check+family], first.in.name)
+	}
+	return f
+}

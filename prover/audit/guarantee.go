@@ -1,0 +1,197 @@
+package audit
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/numprove/numprove/props"
+	"github.com/numprove/numprove/prover/invariant"
+)
+
+// candidate is a guarantee that is still to be proved.
+type candidate struct {
+	Guarantee
+	// of is set for a sign, which is ">=" or "<=".
+	of   *family
+	sign string
+}
+
+// maxSteps bounds the candidates times the scripts, since each script must keep each.
+const maxSteps = 20_000
+
+// Candidates gives the invariants that a ledger's scripts seem to keep, under names that are not taken.
+func Candidates(scripts []invariant.Script, taken func(name string) bool) []*props.Invariant {
+	invariants, _ := checked(shapeOf(scripts, true).candidates(taken), len(scripts))
+	return invariants
+}
+
+// checked also says whether some were left out for the ledger's size.
+func checked(candidates []candidate, scripts int) (invariants []*props.Invariant, cut bool) {
+	for _, c := range candidates {
+		if len(invariants)*scripts > maxSteps {
+			return invariants, true
+		} else if read := props.ReadInvariant(c.Name, c.Formula); read != nil {
+			invariants = append(invariants, read)
+		}
+	}
+	return invariants, false
+}
+
+func (s *shape) candidates(taken func(string) bool) (all []candidate) {
+	var supports [][]int
+	for ids := 1; slices.ContainsFunc(s.families, func(f *family) bool { return f.ids() >= ids }); ids++ {
+		for _, weights := range s.forEachID(ids) {
+			all, supports = append(all, s.relation(weights, s.idNames(weights))), append(supports, weights.support())
+		}
+	}
+	for _, weights := range s.overTheBook() {
+		if !slices.ContainsFunc(supports, func(other []int) bool { return slices.Equal(other, weights.support()) }) {
+			all = append(all, s.relation(weights, nil))
+		}
+	}
+	for _, f := range s.families {
+		// Funds may come from outside an open ledger, so being never credited shows nothing there.
+		passes := !f.has(func(l *leg) bool {
+			return l.isDestination() && !slices.ContainsFunc(l.send.in.legs(), func(out *leg) bool { return out.isSource() && out.inflow() != nil && out.family == f })
+		})
+		if !f.has((*leg).overdraws) || passes && f.has((*leg).isDestination) {
+			all = append(all, s.sign(f, ">="))
+		}
+		if f.has((*leg).overdraws) || passes && f.has((*leg).isDestination) || s.closed && f.depth == unfundable {
+			all = append(all, s.sign(f, "<="))
+		}
+	}
+	for i := range all {
+		for taken(all[i].Name) || slices.ContainsFunc(all[:i], func(c candidate) bool { return c.Name == all[i].Name }) {
+			all[i].Name += "_too"
+		}
+	}
+	return all
+}
+
+// short names a family by the fewest of its last words that tell it from the others.
+func (s *shape) short(f *family) string {
+	last := func(f *family, count int) string {
+		literal := slices.DeleteFunc(slices.Clone(f.segments), func(segment string) bool { return segment == "*" })
+		return strings.Join(wordsOf(strings.Join(literal[max(0, len(literal)-count):], " ")), "_")
+	}
+	count := 1
+	for count < len(f.segments) && (len(last(f, count)) < 2 || last(f, count) == "main" ||
+		slices.ContainsFunc(s.families, func(other *family) bool { return other != f && last(other, count) == last(f, count) })) {
+		count++
+	}
+	if name := last(f, count); name != "" && name[0] > '9' {
+		return name
+	}
+	return strings.TrimSuffix("accounts_"+last(f, count), "_")
+}
+
+func (s *shape) sign(f *family, sign string) candidate {
+	name, says := map[string]string{">=": "_not_negative", "<=": "_not_positive", "==": "_empty"}[sign], map[string]string{
+		">=": "never goes below zero", "<=": "never goes above zero", "==": "is always empty between transactions",
+	}[sign]
+	formula, subject := fmt.Sprintf("forall a in %s, x in assets: balance(a, x) %s 0", f, sign), "Each `"+f.String()+"`"
+	if f.ids() == 0 {
+		formula, subject = fmt.Sprintf("forall x in assets: balance(%s, x) %s 0", f, sign), "`"+f.String()+"`"
+	}
+	return candidate{Guarantee{s.short(f) + name, formula, subject + " " + says + ".", []string{f.String()}}, f, sign}
+}
+
+// idNames takes them from the first script that has them, where they differ.
+func (s *shape) idNames(weights vector) []string {
+	ids := s.families[weights.support()[0]].legs[0].ids()
+	for i := range ids {
+		for slices.Contains(ids[:i], ids[i]) {
+			ids[i] += "_too"
+		}
+	}
+	return ids
+}
+
+// relation says that a weighted sum is zero, for each value of some ids or else over whole families.
+// Where money comes from goes on the right.
+func (s *shape) relation(weights vector, ids []string) candidate {
+	var c candidate
+	var terms, names [2][]string
+	var firsts [2]*family
+	support := weights.support()
+	isOrigin := func(at int) bool {
+		return s.families[at].has((*leg).overdraws) && !s.families[at].has((*leg).isBounded)
+	}
+	if first := support[max(0, slices.IndexFunc(support, func(at int) bool { return !isOrigin(at) }))]; weights[first].Sign() < 0 {
+		weights = vector{}.plus(minusOne, weights)
+	}
+	opposite := !slices.ContainsFunc(support, func(at int) bool { return weights[at].Sign() < 0 })
+	split := opposite && slices.ContainsFunc(support, func(at int) bool { return !isOrigin(at) })
+	for i, at := range support {
+		f, side, factor := s.families[at], 0, ""
+		if weights[at].Sign() < 0 || split && isOrigin(at) {
+			side = 1
+		}
+		if !weights[at].Abs().Is(1) {
+			factor = weights[at].Abs().String() + " * "
+		}
+		term, name := factor+f.total(), f.String()
+		if ids != nil {
+			term, name = factor+"balance("+f.named(ids)+", x)", f.named(ids)
+		}
+		// An account of two families counts once.
+		for _, earlier := range support[:i] {
+			if both := f.meet(s.families[earlier]); both != nil && ids == nil {
+				term += " - " + factor + both.total()
+			}
+		}
+		if firsts[side] == nil {
+			firsts[side] = f
+		}
+		terms[side], names[side], c.Families = append(terms[side], term), append(names[side], factor+"`"+name+"`"), append(c.Families, f.String())
+	}
+	binders, each := "", "In every asset"
+	for _, id := range ids {
+		binders += "$" + id + " in ids, "
+	}
+	if ids != nil {
+		each = "For each `$" + strings.Join(ids, "` and `$") + "`, in every asset"
+	}
+	left, right := strings.Join(terms[0], " + "), strings.Join(terms[1], " + ")
+	switch {
+	case right == "":
+		right, c.Name = "0", s.short(firsts[0])+"_nets_to_zero"
+		c.Says = fmt.Sprintf("%s, %s add up to zero.", each, listed(names[0]))
+	case opposite:
+		if strings.Contains(right, " + ") || strings.Contains(right, " - ") {
+			right = "(" + right + ")"
+		}
+		right, c.Name = "-"+right, s.short(firsts[1])+"_mirrored"
+		c.Says = fmt.Sprintf("%s, what has left %s is exactly what is held in %s.", each, listed(names[1]), listed(names[0]))
+	default:
+		c.Name = s.short(firsts[0]) + "_equals_" + s.short(firsts[1])
+		c.Says = fmt.Sprintf("%s, the total of %s equals that of %s.", each, listed(names[0]), listed(names[1]))
+	}
+	c.Formula = "forall " + binders + "x in assets: " + left + " == " + right
+	return c
+}
+
+func listed(names []string) string {
+	if last := len(names) - 1; last > 0 {
+		return strings.Join(names[:last], ", ") + " and " + names[last]
+	}
+	return strings.Join(names, "")
+}
+
+// guarantees makes one of two signs of a family, and leaves out a family that is empty only because nothing reaches it.
+func (s *shape) guarantees(proved []candidate) (guarantees []Guarantee) {
+	for i, c := range proved {
+		twin := slices.IndexFunc(proved, func(other candidate) bool { return c.of != nil && other.of == c.of && other.sign != c.sign })
+		switch {
+		case twin < 0:
+			guarantees = append(guarantees, c.Guarantee)
+		case twin > i && (c.of.depth < unfundable || !s.closed):
+			zero := s.sign(c.of, "==").Guarantee
+			zero.Name = strings.Replace(c.Name, "_not_negative", "_empty", 1)
+			guarantees = append(guarantees, zero)
+		}
+	}
+	return guarantees
+}

@@ -1,0 +1,230 @@
+package audit
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/numprove/numprove/props"
+	"github.com/numprove/numprove/prover/kernel/num"
+	"github.com/numprove/numprove/prover/replay"
+	"github.com/numprove/numprove/prover/search"
+)
+
+// These are the suspicions that come of how several scripts treat one family.
+
+func (w *world) suspicions() (found []*suspicion) {
+	for _, t := range w.templates {
+		found = slices.Concat(found, t.passThroughs(), t.clamps(), t.unbackedLegs(), w.signFlips(t), w.unfunded(t))
+	}
+	for _, f := range w.families {
+		found = slices.Concat(found, w.strandings(f), w.deadEnds(f))
+	}
+	return append(found, w.escapes()...)
+}
+
+// Only its name tells a debt from the outside world: both are overdrawn, and paid back.
+const (
+	debtWords    = "debt owed owing receivable outstanding arrear"
+	lendingWords = debtWords + " loan principal due advance borrower borrowing drawn installment instalment mortgage"
+	outsideWords = "world external bank psp acquirer processor gateway scheme network rail chain nostro omnibus custody counterparty counterparties issuance issuer mint treasury settlement clearing"
+	ownWords     = "revenue income expense cost loss losses equity"
+	passingWords = "pending hold held escrow transit suspense reserved reserve confirming authorized authorised"
+)
+
+func (w *world) isDebt(f *family) bool {
+	return !f.has((*leg).isBounded) &&
+		(f.overdrawn || isCalled(f.String(), debtWords) || f.has((*leg).overdraws) && isCalled(f.String(), lendingWords) && !isCalled(f.String(), ownWords))
+}
+
+func (w *world) signFlips(t *template) (found []*suspicion) {
+	for _, l := range t.legs() {
+		if l.isChosen() || !l.isNamed() {
+			continue
+		}
+		f, before, after := l.family, l.atom(props.Before), l.atom(props.After)
+		mayBeDebt := w.closed && f.ids() > 0 && f.has((*leg).overdraws) && !f.has((*leg).isBounded) && !isCalled(f.String(), outsideWords+" "+ownWords)
+		switch {
+		case l.isDestination() && (w.isDebt(f) || mayBeDebt):
+			s := l.suspect("sign-flip", merged+"debt")
+			s.goal, s.asked = where(commits, props.Less.Of(before, zero), props.Greater.Of(after, zero)), !w.isDebt(f)
+			s.says = func(families string) string {
+				return "nothing stops a payment at what is owed, so " + families + " can be overpaid into credit"
+			}
+			found = append(found, s)
+		case l.overdraws() && f.has((*leg).isBounded):
+			s := l.suspect("sign-flip", merged+"overdraft")
+			s.goal, s.asked, s.mends = where(commits, props.AtLeast.Of(before, zero), props.Less.Of(after, zero)), true, l.withoutOverdraft()
+			other := f.legs[slices.IndexFunc(f.legs, (*leg).isBounded)].send.in.name
+			s.says = func(families string) string {
+				return "this overdraft can take " + families + " below zero, though " + other + " treats it as funds"
+			}
+			found = append(found, s)
+		}
+	}
+	return found
+}
+
+// unfunded leaves out a send whose source waits for another that is reported.
+func (w *world) unfunded(t *template) (found []*suspicion) {
+	isFirst := func(f *family) bool {
+		// In a circle, none is credited from outside it.
+		seen := []*family{f}
+		for i := 0; i < len(seen); i++ {
+			if i > 0 && !seen[i].has((*leg).isDestination) {
+				return false
+			}
+			for _, in := range seen[i].legs {
+				for _, from := range in.send.sources {
+					if in.isDestination() && !slices.Contains(seen, from.family) && from.family != nil {
+						seen = append(seen, from.family)
+					}
+				}
+			}
+		}
+		return !f.has((*leg).isDestination) || !slices.ContainsFunc(seen, func(other *family) bool { return slices.Index(w.families, other) < slices.Index(w.families, f) })
+	}
+	for _, each := range t.sends {
+		if !w.closed || each.sources == nil || slices.ContainsFunc(each.sources, func(l *leg) bool { return !l.isBounded() || l.isChosen() || l.family.depth < unfundable }) ||
+			!isFirst(each.sources[0].family) {
+			continue
+		}
+		s := each.sources[0].suspect("never-funded", "unfunded")
+		s.proof = func(s *search.Session) *props.Expr { return moves(s, each.sources...) }
+		s.goal = where(append(w.positive(t), props.Fails.Of())...)
+		s.says = func(families string) string {
+			return "this send can never move money, since no template can fund " + families
+		}
+		found = append(found, s)
+	}
+	return found
+}
+
+// strandings are about a script that drains a family of one asset, where another can enter.
+func (w *world) strandings(f *family) (found []*suspicion) {
+	drains := slices.DeleteFunc(slices.Clone(f.legs), (*leg).isDestination)
+	takesAny := func(l *leg) bool {
+		return l.isSource() && (l.send.asset == nil || l.send.asset.Kind != props.AssetName || l.from.Swap != nil)
+	}
+	stuck := !slices.ContainsFunc(drains, takesAny) && !slices.ContainsFunc(w.legs(), func(l *leg) bool {
+		return takesAny(l) && (l.isChosen() || l.family.meet(f) != nil)
+	})
+	for _, drain := range drains {
+		if takesAny(drain) || !drain.isBounded() || !stuck && !drain.send.Sent.All {
+			continue
+		}
+		var taken []*props.Expr
+		for _, other := range drains {
+			if !takesAny(other) && (stuck || other.send.in == drain.send.in) {
+				taken = append(taken, other.send.asset)
+			}
+		}
+		taken = props.Unique(taken)
+		for _, in := range w.byDepth {
+			if in.family != f || in.isSource() || !in.isNamed() || slices.ContainsFunc(taken, in.send.asset.Is) {
+				continue
+			}
+			s := in.suspect("sweep-misses-asset", "another asset")
+			s.at, s.in, s.mends = drain.send.Sent, drain.send.in, drain.send.inAnyAsset()
+			s.says = func(families string) string {
+				return in.send.in.name + " can put any asset into " + families + ", and " + drain.send.in.name + " sweeps only " + listed(props.Texts(taken))
+			}
+			if stuck {
+				s.check = "stranded-asset"
+				s.says = func(families string) string {
+					return in.send.in.name + " can put another asset than " + listed(props.Texts(taken)) + " into " + families + ", and no script can take it out"
+				}
+			}
+			var among []*props.Expr
+			for _, asset := range taken {
+				among = append(among, props.Equal.Of(in.send.asset, asset))
+			}
+			s.conditions = []*props.Expr{props.Or.Chain(among)}
+			s.goal = where(commits, props.Greater.Of(in.atom(props.Delta), zero), props.Not.Of(s.conditions[0]))
+			s.follows = func(b *builder, calls []call) []call { return b.drained(calls, in, drain) }
+			found = append(found, s)
+		}
+	}
+	return found
+}
+
+// drained adds a call that drains the account which the last one paid.
+func (b *builder) drained(calls []call, paid, drain *leg) []call {
+	last := calls[len(calls)-1]
+	account := b.session(last.template).Evaluator(b.run(replay.Input{}, last)).Evaluate(paid.account).Name
+	if c, fits := b.aimed(drain, replay.Holding{Account: replay.Account{Name: account}, Asset: replay.Asset{Name: drain.send.asset.Name}}, last.given.Variables); fits {
+		return append(calls, c.with(drain.send, num.Int(100), num.Int(10), one))
+	}
+	return calls
+}
+
+// deadEnds are about money that waits in a family for a script that the schema does not have.
+func (w *world) deadEnds(f *family) (found []*suspicion) {
+	literal := slices.DeleteFunc(slices.Clone(f.segments), func(segment string) bool { return segment == "*" })
+	if !w.closed || len(literal) == 0 || !isCalled(literal[len(literal)-1], passingWords) || isCalled(f.String(), ownWords) ||
+		slices.ContainsFunc(w.legs(), func(l *leg) bool { return l.isSource() && (l.isChosen() || l.family.meet(f) != nil) }) {
+		return nil
+	}
+	for _, l := range f.legs {
+		if l.isNamed() {
+			s := l.suspect("never-drained", merged+"dead end")
+			s.goal = where(commits, props.Greater.Of(l.atom(props.Delta), zero))
+			s.says = func(families string) string {
+				return "this pays into " + families + ", and no template takes money out of it"
+			}
+			found = append(found, s)
+		}
+	}
+	return found
+}
+
+// maxEscapes is how many are tried before the ledger is taken to have none.
+const maxEscapes = 12
+
+// escapes lists the ids that make an account one of another family, the worst first: taking funds, then overdrawing, then paying.
+func (w *world) escapes() (found []*suspicion) {
+	for _, worst := range []func(*leg, *family) bool{
+		func(l *leg, other *family) bool { return l.isBounded() && other.depth < unfundable },
+		func(l *leg, _ *family) bool { return l.overdraws() },
+		func(l *leg, _ *family) bool { return l.isDestination() },
+	} {
+		for _, l := range w.byDepth {
+			for _, other := range w.families {
+				if len(found) < maxEscapes && !l.isChosen() && l.account.Kind == props.AccountName && worst(l, other) {
+					found = append(found, w.escapesTo(l, other)...)
+				}
+			}
+		}
+	}
+	return found
+}
+
+func (w *world) escapesTo(l *leg, other *family) (found []*suspicion) {
+	own := l.family.segments
+	extra := len(other.segments) - len(own)
+	for i, id := range l.account.Args {
+		if extra <= 0 || id.Kind != props.Variable || id.Type == props.Int || slices.Contains(l.send.in.Env.Computed, id.Name) {
+			continue
+		}
+		both := other.meet(&family{segments: slices.Concat(own[:i], slices.Repeat([]string{"*"}, extra), own[i:])})
+		// An account that fits only because an id is spelled like a word is one that nobody has.
+		if both == nil || both.ids() < other.ids()-1 {
+			continue
+		}
+		s, value := l.suspect("id-escapes", ""), strings.ReplaceAll(strings.Join(both.segments[i:i+extra+1], ":"), "*", strings.TrimSuffix(id.Name, "_id")+"1")
+		s.odd, s.families = true, append(s.families, other)
+		s.goal = func(session *search.Session) []*props.Expr {
+			goal := []*props.Expr{moves(session, l), props.Equal.Of(id, props.Quoted(value))}
+			for _, fact := range props.Conjuncts(session.Spec.Read("plain_ids")) {
+				if !props.Contains(fact, id.Is) {
+					goal = append(goal, fact)
+				}
+			}
+			return goal
+		}
+		verb := map[bool]string{true: "takes from", false: "pays into"}[l.isSource()]
+		s.says = saying("with `" + id.String() + "` as `" + value + "`, " + l.send.in.name + " " + verb + " `" + other.String() + "` and not `" + l.family.String() + "`")
+		s.conditions = []*props.Expr{w.session(l.send.in).Spec.Read("plain_ids")}
+		found = append(found, s)
+	}
+	return found
+}

@@ -1,0 +1,191 @@
+package audit
+
+import (
+	"slices"
+
+	"github.com/numprove/numprove/props"
+	"github.com/numprove/numprove/prover/kernel/term"
+	"github.com/numprove/numprove/prover/search"
+	"github.com/numprove/numprove/script"
+)
+
+// These are the suspicions that one script's own text raises.
+
+var zero, commits = props.Whole(0), props.Success.Of()
+
+func where(formulas ...*props.Expr) func(*search.Session) []*props.Expr {
+	return func(*search.Session) []*props.Expr { return formulas }
+}
+
+func saying(message string) func(string) string { return func(string) string { return message } }
+
+func quoted(node script.Node) string { return "`" + node.Where().Text() + "`" }
+
+func (l *leg) quoted() string { return "`" + l.account.String() + "`" }
+
+// suspect starts a suspicion about a leg.
+func (l *leg) suspect(check, cause string) *suspicion {
+	s := &suspicion{check: check, cause: cause, at: l.node, in: l.send.in, caller: l.send.in}
+	if l.family != nil {
+		s.families = []*family{l.family}
+	}
+	return s
+}
+
+// moves is true when the run commits and one of some legs moves money.
+func moves(s *search.Session, legs ...*leg) *props.Expr {
+	run := s.Execution().Runs[0]
+	var ways []*term.Term
+	for _, l := range legs {
+		if clause, reached := run.Clause(l.node); reached {
+			ways = append(ways, run.Moves(clause))
+		}
+	}
+	return search.Modelled(term.Or(ways...))
+}
+
+// atMost says that some amounts together are no more than another. It gives nil if one has no name.
+func (t *template) atMost(small []script.Expr, large script.Expr) *props.Expr {
+	var parts []*props.Expr
+	for _, each := range small {
+		parts = append(parts, t.Amount(each))
+	}
+	if slices.Contains(parts, nil) || t.Amount(large) == nil {
+		return nil
+	}
+	return props.AtMost.Of(props.Plus.Chain(parts), t.Amount(large))
+}
+
+// passed gives the amount that a caller passes as an expression, or nil if that is anything else.
+func (t *template) passed(e script.Expr) *props.Expr {
+	if amount := t.Amount(e); amount != nil && amount.Kind == props.Variable && !slices.Contains(t.Env.Computed, amount.Name) {
+		return amount
+	}
+	return nil
+}
+
+// passThroughs are about an account that the script pays into and then draws on.
+func (t *template) passThroughs() (found []*suspicion) {
+	for _, l := range t.legs() {
+		in := l.inflow()
+		if in == nil || !l.isBounded() || !l.isNamed() || !in.isNamed() || l.send.amount == nil ||
+			len(in.send.destinations) == 1 && in.send.Sent.Text() == l.send.Sent.Text() {
+			continue
+		}
+		sameAsset := props.Equal.Of(l.send.asset, in.send.asset)
+		if l.send.asset.Kind == props.AssetName && in.send.asset.Kind == props.AssetName && !l.send.asset.Is(in.send.asset) {
+			continue
+		}
+		beyond := l.suspect("draws-beyond-transfer", "through "+l.quoted())
+		beyond.goal = where(commits, sameAsset, props.Greater.Of(l.atom(props.Received), zero), props.Greater.Of(l.atom(props.Sent), l.atom(props.Received)))
+		beyond.says = saying("this can take more out of " + l.quoted() + " than the script has just put in, and so spend what was there before")
+		starved := l.suspect("self-starved", beyond.cause)
+		starved.goal = func(s *search.Session) []*props.Expr {
+			return []*props.Expr{sameAsset, starves(s, l.send), props.AtLeast.Of(l.atom(props.Before), zero)}
+		}
+		starved.says = saying("the script can put less into " + l.quoted() + " than this send takes out, and the whole transaction then fails")
+		small, large := append(slices.Clone(in.after), l.send.Sent.Value), in.send.Sent.Value
+		if enough := t.atMost(small, large); enough != nil && !in.shared && in.limit == nil && !in.send.Sent.All {
+			if !l.send.asset.Is(in.send.asset) {
+				enough = props.And.Of(enough, sameAsset)
+			}
+			beyond.conditions, beyond.mends = []*props.Expr{enough}, t.guard(small, large)
+			starved.conditions = beyond.conditions
+		}
+		// An amount that the script works out is meant to be there.
+		if t.passed(l.send.Sent.Value) == nil {
+			beyond, starved = starved, beyond
+		}
+		found = append(found, beyond, starved)
+	}
+	return found
+}
+
+// starves is true when the first thing to go wrong is that a send lacks funds.
+func starves(s *search.Session, at *send) *props.Expr {
+	var ways []*term.Term
+	passed := term.True
+	for _, failure := range s.Execution().Runs[0].Failures {
+		if failure.Kind == props.MissingFunds && failure.Span.File != nil && at.Covers(failure.Span.Start) {
+			ways = append(ways, term.And(passed, failure.Condition))
+		}
+		passed = term.And(passed, term.Not(failure.Condition))
+	}
+	return search.Modelled(term.Or(ways...))
+}
+
+// limitWords are in the name of a cap that is meant as no more than that.
+const limitWords = "cap limit max maximum ceiling threshold"
+
+// clamps are about a cap that the caller passes as an amount to book, and about an amount that is never used.
+func (t *template) clamps() (found []*suspicion) {
+	for _, l := range t.legs() {
+		asked := t.passed(l.limit)
+		if asked == nil || !l.isNamed() || isCalled(asked.Name, limitWords) {
+			continue
+		}
+		s, booked := l.suspect("amount-clamped", "clamp"), l.atom(props.Received)
+		s.says = saying("a run can commit and pay " + l.quoted() + " less than the `" + asked.String() + "` that was passed")
+		if l.isSource() {
+			booked, s.asked = l.atom(props.Sent), true
+			s.says = saying("a run can commit and take less from " + l.quoted() + " than the `" + asked.String() + "` that was passed")
+		}
+		s.goal = where(commits, props.Less.Of(booked, asked))
+		// The condition covers all the caps beside it.
+		caps := []script.Expr{l.limit}
+		for _, other := range slices.Concat(l.send.sources, l.send.destinations) {
+			if own := append(slices.Clone(other.after), other.limit); other.isSource() == l.isSource() && other.limit != nil && len(own) > len(caps) && slices.Contains(own, l.limit) {
+				caps = own
+			}
+		}
+		if fit := t.atMost(caps, l.send.Sent.Value); fit != nil && l.send.amount != nil {
+			s.conditions, s.mends = []*props.Expr{fit}, t.guard(caps, l.send.Sent.Value)
+		}
+		found = append(found, s)
+	}
+	for _, decl := range t.Script.Vars {
+		used := false
+		t.Script.Inspect(func(node script.Node) bool {
+			use, ok := node.(*script.Variable)
+			used = used || ok && use.Decl == decl
+			return !used
+		})
+		if !used && decl.Type == script.TypeMonetary && decl.Origin == nil && t.sends != nil {
+			found = append(found, &suspicion{
+				check: "amount-clamped", cause: "unused", at: decl, in: t, caller: t, asked: true,
+				goal: where(commits, props.Greater.Of(props.Input{Name: decl.Name, Type: props.Monetary}.Use(), zero)),
+				says: saying("a run commits and books none of the `$" + decl.Name + "` that was passed"),
+			})
+		}
+	}
+	return found
+}
+
+// unbackedLegs are about a send that needs no funds, beside others that spend what was there.
+func (t *template) unbackedLegs() (found []*suspicion) {
+	var funded []*leg
+	var amounts []*props.Expr
+	for _, each := range t.sends {
+		if !slices.ContainsFunc(each.sources, func(l *leg) bool { return !l.isBounded() || l.inflow() != nil || !l.isNamed() }) && each.sources != nil {
+			funded = append(funded, each.sources...)
+			if amount := t.passed(each.Sent.Value); amount != nil && !each.Sent.All {
+				amounts = append(amounts, props.Greater.Of(amount, zero))
+			}
+		}
+	}
+	for _, each := range t.sends {
+		// What is booked as a cost is not paid for by the leg beside it.
+		if funded == nil || len(each.sources) != 1 || !each.sources[0].overdraws() || !each.sources[0].isNamed() || isCalled(each.sources[0].quoted(), "expense cost") {
+			continue
+		}
+		l := each.sources[0]
+		s := l.suspect("unbacked-leg", "unbacked")
+		s.goal = func(s *search.Session) []*props.Expr {
+			return []*props.Expr{moves(s, l), props.Not.Of(moves(s, funded...))}
+		}
+		s.says = saying(l.quoted() + " can pay out with no funds while nothing is taken from " + funded[0].quoted())
+		s.conditions, s.despite = amounts, amounts
+		found = append(found, s)
+	}
+	return found
+}

@@ -1,0 +1,114 @@
+package invariant
+
+import (
+	"context"
+	"slices"
+
+	"github.com/numprove/numprove/props"
+	"github.com/numprove/numprove/prover"
+	"github.com/numprove/numprove/prover/kernel"
+	"github.com/numprove/numprove/prover/search"
+)
+
+// Kept proves some candidates together, and drops those that fail. It gives the doubt about each that was not decided.
+func Kept(ctx context.Context, ledger Ledger, host Host, candidates []*props.Invariant) (kept []*props.Invariant, doubts map[string]search.Doubt) {
+	in := newInduction(ledger, host)
+	in.add(ctx, candidates, true)
+	if in.help(ctx); ctx.Err() != nil {
+		return nil, nil
+	}
+	proofs, doubts := in.induct(in.claims), map[string]search.Doubt{}
+	for _, c := range in.claims {
+		if !in.Incomplete && c.base.Proof.Holds() && !slices.ContainsFunc(proofs[c.Name], func(p kernel.Proof) bool { return !p.Holds() }) {
+			kept = append(kept, c.Invariant)
+		} else if at := slices.IndexFunc(c.steps, func(s *step) bool { return s.Reason != "" }); at >= 0 {
+			doubts[c.Name] = c.steps[at].Doubt
+		}
+	}
+	return kept, doubts
+}
+
+// isStuck is true of a step that has neither a proof nor a history, and might get the first from a helper.
+func (s *step) isStuck() bool { return s.lacksHistory() || s.Status() == prover.Unknown }
+
+// speculate tries the steps that are stuck again, with the help of inferred invariants. Where that fails, their results stand.
+func (in *induction) speculate(ctx context.Context) {
+	stuck, helping := map[*step]step{}, map[*claim][]string{}
+	for i := 0; i < len(in.claims) && ctx.Err() == nil; i++ {
+		c := in.claims[i]
+		for _, s := range c.steps {
+			if s.isStuck() {
+				stuck[s], helping[c] = *s, c.helping
+			}
+		}
+	}
+	if len(stuck) == 0 || in.Incomplete {
+		return
+	}
+	// What the file says already has had its try.
+	in.add(ctx, slices.DeleteFunc(in.Candidates(), func(candidate *props.Invariant) bool {
+		return slices.ContainsFunc(in.claims, func(c *claim) bool { return c.Before.Is(candidate.Before) })
+	}), true)
+	for s := range stuck {
+		s.Result, s.glanced, s.simulated, s.speculative = prover.Result{}, false, true, true
+	}
+	in.help(ctx)
+	var helped []*step
+	for s, earlier := range stuck {
+		if s.Proof.Holds() {
+			helped = append(helped, s)
+		} else {
+			*s, s.of.helping = earlier, helping[s.of]
+		}
+	}
+	// Only the helpers that matter are worth naming.
+	for seen := map[*claim]bool{}; len(helped) > 0 && ctx.Err() == nil; {
+		in.Each(ctx, len(helped), func(ctx context.Context, i int) { in.dropIdleHelpers(ctx, helped[i]) })
+		var next []*step
+		for _, s := range helped {
+			for _, name := range s.Helpers {
+				if c := in.claim(name); c.inferred && !seen[c] {
+					seen[c], next = true, append(next, c.steps...)
+				}
+			}
+		}
+		helped = next
+	}
+}
+
+func (in *induction) dropIdleHelpers(ctx context.Context, s *step) {
+	s.Helpers = search.Fewest(s.Helpers, func(fewer []string) bool {
+		if len(fewer) == 0 {
+			return false
+		}
+		session, goal := in.Scripts[s.script].Session, kernel.GoalOf(in.system.Step(s.of.Name, fewer))
+		proof := prover.Once(ctx, in, session.Key(goal).With("tried"), func() prover.Result {
+			if session.Sampled(ctx, goal) {
+				return prover.Result{}
+			}
+			answer := session.Try(ctx, goal)
+			return prover.Result{Proof: answer.Proof, Doubt: answer.Doubt}
+		}).Proof
+		if proof.Holds() {
+			s.Proof, s.Helpers = proof, fewer
+		}
+		return proof.Holds()
+	})
+}
+
+// inferredAmong declares the inferred invariants among some helpers and theirs.
+func (in *induction) inferredAmong(helpers []string) (declarations []string) {
+	if !in.claims[len(in.claims)-1].inferred {
+		return nil
+	}
+	var claims []*claim
+	for _, name := range helpers {
+		claims = append(claims, in.claim(name))
+	}
+	for _, c := range in.withHelpers(claims...) {
+		if c.inferred {
+			declarations = append(declarations, c.Text())
+		}
+	}
+	return declarations
+}
