@@ -21,8 +21,8 @@ func (c *checker) binding(e *Expr) typed {
 		if binder.Pattern != nil {
 			binder.Pattern = c.pattern(binder.Pattern).Expr
 		}
-		if e.Op == Sum && binder.Type == Int {
-			c.fail(source.Errorf(binder.Span, CodeType, "a `sum` ranges over `accounts`, `assets` or a pattern, not `ints`"))
+		if e.Op == Sum && !binder.OverLedger() {
+			c.fail(source.Errorf(binder.Span, CodeType, "a `sum` ranges over `accounts`, `assets` or a pattern, not `%s`", binder.domain()))
 		}
 		c.bound = append(c.bound, &binder)
 	}
@@ -84,4 +84,15 @@ func (c *checker) shape(e *Expr, t Type) typed {
 		c.fail(mismatch(result.Expr, t))
 	}
 	return result
+}
+
+// unspelled refuses a value that an id spells where its letters would matter.
+// All ids that nothing mentions are then alike, so one can stand for them all.
+func (c *checker) unspelled(value *Expr) {
+	Walk(value, func(part *Expr) bool {
+		if part.IsID() {
+			c.fail(source.Errorf(part.Span, CodeType, "`%s` is an id, so it can only be a segment of an account, or be compared with a string or an account", part.Name))
+		}
+		return part.Type != Bool && part.Type != Int && (part.Kind != Builtin || part.Op == Scoped || part.Op == If)
+	})
 }

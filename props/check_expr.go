@@ -111,6 +111,8 @@ func (c *checker) want(e *Expr, t Type) typed {
 	if t != "" && !fits(result.Type, t) {
 		c.fail(mismatch(result.Expr, t))
 		result.constant = nil
+	} else if t == String {
+		c.unspelled(result.Expr)
 	}
 	return result
 }

@@ -117,6 +117,18 @@ func (f *fileChecker) subject(name string, at source.Span) int {
 	return -1
 }
 
+// subjectsOf finds the scripts of a list. It leaves out any that is unknown or repeated.
+func (f *fileChecker) subjectsOf(refs []Ref) (indexes []int) {
+	for _, ref := range refs {
+		if i := f.subject(ref.Name, ref.Span); slices.Contains(indexes, i) {
+			f.Add(source.Errorf(ref.Span, CodeDuplicateName, "`%s` is in this list already", ref.Name))
+		} else if i >= 0 {
+			indexes = append(indexes, i)
+		}
+	}
+	return indexes
+}
+
 func (f *fileChecker) find(name string) int {
 	if i := slices.IndexFunc(f.subjects, func(s Subject) bool { return s.Name == name }); i >= 0 {
 		return i

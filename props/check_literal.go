@@ -36,6 +36,7 @@ func (c *checker) account(e *Expr) typed {
 		switch t := c.spec.typeOf(parts[i].Expr); {
 		case parts[i].Kind == Bad:
 			sound = false
+		case parts[i].IsID():
 		case t != Account && t != String && t != Int:
 			c.fail(source.Errorf(part.Span, CodeType, "`%s` is %s; only an account, a string or a number can be part of an account", part, t.withArticle()))
 		}
@@ -43,8 +44,9 @@ func (c *checker) account(e *Expr) typed {
 	if !sound {
 		return c.bad(e)
 	}
-	c.knownAccount(e)
-	return c.node(e, e.Kind, Account, parts...)
+	result := c.node(e, e.Kind, Account, parts...)
+	c.knownAccount(result.Expr)
+	return result
 }
 
 func (c *checker) pattern(e *Expr) typed {

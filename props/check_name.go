@@ -9,6 +9,11 @@ import (
 )
 
 func (c *checker) variable(e *Expr, interpolated bool) typed {
+	if binder := c.binder("$" + e.Name); binder != nil && e.Step == "" {
+		result := c.node(e, Bound, String)
+		result.Name, result.Binder = binder.Name, binder
+		return result
+	}
 	if c.betweenRuns {
 		return c.notBetweenRuns(e)
 	}

@@ -16,6 +16,10 @@ func (c *checker) operator(e *Expr) typed {
 		left, right := c.expr(e.Args[0]), c.expr(e.Args[1])
 		if !isNameOf(left.Type, right.Type) && !isNameOf(right.Type, left.Type) {
 			c.comparable(e, left, right)
+		} else if left.Type == Asset {
+			c.unspelled(right.Expr)
+		} else if right.Type == Asset {
+			c.unspelled(left.Expr)
 		}
 		c.sameUnits(e, left, right)
 		return c.node(e, Operator, Bool, left, right)
@@ -39,6 +43,7 @@ func (c *checker) operator(e *Expr) typed {
 		if !fits(subject.Type, String) && !isNameOf(String, subject.Type) {
 			c.fail(source.Errorf(subject.Span, CodeType, "`matches` needs a string, an account or an asset, but `%s` is %s", excerpt(subject.Expr), subject.Type.withArticle()))
 		}
+		c.unspelled(subject.Expr)
 		return c.node(e, Operator, Bool, subject, c.regex(e.Args[1]))
 	case Colored:
 		return c.colored(e)

@@ -100,10 +100,15 @@ func (f *fileChecker) emptyLedger() *Spec {
 		f.shared.lets[i].fits = !entry.checked.Broken
 	}
 	for _, entry := range f.shared.entries {
+		var except []string
+		for _, index := range f.subjectsOf(entry.parsed.Except) {
+			except = append(except, f.subjects[index].Name)
+		}
 		c.let(entry)
+		entry.checked.Broken = entry.checked.Broken || len(except) < len(entry.parsed.Except)
 		f.Add(entry.faults...)
 		if let := entry.checked; !let.Broken {
-			c.spec.Invariants = append(c.spec.Invariants, &Invariant{Decl: let.Decl, Before: let.Value, After: balancesAs(After, let.Value)})
+			c.spec.Invariants = append(c.spec.Invariants, &Invariant{Decl: let.Decl, Before: let.Value, After: balancesAs(After, let.Value), Except: except})
 		}
 		entry.faults = nil
 	}

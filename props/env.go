@@ -88,6 +88,8 @@ type Input struct {
 type Invariant struct {
 	Decl
 	Before, After *Expr
+	// Except has the Name of each Subject that it leaves out, once.
+	Except []string
 }
 
 // Invariant gives nil if the spec has none of that name.

@@ -37,9 +37,9 @@ const (
 	Text
 	// Variable is $Name.
 	Variable
-	// AccountName is @a:$b. Args are its parts: Text and Variable.
+	// AccountName is @a:$b. Args are its parts: Text, Variable and, for an id, Bound.
 	AccountName
-	// Pattern is @a:*:**. Args are its parts: Text, Variable and Wildcard. An
+	// Pattern is @a:*:**. Args are as in an AccountName, or Wildcard. An
 	// AccountName after `in` becomes a Pattern too.
 	Pattern
 	// Wildcard has the Name "*" or "**"; in a #![block] shape, "_".
@@ -103,8 +103,8 @@ type Expr struct {
 	Term any
 }
 
-// Binder is `Name in D`. Its Type is Account, Asset or Int, and Pattern narrows
-// an Account when D is a pattern.
+// Binder is `Name in D`. Its Type is Account, Asset, Int or, for `ids`, String.
+// Pattern narrows an Account when D is a pattern. An id's Name starts with "$".
 type Binder struct {
 	source.Span
 	Name     string
@@ -112,3 +112,9 @@ type Binder struct {
 	Type     Type
 	Pattern  *Expr
 }
+
+// OverLedger reports whether the variable ranges over what the ledger holds.
+func (b *Binder) OverLedger() bool { return b.Type == Account || b.Type == Asset }
+
+// IsID reports whether e is a use of a variable that ranges over `ids`.
+func (e *Expr) IsID() bool { return e.Kind == Bound && e.Type == String }

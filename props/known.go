@@ -43,6 +43,11 @@ func (c *checker) knownAccount(e *Expr) {
 		return
 	}
 	written := segments(e)
+	for i, part := range e.Args {
+		if part.IsID() {
+			written[i] = "*"
+		}
+	}
 	known := [][]string{segments(World)}
 	reachable := slices.ContainsFunc(written, isVariable)
 	interpolated := reachable
@@ -69,7 +74,7 @@ func (c *checker) knownAccount(e *Expr) {
 	near := c.nearest(e.String(), func() (candidates []string) {
 		for _, name := range known {
 			if !overlap(written, name) {
-				candidates = append(candidates, respell(written, name))
+				candidates = append(candidates, respell(e, name))
 			}
 		}
 		return candidates
@@ -108,14 +113,14 @@ func overlap(a, b []string) bool {
 	return rest[0]
 }
 
-// respell writes a known account in the manner of written, keeping written's
-// wildcards and what it has in place of variables.
-func respell(written, known []string) string {
-	spelled := slices.Clone(known)
+// respell writes a known account in the manner of e, keeping e's
+// wildcards and ids, and what it has in place of variables.
+func respell(e *Expr, known []string) string {
+	written, spelled := segments(e), slices.Clone(known)
 	for i := range min(len(written), len(known)) {
 		if written[i] == "**" {
 			spelled = append(spelled[:i], "**")
-		} else if written[i] == "*" || isVariable(known[i]) {
+		} else if written[i] == "*" || e.Args[i].IsID() || isVariable(known[i]) {
 			spelled[i] = written[i]
 		}
 	}

@@ -188,15 +188,23 @@ func (p *parser) binding(e *Expr) {
 	e.Args = []*Expr{p.expr(iffLevel)}
 }
 
-var domainTypes = map[string]Type{"accounts": Account, "assets": Asset, "ints": Int}
+var domainTypes = map[string]Type{"accounts": Account, "assets": Asset, "ints": Int, "ids": String}
 
 func (p *parser) binder() *Binder {
 	var name Decl
-	start := p.peek().start
-	p.valueName(&name, "in", "a bound variable")
+	first := p.peek()
+	if first.kind == variableToken {
+		name.Name, name.NameSpan = first.text, p.span(p.next())
+	} else {
+		p.valueName(&name, "in", "a bound variable")
+	}
 	p.expect("in")
 	binder := &Binder{Name: name.Name, NameSpan: name.NameSpan, Type: domainTypes[p.peek().text]}
 	switch {
+	case first.kind == variableToken && binder.Type != String:
+		p.expected("`ids`, since the name starts with `$`")
+	case first.kind != variableToken && binder.Type == String:
+		p.fail(withFix(source.Errorf(name.NameSpan, CodeSyntax, "the name of an id starts with `$`; write `$%s`", name.Name), "$"+name.Name))
 	case binder.Type != "":
 		p.next()
 	case p.peek().kind == accountToken:
@@ -205,7 +213,7 @@ func (p *parser) binder() *Binder {
 	default:
 		p.expected("`accounts`, `assets`, `ints` or a pattern such as `@users:*`")
 	}
-	binder.Span = p.since(start)
+	binder.Span = p.since(first.start)
 	return binder
 }
 

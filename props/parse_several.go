@@ -28,6 +28,9 @@ func (p *parser) topLevel(file *File) {
 	case p.accept("invariant"):
 		invariant := &Let{}
 		p.valueName(&invariant.Decl, ":", "an invariant")
+		if p.accept("except") {
+			invariant.Except = p.scriptNames()
+		}
 		p.expect(":")
 		invariant.Value = p.formula()
 		p.finish(&invariant.Decl, keyword, "an operator or the next declaration")
@@ -80,6 +83,15 @@ func (p *parser) scriptName() (string, source.Span) {
 	var decl Decl
 	p.name(&decl, "{")
 	return decl.Name, decl.NameSpan
+}
+
+func (p *parser) scriptNames() (refs []Ref) {
+	for more := true; more; more = p.accept(",") {
+		if name, at := p.scriptName(); !p.failed {
+			refs = append(refs, Ref{at, name})
+		}
+	}
+	return refs
 }
 
 // braces reads `{ ... }` with item, which sees the closing brace as the end of

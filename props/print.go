@@ -132,11 +132,7 @@ func (p *printer) binding(e *Expr) {
 			p.write(", ")
 		}
 		p.write(binder.Name, " in ")
-		if binder.Pattern != nil {
-			p.expr(binder.Pattern, noLevel, true)
-		} else {
-			p.write(string(binder.Type), "s")
-		}
+		p.write(binder.domain())
 	}
 	p.write(": ")
 	for _, terms := range e.Triggers {
@@ -147,6 +143,16 @@ func (p *printer) binding(e *Expr) {
 	}
 	p.expr(e.Args[0], noLevel, true)
 	p.write(closer)
+}
+
+func (b *Binder) domain() string {
+	switch {
+	case b.Pattern != nil:
+		return b.Pattern.String()
+	case b.Type == String:
+		return "ids"
+	}
+	return string(b.Type) + "s"
 }
 
 func (p *printer) call(e *Expr) {

@@ -28,6 +28,18 @@ func Rewrite(e *Expr, replace func(*Expr) *Expr) *Expr {
 	for _, terms := range e.Triggers {
 		copied.Triggers = append(copied.Triggers, all(terms))
 	}
+	// A pattern that holds an id is part of the formula too. Its variable is a new one if it changes.
+	for i, binder := range e.Binders {
+		if binder.Pattern == nil || !slices.ContainsFunc(binder.Pattern.Args, (*Expr).IsID) {
+			continue
+		}
+		fresh := *binder
+		if fresh.Pattern = Rewrite(binder.Pattern, replace); fresh.Pattern != binder.Pattern {
+			copied.Binders, changed = slices.Clone(copied.Binders), true
+			copied.Binders[i] = &fresh
+			copied = *Substitute(&copied, map[*Binder]*Expr{binder: fresh.Use()})
+		}
+	}
 	if !changed {
 		return e
 	}
@@ -73,7 +85,8 @@ func Unshadow(e *Expr, outer []*Binder) *Expr {
 		for i, binder := range part.Binders {
 			fresh := *binder
 			for Contains(part, func(use *Expr) bool {
-				return (use.Kind == Alias || use.Kind == Bound && use.Binder != binder) && use.Name == fresh.Name
+				return (use.Kind == Alias || use.Kind == Bound && use.Binder != binder) && use.Name == fresh.Name ||
+					use.Kind == Variable && "$"+use.Name == fresh.Name
 			}) {
 				fresh.Name += "_"
 			}

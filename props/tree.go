@@ -78,6 +78,14 @@ type Decl struct {
 type Let struct {
 	Decl
 	Value *Expr
+	// Except are the scripts that an invariant leaves out.
+	Except []Ref
+}
+
+// Ref is a name that stands for something declared elsewhere.
+type Ref struct {
+	source.Span
+	Name string
 }
 
 // Fn is a function known only through assumptions.

@@ -48,7 +48,7 @@ func (r stateReader) inFormula(formula *props.Expr) bool {
 			return true
 		case props.Forall, props.Exists:
 			// Which accounts and assets there are is part of the state.
-			return r.Program != nil && slices.ContainsFunc(e.Binders, func(b *props.Binder) bool { return b.Type != props.Int })
+			return r.Program != nil && slices.ContainsFunc(e.Binders, (*props.Binder).OverLedger)
 		}
 		return e.Op.ReadsLedger() || e.Kind == props.Variable && slices.ContainsFunc(r.Steps, func(step ground.Step) bool {
 			return step.Label == e.Step && slices.ContainsFunc(step.Script.Vars, func(decl *script.VarDecl) bool {

@@ -40,7 +40,7 @@ func anyInput(s *search.Session) (goal kernel.Goal) {
 		binders, _ := property.Formula.Outermost()
 		terms := props.Exists.Over(binders, props.Conjunction(proofTerms(s, property, instancesIn(s, property))))
 		// The ledger may hold nothing for a variable to range over, so the terms are offered and not required.
-		if slices.ContainsFunc(binders, func(b *props.Binder) bool { return b.Type != props.Int }) {
+		if slices.ContainsFunc(binders, (*props.Binder).OverLedger) {
 			terms = props.Or.Of(terms, props.Forall.Over(binders, props.False.Of()))
 		}
 		goal = goal.And(terms)

@@ -53,7 +53,11 @@ func (ev *Evaluator) each(e *props.Expr, visit func() bool) (complete bool) {
 		case len(rest) > 0 && rest[0].Type == props.Int:
 			return extend(rest[1:], append(integers, rest[0]))
 		case len(rest) > 0:
-			for _, value := range ev.domain(rest[0].Type) {
+			values := ev.domain(rest[0].Type)
+			if rest[0].Type == props.String {
+				values = ev.ids(e, rest[0])
+			}
+			for _, value := range values {
 				ev.bound = append(ev.bound[:outer], binding{rest[0], value})
 				if (rest[0].Pattern == nil || ev.fits(value.Name, rest[0].Pattern)) && !extend(rest[1:], integers) {
 					return false
@@ -86,7 +90,7 @@ func (ev *Evaluator) tuplesIn(e *props.Expr, fitting bool) int {
 	}
 	for _, binder := range e.Binders {
 		size := len(ev.domain(binder.Type))
-		for i := 0; fitting && binder.Pattern != nil && i < len(ev.domain(binder.Type)); i++ {
+		for i := 0; fitting && binder.Pattern != nil && !slices.ContainsFunc(binder.Pattern.Args, (*props.Expr).IsID) && i < len(ev.domain(binder.Type)); i++ {
 			if !ev.fits(ev.domain(binder.Type)[i].Name, binder.Pattern) {
 				size--
 			}

@@ -34,7 +34,7 @@ func (q *Query) operate(e *props.Expr, in *scope) model.Value {
 	case props.Ceil:
 		result = term.Ceil(arg(0).Num)
 	case props.In:
-		result = q.fits(arg(0), e.Args[1])
+		result = q.fits(arg(0), e.Args[1], in)
 	case props.Matches:
 		result = q.matches(q.execution.text(arg(0), e.Args[0].Type), e.Args[1].Unalias().Name)
 	case props.Distinct:

@@ -2,6 +2,8 @@
 package ground
 
 import (
+	"slices"
+
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover/kernel/lang"
 	"github.com/numprove/numprove/prover/kernel/model"
@@ -22,6 +24,8 @@ type Query struct {
 	sums        map[term.ID]*openSum
 	strangers   map[term.ID]bool
 	patterns    []openPattern
+	// spelled are the accounts that were made of ids, which need not be in the ledger.
+	spelled []member
 	// facts define what the translation brought in, and wait to be asserted.
 	facts []*term.Term
 	// origin is that of what is being translated.
@@ -78,7 +82,11 @@ func (q *Query) lower(e *props.Expr, in *scope) model.Value {
 		}
 		return q.variable(e)
 	case props.AccountName:
-		return model.Named(model.JoinSegments(q.segments(e.Args)))
+		account := model.Named(model.JoinSegments(q.segments(e.Args, in)))
+		if q.origin.expansions == 0 && slices.ContainsFunc(e.Args, (*props.Expr).IsID) && !in.isGeneric() {
+			q.spelled = append(q.spelled, member{Value: account, origin: q.origin, isRead: true})
+		}
+		return account
 	case props.AssetName:
 		return model.Named(term.Literal(e.Name))
 	case props.Amount:
@@ -111,9 +119,9 @@ func (q *Query) variable(e *props.Expr) model.Value {
 	return q.execution.Variables[VariableKey(e.Unalias().Step, e.Unalias().Name)]
 }
 
-func (q *Query) segments(parts []*props.Expr) []*term.Term {
+func (q *Query) segments(parts []*props.Expr, in *scope) []*term.Term {
 	texts := make([]*term.Term, len(parts))
-	for i, value := range q.lowerAll(parts, nil) {
+	for i, value := range q.lowerAll(parts, in) {
 		texts[i] = value.Name
 		if value.Name == nil {
 			texts[i] = term.RenderInt(value.Num)

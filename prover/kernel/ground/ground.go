@@ -46,7 +46,8 @@ type Witness struct {
 	Quantifier *props.Expr
 	Values     []model.Value
 
-	in *scope
+	in     *scope
+	origin origin
 }
 
 type grounder struct {

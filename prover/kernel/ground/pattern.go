@@ -12,23 +12,49 @@ import (
 )
 
 // fits is true when an account's name has the shape of a pattern.
-func (q *Query) fits(account model.Value, pattern *props.Expr) *term.Term {
+func (q *Query) fits(account model.Value, pattern *props.Expr, in *scope) *term.Term {
 	parts := pattern.Args
-	if !slices.ContainsFunc(parts, func(part *props.Expr) bool { return part.Kind == props.Variable }) {
+	if !slices.ContainsFunc(parts, varies) {
 		return q.matches(account.Name, patternRegex(parts...))
 	}
 	if !slices.ContainsFunc(parts, func(part *props.Expr) bool { return part.Kind == props.Wildcard }) {
-		return term.Eq(account.Name, model.JoinSegments(q.segments(parts)))
+		return term.Eq(account.Name, model.JoinSegments(q.segments(parts, in)))
 	}
 	// With both variables and wildcards, the pattern is no fixed set of names.
 	shape := make([]*term.Term, len(parts))
 	for i, part := range parts {
 		shape[i] = term.Literal(part.Name)
-		if part.Kind == props.Variable {
-			shape[i] = q.segments(parts[i : i+1])[0]
+		if varies(part) {
+			shape[i] = q.segments(parts[i:i+1], in)[0]
 		}
 	}
+	// An id is one segment, so it pairs up with that in its place if all the name's colons show.
+	if segments, all := cut(account.Name); all && !pattern.HasVariable() {
+		conditions := []*term.Term{q.matches(account.Name, patternRegex(parts...))}
+		for i, part := range parts[:min(len(parts), len(segments))] {
+			if varies(part) {
+				conditions = append(conditions, term.Eq(segments[i], shape[i]))
+			}
+		}
+		return term.And(conditions...)
+	}
 	return q.fitsShape(account.Name, parts, shape)
+}
+
+func varies(part *props.Expr) bool { return part.Kind != props.Text && part.Kind != props.Wildcard }
+
+// cut splits a name at the colons that show. It reports whether there can be no others.
+func cut(name *term.Term) (segments []*term.Term, all bool) {
+	all = true
+	for more := true; more; {
+		var head, tail *term.Term
+		if head, tail, more = name.Cut(":"); !more {
+			head = name
+		}
+		segments, name = append(segments, head), tail
+		all = all && term.Matches(head, lang.WithoutColon()) == term.True
+	}
+	return segments, all
 }
 
 // Narrow gives the names of a language that match a regex or fit a pattern. If those are not one
@@ -36,7 +62,7 @@ func (q *Query) fits(account model.Value, pattern *props.Expr) *term.Term {
 func Narrow(names *lang.Language, pattern *props.Expr) *lang.Language {
 	regex := pattern.Name
 	if pattern.Kind == props.Pattern {
-		if slices.ContainsFunc(pattern.Args, func(part *props.Expr) bool { return part.Kind == props.Variable }) {
+		if pattern.HasVariable() {
 			return names
 		}
 		regex = patternRegex(pattern.Args...)
@@ -113,14 +139,14 @@ func wildcardLanguage(wildcard *props.Expr) *lang.Language {
 	return lang.MustCompile(patternRegex(wildcard))
 }
 
-// patternRegex takes parts that are no variables.
+// patternRegex takes a variable or an id for any one segment.
 func patternRegex(parts ...*props.Expr) string {
 	regexes := make([]string, len(parts))
 	for i, part := range parts {
 		switch {
-		case part.Kind != props.Wildcard:
+		case part.Kind == props.Text:
 			regexes[i] = regexp.QuoteMeta(part.Name)
-		case part.Name == "*":
+		case part.Name != "**":
 			regexes[i] = props.SegmentRegex
 		default:
 			regexes[i] = props.AccountRegex

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/numprove/numprove/props"
+	"github.com/numprove/numprove/prover/kernel/lang"
 	"github.com/numprove/numprove/prover/kernel/model"
 	"github.com/numprove/numprove/prover/kernel/term"
 )
@@ -54,7 +55,7 @@ func (q *Query) quantify(e *props.Expr, in *scope) *term.Term {
 func (q *Query) body(quantifier *quantifier, in *scope) *term.Term {
 	var inDomain []*term.Term
 	for _, binder := range quantifier.expr.Binders {
-		inDomain = append(inDomain, q.inPattern(binder, in.lookup(binder)))
+		inDomain = append(inDomain, q.inPattern(binder, in.lookup(binder), in))
 	}
 	applies := term.And(inDomain...)
 	if applies == term.False {
@@ -67,22 +68,26 @@ func (q *Query) body(quantifier *quantifier, in *scope) *term.Term {
 	return term.Implies(applies, body)
 }
 
-func (q *Query) inPattern(binder *props.Binder, value model.Value) *term.Term {
-	if binder.Pattern == nil {
+// inPattern also asks that an id be one plain segment, so any text is sound in its place.
+func (q *Query) inPattern(binder *props.Binder, value model.Value, in *scope) *term.Term {
+	switch {
+	case binder.Type == props.String:
+		return term.Matches(value.Name, lang.Segments())
+	case binder.Pattern == nil:
 		return term.True
 	}
-	return q.fits(value, binder.Pattern)
+	return q.fits(value, binder.Pattern, in)
 }
 
 // refute says that if the quantifier is false, then some values show it.
 func (g *grounder) refute(quantifier *quantifier) {
 	g.origin = quantifier.origin
-	witness := Witness{Quantifier: quantifier.expr, in: quantifier.in}
+	witness := Witness{Quantifier: quantifier.expr, in: quantifier.in, origin: g.origin}
 	var shown []*term.Term
 	for i, binder := range quantifier.expr.Binders {
 		value := witnessOf(model.Label(model.WitnessPrefix+binder.Name, quantifier.holds, term.Integer(i)), binder)
 		witness.Values, witness.in = append(witness.Values, value), witness.in.with(binder, value, binder.Use)
-		if binder.Type != props.Int {
+		if binder.OverLedger() {
 			shown = append(shown, g.domain(binder.Type).add(value, g.origin, binder.Use))
 		}
 	}
@@ -99,14 +104,19 @@ func witnessOf(name string, binder *props.Binder) model.Value {
 	return value
 }
 
-// expand states the quantifier for each new tuple of the ledger's accounts and assets.
+// expand states the quantifier for each new tuple of the ledger's accounts and assets, and of the ids in them.
 func (g *grounder) expand(quantifier *quantifier) {
 	binders := quantifier.expr.Binders
+	var ids map[*props.Binder]member
 	var extend func(in *scope, values []model.Value, held []*term.Term, from origin)
 	extend = func(in *scope, values []model.Value, held []*term.Term, from origin) {
 		if len(values) < len(binders) {
 			binder := binders[len(values)]
-			for _, m := range g.domain(binder.Type).members {
+			members := []member{ids[binder]}
+			if binder.OverLedger() {
+				members = g.domain(binder.Type).members
+			}
+			for _, m := range members {
 				if g.hasRoom() && (m.isRead || !g.lean) {
 					extend(in.with(binder, m.Value, m.source), append(values, m.Value), append(held, m.held), from.deepest(m.origin))
 				}
@@ -123,7 +133,9 @@ func (g *grounder) expand(quantifier *quantifier) {
 			g.define(quantifier.holds, false, term.Implies(term.And(held...), g.body(quantifier, in)))
 		}
 	}
-	extend(quantifier.in, nil, nil, origin{instance: quantifier.origin.instance})
+	for _, ids = range g.idsFor(quantifier) {
+		extend(quantifier.in, nil, nil, origin{instance: quantifier.origin.instance})
+	}
 }
 
 // define asserts a formula unless a placeholder has a value. The placeholder is

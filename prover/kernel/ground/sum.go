@@ -70,7 +70,7 @@ func (q *Query) sumOfPostings(binders []*props.Binder, atom *props.Expr, in *sco
 	}
 	accounts := func(arg *props.Expr) model.AccountSet {
 		if slices.Contains(binders, arg.Binder) {
-			return func(account model.Value) *term.Term { return q.inPattern(arg.Binder, account) }
+			return func(account model.Value) *term.Term { return q.inPattern(arg.Binder, account, in) }
 		}
 		if account := q.lower(arg, in); !q.isStranger(account) {
 			return account.Equals
@@ -94,7 +94,7 @@ func (q *Query) sumOfPostings(binders []*props.Binder, atom *props.Expr, in *sco
 func (q *Query) openSum(binders []*props.Binder, e *props.Expr, in *scope) *term.Term {
 	binder := binders[0]
 	summand := func(value model.Value) *term.Term {
-		return term.When(q.inPattern(binder, value), q.sum(binders[1:], e, &scope{binder: binder, value: value, generic: true, outer: in}))
+		return term.When(q.inPattern(binder, value, in), q.sum(binders[1:], e, &scope{binder: binder, value: value, generic: true, outer: in}))
 	}
 	// Sums that say the same of an arbitrary value are one sum.
 	level := strconv.Itoa(len(in.terms())) + " " + string(binder.Type)

@@ -75,6 +75,15 @@ func (m matcher) matchValue(pattern *props.Expr, value model.Value, source func(
 		}
 	case pattern.Kind == props.Bound:
 		found(match{so.in.with(pattern.Binder, value, source), so.matched})
+	case pattern.Kind == props.AccountName:
+		if segments := m.segmentsOf(value.Name, pattern); segments != nil {
+			for i, part := range pattern.Args {
+				if part.IsID() && !so.in.binds(part.Binder) {
+					so.in = so.in.with(part.Binder, model.Value{Name: segments[i]}, nil)
+				}
+			}
+			found(so)
+		}
 	case trigger.IsApplication(pattern):
 		for _, inner := range m.known[pattern.Name] {
 			if inner.value.Is(value) {
@@ -192,7 +201,7 @@ func (m matcher) state(instance *Instance, values []model.Value) {
 	m.Query.origin = origin{instance: instance}
 	conditions := []*term.Term{m.holds}
 	for i, binder := range m.expr.Binders {
-		if binder.Type != props.Int {
+		if binder.OverLedger() {
 			conditions = append(conditions, m.domain(binder.Type).add(values[i], m.Query.origin, nil))
 		}
 	}

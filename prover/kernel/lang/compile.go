@@ -170,6 +170,9 @@ var (
 	Fractions = known(`(0|-?[1-9][0-9]*)/[1-9][0-9]*`)
 )
 
+// Segments are the plain ids.
+var Segments = known(props.SegmentRegex)
+
 // Nothing has no string.
 var Nothing = known(`[^\x00-\x{10FFFF}]`)
 

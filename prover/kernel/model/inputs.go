@@ -108,7 +108,7 @@ func InputsOf(s *script.Script) (inputs []Input) {
 // WitnessPrefix starts the name of a value that we chose for a bound variable.
 const WitnessPrefix = "witness "
 
-// UnknownOf is any value of a type.
+// UnknownOf is any value that a bound variable or a fn of a type can have. A string is an id.
 func UnknownOf(name string, kind props.Type, args ...*term.Term) Value {
 	switch kind {
 	case props.Account:
@@ -119,6 +119,8 @@ func UnknownOf(name string, kind props.Type, args ...*term.Term) Value {
 		return Value{
 			Name: term.UnknownText(name, lang.Assets(), args...), Part: term.UnknownText(name+PartSuffix, lang.Colors(), args...),
 		}
+	case props.String:
+		return Value{Name: term.UnknownText(name, lang.Segments(), args...)}
 	case props.Bool:
 		return Value{Num: term.Unknown(name, term.Bool, args...)}
 	}

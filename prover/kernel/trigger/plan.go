@@ -108,7 +108,7 @@ func IsApplication(e *props.Expr) bool {
 // isPattern reports whether matching e tells the value of each variable in it.
 func isPattern(e *props.Expr, binders []*props.Binder) bool {
 	switch {
-	case e.Kind == props.Bound || !props.Mentions(e, binders...):
+	case e.Kind == props.Bound || e.Kind == props.AccountName || !props.Mentions(e, binders...):
 		return true
 	case IsApplication(e):
 		return !slices.ContainsFunc(e.Args, func(arg *props.Expr) bool { return !isPattern(arg, binders) })
