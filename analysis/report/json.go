@@ -108,7 +108,7 @@ func JSON(out io.Writer, report *engine.Report, fixes Fixes) error {
 		object.Accounts = append(object.Accounts, strings.TrimPrefix(account, "@"))
 	}
 	for _, d := range report.Problems {
-		object.Problems = append(object.Problems, jsonProblem{placeOf(d.Span), severities[d.Severity].name, d.Code, d.Message})
+		object.Problems = append(object.Problems, problemOf(d))
 	}
 	for _, f := range report.Findings {
 		d := f.Diagnostic()
@@ -169,6 +169,10 @@ func resultOf(verdict engine.Verdict, fixes []source.Fix) jsonResult {
 		result.Fixes = append(result.Fixes, jsonFix{fix.Title, edits})
 	}
 	return result
+}
+
+func problemOf(d source.Diagnostic) jsonProblem {
+	return jsonProblem{placeOf(d.Span), severities[d.Severity].name, d.Code, d.Message}
 }
 
 func placeOf(span source.Span) (place jsonPlace) {
