@@ -18,7 +18,9 @@ type Status struct {
 	// Versions has each file that the results rest on, and this one.
 	Versions map[uri.URI]*int32 `json:"versions"`
 	Done     bool               `json:"done"`
-	Results  []StatusResult     `json:"results"`
+	// Audited says that the audit's findings are in too.
+	Audited bool           `json:"audited"`
+	Results []StatusResult `json:"results"`
 }
 
 // StatusResult is the state of one property.
@@ -43,7 +45,7 @@ func (s *server) publish(files []workspace.FileState) {
 		s.notify(protocol.MethodTextDocumentPublishDiagnostics, params)
 	}
 	for _, file := range files {
-		status := &Status{URI: uriOf(file.Path), Version: file.Version, Done: file.Done, Results: make([]StatusResult, len(file.Verdicts))}
+		status := &Status{URI: uriOf(file.Path), Version: file.Version, Done: file.Done, Audited: file.Audited, Results: make([]StatusResult, len(file.Verdicts))}
 		status.Versions = map[uri.URI]*int32{}
 		for path, version := range file.Versions {
 			status.Versions[uriOf(path)] = version

@@ -5,10 +5,12 @@ import (
 	"errors"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/numprove/numprove/analysis/project"
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover/audit"
+	"github.com/numprove/numprove/prover/checks"
 	"github.com/numprove/numprove/prover/invariant"
 	"github.com/numprove/numprove/prover/kernel"
 	"github.com/numprove/numprove/prover/search"
@@ -59,6 +61,9 @@ func (a *Audit) Grade() Grade {
 
 // Audit looks at the scripts of some checks as one ledger. It gives nil if ctx ends first.
 func (e *Engine) Audit(ctx context.Context, ledger string, standing *Claim, parts ...*Check) *Audit {
+	if ctx.Err() != nil {
+		return nil
+	}
 	a := &Audit{Ledger: ledger}
 	s, scripts, owners := e.openLedger(standing, parts)
 	key := kernel.Key{}.With(strconv.FormatBool(scripts.Closed), owners.lines())
@@ -89,11 +94,55 @@ func (e *Engine) Audit(ctx context.Context, ledger string, standing *Claim, part
 		m := owners[f.Script]
 		c := parts[slices.IndexFunc(parts, func(c *Check) bool { return slices.Contains(c.Members, m) })]
 		for _, kept := range c.keep(nil, f.Finding, m, m.Program.Script.Comments) {
-			kept.Script, kept.Example, kept.Requires, kept.Mends = m.Name, owners.preferring(m.Name).example(f.Example), f.Requires, f.Mends
+			kept.Script, kept.Example, kept.Requires, kept.Mends = m.Name, owners.Preferring(m.Name).example(f.Example), f.Requires, f.Mends
 			a.Findings = append(a.Findings, kept)
 		}
 	}
+	for _, c := range parts {
+		a.adopt(c)
+	}
+	slices.SortStableFunc(a.Findings, func(a, b Finding) int { return int(max(a.Severity, source.Warning) - max(b.Severity, source.Warning)) })
 	return a
+}
+
+// adopt takes in what the checks of single scripts found and left open.
+func (a *Audit) adopt(c *Check) {
+	report := c.Peek()
+	for _, f := range report.Findings {
+		if f.Scope == checks.Script {
+			f.Script = f.scripts[0].Name
+			a.Findings = append(a.Findings, f)
+		}
+	}
+	for _, problem := range report.Problems {
+		if problem.Code == codeUndecided {
+			a.Undecided = append(a.Undecided, strings.ToUpper(problem.Message[:1])+problem.Message[1:]+".")
+		}
+	}
+}
+
+// AuditAlone runs the checks of some subjects' scripts, but not their properties, and then audits them as one ledger.
+func (e *Engine) AuditAlone(ctx context.Context, ledger string, subjects ...project.Subject) *Audit {
+	var parts []*Check
+	for _, subject := range subjects {
+		c := e.Load(subject)
+		c.update(func(r *Report) { r.Verdicts = nil })
+		c.Prove(ctx, 0, func() {})
+		parts = append(parts, c)
+	}
+	return e.Audit(ctx, ledger, &Claim{}, parts...)
+}
+
+// AddAudit puts an audit's findings among the report's, once its proofs are done. It waits behind all proofs.
+func (c *Check) AddAudit(ctx context.Context) {
+	a := c.Engine.Audit(ctx, c.Peek().Path(), &Claim{Priority: -1, Yields: true}, c)
+	if a == nil {
+		return
+	}
+	c.update(func(r *Report) {
+		r.Audit = a
+		r.Findings = slices.Concat(r.Findings, slices.DeleteFunc(slices.Clone(a.Findings), func(f Finding) bool { return f.Scope != checks.Ledger }))
+	})
 }
 
 // Guarantees gives only those of a check's scripts, and what they assume.

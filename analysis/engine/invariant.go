@@ -28,19 +28,21 @@ func (c *Check) addInvariants() {
 		}
 	}
 	for _, invariant := range c.empty.Spec.Invariants {
-		c.system = c.system.With(invariant.Name).WithFormulas(invariant.Before)
+		c.system = c.system.With(invariant.Name).With(invariant.Except...).WithFormulas(invariant.Before)
 	}
 	c.report.Verdicts = slices.Grow(c.report.Verdicts, len(owners)*len(c.Parsed.Invariants))
 	for _, written := range c.Parsed.Invariants {
-		if c.empty.Spec.Invariant(written.Name) == nil {
+		checked := c.empty.Spec.Invariant(written.Name)
+		if checked == nil {
 			continue
 		}
+		owners := slices.DeleteFunc(slices.Clone(owners), func(m *Member) bool { return m.Unit != c.empty && slices.Contains(checked.Except, m.subject().Name) })
 		key, property := c.system.With(written.Name), &props.Property{Decl: written.Decl, Formula: written.Value}
 		known, _ := c.Engine.cache.invariants.Get(key)
 		for i, m := range owners {
 			verdict := Verdict{
 				Name: m.Name + "." + written.Name, Property: property,
-				Runtimes: c.report.Runtimes, Unit: m.Unit, IsInvariant: true, Key: key,
+				Runtimes: c.report.Runtimes, Unit: m.Unit, IsInvariant: true, isWhole: checked.Except == nil, Key: key,
 			}
 			if m.Unit != c.empty {
 				verdict.Script = m.Name
@@ -119,11 +121,15 @@ func (s *Sessions) proveInvariants(ctx context.Context, verdicts []Verdict, sett
 	for _, v := range verdicts {
 		listed[v.Unit] = listed[v.Unit] || v.IsInvariant
 	}
+	// No verdict says that a script which all invariants leave out is there, and none needs it.
+	isLeftOut := func(m *Member) bool {
+		return !slices.ContainsFunc(s.empty.Spec.Invariants, func(each *props.Invariant) bool { return !slices.Contains(each.Except, m.subject().Name) })
+	}
 	for _, m := range s.Members {
 		if m.Unit != nil && listed[m.Unit] {
-			ledger.Scripts = append(ledger.Scripts, invariant.Script{Name: m.Name, Key: m.Unit.Key, Session: s.Of[m.Unit]})
+			ledger.Scripts = append(ledger.Scripts, invariant.Script{Name: m.Name, Subject: m.subject().Name, Key: m.Unit.Key, Session: s.Of[m.Unit]})
 			host.places[m.Unit] = len(ledger.Scripts)
-		} else {
+		} else if !isLeftOut(m) {
 			// The keys do not say that a script was left out for its assumptions.
 			ledger.Incomplete, host.lasting = true, host.lasting && m.Unit == nil
 		}
@@ -159,7 +165,7 @@ func (r *Report) noteUnproved() {
 	proved := map[string]bool{}
 	for _, v := range r.Verdicts {
 		if held, seen := proved[v.Property.Name]; v.IsInvariant {
-			proved[v.Property.Name] = (held || !seen) && v.Proof.Holds() && !r.partial
+			proved[v.Property.Name] = (held || !seen) && v.Proof.Holds() && !r.partial && v.isWhole
 		}
 	}
 	for i, v := range r.Verdicts {

@@ -24,7 +24,8 @@ func (p Scripts) span(span source.Span) source.Span {
 	return span
 }
 
-func (p Scripts) preferring(name string) Scripts {
+// Preferring puts the script of a name first.
+func (p Scripts) Preferring(name string) Scripts {
 	if i := slices.IndexFunc(p, func(m *Member) bool { return m.Name == name }); i > 0 {
 		return append(Scripts{p[i]}, p...)
 	}
@@ -36,7 +37,7 @@ func (p Scripts) resultOf(name string, result prover.Result) prover.Result {
 	if result.Example == nil && result.Candidate == nil {
 		return result
 	}
-	return p.preferring(name).result(result)
+	return p.Preferring(name).result(result)
 }
 
 func (p Scripts) result(result prover.Result) prover.Result {
@@ -57,7 +58,7 @@ func (p Scripts) example(original *explain.Example) *explain.Example {
 	// The step that failed first is to blame, or else most likely the last.
 	blamed := p
 	for i, step := range slices.Backward(example.Steps) {
-		own := p.preferring(step.Script)
+		own := p.Preferring(step.Script)
 		if step.Outcome.Failure != nil || i == len(example.Steps)-1 {
 			blamed = own
 		}

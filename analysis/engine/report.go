@@ -144,8 +144,10 @@ func (r *Report) contradiction(u *Unit, conflict []*props.Assumption) {
 	r.refuse(related[last].Span, "contradictory-assumptions", message, related[:last]...)
 }
 
+const codeUndecided = "undecided"
+
 func doubt(span source.Span, message string) source.Diagnostic {
-	return source.Diagnostic{Span: span, Severity: source.Warning, Code: "undecided", Message: message}
+	return source.Diagnostic{Span: span, Severity: source.Warning, Code: codeUndecided, Message: message}
 }
 
 // Diagnostics gives the problems, the findings and the verdicts that need attention.

@@ -42,6 +42,8 @@ type Verdict struct {
 	// For an invariant, Property is as written, and goal is known only once it was proved.
 	IsInvariant bool
 	Goal        *props.Property
+	// isWhole is false for an invariant that leaves scripts out.
+	isWhole bool
 	// says replaces the summary of a finding's example.
 	says string
 }
@@ -184,7 +186,11 @@ func (v Verdict) Summary() Sentence {
 		case v.IsInvariant && v.Script == "":
 			return s.Say(" holds on the empty ledger.")
 		case v.IsInvariant:
-			return s.Say(" holds: every run of ").Quote(v.Script).Say(" that meets the assumptions keeps the invariant.")
+			s = s.Say(" holds: every run of ").Quote(v.Script).Say(" that meets the assumptions keeps the invariant")
+			for i, declaration := range v.Inferred {
+				s = s.Say(map[bool]string{true: ", given what numprove inferred and proved: ", false: " and "}[i == 0]).Quote(declaration)
+			}
+			return s.Say(".")
 		default:
 			return s.Say(" holds on every input that meets the assumptions.")
 		}

@@ -69,6 +69,7 @@ type jsonResult struct {
 	Reason         string          `json:"reason,omitempty"`
 	Warnings       []string        `json:"warnings,omitempty"`
 	Relies         []string        `json:"relies,omitempty"`
+	Inferred       []string        `json:"inferred,omitempty"`
 	Counterexample *jsonExample    `json:"counterexample,omitempty"`
 	Witness        *jsonExample    `json:"witness,omitempty"`
 	Candidate      *jsonExample    `json:"candidate,omitempty"`
@@ -142,6 +143,7 @@ func resultOf(verdict engine.Verdict, fixes []source.Fix) jsonResult {
 		Reason:     verdict.Reason,
 		Warnings:   verdict.Doubts(),
 		Relies:     verdict.Relies,
+		Inferred:   verdict.Inferred,
 		Loops:      verdict.Loops,
 	}
 	if split := verdict.Split; !split.IsEven() && verdict.Find {

@@ -43,7 +43,7 @@ func (s Style) Text(report *engine.Report, fixes Fixes) string {
 			status += " (vacuous)"
 		}
 		fmt.Fprintf(&out, "  %s %s: %s\n", s.paint(mark.color, mark.symbol), printable(verdict.Name), s.paint(mark.color, status))
-		if verdict.Grade() == engine.Passed && verdict.Example == nil && len(verdict.Doubts())+len(verdict.Relies) == 0 {
+		if verdict.Grade() == engine.Passed && verdict.Example == nil && len(verdict.Doubts())+len(verdict.Relies)+len(verdict.Inferred) == 0 {
 			continue
 		}
 		lines := []string{s.paint(faint, printable(verdict.Property.Location()+": "+verdict.Property.Formula.String()))}

@@ -18,7 +18,8 @@ type FileState struct {
 	Verdicts []engine.Verdict
 	// Versions has each file that the verdicts rest on, and this one.
 	Versions map[string]*int32
-	Done     bool
+	// Done is about the proofs. The audit ends after them.
+	Done, Audited bool
 }
 
 // publisher sends the latest state of the scripts that were marked. Reading the
@@ -40,9 +41,9 @@ type publisher struct {
 
 // publication is what was last sent about a script.
 type publication struct {
-	paths []string
-	event int
-	done  bool
+	paths         []string
+	event         int
+	done, audited bool
 }
 
 func newPublisher(latest func(string, []string) *Snapshot, publish func([]FileState)) *publisher {
@@ -96,23 +97,24 @@ func (p *publisher) next() (script string, former []string, ok bool) {
 	return script, former, true
 }
 
-// send says "done" once for each event, and empties the files that are no longer checked.
+// send says "done" once for each event and again if the audit ends later, and empties the files that are no longer checked.
 func (p *publisher) send(script string, former []string) {
 	last := p.shown[script]
 	// What this script said of a shared file may have gone out with the news of another.
 	last.paths = joined(last.paths, slices.DeleteFunc(former, func(path string) bool { return !p.unclean[path] }))
 	snapshot := p.latest(script, last.paths)
-	paths, done, ready := snapshot.paths()
-	if !ready || last.done && last.event == snapshot.event {
+	paths, done, audited, ready := snapshot.paths()
+	if !ready || last.done && last.audited == audited && last.event == snapshot.event {
 		p.shown[script] = last
 		return
 	}
-	next := publication{paths: paths, event: snapshot.event, done: done}
+	next := publication{paths: paths, event: snapshot.event, done: done, audited: audited}
 	var states []FileState
 	for _, path := range slices.Concat(slices.DeleteFunc(last.paths, func(path string) bool { return slices.Contains(paths, path) }), paths) {
 		state := snapshot.state(path)
 		// The proofs may end while the files are read, and no file is to say so before the others.
 		state.Done = state.Done && (done || !slices.Contains(paths, path))
+		state.Audited = state.Audited && (audited || !slices.Contains(paths, path))
 		p.unclean[path] = true
 		if state.Done && len(state.Diagnostics) == 0 {
 			delete(p.unclean, path)

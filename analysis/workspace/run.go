@@ -7,9 +7,7 @@ import (
 	"time"
 
 	"github.com/numprove/numprove/analysis/engine"
-	"github.com/numprove/numprove/analysis/fix"
 	"github.com/numprove/numprove/analysis/project"
-	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/source"
 )
 
@@ -30,14 +28,14 @@ type run struct {
 	// hurry ends the typing pause.
 	hurry context.CancelFunc
 	// check is set once loaded is closed, unless the run was cancelled first.
-	check            *engine.Check
-	loaded, finished chan struct{}
+	check                     *engine.Check
+	loaded, finished, audited chan struct{}
 
 	mu       sync.Mutex
-	searches map[*props.Property]*fixSearch
+	searches map[[2]any]*fixSearch
 }
 
-// fixSearch is one property's search for fixes, shared by all who ask.
+// fixSearch is one verdict's or finding's search for fixes, shared by all who ask.
 type fixSearch struct {
 	finished chan struct{}
 	fixes    []source.Fix
@@ -47,10 +45,20 @@ type fixSearch struct {
 // startRun loads a subject once the previous runs have, since parsing cannot be
 // cancelled: a burst of edits then parses only its first and last texts.
 func startRun(e *engine.Engine, subject project.Subject, priority int, previous []*run, changed func()) *run {
-	r := &run{subject: subject, claim: &engine.Claim{Priority: priority, Yields: true}, loaded: make(chan struct{}), finished: make(chan struct{}), searches: map[*props.Property]*fixSearch{}}
+	r := &run{subject: subject, claim: &engine.Claim{Priority: priority, Yields: true}, loaded: make(chan struct{}), finished: make(chan struct{}), audited: make(chan struct{}), searches: map[[2]any]*fixSearch{}}
 	r.ctx, r.cancel = context.WithCancel(context.Background())
 	var pause context.Context
 	pause, r.hurry = context.WithTimeout(r.ctx, typingPause)
+	go func() {
+		defer close(r.audited)
+		if <-r.finished; r.check != nil {
+			<-pause.Done()
+			r.check.AddAudit(r.ctx)
+			if r.ctx.Err() == nil {
+				changed()
+			}
+		}
+	}()
 	go func() {
 		defer close(r.finished)
 		for _, earlier := range previous {
@@ -105,7 +113,7 @@ func (r *run) report() (engine.Report, bool) {
 
 func (r *run) worthRetrying() bool {
 	report, _ := r.report()
-	return report.Done && report.Transient()
+	return report.Done && (report.Transient() || report.Audit != nil && report.Audit.Undecided != nil)
 }
 
 // await waits for a signal, unless the caller gives up or the texts change.
@@ -122,16 +130,16 @@ func (r *run) await(ctx context.Context, signal <-chan struct{}) error {
 	return nil
 }
 
-// fixes outlives a caller who gives up, as editors ask again at each cursor move.
-func (r *run) fixes(ctx context.Context, verdict engine.Verdict) ([]source.Fix, error) {
+// searchOnce outlives a caller who gives up, as editors ask again at each cursor move.
+func (r *run) searchOnce(ctx context.Context, key [2]any, search func() ([]source.Fix, error)) ([]source.Fix, error) {
 	r.mu.Lock()
-	s := r.searches[verdict.Property]
+	s := r.searches[key]
 	if s == nil {
 		s = &fixSearch{finished: make(chan struct{})}
-		r.searches[verdict.Property] = s
+		r.searches[key] = s
 		go func() {
 			defer close(s.finished)
-			s.fixes, s.err = fix.Find(r.ctx, r.check, verdict)
+			s.fixes, s.err = search()
 		}()
 	}
 	r.mu.Unlock()

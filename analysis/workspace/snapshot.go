@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/numprove/numprove/analysis/engine"
+	"github.com/numprove/numprove/analysis/fix"
 	"github.com/numprove/numprove/analysis/project"
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover"
@@ -39,31 +40,31 @@ func (s *Snapshot) Version(path string) *int32 {
 	return nil
 }
 
-// paths lists the family's files, its script last, and says if its work is done.
+// paths lists the family's files, its script last, and says if its proofs are done, and its audit.
 // It is not ready until all are loaded.
-func (s *Snapshot) paths() (paths []string, done, ready bool) {
-	done = true
+func (s *Snapshot) paths() (paths []string, done, audited, ready bool) {
+	done, audited = true, true
 	for _, r := range s.runs {
 		report, ok := r.report()
 		if !ok {
-			return nil, false, false
+			return nil, false, false, false
 		}
-		done = done && report.Done
+		done, audited = done && report.Done, audited && report.Audit != nil
 		if !report.Foreign || report.Props != nil {
 			own := report.Paths()
 			paths = append(slices.DeleteFunc(paths, func(path string) bool { return slices.Contains(own, path) }), own...)
 		}
 	}
-	return paths, done, true
+	return paths, done, audited, true
 }
 
 // state merges what all the runs say about a file.
 func (s *Snapshot) state(path string) FileState {
-	state := FileState{Path: path, Version: s.Version(path), Versions: map[string]*int32{path: s.Version(path)}, Done: true}
+	state := FileState{Path: path, Version: s.Version(path), Versions: map[string]*int32{path: s.Version(path)}, Done: true, Audited: true}
 	var scripts []string
 	for _, r := range involving(s.all, path) {
 		report, _ := r.report()
-		state.Done = state.Done && report.Done
+		state.Done, state.Audited = state.Done && report.Done, state.Audited && report.Audit != nil
 		if report.Foreign && report.Props == nil {
 			continue
 		}
@@ -100,7 +101,7 @@ func within(path string, diagnostics []source.Diagnostic) []source.Diagnostic {
 func (s *Snapshot) Actions(ctx context.Context, span source.Span) ([]Action, error) {
 	var actions []Action
 	for _, r := range s.runs {
-		for _, stage := range []chan struct{}{r.loaded, r.finished} {
+		for _, stage := range []chan struct{}{r.loaded, r.finished, r.audited} {
 			if err := r.await(ctx, stage); err != nil {
 				return nil, err
 			}
@@ -131,7 +132,11 @@ func (r *run) actions(ctx context.Context, span source.Span) ([]Action, error) {
 	problems := report.Problems
 	for _, f := range report.Findings {
 		if problem := f.Diagnostic(); problem.Span.Touches(span) {
-			problem.Fixes = f.PlacedFixes()
+			checked, err := r.searchOnce(ctx, [2]any{f.Span, f.Message}, func() ([]source.Fix, error) { return fix.ForFinding(r.ctx, r.check, f) })
+			if err != nil {
+				return nil, err
+			}
+			problem.Fixes = slices.Concat(checked, f.PlacedFixes())
 			problems = append(slices.Clip(problems), problem)
 		}
 	}
@@ -142,11 +147,14 @@ func (r *run) actions(ctx context.Context, span source.Span) ([]Action, error) {
 			}
 		}
 	}
+	for _, pasted := range fix.PasteInferred(report, span) {
+		actions = append(actions, Action{Fix: pasted})
+	}
 	for _, verdict := range report.Verdicts {
 		if verdict.Grade() != engine.Failed && verdict.Status() != prover.Unknown || !verdict.PlaceIn(span.File.Path).Touches(span) {
 			continue
 		}
-		fixes, err := r.fixes(ctx, verdict)
+		fixes, err := r.searchOnce(ctx, [2]any{verdict.Property, verdict.Unit}, func() ([]source.Fix, error) { return fix.Find(r.ctx, r.check, verdict) })
 		if err != nil {
 			return nil, err
 		}
@@ -159,6 +167,25 @@ func (r *run) actions(ctx context.Context, span source.Span) ([]Action, error) {
 		}
 	}
 	return actions, nil
+}
+
+// Audit gives that of the document's ledger, or nil if there is none, or with no waiting none yet.
+func (s *Snapshot) Audit(ctx context.Context, wait bool) (*engine.Audit, error) {
+	for _, r := range s.runs {
+		// A script that other properties bring in has a ledger of its own.
+		if r.subject.Path() != s.Path && !project.IsProps(s.Path) {
+			continue
+		}
+		if wait {
+			if err := r.await(ctx, r.audited); err != nil {
+				return nil, err
+			}
+		}
+		if report, _ := r.report(); !report.Foreign {
+			return report.Audit, nil
+		}
+	}
+	return nil, nil
 }
 
 // Format gives the edits that lay the document out. It has none unless it is

@@ -42,7 +42,7 @@ func run() int {
 		SilenceUsage:     true,
 		PersistentPreRun: raiseHeapFloor,
 	}
-	root.AddCommand(proveCommand(&exitCode), diffCommand(&exitCode), mutateCommand(&exitCode), inferCommand(&exitCode), speculateCommand(), irCommand(&exitCode), fmtCommand(&exitCode), lspCommand(&exitCode))
+	root.AddCommand(auditCommand(&exitCode), proveCommand(&exitCode), diffCommand(&exitCode), mutateCommand(&exitCode), inferCommand(&exitCode), speculateCommand(), irCommand(&exitCode), fmtCommand(&exitCode), lspCommand(&exitCode))
 	root.SetVersionTemplate(versionTemplate)
 	addCompletions(root)
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {

@@ -27,12 +27,12 @@ type proveFlags struct {
 	output  string
 	suggest bool
 	emitSMT string
-	// documents allows the formats that cover a whole run.
-	documents bool
+	// formats are those that the command takes, if not streamFormats.
+	formats []string
 }
 
 func proveCommand(exitCode *int) *cobra.Command {
-	f := proveFlags{documents: true}
+	f := proveFlags{formats: proveFormats}
 	command := &cobra.Command{
 		Use:   "prove PATH...",
 		Short: "Check scripts, ledger schemas, .props files or folders of them",
@@ -82,9 +82,9 @@ func (f *proveFlags) addSolverFlags(command *cobra.Command) {
 
 // run does a command's work on an engine, if the flags are right.
 func (f *proveFlags) run(exitCode *int, work func(*engine.Engine) (engine.Grade, error)) error {
-	formats := streamFormats
-	if f.documents {
-		formats = proveFormats
+	formats := f.formats
+	if formats == nil {
+		formats = streamFormats
 	}
 	switch _, err := f.Runtimes(); {
 	case err != nil:

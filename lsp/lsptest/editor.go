@@ -132,7 +132,7 @@ func (c *Client) Settle(name string, action func()) lsp.Status {
 	action()
 	finished := func(status lsp.Status) bool {
 		open := c.buffers[name]
-		return status.Done && status.URI == c.URI(name) && (open == nil) == (status.Version == nil) &&
+		return status.Done && status.Audited && status.URI == c.URI(name) && (open == nil) == (status.Version == nil) &&
 			(open == nil || open.version == *status.Version)
 	}
 	later := c.Await("the proofs of "+name, func(heard Heard) bool {

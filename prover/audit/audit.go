@@ -101,7 +101,7 @@ func assuming(ledger invariant.Ledger, formula string) invariant.Ledger {
 			assumptions = []*props.Assumption{{Formula: read}}
 		}
 		session := each.Assuming(assumptions)
-		ledger.Scripts[i] = invariant.Script{Name: each.Name, Key: prover.Key(session, &props.Property{Formula: props.True.Of()}), Session: session}
+		ledger.Scripts[i].Session, ledger.Scripts[i].Key = session, prover.Key(session, &props.Property{Formula: props.True.Of()})
 	}
 	return ledger
 }

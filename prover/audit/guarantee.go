@@ -42,7 +42,7 @@ func (s *shape) candidates(taken func(string) bool) (all []candidate) {
 	var supports [][]int
 	for ids := 1; slices.ContainsFunc(s.families, func(f *family) bool { return f.ids() >= ids }); ids++ {
 		for _, weights := range s.forEachID(ids) {
-			all, supports = append(all, s.relation(weights, s.idNames(weights))), append(supports, weights.support())
+			all, supports = append(all, s.relation(weights, s.idNames(s.families[weights.support()[0]]))), append(supports, weights.support())
 		}
 	}
 	for _, weights := range s.overTheBook() {
@@ -50,16 +50,24 @@ func (s *shape) candidates(taken func(string) bool) (all []candidate) {
 			all = append(all, s.relation(weights, nil))
 		}
 	}
+	// Funds come from outside an open ledger, so a relation of what nothing funds says nothing there.
+	all = slices.DeleteFunc(all, func(c candidate) bool {
+		return !s.closed && slices.ContainsFunc(s.families, func(f *family) bool { return slices.Contains(c.Families, f.String()) && !f.isSelfContained() })
+	})
 	for _, f := range s.families {
-		// Funds may come from outside an open ledger, so being never credited shows nothing there.
-		passes := !f.has(func(l *leg) bool {
+		passes := f.has((*leg).isDestination) && (s.closed || f.isSelfContained()) && !f.has(func(l *leg) bool {
 			return l.isDestination() && !slices.ContainsFunc(l.send.in.legs(), func(out *leg) bool { return out.isSource() && out.inflow() != nil && out.family == f })
 		})
-		if !f.has((*leg).overdraws) || passes && f.has((*leg).isDestination) {
+		if (!f.has((*leg).overdraws) || passes) && (s.closed || !s.isDebt(f)) {
 			all = append(all, s.sign(f, ">="))
 		}
-		if f.has((*leg).overdraws) || passes && f.has((*leg).isDestination) || s.closed && f.depth == unfundable {
+		if f.has((*leg).overdraws) || passes || s.closed && f.depth == unfundable {
 			all = append(all, s.sign(f, "<="))
+		}
+		if c, ok := s.returns(f); ok && !slices.ContainsFunc(all, func(other candidate) bool {
+			return slices.Equal(slices.Sorted(slices.Values(other.Families)), slices.Sorted(slices.Values(c.Families)))
+		}) {
+			all = append(all, c)
 		}
 	}
 	for i := range all {
@@ -68,6 +76,56 @@ func (s *shape) candidates(taken func(string) bool) (all []candidate) {
 		}
 	}
 	return all
+}
+
+// isSelfContained says that the scripts which touch a family need nothing from outside.
+func (f *family) isSelfContained() bool {
+	return !f.has(func(l *leg) bool { return l.send.in.depth == unfundable || l.send.in.Env.Computed != nil })
+}
+
+// returns says that the families which pay back an overdrawn one hold no more than has left it. That is why it stays below zero.
+func (s *shape) returns(f *family) (c candidate, ok bool) {
+	var payers []*family
+	for _, l := range f.legs {
+		for _, from := range l.send.sources {
+			if l.isSource() || slices.Contains(payers, from.family) {
+				continue
+			} else if !from.isBounded() || from.isChosen() || from.family == f || f.ids() > 0 && !slices.Equal(from.ids(), l.ids()) {
+				return c, false
+			}
+			payers = append(payers, from.family)
+		}
+	}
+	if payers == nil || !f.has((*leg).overdraws) {
+		return c, false
+	}
+	ids := s.idNames(f)
+	var terms, names []string
+	for _, each := range append(payers, f) {
+		term, name := each.spelled(ids)
+		terms, names, c.Families = append(terms, term), append(names, name), append(c.Families, each.String())
+	}
+	binders, each := forEach(ids)
+	last := len(payers)
+	c.Name, c.Formula = s.short(f)+"_covers", binders+strings.Join(terms[:last], " + ")+" <= -"+terms[last]
+	c.Says = fmt.Sprintf("%s, no more is held in %s than has left %s.", each, listed(names[:last]), names[last])
+	return c, true
+}
+
+// spelled gives the balance of one account of the family, or with no ids that of all, and its name in a sentence.
+func (f *family) spelled(ids []string) (term, name string) {
+	if ids == nil {
+		return f.total(), "`" + f.String() + "`"
+	}
+	return "balance(" + f.named(ids) + ", x)", "`" + f.named(ids) + "`"
+}
+
+// forEach starts a formula and a sentence about some ids and every asset.
+func forEach(ids []string) (formula, sentence string) {
+	if ids == nil {
+		return "forall x in assets: ", "In every asset"
+	}
+	return "forall $" + strings.Join(ids, " in ids, $") + " in ids, x in assets: ", "For each `$" + strings.Join(ids, "` and `$") + "`, in every asset"
 }
 
 // short names a family by the fewest of its last words that tell it from the others.
@@ -99,8 +157,8 @@ func (s *shape) sign(f *family, sign string) candidate {
 }
 
 // idNames takes them from the first script that has them, where they differ.
-func (s *shape) idNames(weights vector) []string {
-	ids := s.families[weights.support()[0]].legs[0].ids()
+func (s *shape) idNames(f *family) []string {
+	ids := f.legs[0].ids()
 	for i := range ids {
 		for slices.Contains(ids[:i], ids[i]) {
 			ids[i] += "_too"
@@ -132,10 +190,8 @@ func (s *shape) relation(weights vector, ids []string) candidate {
 		if !weights[at].Abs().Is(1) {
 			factor = weights[at].Abs().String() + " * "
 		}
-		term, name := factor+f.total(), f.String()
-		if ids != nil {
-			term, name = factor+"balance("+f.named(ids)+", x)", f.named(ids)
-		}
+		term, name := f.spelled(ids)
+		term = factor + term
 		// An account of two families counts once.
 		for _, earlier := range support[:i] {
 			if both := f.meet(s.families[earlier]); both != nil && ids == nil {
@@ -145,15 +201,9 @@ func (s *shape) relation(weights vector, ids []string) candidate {
 		if firsts[side] == nil {
 			firsts[side] = f
 		}
-		terms[side], names[side], c.Families = append(terms[side], term), append(names[side], factor+"`"+name+"`"), append(c.Families, f.String())
+		terms[side], names[side], c.Families = append(terms[side], term), append(names[side], factor+name), append(c.Families, f.String())
 	}
-	binders, each := "", "In every asset"
-	for _, id := range ids {
-		binders += "$" + id + " in ids, "
-	}
-	if ids != nil {
-		each = "For each `$" + strings.Join(ids, "` and `$") + "`, in every asset"
-	}
+	binders, each := forEach(ids)
 	left, right := strings.Join(terms[0], " + "), strings.Join(terms[1], " + ")
 	switch {
 	case right == "":
@@ -169,7 +219,7 @@ func (s *shape) relation(weights vector, ids []string) candidate {
 		c.Name = s.short(firsts[0]) + "_equals_" + s.short(firsts[1])
 		c.Says = fmt.Sprintf("%s, the total of %s equals that of %s.", each, listed(names[0]), listed(names[1]))
 	}
-	c.Formula = "forall " + binders + "x in assets: " + left + " == " + right
+	c.Formula = binders + left + " == " + right
 	return c
 }
 

@@ -31,7 +31,7 @@ const (
 	passingWords = "pending hold held escrow transit suspense reserved reserve confirming authorized authorised"
 )
 
-func (w *world) isDebt(f *family) bool {
+func (*shape) isDebt(f *family) bool {
 	return !f.has((*leg).isBounded) &&
 		(f.overdrawn || isCalled(f.String(), debtWords) || f.has((*leg).overdraws) && isCalled(f.String(), lendingWords) && !isCalled(f.String(), ownWords))
 }

@@ -78,12 +78,12 @@ func (t *template) passThroughs() (found []*suspicion) {
 		}
 		beyond := l.suspect("draws-beyond-transfer", "through "+l.quoted())
 		beyond.goal = where(commits, sameAsset, props.Greater.Of(l.atom(props.Received), zero), props.Greater.Of(l.atom(props.Sent), l.atom(props.Received)))
-		beyond.says = saying("this can take more out of " + l.quoted() + " than the script has just put in, and so spend what was there before")
+		beyond.says = saying("the script can take more out of " + l.quoted() + " than it has just put in, and so spend what was there before")
 		starved := l.suspect("self-starved", beyond.cause)
 		starved.goal = func(s *search.Session) []*props.Expr {
 			return []*props.Expr{sameAsset, starves(s, l.send), props.AtLeast.Of(l.atom(props.Before), zero)}
 		}
-		starved.says = saying("the script can put less into " + l.quoted() + " than this send takes out, and the whole transaction then fails")
+		starved.says = saying("the script can put less into " + l.quoted() + " than it then takes out, and the whole transaction then fails")
 		small, large := append(slices.Clone(in.after), l.send.Sent.Value), in.send.Sent.Value
 		if enough := t.atMost(small, large); enough != nil && !in.shared && in.limit == nil && !in.send.Sent.All {
 			if !l.send.asset.Is(in.send.asset) {

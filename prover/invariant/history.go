@@ -182,7 +182,7 @@ func (in *induction) solveHistory(ctx context.Context, s *step) (found *explain.
 				}
 			}
 			for _, l := range leads {
-				if can && len(past)+l.distance < MaxHistory {
+				if can && len(past)+l.distance < MaxHistory && !s.of.leavesOut(in.Scripts[l.script]) {
 					pasts = append(pasts, append(slices.Clip(past), l.script))
 				}
 			}

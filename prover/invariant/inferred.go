@@ -112,3 +112,13 @@ func (in *induction) inferredAmong(helpers []string) (declarations []string) {
 	}
 	return declarations
 }
+
+func (c *claim) hasSum() bool {
+	return props.Contains(c.Before, func(e *props.Expr) bool { return e.Op == props.Sum })
+}
+
+// isOfEach is true of a claim about each of many accounts, which no total can bound.
+func (c *claim) isOfEach() bool {
+	binders, _ := c.Before.Outermost()
+	return slices.ContainsFunc(binders, func(b *props.Binder) bool { return b.Type != props.Asset })
+}

@@ -28,7 +28,8 @@ type Ledger struct {
 
 // Script is one way to change the ledger.
 type Script struct {
-	Name string
+	// Subject is its name as properties have it, which a lone script does not.
+	Name, Subject string
 	// Key covers all that a result on it depends on, besides the property.
 	Key kernel.Key
 	*search.Session
@@ -89,7 +90,7 @@ func newInduction(ledger Ledger, host Host) *induction {
 	in := &induction{Ledger: ledger, Host: host, system: kernel.System{Empty: ledger.Empty.Theory, Incomplete: ledger.Incomplete}}
 	in.simulation = newSimulation(ledger)
 	for _, script := range ledger.Scripts {
-		in.system.Scripts = append(in.system.Scripts, script.Theory)
+		in.system.Scripts, in.system.Names = append(in.system.Scripts, script.Theory), append(in.system.Names, script.Subject)
 	}
 	return in
 }
@@ -98,7 +99,7 @@ func newInduction(ledger Ledger, host Host) *induction {
 func (in *induction) add(ctx context.Context, invariants []*props.Invariant, inferred bool) {
 	added := make([]*claim, len(invariants))
 	for i, each := range invariants {
-		key := kernel.Key{}.With("step", each.Name, strconv.FormatBool(inferred)).WithFormulas(each.Before)
+		key := kernel.Key{}.With("step", each.Name, strconv.FormatBool(inferred)).With(each.Except...).WithFormulas(each.Before)
 		added[i] = &claim{Invariant: each, inferred: inferred, key: key, steps: make([]*step, len(in.Scripts))}
 	}
 	in.claims, in.system.Invariants = append(in.claims, added...), append(in.system.Invariants, invariants...)
@@ -118,7 +119,7 @@ func (in *induction) claim(name string) *claim {
 }
 
 func (c *claim) isProved() bool {
-	return c.base.Proof.Holds() && !slices.ContainsFunc(c.steps, func(s *step) bool { return !s.Proof.Holds() })
+	return c.base.Proof.Holds() && !slices.ContainsFunc(c.steps, func(s *step) bool { return !s.Proof.Holds() && !s.leftOut })
 }
 
 // mayHold is false once some part is known not to be proved.
@@ -138,12 +139,14 @@ func (in *induction) help(ctx context.Context) {
 		}
 		var open []*step
 		for _, c := range in.claims {
-			c.helping = slices.DeleteFunc(slices.Clone(helping), func(name string) bool { return name == c.Name })
+			c.helping = slices.DeleteFunc(slices.Clone(helping), func(name string) bool {
+				return name == c.Name || !in.system.MayHelp(name, c.Name) || c.inferred && c.isOfEach() && in.claim(name).hasSum()
+			})
 			for _, s := range c.steps {
 				if slices.ContainsFunc(s.Helpers, func(name string) bool { return !slices.Contains(helping, name) }) {
 					s.Result, s.glanced = prover.Result{}, false
 				}
-				if s.helping = c.helping; s.Status() == prover.Pending && (!c.inferred || c.mayHold()) {
+				if s.helping = c.helping; s.Status() == prover.Pending && !s.leftOut && (!c.inferred || c.mayHold()) {
 					open = append(open, s)
 				}
 			}
@@ -212,3 +215,5 @@ func (in *induction) settle(ctx context.Context, isReady func(*claim) bool) {
 		in.Settle(c.Name, verdicts)
 	}
 }
+
+func (c *claim) leavesOut(script Script) bool { return slices.Contains(c.Except, script.Subject) }

@@ -63,9 +63,11 @@ func WithRows(input replay.Input, rows numscript.AccountsMetadata) numscript.Acc
 
 // histories gives those whose last transaction meets a goal, shortest first. It goes through
 // the pasts that plain variables make, and varies each one that the last script can follow.
-func (s *simulation) histories(ctx context.Context, last int, goal kernel.Goal, yield func([]move) bool) {
+func (s *simulation) histories(ctx context.Context, of *claim, last int, goal kernel.Goal, yield func([]move) bool) {
 	seen, meets := map[string]bool{}, s.Scripts[last].Meeting(goal)
-	leads := sync.OnceValue(func() []lead { return s.leadsTo(ctx, last) })
+	leads := sync.OnceValue(func() []lead {
+		return slices.DeleteFunc(s.leadsTo(ctx, last), func(l lead) bool { return of.leavesOut(s.Scripts[l.script]) })
+	})
 	runs := 0
 	run := func(past []move, script int, given replay.Input) []move {
 		runs++
@@ -190,7 +192,7 @@ func (s *simulation) changes(moves []move) iter.Seq[change] {
 func (in *induction) simulate(ctx context.Context, s *step) (result prover.Result) {
 	session, property := in.Scripts[s.script].Session, in.system.Step(s.of.Name, nil)
 	attempts := 3
-	in.simulation.histories(ctx, s.script, kernel.GoalOf(property), func(moves []move) bool {
+	in.simulation.histories(ctx, s.of, s.script, kernel.GoalOf(property), func(moves []move) bool {
 		last := moves[len(moves)-1]
 		var scripts []int
 		var calls []replay.Input

@@ -22,6 +22,8 @@ type step struct {
 	helping []string
 	// glanced and simulated say which of the cheap ways were tried.
 	glanced, simulated bool
+	// leftOut marks one that the invariant does not ask for, which stays pending.
+	leftOut bool
 	// speculative marks a second try, whose failure needs no example.
 	speculative bool
 }
@@ -29,6 +31,9 @@ type step struct {
 // glance proves a step if that takes no helper and no solver, as it does for most.
 func (in *induction) glance(ctx context.Context, c *claim, script int) *step {
 	s := &step{of: c, script: script, alone: in.Scripts[script].Key.And(c.key)}
+	if s.leftOut = c.leavesOut(in.Scripts[script]); s.leftOut {
+		return s
+	}
 	var known bool
 	if s.Result, known = in.Recall(s.alone); !known {
 		in.attempt(ctx, s, func(ctx context.Context) prover.Result { return in.fold(ctx, s, nil) })
@@ -114,17 +119,22 @@ func (in *induction) decide(ctx context.Context, s *step) {
 			}
 		}
 		var helpers []string
+		helping := s.helping
+		if s.of.inferred || s.speculative {
+			// An input that meets a sum over the ledger is slow to find, and here none is shown.
+			helping = slices.DeleteFunc(slices.Clone(helping), func(name string) bool { return in.claim(name).hasSum() })
+		}
 		for {
 			property := in.system.Step(s.of.Name, helpers)
 			answer := search.Answer{}
-			if len(helpers) == len(s.helping) {
+			if len(helpers) == len(helping) {
 				answer = session.Search(ctx, kernel.GoalOf(property))
 			} else {
 				share, cancel := session.Briefly(ctx)
 				answer = session.Search(share, kernel.GoalOf(property))
 				cancel()
 			}
-			more := slices.DeleteFunc(slices.Clone(s.helping), func(name string) bool {
+			more := slices.DeleteFunc(slices.Clone(helping), func(name string) bool {
 				before := in.claim(name).Before
 				return slices.Contains(helpers, name) || answer.Trial != nil && session.Evaluator(answer.Trial, before).Evaluate(before).Is(true)
 			})

@@ -9,8 +9,10 @@ import (
 // System is all the ways to change a ledger.
 type System struct {
 	// Empty is about no script, and Scripts about one each.
-	Empty      *Theory
-	Scripts    []*Theory
+	Empty   *Theory
+	Scripts []*Theory
+	// Names follows Scripts, as an invariant's Except has them.
+	Names      []string
 	Invariants []*props.Invariant
 	// Incomplete says that there are other scripts, of which nothing is known.
 	Incomplete bool
@@ -43,28 +45,38 @@ func (s System) Step(name string, helpers []string) *props.Property {
 	return &props.Property{Decl: kept.Decl, Formula: props.Implies.Of(held, kept.After)}
 }
 
+// MayHelp reports whether one invariant is about all the histories that another is.
+func (s System) MayHelp(helper, name string) bool {
+	return !slices.ContainsFunc(s.invariant(helper).Except, func(script string) bool { return !slices.Contains(s.invariant(name).Except, script) })
+}
+
 // Induct gives, for each invariant and script, the proof that the script keeps
 // it after any history. That needs the step, and helpers that always hold:
 // each is true at first, and kept by every script with only such helpers.
+// An invariant that leaves scripts out is about the histories without them, in
+// which a helper holds if it leaves out no others.
 func (s System) Induct(evidence map[string]Evidence) map[string][]Proof {
 	always, stepped := map[string]bool{}, map[string][]bool{}
 	for name, e := range evidence {
 		var goal Key
+		except, whole := s.invariant(name).Except, true
 		for i, script := range s.Scripts {
 			if i == 0 || !slices.Equal(e.Helpers[i], e.Helpers[i-1]) {
 				goal = GoalOf(s.Step(name, e.Helpers[i])).key()
 			}
-			stepped[name] = append(stepped[name], e.Steps[i].Holds() && e.Steps[i].of == script.key().And(goal))
+			leftOut := slices.Contains(except, s.Names[i])
+			stepped[name] = append(stepped[name], !leftOut && e.Steps[i].Holds() && e.Steps[i].of == script.key().And(goal))
+			whole = whole && (leftOut || stepped[name][i])
 		}
-		always[name] = !s.Incomplete && s.Empty.proves(e.Base, s.Base(name)) && !slices.Contains(stepped[name], false)
+		always[name] = !s.Incomplete && s.Empty.proves(e.Base, s.Base(name)) && whole
 	}
-	isUnsupported := func(helpers []string) bool {
-		return slices.ContainsFunc(helpers, func(helper string) bool { return !always[helper] })
+	isUnsupported := func(name string, helpers []string) bool {
+		return slices.ContainsFunc(helpers, func(helper string) bool { return !always[helper] || !s.MayHelp(helper, name) })
 	}
 	for dropped := true; dropped; {
 		dropped = false
 		for name, e := range evidence {
-			if always[name] && slices.ContainsFunc(e.Helpers, isUnsupported) {
+			if always[name] && slices.ContainsFunc(e.Helpers, func(helpers []string) bool { return isUnsupported(name, helpers) }) {
 				always[name], dropped = false, true
 			}
 		}
@@ -73,7 +85,7 @@ func (s System) Induct(evidence map[string]Evidence) map[string][]Proof {
 	for name, e := range evidence {
 		kept[name] = make([]Proof, len(s.Scripts))
 		for i, step := range e.Steps {
-			if stepped[name][i] && !isUnsupported(e.Helpers[i]) {
+			if stepped[name][i] && !isUnsupported(name, e.Helpers[i]) {
 				kept[name][i] = Proof{step.of.With("after any history"), ByInduction}
 			}
 		}

@@ -51,7 +51,7 @@ func TestInductionNeedsHelpersThatAlwaysHold(t *testing.T) {
 		"a helper that is not told": {[]string{"absurd"}, nil, false, false},
 		"a script that is missing":  {[]string{"none"}, []string{"none"}, true, false},
 	} {
-		system := kernel.System{Empty: empty.Theory, Scripts: []*kernel.Theory{script.Theory}, Invariants: checked.Empty.Invariants, Incomplete: test.incomplete}
+		system := kernel.System{Empty: empty.Theory, Scripts: []*kernel.Theory{script.Theory}, Names: []string{""}, Invariants: checked.Empty.Invariants, Incomplete: test.incomplete}
 		evidence := func(name string, proved, claimed []string) kernel.Evidence {
 			step := prover.Prove(t.Context(), script, system.Step(name, proved)).Proof
 			if !step.Holds() {

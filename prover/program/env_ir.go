@@ -68,7 +68,8 @@ func envOfIR(p *ir.Program) *props.Env {
 			}
 		}
 	}
-	env := n.finish()
+	n.finish()
+	env := &n.Env
 	if n.openAccounts {
 		env.Accounts = append(env.Accounts, &props.Expr{Name: "(computed account)"})
 	}

@@ -1,0 +1,100 @@
+package fix
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/numprove/numprove/analysis/engine"
+	"github.com/numprove/numprove/analysis/project"
+	"github.com/numprove/numprove/props"
+	"github.com/numprove/numprove/source"
+)
+
+// ForFinding gives the edits that rule an audit's finding out: of the script, and then of what callers must ensure.
+// Each was applied, and the edited ledger was proved and audited again.
+func ForFinding(ctx context.Context, c *engine.Check, f engine.Finding) (fixes []source.Fix, err error) {
+	before := c.Peek()
+	var candidates []source.Fix
+	for _, mend := range f.Mends {
+		if placed, ok := c.Members.Preferring(f.Script).PlaceFix(mend); ok {
+			candidates = append(candidates, placed)
+		}
+	}
+	if f.Requires.Formula != "" {
+		candidates = append(candidates, requirement(c, f))
+	}
+	for _, fix := range candidates {
+		subject := before.Subject
+		if fix.Creates {
+			subject.Props = fix.Edits[0].Span.File
+		}
+		edited := c.Engine.Load(subject.Edited(fix.Edits))
+		edited.Prove(ctx, -1, func() {})
+		if edited.AddAudit(ctx); ctx.Err() != nil {
+			return nil, ctx.Err()
+		} else if improves(edited.Peek(), before, f) {
+			fixes = append(fixes, fix)
+		}
+	}
+	return fixes, nil
+}
+
+// improves reports whether a finding is gone, with no warning, doubt or failure in its place and no guarantee lost.
+func improves(after, before engine.Report, f engine.Finding) bool {
+	like := func(one engine.Finding) func(engine.Finding) bool {
+		return func(other engine.Finding) bool { return other.Check == one.Check && other.Script == one.Script }
+	}
+	isNew := func(each engine.Finding) bool {
+		return each.Severity <= source.Warning && !slices.ContainsFunc(before.Audit.Findings, like(each))
+	}
+	stays := func(each engine.Finding) bool {
+		return like(f)(each) && (each.Message == f.Message || each.ID == "id-escapes")
+	}
+	isWorse := func(was engine.Verdict) bool {
+		at := slices.IndexFunc(after.Verdicts, was.SameQuestion)
+		return at < 0 || was.Grade() == engine.Passed && after.Verdicts[at].Grade() != engine.Passed
+	}
+	return after.Audit.Problems == nil && len(after.Audit.Undecided) <= len(before.Audit.Undecided) && len(after.Audit.Guarantees) >= len(before.Audit.Guarantees) &&
+		!slices.ContainsFunc(after.Audit.Findings, stays) && !slices.ContainsFunc(after.Audit.Findings, isNew) && !slices.ContainsFunc(before.Verdicts, isWorse)
+}
+
+func requirement(c *engine.Check, f engine.Finding) source.Fix {
+	report, line := c.Peek(), "assume "+f.Requires.Formula
+	fix, file := source.Fix{Title: "Require of callers: " + f.Requires.Formula, Creates: report.Props == nil}, report.Props
+	if file == nil {
+		file = source.NewFile(project.PropsOf(report.Path())[0], "")
+	}
+	if m := c.MemberNamed(f.Requires.Script); m != nil && (!c.IsLone(m.Unit) || len(c.Parsed.Scenarios) > 0) {
+		fix.Title = "Require of callers of " + m.Name + ": " + f.Requires.Formula
+		line = "for " + props.ScriptName(m.Name) + " {\n" + file.IndentStep() + line + "\n}"
+	}
+	fix.Edits = []source.Edit{atEnd(file, line)}
+	return fix
+}
+
+// atEnd adds some lines to a file, after an empty one.
+func atEnd(file *source.File, lines string) source.Edit {
+	if lines += "\n"; strings.HasSuffix(file.Text, "\n") {
+		lines = "\n" + lines
+	} else if file.Text != "" {
+		lines = "\n\n" + lines
+	}
+	return file.Insert(len(file.Text), strings.ReplaceAll(lines, "\n", file.Newline()))
+}
+
+// PasteInferred writes out the inferred invariants that the proofs of the one at a place rest on. They were proved with it.
+func PasteInferred(report engine.Report, at source.Span) []source.Fix {
+	var declarations []string
+	for _, v := range report.Verdicts {
+		for _, declaration := range v.Inferred {
+			if v.Property.File.Path == at.File.Path && v.Property.Touches(at) && !slices.Contains(declarations, declaration) {
+				declarations = append(declarations, declaration)
+			}
+		}
+	}
+	if declarations == nil {
+		return nil
+	}
+	return []source.Fix{{Title: "Add the inferred invariants that this proof uses", Edits: []source.Edit{atEnd(report.Props, strings.Join(declarations, "\n"))}}}
+}
