@@ -64,8 +64,9 @@ func (s *shape) candidates(taken func(string) bool) (all []candidate) {
 		if f.has((*leg).overdraws) || passes || s.closed && f.depth == unfundable {
 			all = append(all, s.sign(f, "<="))
 		}
+		// An equation that has the family says more, unless this is about each id.
 		if c, ok := s.returns(f); ok && !slices.ContainsFunc(all, func(other candidate) bool {
-			return slices.Equal(slices.Sorted(slices.Values(other.Families)), slices.Sorted(slices.Values(c.Families)))
+			return other.of == nil && slices.Contains(other.Families, f.String()) && (f.ids() == 0 || len(other.Families) == len(c.Families))
 		}) {
 			all = append(all, c)
 		}

@@ -14,7 +14,7 @@ import (
 
 func (w *world) suspicions() (found []*suspicion) {
 	for _, t := range w.templates {
-		found = slices.Concat(found, t.passThroughs(), t.clamps(), t.unbackedLegs(), w.signFlips(t), w.unfunded(t))
+		found = slices.Concat(found, t.passThroughs(), t.clamps(), t.unbooked(), t.unbackedLegs(), w.signFlips(t), w.unfunded(t), w.repeats(t))
 	}
 	for _, f := range w.families {
 		found = slices.Concat(found, w.strandings(f), w.deadEnds(f))
@@ -28,7 +28,8 @@ const (
 	lendingWords = debtWords + " loan principal due advance borrower borrowing drawn installment instalment mortgage"
 	outsideWords = "world external bank psp acquirer processor gateway scheme network rail chain nostro omnibus custody counterparty counterparties issuance issuer mint treasury settlement clearing"
 	ownWords     = "revenue income expense cost loss losses equity"
-	passingWords = "pending hold held escrow transit suspense reserved reserve confirming authorized authorised"
+	undoWords    = "reversal reverse reversed return returned cancel cancelled canceled failed void voided undo revert reverted rollback"
+	passingWords = "pending hold held escrow transit suspense reserved confirming authorized authorised"
 )
 
 func (*shape) isDebt(f *family) bool {
@@ -50,6 +51,12 @@ func (w *world) signFlips(t *template) (found []*suspicion) {
 			s.says = func(families string) string {
 				return "nothing stops a payment at what is owed, so " + families + " can be overpaid into credit"
 			}
+			if w.closed && !f.has((*leg).overdraws) {
+				s.goal, s.asked, s.cause = where(commits, props.Greater.Of(after, zero)), true, merged+"debt never owed"
+				s.says = func(families string) string {
+					return "no template takes " + families + " below zero, as its name suggests, so this puts it in credit"
+				}
+			}
 			found = append(found, s)
 		case l.overdraws() && f.has((*leg).isBounded):
 			s := l.suspect("sign-flip", merged+"overdraft")
@@ -58,6 +65,35 @@ func (w *world) signFlips(t *template) (found []*suspicion) {
 			s.says = func(families string) string {
 				return "this overdraft can take " + families + " below zero, though " + other + " treats it as funds"
 			}
+			found = append(found, s)
+		}
+	}
+	return found
+}
+
+// repeats are about a script that is named as undoing another, and moves money the same way.
+func (w *world) repeats(t *template) (found []*suspicion) {
+	if !isCalled(t.name, undoWords) {
+		return nil
+	}
+	doer := func(from, to *family) string {
+		for _, l := range from.legs {
+			if other := l.send.in.name; l.isSource() && !isCalled(other, undoWords) && isCalled(other, strings.Join(wordsOf(t.name), " ")) &&
+				slices.ContainsFunc(l.send.destinations, func(l *leg) bool { return l.family == to }) {
+				return other
+			}
+		}
+		return ""
+	}
+	for _, from := range t.legs() {
+		for _, to := range from.send.destinations {
+			if from.isDestination() || from.isChosen() || to.isChosen() || doer(from.family, to.family) == "" || doer(to.family, from.family) != "" {
+				continue
+			}
+			s := from.suspect("undo-repeats", "repeats")
+			s.families = append(s.families, to.family)
+			s.goal = func(s *search.Session) []*props.Expr { return []*props.Expr{moves(s, from), moves(s, to)} }
+			s.says = saying(t.name + " moves money from `" + from.family.String() + "` to `" + to.family.String() + "` as " + doer(from.family, to.family) + " does, and not back")
 			found = append(found, s)
 		}
 	}

@@ -117,7 +117,7 @@ func starves(s *search.Session, at *send) *props.Expr {
 // limitWords are in the name of a cap that is meant as no more than that.
 const limitWords = "cap limit max maximum ceiling threshold"
 
-// clamps are about a cap that the caller passes as an amount to book, and about an amount that is never used.
+// clamps are about a cap that the caller passes as an amount to book.
 func (t *template) clamps() (found []*suspicion) {
 	for _, l := range t.legs() {
 		asked := t.passed(l.limit)
@@ -127,7 +127,8 @@ func (t *template) clamps() (found []*suspicion) {
 		s, booked := l.suspect("amount-clamped", "clamp"), l.atom(props.Received)
 		s.says = saying("a run can commit and pay " + l.quoted() + " less than the `" + asked.String() + "` that was passed")
 		if l.isSource() {
-			booked, s.asked = l.atom(props.Sent), true
+			// Beside other sources, or with an overdraft limit, it says how much to try.
+			booked, s.asked = l.atom(props.Sent), !l.send.Sent.All || l.overdraws() || isCalled(t.name, "partial")
 			s.says = saying("a run can commit and take less from " + l.quoted() + " than the `" + asked.String() + "` that was passed")
 		}
 		s.goal = where(commits, props.Less.Of(booked, asked))
@@ -143,20 +144,28 @@ func (t *template) clamps() (found []*suspicion) {
 		}
 		found = append(found, s)
 	}
-	for _, decl := range t.Script.Vars {
-		used := false
-		t.Script.Inspect(func(node script.Node) bool {
-			use, ok := node.(*script.Variable)
-			used = used || ok && use.Decl == decl
-			return !used
-		})
-		if !used && decl.Type == script.TypeMonetary && decl.Origin == nil && t.sends != nil {
-			found = append(found, &suspicion{
-				check: "amount-clamped", cause: "unused", at: decl, in: t, caller: t, asked: true,
-				goal: where(commits, props.Greater.Of(props.Input{Name: decl.Name, Type: props.Monetary}.Use(), zero)),
-				says: saying("a run commits and books none of the `$" + decl.Name + "` that was passed"),
-			})
+	return found
+}
+
+// unbooked are about an amount that the script takes, and at most writes in metadata.
+func (t *template) unbooked() (found []*suspicion) {
+	booked := map[*script.VarDecl]bool{}
+	t.Script.Inspect(func(node script.Node) bool {
+		if use, ok := node.(*script.Variable); ok {
+			booked[use.Decl] = true
 		}
+		call, isCall := node.(*script.Call)
+		return !isCall || !script.Builtins[call.Name].Statement
+	})
+	for _, decl := range t.Script.Vars {
+		if booked[decl] || decl.Origin != nil || t.sends == nil || decl.Type != script.TypeMonetary && (decl.Type != script.TypeNumber || !isCalled(decl.Name, "amount fee")) {
+			continue
+		}
+		found = append(found, &suspicion{
+			check: "amount-clamped", cause: "unbooked", at: decl, in: t, caller: t, asked: true,
+			goal: where(commits, props.Greater.Of(props.Input{Name: decl.Name, Type: props.Int}.Use(), zero)),
+			says: saying("a run commits, and the `$" + decl.Name + "` that was passed has no bearing on what is booked"),
+		})
 	}
 	return found
 }

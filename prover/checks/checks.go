@@ -66,6 +66,7 @@ var All = []*Check{
 	{"amount-clamped", source.Warning, Ledger, "a run commits and books less than an amount that the caller passed, or none of it", nil},
 	{"draws-beyond-transfer", source.Warning, Ledger, "a script moves funds into an account, then takes out more than it put in", nil},
 	{"unbacked-leg", source.Warning, Ledger, "a leg from an overdraft pays out while the funded leg beside it is zero", nil},
+	{"undo-repeats", source.Warning, Ledger, "a script that is named as undoing another, such as `PAYOUT_RETURNED`, moves money the same way", nil},
 	{"id-escapes", source.Information, Ledger, "an id with `:` in it reaches an account of another family", nil},
 }
 
