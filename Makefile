@@ -21,6 +21,8 @@ build: $(SOLVER)
 	$(GO_BUILD) -o bin/ ./cmd/numprove
 
 demo: build
+	bin/numprove audit examples/store; test $$? -eq 1
+	@echo
 	bin/numprove prove examples/proved
 	@echo
 	bin/numprove prove --suggest examples/faulty/transfer.num; test $$? -eq 1

@@ -73,3 +73,14 @@ func inspectClauses(clauses []Clause, visit func(Node) bool) {
 		Inspect(clause.To, visit)
 	}
 }
+
+// IsGuard reports whether a send keeps all that it takes. It is there to fail, and not to move money.
+func (s *Send) IsGuard() bool {
+	pays := false
+	Inspect(s.Destination, func(node Node) bool {
+		_, isAccount := node.(*ToAccount)
+		pays = pays || isAccount
+		return !pays
+	})
+	return !pays
+}

@@ -23,7 +23,7 @@ type Finding struct {
 	// Script names the template or imported script that it is in, if it is in one.
 	Script string
 	// Requires and Mends are an audit's ways to rule it out. They are not yet checked.
-	Requires audit.Condition
+	Requires []audit.Condition
 	Mends    []source.Fix
 	scripts  Scripts
 }

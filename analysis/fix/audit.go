@@ -21,7 +21,7 @@ func ForFinding(ctx context.Context, c *engine.Check, f engine.Finding) (fixes [
 			candidates = append(candidates, placed)
 		}
 	}
-	if f.Requires.Formula != "" {
+	if f.Requires != nil {
 		candidates = append(candidates, requirement(c, f))
 	}
 	for _, fix := range candidates {
@@ -49,7 +49,7 @@ func improves(after, before engine.Report, f engine.Finding) bool {
 		return each.Severity <= source.Warning && !slices.ContainsFunc(before.Audit.Findings, like(each))
 	}
 	stays := func(each engine.Finding) bool {
-		return like(f)(each) && (each.Message == f.Message || each.ID == "id-escapes")
+		return like(f)(each) && each.Span.Text() == f.Span.Text() || f.ID == "id-escapes" && each.Check == f.Check
 	}
 	isWorse := func(was engine.Verdict) bool {
 		at := slices.IndexFunc(after.Verdicts, was.SameQuestion)
@@ -60,17 +60,21 @@ func improves(after, before engine.Report, f engine.Finding) bool {
 }
 
 func requirement(c *engine.Check, f engine.Finding) source.Fix {
-	report, line := c.Peek(), "assume "+f.Requires.Formula
-	fix, file := source.Fix{Title: "Require of callers: " + f.Requires.Formula, Creates: report.Props == nil}, report.Props
+	report := c.Peek()
+	file := report.Props
 	if file == nil {
 		file = source.NewFile(project.PropsOf(report.Path())[0], "")
 	}
-	if m := c.MemberNamed(f.Requires.Script); m != nil && (!c.IsLone(m.Unit) || len(c.Parsed.Scenarios) > 0) {
-		fix.Title = "Require of callers of " + m.Name + ": " + f.Requires.Formula
-		line = "for " + props.ScriptName(m.Name) + " {\n" + file.IndentStep() + line + "\n}"
+	var lines, titles []string
+	for _, condition := range f.Requires {
+		line, title := "assume "+condition.Formula, ": "+condition.Formula
+		if m := c.MemberNamed(condition.Script); m != nil && (!c.IsLone(m.Unit) || len(c.Parsed.Scenarios) > 0) {
+			line, title = "for "+props.ScriptName(m.Name)+" {\n"+file.IndentStep()+line+"\n}", " of "+m.Name+title
+		}
+		lines, titles = append(lines, line), append(titles, title)
 	}
-	fix.Edits = []source.Edit{atEnd(file, line)}
-	return fix
+	edits := []source.Edit{atEnd(file, strings.Join(lines, "\n\n"))}
+	return source.Fix{Title: "Require of callers" + strings.Join(titles, ", and"), Edits: edits, Creates: report.Props == nil}
 }
 
 // atEnd adds some lines to a file, after an empty one.

@@ -1,4 +1,4 @@
-// Package starter writes properties to start from.
+// Package infer writes properties to start from.
 package infer
 
 import (
@@ -12,6 +12,7 @@ import (
 	"github.com/numprove/numprove/analysis/engine"
 	"github.com/numprove/numprove/analysis/project"
 	"github.com/numprove/numprove/props"
+	"github.com/numprove/numprove/prover/audit"
 	"github.com/numprove/numprove/prover/infer"
 	"github.com/numprove/numprove/prover/kernel"
 	"github.com/numprove/numprove/source"
@@ -45,20 +46,35 @@ func Write(ctx context.Context, e *engine.Engine, read project.Reader, path stri
 	if problems := alone.Report().Problems; source.HasErrors(problems) {
 		return nil, source.Errors(problems)
 	}
+	ledger := &audit.Result{}
+	if project.KindOf(path) == project.SchemaFile {
+		var err error
+		if ledger, err = alone.Guarantees(ctx); err != nil {
+			return nil, err
+		}
+	}
 	var drafts []*drafted
 	if err := e.Aside(ctx, 1, func(solver *kernel.Solver) error {
 		for _, u := range alone.Units {
 			bounded, cancel := context.WithTimeout(ctx, draftTime)
-			drafts = append(drafts, &drafted{Draft: infer.Script(bounded, u.Open(solver)), name: u.Name})
+			drafts = append(drafts, &drafted{Draft: infer.Script(bounded, u.Open(solver), len(ledger.Guarantees) > 0), name: u.Name})
 			cancel()
 		}
 		return nil
 	}); err != nil {
 		return nil, err
 	}
+	// A property may not have the name of an invariant.
+	for _, d := range drafts {
+		for i := range d.Properties {
+			for slices.ContainsFunc(ledger.Guarantees, func(g audit.Guarantee) bool { return g.Name == d.Properties[i].Name }) {
+				d.Properties[i].Name += "_here"
+			}
+		}
+	}
 	// Only the text that is handed out counts, so it is proved as any other file is.
 	for {
-		starter := starterOf(path, e.Chosen, drafts)
+		starter := starterOf(path, e.Chosen, ledger, drafts)
 		subject.Props = starter.File
 		check := e.Load(subject)
 		check.Prove(ctx, 0, func() {})
@@ -76,6 +92,10 @@ func Write(ctx context.Context, e *engine.Engine, read project.Reader, path stri
 			if verdict.Grade() == engine.Refused {
 				return nil, errors.New(verdict.Reason)
 			}
+			if verdict.IsInvariant {
+				ledger.Guarantees = slices.DeleteFunc(ledger.Guarantees, func(g audit.Guarantee) bool { return g.Name == verdict.Property.Name })
+				continue
+			}
 			d := drafts[slices.Index(check.Units, verdict.Unit)]
 			d.doubt = verdict.Reason
 			d.Properties = slices.DeleteFunc(d.Properties, func(p infer.Property) bool { return p.Name == verdict.Property.Name })
@@ -83,17 +103,30 @@ func Write(ctx context.Context, e *engine.Engine, read project.Reader, path stri
 	}
 }
 
-func starterOf(path string, chosen []props.Runtime, drafts []*drafted) *Starter {
+func starterOf(path string, chosen []props.Runtime, ledger *audit.Result, drafts []*drafted) *Starter {
 	starter := &Starter{}
 	text := "// What the script does today, all proved. Keep what you meant, and fix what you did not.\n"
 	if project.KindOf(path) == project.SchemaFile {
-		text = strings.Replace(text, "the script", "each template", 1)
+		text = strings.Replace(text, "the script", "the ledger", 1)
 	}
 	if chosen != nil {
 		text += "runtime " + strings.Join(props.RuntimeNames(chosen), ", ") + "\n"
 	}
+	if len(ledger.Guarantees) > 0 {
+		for _, assumption := range ledger.Assumptions {
+			text += "\nassume " + assumption + "\n"
+			for _, d := range drafts {
+				d.Assumptions = slices.DeleteFunc(d.Assumptions, func(own infer.Assumption) bool { return own.Formula == assumption })
+			}
+		}
+		text += "\n// What holds after any history.\n"
+	}
+	for _, g := range ledger.Guarantees {
+		text += infer.Declare("invariant", g.Name, g.Formula) + "\n"
+	}
 	for _, d := range drafts {
 		switch {
+		case d.Plain:
 		case len(d.Properties) == 0:
 			gap := strings.Join(strings.Fields(strings.TrimSuffix("Nothing could be proved of "+d.name+": "+d.doubt, ": ")), " ")
 			starter.Gaps = append(starter.Gaps, gap)

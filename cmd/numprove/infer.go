@@ -19,7 +19,8 @@ func inferCommand(exitCode *int) *cobra.Command {
 		Short: "Print starter properties for a script, all of them proved",
 		Long: `Print a .props file for a script (.num or .ir) or a ledger schema: when it
 succeeds, who pays and receives how much, which accounts it can touch, and that
-money is conserved. Every property is proved, and none is vacuous.
+money is conserved. A schema gets its invariants, and properties only for the
+templates that do more than one plain send. Every property is proved, and none is vacuous.
 
 The exit code is:
   0  every script has properties

@@ -36,8 +36,8 @@ type suspicion struct {
 	goal       func(*search.Session) []*props.Expr
 	// proof, if set, must be shown impossible first.
 	proof func(*search.Session) *props.Expr
-	// odd marks a call that is not ordinary, and despite has what a plain one would meet and this one cannot.
-	odd     bool
+	// odd is an id that is not plain, and despite has what a plain call would meet and this one cannot.
+	odd     *props.Expr
 	despite []*props.Expr
 	// follows adds to a history the calls that show the harm.
 	follows func(*builder, []call) []call
@@ -172,8 +172,8 @@ func (r *Result) take(groups [][]*suspicion) {
 			} else if each.example != nil {
 				shown = append(shown, each)
 			}
-			if each.condition != nil {
-				r.require(each)
+			if each.condition != nil && !slices.ContainsFunc(r.Conditions, each.requirement().is) {
+				r.Conditions = append(r.Conditions, each.requirement())
 			}
 		}
 		if shown != nil {
@@ -192,11 +192,8 @@ func (s *suspicion) requirement() Condition {
 	return c
 }
 
-func (r *Result) require(s *suspicion) {
-	c := s.requirement()
-	if !slices.ContainsFunc(r.Conditions, func(other Condition) bool { return other.Script == c.Script && other.Formula == c.Formula }) {
-		r.Conditions = append(r.Conditions, c)
-	}
+func (c Condition) is(other Condition) bool {
+	return other.Script == c.Script && other.Formula == c.Formula
 }
 
 func familiesOf(suspicions ...*suspicion) string {
@@ -218,16 +215,16 @@ func findingOf(shown []*suspicion, warned map[string]string) Finding {
 		Check: checks.Named(first.check), Span: first.at.Where(), Message: first.says(familiesOf(shown...)), Example: first.example,
 	}}
 	f.Severity = f.Check.Severity
-	if first.condition != nil {
-		f.Requires = first.requirement()
-	}
 	if first.condition != nil && first.caller == first.in {
-		f.Condition, f.Severity = f.Requires.Formula, source.Information
+		f.Condition, f.Severity = first.condition.String(), source.Information
 		f.Message += ", unless the caller ensures `" + f.Condition + "`"
 	} else if first.asked {
 		f.Severity = source.Information
 	}
 	for _, each := range shown {
+		if each.condition != nil && !slices.ContainsFunc(f.Requires, each.requirement().is) {
+			f.Requires = append(f.Requires, each.requirement())
+		}
 		for _, own := range each.families {
 			if !slices.Contains(f.Families, own.String()) {
 				f.Families = append(f.Families, own.String())

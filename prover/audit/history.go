@@ -83,7 +83,7 @@ type need struct {
 	amount num.Num
 }
 
-// change moves a balance by an amount, or failing that by more. It leaves alone the balances that later calls wait for.
+// change moves a balance by an amount, or failing that by another in the same direction. It leaves alone the balances that later calls wait for.
 func (b *builder) change(p past, h replay.Holding, by num.Num, known map[string]string, waiting []replay.Holding) (past, bool) {
 	if by.Sign() == 0 || slices.Contains(waiting, h) || len(p.calls)+len(waiting) >= maxCalls {
 		return p, by.Sign() == 0
@@ -159,15 +159,18 @@ func (b *builder) sized(p past, c call, l *leg, h replay.Holding, by num.Num) (b
 			funded := b.funded(p.ledger, c, h, level)
 			trial := b.run(funded, c)
 			before, after := trial.Change(h, 0, 1)
-			excess := after.Sub(before).Sub(by).Sign() * by.Sign()
-			if excess < 0 || !b.session(c.template).Meeting(b.ordinary(c.template))(trial) {
+			// Too little is the last resort, since the call may be made again.
+			miss := map[int]int{-1: 100, 1: 1}[after.Sub(before).Sub(by).Sign()*by.Sign()]
+			if after.Sub(before).Sign() != by.Sign() || !b.session(c.template).Meeting(b.ordinary(c.template))(trial) {
 				continue
 			}
 			own := needsOf(trial, func(h replay.Holding) bool { return have(h).Cmp(funded.Lookup()(h)) != 0 })
-			if rank := 2*len(own) + excess; !works || rank < score {
+			if rank := 2*len(own) + miss; !works || rank < score {
 				best, needs, works, score = c, own, true, rank
 			}
-			break
+			if miss <= 1 {
+				break
+			}
 		}
 	}
 	return best, needs, works

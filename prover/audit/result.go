@@ -27,8 +27,8 @@ type Finding struct {
 	checks.Finding
 	// Script is its place in the ledger.
 	Script int
-	// Requires rules it out, if it has a formula. Mends are edits that may, and are not yet checked.
-	Requires Condition
+	// Requires rule it out together, if there are any. Mends are edits that may, and are not yet checked.
+	Requires []Condition
 	Mends    []source.Fix
 }
 

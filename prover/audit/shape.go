@@ -76,7 +76,7 @@ func shapeOf(scripts []invariant.Script, closed bool) *shape {
 		t := &template{name: each.Name, index: i, Program: each.Program, depth: unfundable}
 		s.templates = append(s.templates, t)
 		for _, statement := range t.Script.Statements {
-			if written, ok := statement.(*script.Send); ok {
+			if written, ok := statement.(*script.Send); ok && !written.IsGuard() {
 				t.sends = append(t.sends, s.read(t, written))
 			}
 		}

@@ -159,7 +159,7 @@ func (w *world) strandings(f *family) (found []*suspicion) {
 			if in.family != f || in.isSource() || !in.isNamed() || slices.ContainsFunc(taken, in.send.asset.Is) {
 				continue
 			}
-			s := in.suspect("sweep-misses-asset", "another asset")
+			s := in.suspect("sweep-misses-asset", merged+"asset in "+f.String())
 			s.at, s.in, s.mends = drain.send.Sent, drain.send.in, drain.send.inAnyAsset()
 			s.says = func(families string) string {
 				return in.send.in.name + " can put any asset into " + families + ", and " + drain.send.in.name + " sweeps only " + listed(props.Texts(taken))
@@ -247,15 +247,9 @@ func (w *world) escapesTo(l *leg, other *family) (found []*suspicion) {
 			continue
 		}
 		s, value := l.suspect("id-escapes", ""), strings.ReplaceAll(strings.Join(both.segments[i:i+extra+1], ":"), "*", strings.TrimSuffix(id.Name, "_id")+"1")
-		s.odd, s.families = true, append(s.families, other)
+		s.odd, s.families = id, append(s.families, other)
 		s.goal = func(session *search.Session) []*props.Expr {
-			goal := []*props.Expr{moves(session, l), props.Equal.Of(id, props.Quoted(value))}
-			for _, fact := range props.Conjuncts(session.Spec.Read("plain_ids")) {
-				if !props.Contains(fact, id.Is) {
-					goal = append(goal, fact)
-				}
-			}
-			return goal
+			return []*props.Expr{moves(session, l), props.Equal.Of(id, props.Quoted(value))}
 		}
 		verb := map[bool]string{true: "takes from", false: "pays into"}[l.isSource()]
 		s.says = saying("with `" + id.String() + "` as `" + value + "`, " + l.send.in.name + " " + verb + " `" + other.String() + "` and not `" + l.family.String() + "`")

@@ -115,11 +115,10 @@ func (w *world) search(ctx context.Context, t *template, goal kernel.Goal) searc
 
 // goalOf describes the calls that show a suspicion.
 func (w *world) goalOf(s *suspicion) kernel.Goal {
-	goal := kernel.Where(s.goal(w.session(s.caller))...).And(w.balances(s.caller)...)
-	if !s.odd {
-		goal = goal.And(w.ordinary(s.caller).True...)
-	}
-	return goal
+	norms := slices.DeleteFunc(slices.Clone(w.ordinary(s.caller).True), func(norm *props.Expr) bool {
+		return s.odd != nil && (norm.Op == props.Modelled || norm.Op == props.Matches && norm.Args[0].Is(s.odd))
+	})
+	return kernel.Where(s.goal(w.session(s.caller))...).And(w.balances(s.caller)...).And(norms...)
 }
 
 // show gives a replayed example of a suspicion: a history, or in an open ledger a run from ordinary balances.

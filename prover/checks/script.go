@@ -92,7 +92,7 @@ func (f *finder) boundedSources() []leaf {
 
 func (f *finder) deadClauses() {
 	var dead []leaf
-	leaves := f.leaves()
+	leaves := slices.DeleteFunc(f.leaves(), func(l leaf) bool { return len(f.Statements()) > 1 && l.send.(*script.Send).IsGuard() })
 	liveSends := map[script.Statement]bool{}
 	for i, moved := range f.movedInSamples(leaves) {
 		// Scaling may swap funds although none are then taken.

@@ -34,6 +34,8 @@ type Property struct {
 type Draft struct {
 	Assumptions []Assumption
 	Properties  []Property
+	// Plain says that there are none because they would only restate the script.
+	Plain bool
 }
 
 var wordPattern = regexp.MustCompile(`[a-z0-9]+`)
@@ -78,12 +80,15 @@ func (d *Draft) String() string {
 // width is where lines are broken, if an operator allows it.
 const width = 100
 
-func (p Property) String() string {
-	if line := "prop " + p.Name + ": " + p.Formula; len(line) <= width && !strings.Contains(line, "\n") {
+func (p Property) String() string { return Declare("prop", p.Name, p.Formula) }
+
+// Declare writes a prop or an invariant, on several lines if it is long.
+func Declare(keyword, name, formula string) string {
+	text := keyword + " " + name + ":"
+	if line := text + " " + formula; len(line) <= width && !strings.Contains(line, "\n") {
 		return line
 	}
-	text := "prop " + p.Name + ":"
-	for line := range strings.SplitSeq(p.Formula, "\n") {
+	for line := range strings.SplitSeq(formula, "\n") {
 		line = "  " + line
 		for at := breakIn(line); at > 0; at = breakIn(line) {
 			text, line = text+"\n"+line[:at], "   "+line[at:]

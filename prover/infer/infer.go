@@ -16,6 +16,7 @@ import (
 	"github.com/numprove/numprove/prover/kernel/model"
 	"github.com/numprove/numprove/prover/kernel/term"
 	"github.com/numprove/numprove/prover/search"
+	"github.com/numprove/numprove/script"
 )
 
 // candidateTime is for proving one candidate.
@@ -30,8 +31,9 @@ type drafter struct {
 }
 
 // Script drafts properties in a session that has no assumptions. When ctx ends
-// it gives those that it has proved by then.
-func Script(ctx context.Context, session *search.Session) *Draft {
+// it gives those that it has proved by then. In a ledger, whose invariants say where
+// money can go, it leaves out what only restates the script.
+func Script(ctx context.Context, session *search.Session, inLedger bool) *Draft {
 	// Properties speak of an asset with its colour, so what is drafted without colours holds with them.
 	setup := session.Setup
 	setup.Colorless = true
@@ -41,18 +43,38 @@ func Script(ctx context.Context, session *search.Session) *Draft {
 	d.nameVariables(false, func(t *term.Term) *term.Term { return t })
 	if d.search("success").None() {
 		d.add(outcome, "never_succeeds", "fails")
+	} else if inLedger && isPlain(session.Statements()) {
+		d.draft.Plain = true
 	} else {
 		d.assumeOrdinary()
 		succeeding := d.oracle.given(d.assumed(), d.translate("success"))
 		d.nameVariables(true, succeeding.fold)
 		payers, payees := d.parties(props.Sent), d.parties(props.Received)
-		d.describeReach(payers, payees)
+		if !inLedger {
+			d.describeReach(payers, payees)
+		}
 		d.describeOutcome(payers)
 		d.oracle.renew()
 		d.describeAmounts(succeeding, payers, payees)
 	}
+	d.draft.Properties = slices.DeleteFunc(d.draft.Properties, func(p Property) bool { return inLedger && p.topic == conservation })
 	d.dropUnneededAssumptions()
 	return &d.draft
+}
+
+// isPlain is true of a script whose one send moves a given amount from one account to another.
+func isPlain(statements []script.Statement) bool {
+	statements = slices.DeleteFunc(slices.Clone(statements), func(s script.Statement) bool { _, isCall := s.(*script.Call); return isCall })
+	if len(statements) != 1 {
+		return false
+	}
+	send, isSend := statements[0].(*script.Send)
+	if !isSend || send.Sent.All {
+		return false
+	}
+	from, isLone := send.Source.(*script.FromAccount)
+	_, toOne := send.Destination.(*script.ToAccount)
+	return isLone && toOne && from.Overdraft == nil && from.Swap == nil
 }
 
 // translate gives nil for a text that has errors.

@@ -1,0 +1,204 @@
+package fix_test
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/formancehq/numscript"
+	"github.com/numprove/numprove/analysis/engine"
+	"github.com/numprove/numprove/analysis/fix"
+	"github.com/numprove/numprove/analysis/project"
+	"github.com/numprove/numprove/internal/enginetest"
+	"github.com/numprove/numprove/prover/checks"
+	"github.com/numprove/numprove/prover/replay"
+	"github.com/numprove/numprove/script"
+	"github.com/numprove/numprove/source"
+)
+
+// schemaOf takes a template a line, as "NAME: SEND; SEND" with each send as "AMOUNT, SOURCE, DESTINATION".
+// It declares ids as accounts, and other variables as monetaries unless the line does.
+func schemaOf(lines string) (text string, scripts map[string]string) {
+	text, scripts = "transactions:\n", map[string]string{}
+	for line := range strings.Lines(strings.TrimSpace(lines)) {
+		name, sends, _ := strings.Cut(strings.TrimSpace(line), ": ")
+		var vars, computed, body string
+		for send := range strings.SplitSeq(strings.ReplaceAll(sends, "!", " allowing unbounded overdraft"), "; ") {
+			if strings.Contains(send, " = ") || !strings.Contains(send, ", ") {
+				computed += "  " + send + "\n"
+				continue
+			}
+			parts := strings.Split(send, ", ")
+			body += "send " + parts[0] + " (\n  source = " + parts[1] + "\n  destination = " + parts[2] + "\n)\n"
+		}
+		for _, use := range regexp.MustCompile(`([:\[]?)(\$\w+)`).FindAllStringSubmatch(body, -1) {
+			if declared := map[string]string{":": "account", "[": "asset", "": "monetary"}[use[1]] + " " + use[2]; !regexp.MustCompile(` \` + use[2] + `\b`).MatchString(vars + computed) {
+				vars += "  " + declared + "\n"
+			}
+		}
+		scripts[name] = `#![feature("experimental-account-interpolation", "experimental-overdraft-function")]` + "\n"
+		if vars+computed != "" {
+			scripts[name] += "vars {\n" + vars + computed + "}\n"
+		}
+		scripts[name] += body
+		text += "  " + name + ":\n    runtime: experimental-interpreter\n    script: |\n      " + strings.ReplaceAll(strings.TrimSpace(scripts[name]), "\n", "\n      ") + "\n"
+	}
+	return text, scripts
+}
+
+const deposit = "DEPOSIT: $m, @bank!, @users:$u:main\n"
+
+// Each fault is mended by replacing one text. Its finding reads "SCRIPT severity: the scripts of its history".
+type ledgerFault struct {
+	check, ledger, wrong, right, finding string
+	fixes                                []string
+}
+
+var faults = []ledgerFault{
+	{"stranded-asset", deposit + "CLOSE: [USD/2 *], @users:$u:main, @bank", "[USD/2 *]", "[$asset *]", "CLOSE warning: DEPOSIT CLOSE",
+		[]string{"Sweep the asset that the caller passes as the new $asset", "Require of callers of DEPOSIT: asset($m) == USD/2"}},
+	{"sweep-misses-asset", deposit + "SPEND: $m, @users:$u:main, @bank\nCLOSE: [USD/2 *], @users:$u:main, @bank", "[USD/2 *]", "[$asset *]", "CLOSE note: DEPOSIT CLOSE",
+		[]string{"Sweep the asset that the caller passes as the new $asset", "Require of callers of DEPOSIT: asset($m) == USD/2"}},
+	{"never-drained", deposit + "HOLD: $m, @users:$u:main, @holds:$h:pending\nSETTLE: $m, @users:$h:main, @bank", "@users:$h:main", "@holds:$h:pending", "HOLD warning: DEPOSIT HOLD", nil},
+	{"never-funded", deposit + "SAVE: $m, @user:$u:main, @users:$u:savings\nSPEND: $m, @users:$u:savings, @bank", "@user:", "@users:", "SAVE warning: SAVE", nil},
+	{"sign-flip", "LEND: [USD $n], @loans:$l:owed!, @bank; number $n\nREPAY: [USD *], max $m from @bank!, @loans:$l:owed; monetary $due = overdraft(@loans:$l:owed, USD)",
+		"max $m", "max $due", "REPAY warning: LEND REPAY", nil},
+	{"sign-flip", deposit + "SPEND: $m, @users:$u:main, @bank\nFINE: $m, @users:$u:main!, @fees", "main!", "main", "FINE note: FINE",
+		[]string{"Remove the overdraft, so that the script fails when @users:$u:main lacks funds"}},
+	{"self-starved", "BILL: [USD 50], @charges!, @income\nPAY: $m, @bank!, { max $due to @transit remaining to @income }; $due, @transit, @charges; monetary $due = overdraft(@charges, USD)",
+		"$due, @transit", "[USD *], @transit", "PAY warning: BILL PAY", nil},
+	{"amount-clamped", deposit + "CAPTURE: [$a *], max $m from @users:$u:main, @bank", "[$a *], max $m from", "$m,", "CAPTURE warning: DEPOSIT CAPTURE", nil},
+	{"amount-clamped", "SELL: $price, @bank!, { max $fee to @fees remaining to @shop }", "max $fee", "3%", "SELL note: SELL",
+		[]string{"Make the script fail unless $fee <= $price", "Require of callers of SELL: $fee <= $price"}},
+	{"amount-clamped", "SELL: $price, @bank!, @shop; monetary $fee", "monetary $fee", "$fee, @bank!, @fees", "SELL note: SELL", nil},
+	{"draws-beyond-transfer", deposit + "BUY: $held, @bank!, @users:$u:main; $taken, @users:$u:main, @shop", "$taken", "$held", "BUY note: DEPOSIT BUY",
+		[]string{"Make the script fail unless $taken <= $held", "Require of callers of BUY: $taken <= $held and asset($taken) == asset($held)"}},
+	{"unbacked-leg", deposit + "MINT: $cash, @users:$u:main, @vault; $coins, @chain!, @users:$u:coins", "$coins", "$cash", "MINT note: MINT",
+		[]string{"Require of callers of MINT: $cash > 0"}},
+	{"undo-repeats", deposit + "PAYOUT: $m, @users:$u:main, @out\nPAYOUT_FAILED: $back, @users:$u:main, @out", "$back, @users:$u:main, @out", "$back, @out, @users:$u:main",
+		"PAYOUT_FAILED warning: DEPOSIT PAYOUT_FAILED", nil},
+	{"id-escapes", "LOCK: $m, @bank!, @users:$u:locked:main\n" + deposit + "SPEND: $m, @users:$u:main, @bank", ":locked:main", ":locked", "SPEND note: LOCK SPEND",
+		[]string{"Require of callers: plain_ids"}},
+}
+
+func audited(t *testing.T, e *engine.Engine, schema, properties string) *engine.Check {
+	subject := project.Subject{Main: "l.yaml", Script: source.NewFile("l.yaml", schema)}
+	if properties != "" {
+		subject.Props = source.NewFile("l.yaml.props", properties)
+	}
+	c := e.Load(subject)
+	c.Prove(t.Context(), 0, func() {})
+	c.AddAudit(t.Context())
+	if a := c.Report().Audit; a.Problems != nil || a.Undecided != nil {
+		t.Fatalf("%v %v in\n%s%s", a.Problems, a.Undecided, schema, properties)
+	}
+	return c
+}
+
+// replayOfficially runs a history from the empty ledger on the official module, and insists on the same postings.
+func replayOfficially(t *testing.T, f engine.Finding, scripts map[string]string) (names []string) {
+	var ledger replay.Input
+	for i, step := range f.Example.Steps {
+		tree, _ := script.Parse(source.NewFile("", scripts[step.Script]))
+		official, err := replay.Load(tree)
+		if err != nil {
+			t.Fatal(err)
+		}
+		ledger.Variables = step.Given
+		outcome, _ := official.Run(ledger)
+		moved := func(postings []numscript.Posting) (texts []string) {
+			for _, p := range postings {
+				if p.Amount.Sign() > 0 {
+					texts = append(texts, p.Source+" "+p.Destination+" "+p.Asset+" "+p.Amount.String())
+				}
+			}
+			return texts
+		}
+		if !slices.Equal(moved(outcome.Postings), moved(step.Outcome.Postings)) || step.Outcome.Failure != nil && i < len(f.Example.Steps)-1 {
+			t.Errorf("step %d of %q gives %+v, not %+v", i+1, f.Message, outcome, step.Outcome)
+		}
+		ledger, names = ledger.After(outcome), append(names, step.Script)
+	}
+	return names
+}
+
+func TestEachLedgerCheckFindsItsFaultAndNotItsRepair(t *testing.T) {
+	for _, check := range checks.All {
+		if check.Scope == checks.Ledger && !slices.ContainsFunc(faults, func(f ledgerFault) bool { return f.check == check.ID }) {
+			t.Errorf("%s has no example", check.ID)
+		}
+	}
+	e := enginetest.Start(t, engine.Options{})
+	for _, each := range faults {
+		t.Run(each.check, func(t *testing.T) {
+			schema, scripts := schemaOf(each.ledger)
+			c := audited(t, e, schema, "")
+			a := c.Report().Audit
+			var found, titles []string
+			for _, f := range a.Findings {
+				if f.Scope != checks.Ledger {
+					continue
+				}
+				history := replayOfficially(t, f, scripts)
+				if f.ID != each.check {
+					continue
+				}
+				found = append(found, f.Script+map[bool]string{true: " warning: ", false: " note: "}[f.Severity == source.Warning]+strings.Join(slices.Compact(history), " "))
+				fixes, _ := fix.ForFinding(t.Context(), c, f)
+				for _, offered := range fixes {
+					titles = append(titles, offered.Title)
+				}
+			}
+			if !slices.Equal(found, []string{each.finding}) || !slices.Equal(titles, each.fixes) {
+				t.Errorf("found %q with the fixes %q", found, titles)
+			}
+			pasted := "assume plain_ids\n"
+			for _, g := range a.Guarantees {
+				pasted += "invariant " + g.Name + ": " + g.Formula + "\n"
+			}
+			if report := audited(t, enginetest.Start(t, engine.Options{}), schema, pasted).Report(); report.Grade() != engine.Passed || len(report.Verdicts) == 0 {
+				t.Errorf("these do not prove:\n%s", pasted)
+			}
+			mended, _ := schemaOf(strings.Replace(each.ledger, each.wrong, each.right, 1))
+			for _, f := range audited(t, e, mended, "").Report().Audit.Findings {
+				if f.ID == each.check {
+					t.Errorf("mended, it still has: %s", f.Message)
+				}
+			}
+		})
+	}
+}
+
+func TestAnAssumedConditionIsAcceptedAndRaisesNoNote(t *testing.T) {
+	schema, _ := schemaOf("SELL: $price, @bank!, { max $fee to @fees remaining to @shop }")
+	for assumed, accepted := range map[string]bool{"2 * $fee <= $price": true, "$fee <= 2 * $price": false} {
+		a := audited(t, enginetest.Start(t, engine.Options{}), schema, "assume "+assumed).Report().Audit
+		if len(a.Conditions) != 1 || a.Conditions[0].Accepted != accepted || (len(a.Findings) == 0) != accepted {
+			t.Errorf("%s: %+v %+v", assumed, a.Conditions, a.Findings)
+		}
+	}
+}
+
+func TestWhatIsGuaranteed(t *testing.T) {
+	for ledger, want := range map[string]string{
+		// Nothing can be left in @transit, so nothing is drawn beyond the transfer.
+		deposit + "PAY: $m, @users:$u:main, @transit; $m, @transit, @shop":                                   "bank_mirrored bank_not_positive users_main_not_negative transit_empty shop_not_negative",
+		"LEND: $m, @loans:$b:$l:owed!, @loans:$b:$l:memo\nFORGIVE: $m, @loans:$b:$l:memo, @loans:$b:$l:owed": "owed_mirrored owed_not_positive memo_not_negative",
+		// A refund may go to another bank, unless it is tied to its own.
+		"IN: $m, @banks:$b!, @users:$u\nOUT: $m, @users:$u, @banks:$b":                                      "banks_mirrored users_not_negative",
+		"IN: $m, @banks:$b!, @tills:$b\nOUT: $m, @tills:$b, @banks:$b\nTAKE: $m, @tills:$b, @platform:fees": "banks_mirrored banks_not_positive banks_covers tills_not_negative fees_not_negative",
+		// @x:hot:cold is of both families.
+		"A: $m, @bank!, @x:$id:cold\nB: $m, @bank!, @x:hot:$id":                                    "bank_mirrored bank_not_positive cold_not_negative hot_not_negative",
+		"SWAP: $m, @cash!, @vault; $m, @mint!, @coins\nBURN: $m, @coins, @mint; $m, @vault, @cash": "cash_mirrored vault_equals_coins mint_mirrored cash_not_positive vault_not_negative mint_not_positive coins_not_negative",
+	} {
+		schema, _ := schemaOf(ledger)
+		var names []string
+		for _, g := range audited(t, enginetest.Start(t, engine.Options{}), schema, "").Report().Audit.Guarantees {
+			names = append(names, g.Name)
+		}
+		if got := strings.Join(names, " "); got != want {
+			t.Errorf("%s\nguarantees %s", ledger, got)
+		}
+	}
+}
