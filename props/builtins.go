@@ -35,6 +35,8 @@ var Builtins = []BuiltinInfo{
 	{"portion", "portion(numerator, denominator): portion", "The exact ratio of two constant integers.", []Type{Int, Int}, 2, false, Portion},
 	{"sum", "sum(name in domain: int): int", "Adds up a value over accounts, assets or a pattern.", []Type{""}, 1, false, Int},
 	{"has_meta", "has_meta(account, key): bool", "The account has this metadata key before the run.", []Type{Account, String}, 2, false, Bool},
+	{"meta", "meta(account, key): string", `The account's metadata before the run, or "" if unset.`, []Type{Account, String}, 2, false, String},
+	{"meta_after", "meta_after(account, key): string", `The account's metadata after the run, or "" if unset.`, []Type{Account, String}, 2, false, String},
 	{"has_tx_meta", "has_tx_meta(key): bool", "The transaction has this metadata key.", []Type{String}, 1, false, Bool},
 	{"tx_meta", "tx_meta(key): string", `The transaction's metadata as the runtime renders it, or "" if unset.`, []Type{String}, 1, false, String},
 	{"distinct", "distinct(value, value, ...): bool", "No two of the values are equal.", []Type{"", ""}, 2, true, Bool},
@@ -44,8 +46,11 @@ var Builtins = []BuiltinInfo{
 	fact("in_chart", "The accounts of every posting fit the schema's chart of accounts."),
 }
 
+// yields reports whether a fn may take the builtin's name, and then hides it.
+func (b *BuiltinInfo) yields() bool { return b.Name == string(Meta) || b.Name == string(MetaAfter) }
+
 // runAtoms are the builtins whose value depends on a run, so they may name a step.
-var runAtoms = []Op{Before, After, Delta, Sent, Received, Moved, Success, Fails, HasMeta, HasTxMeta, TxMeta, DistinctAccounts, PlainIDs, InChart}
+var runAtoms = []Op{Before, After, Delta, Sent, Received, Moved, Success, Fails, HasMeta, Meta, MetaAfter, HasTxMeta, TxMeta, DistinctAccounts, PlainIDs, InChart}
 
 func (e *Expr) isRunAtom() bool { return slices.Contains(runAtoms, e.Op) }
 

@@ -1,6 +1,7 @@
 package props
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/numprove/numprove/source"
@@ -79,11 +80,26 @@ func (c *checker) unfitArgument(part *Expr, step int) string {
 
 // assetOf gives the asset of the first part of an amount that has one.
 func (c *checker) assetOf(amount *Expr, at source.Span) *Expr {
+	asset := c.firstAsset(amount, at)
+	if asset == nil {
+		c.fail(source.Errorf(at, CodeType, "a monetary needs an asset, as in `[USD/2 %s]`", excerpt(amount)))
+	}
+	return asset
+}
+
+// firstAsset gives nil if no part has one. That of an `if` comes from the branch that is taken, or else from the other.
+func (c *checker) firstAsset(amount *Expr, at source.Span) *Expr {
 	var assets []*Expr
 	Walk(amount, func(part *Expr) bool {
 		switch {
 		case part.Kind == Variable && c.spec.typeOf(part) == Monetary:
 			assets = append(assets, AssetOf.Of(part))
+		case part.Op == If:
+			if then, otherwise := c.firstAsset(part.Args[1], at), c.firstAsset(part.Args[2], at); then != nil && otherwise != nil && !then.Is(otherwise) {
+				assets = append(assets, If.Of(part.Args[0], then, otherwise))
+			} else if asset := cmp.Or(then, otherwise); asset != nil {
+				assets = append(assets, asset)
+			}
 		case part.Kind == Amount:
 			assets = append(assets, part.Args[0])
 		case part.Op.ReadsLedger():
@@ -96,7 +112,6 @@ func (c *checker) assetOf(amount *Expr, at source.Span) *Expr {
 		return false
 	})
 	if len(assets) == 0 {
-		c.fail(source.Errorf(at, CodeType, "a monetary needs an asset, as in `[USD/2 %s]`", excerpt(amount)))
 		return nil
 	}
 	first := assets[0]

@@ -100,9 +100,11 @@ func (c *checker) byKind(e *Expr) typed {
 		return c.binding(e)
 	case Word:
 		return c.word(e)
-	default:
-		return c.bad(e)
 	}
+	if e.Op == If {
+		return c.conditional(e)
+	}
+	return c.bad(e)
 }
 
 // want checks e where a value of type t is needed, or of any type if t is empty.

@@ -92,10 +92,21 @@ func (f *fileChecker) script(index int, spec *Spec, block *Block) {
 	f.shared.note(title, c.aside(func() { c.properties(f.file.Properties) }))
 	inherited := len(spec.Assumptions)
 	c.declare(block)
-	f.Add(c.Diagnostics...)
+	for _, d := range c.Diagnostics {
+		if f.file.Shares(d.Span) {
+			f.shared.note(title, []source.Diagnostic{d})
+		} else {
+			f.Add(d)
+		}
+	}
 	asStep := *spec
 	asStep.Assumptions = slices.Clone(spec.Assumptions[inherited:])
 	f.asSteps[index] = &asStep
+}
+
+// Shares reports whether a place is in a block that is for several scripts.
+func (f *File) Shares(at source.Span) bool {
+	return slices.ContainsFunc(f.Fors, func(b *For) bool { return len(b.Scripts) > 1 && b.File == at.File && b.Covers(at.Start) })
 }
 
 // subject finds a script by name. It gives -1 if there is none.
@@ -140,7 +151,7 @@ func (f *fileChecker) find(name string) int {
 func (f *fileChecker) forBlocks() []Block {
 	blocks := make([]Block, len(f.subjects))
 	for _, each := range f.file.Fors {
-		if i := f.subject(each.Name, each.NameSpan); i >= 0 {
+		for _, i := range f.subjectsOf(each.Scripts) {
 			b := &blocks[i]
 			b.Lets, b.Fns = append(b.Lets, each.Lets...), append(b.Fns, each.Fns...)
 			b.Assumptions, b.Properties = append(b.Assumptions, each.Assumptions...), append(b.Properties, each.Properties...)

@@ -41,7 +41,7 @@ func (c *checker) variable(e *Expr, interpolated bool) typed {
 	return c.refuse(e, d)
 }
 
-func (c *checker) variableNames() []string { return slices.Sorted(maps.Keys(c.spec.Vars)) }
+func (c *checker) variableNames() []string { return nameable(c.spec.Vars) }
 
 func (c *checker) binder(name string) *Binder {
 	for _, binder := range slices.Backward(c.bound) {
@@ -58,7 +58,7 @@ func Meaning(word string, called, isBound, isLet, isFn bool) Kind {
 	switch builtin := builtinNamed[word]; {
 	case isBound && !called:
 		return Bound
-	case builtin != nil && (called || !isLet || builtin.required == 0):
+	case builtin != nil && (!isFn || !builtin.yields()) && (called || !isLet || builtin.required == 0):
 		return Builtin
 	case isLet && !called:
 		return Alias

@@ -10,10 +10,14 @@ import (
 )
 
 // scenario gives nil if the steps have an error, or run a script that has one.
-func (f *fileChecker) scenario(scenario *Scenario) *Spec {
-	if n := len(scenario.Runs); f.clashing.mark(&scenario.Decl).Broken {
+func (f *fileChecker) scenario(written *Scenario) *Spec {
+	if f.clashing.mark(&written.Decl).Broken {
 		return nil
-	} else if n == 0 {
+	}
+	scenario, choices := f.unrolled(written)
+	if scenario == nil {
+		return nil
+	} else if n := len(scenario.Runs); n == 0 {
 		f.Add(source.Errorf(scenario.NameSpan, CodeSyntax, "a scenario needs at least one `run`"))
 		return nil
 	} else if n > MaxSteps {
@@ -35,10 +39,14 @@ func (f *fileChecker) scenario(scenario *Scenario) *Spec {
 		inputs = f.inputs(scenario, steps, scripts)
 	})
 	f.Add(faults...)
+	for _, choice := range choices {
+		inputs = append(append(inputs, choice.Length), choice.Turns...)
+	}
 	if len(faults) > 0 || !f.arguments(scenario, Compose(steps, inputs, scripts)) {
 		return nil
 	}
 	c := f.checkerFor(Compose(steps, inputs, scripts))
+	c.spec.Choices, c.spec.FromEmpty = choices, scenario.FromEmpty
 	f.inherit(c, &scenario.Block, scenario.Name)
 	c.declare(&scenario.Block)
 	f.Add(c.Diagnostics...)
@@ -56,7 +64,7 @@ func stepsOf(runs []*Run) []*Step {
 	}
 	steps := make([]*Step, len(runs))
 	for i, run := range runs {
-		steps[i] = &Step{Decl: run.Decl, With: map[string]Argument{}}
+		steps[i] = &Step{Decl: run.Decl, With: map[string]Argument{}, When: run.when}
 		count[run.Script]++
 		if run.Name != "" {
 			continue
@@ -98,8 +106,12 @@ func (f *fileChecker) inputs(scenario *Scenario, steps []*Step, scripts []*Spec)
 			if slices.Contains(env.Computed, name) || slices.ContainsFunc(run.With, func(l *Let) bool { return l.Name == name }) {
 				continue
 			}
-			need(name, env.Vars[name], run.ScriptSpan)
-			steps[i].With[name] = Input{name, env.Vars[name]}.Argument()
+			input := Input{name, env.Vars[name]}
+			if run.frees(name) {
+				input.Name = hidden(name, i)
+			}
+			need(input.Name, input.Type, run.ScriptSpan)
+			steps[i].With[name] = input.Argument()
 		}
 	}
 	return inputs

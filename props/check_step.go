@@ -13,8 +13,10 @@ func (c *checker) stepOf(e *Expr) *Spec {
 		return script
 	}
 	d := source.Errorf(e.Span, CodeUnknownStep, "there is no step `%s`", e.Step)
-	if labels := slices.Sorted(maps.Keys(c.spec.scripts)); len(labels) > 0 {
+	if labels := nameable(c.spec.scripts); len(labels) > 0 {
 		d.Message += "; the steps are " + listing(labels, ", ")
+	} else if c.spec.Steps != nil {
+		d.Message += "; those of `run any` have no names"
 	} else {
 		d.Message += "; only a scenario has steps"
 	}
@@ -52,6 +54,11 @@ func (c *checker) stepVariable(e *Expr) (typed, bool) {
 				owners = append(owners, step.Name)
 			}
 		}
+		if len(owners) > 0 && !slices.ContainsFunc(owners, func(label string) bool { return !IsHidden(label) }) {
+			return c.refuse(e, source.Errorf(e.NameSpan, CodeUnknownVariable,
+				"`%s` has its own value at each step of `run any`; list it after `sharing`, or speak of it in a `for` block", e)), true
+		}
+		owners = slices.DeleteFunc(owners, IsHidden)
 		if len(owners) == 0 {
 			return typed{}, false
 		}
@@ -75,10 +82,15 @@ func (c *checker) stepVariable(e *Expr) (typed, bool) {
 }
 
 func variableListing(env *Env) string {
-	if len(env.Vars) == 0 {
-		return "none"
+	if names := nameable(env.Vars); len(names) > 0 {
+		return "$" + listing(names, ", $")
 	}
-	return "$" + listing(slices.Sorted(maps.Keys(env.Vars)), ", $")
+	return "none"
+}
+
+// nameable lists the keys that a formula can spell, in order.
+func nameable[V any](named map[string]V) []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(named)), IsHidden)
 }
 
 // asValue is the type of a variable in a formula.

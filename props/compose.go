@@ -68,16 +68,18 @@ func Compose(steps []*Step, inputs []Input, specs []*Spec) *Spec {
 	for i, step := range steps {
 		script := specs[i]
 		s.scripts[step.Name] = script
-		s.adopt(step.Name, script)
+		s.adopt(step, script)
 		s.Parties = append(s.Parties, s.spelled(step.Name, script.Parties)...)
 		s.Accounts = append(s.Accounts, s.spelled(step.Name, script.Accounts)...)
 		s.Assets = append(s.Assets, s.spelled(step.Name, script.Assets)...)
 		s.Scaled = append(s.Scaled, s.spelled(step.Name, script.Scaled)...)
 		s.HasChart, s.OnLedger = s.HasChart && script.HasChart, script.OnLedger
 		if script.DefaultAsset == nil {
-			env.NoDefault = "`" + step.Name + "` has no single asset"
+			env.NoDefault = "`" + Unhide(step.Name) + "` has no single asset"
+		} else if asset := s.plain(InStep(script.DefaultAsset, step.Name)); step.When != nil && isOwn(asset) {
+			env.NoDefault = "each run of `" + Unhide(step.Name) + "` may move another"
 		} else {
-			defaults = append(defaults, s.plain(InStep(script.DefaultAsset, step.Name)))
+			defaults = append(defaults, asset)
 		}
 	}
 	s.Parties, s.Accounts, s.Assets = Unique(s.Parties), Unique(s.Accounts), Unique(s.Assets)
@@ -97,19 +99,19 @@ func Compose(steps []*Step, inputs []Input, specs []*Spec) *Spec {
 }
 
 // adopt takes over the fns and assumptions of a step's script. Fns of one name are one function.
-func (s *Spec) adopt(label string, script *Spec) {
+func (s *Spec) adopt(step *Step, script *Spec) {
 	for _, fn := range script.Fns {
 		if s.fns[fn.Name] == nil {
 			s.Fns, s.fns[fn.Name] = append(s.Fns, fn), fn
 		}
 	}
 	for _, assumption := range script.Assumptions {
-		formula := expand(InStep(assumption.Formula, label), func(part *Expr) {
+		formula := expand(InStep(assumption.Formula, step.Name), func(part *Expr) {
 			if part.Kind == Apply {
 				part.Fn = s.fns[part.Name]
 			}
 		})
-		s.Assumptions = append(s.Assumptions, &Assumption{Decl: assumption.Decl, Formula: formula})
+		s.Assumptions = append(s.Assumptions, &Assumption{Decl: assumption.Decl, Formula: step.guard(formula)})
 	}
 }
 

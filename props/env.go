@@ -36,6 +36,9 @@ type Spec struct {
 	// steps, in which every variable and atom has its Step set.
 	Steps  []*Step
 	Inputs []Input
+	// Choices has one for each `run any` of a scenario, and FromEmpty says that all its balances start at 0.
+	Choices   []Choice
+	FromEmpty bool
 	// Invariants are those of the file that have no error.
 	Invariants []*Invariant
 	// OnLedger says that some script of the file runs on a ledger. A formula must mean the same in all its specs.
@@ -70,6 +73,8 @@ type Step struct {
 	Script string
 	// With gives a value to every variable that the script takes from its caller.
 	With map[string]Argument
+	// When, unless it is nil, says on which inputs the step is taken. On others it neither fails nor does anything.
+	When *Expr
 }
 
 // Argument is a checked expression over the scenario's variables and its

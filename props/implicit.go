@@ -17,20 +17,24 @@ func (c *checker) implicit(e, meaning *Expr) typed {
 	return typed{Expr: &root, height: 1, nodes: 1}
 }
 
-// distinctAccounts keeps an account that a step computes apart only within that
+// distinctAccounts keeps an account that is a step's own apart only within that
 // step, since another step may well compute or be given the same one.
 func (s *Spec) distinctAccounts() *Expr {
-	isComputed := func(e *Expr) bool { return Contains(e, func(part *Expr) bool { return part.Step != "" }) }
-	facts := []*Expr{allDistinct(slices.DeleteFunc(slices.Clone(s.Parties), isComputed))}
+	facts := []*Expr{allDistinct(slices.DeleteFunc(slices.Clone(s.Parties), isOwn))}
 	for _, step := range s.Steps {
-		if parties := s.spelled(step.Name, s.scripts[step.Name].Parties); slices.ContainsFunc(parties, isComputed) {
-			facts = append(facts, allDistinct(Unique(parties)))
+		if parties := s.spelled(step.Name, s.scripts[step.Name].Parties); slices.ContainsFunc(parties, isOwn) {
+			facts = append(facts, step.guard(allDistinct(Unique(parties))))
 		}
 	}
 	if i := slices.IndexFunc(facts, func(fact *Expr) bool { return fact.Kind == Bad }); i >= 0 {
 		return facts[i]
 	}
 	return Conjunction(facts)
+}
+
+// isOwn reports whether e depends on a value that one step computes, or that is free there.
+func isOwn(e *Expr) bool {
+	return Contains(e, func(part *Expr) bool { return part.Step != "" || part.Kind == Variable && IsHidden(part.Name) })
 }
 
 func allDistinct(accounts []*Expr) *Expr {

@@ -16,4 +16,6 @@ const (
 	MaxRegex = 4096
 	// MaxSteps bounds the steps of a scenario.
 	MaxSteps = 128
+	// MaxOptionalSteps bounds the scripts times the turns of a scenario's `run any`.
+	MaxOptionalSteps = 32
 )

@@ -41,7 +41,8 @@ func (c clashes) within(r *report, lists ...[]name) {
 	all := slices.Concat(lists...)
 	slices.SortStableFunc(all, func(a, b name) int { return cmp.Or(strings.Compare(a.Name, b.Name), a.Start-b.Start) })
 	var first name
-	for _, each := range all {
+	// A block for several scripts lists its declarations under each.
+	for _, each := range slices.Compact(all) {
 		if first.Decl == nil || each.Name != first.Name || each.Name == "" {
 			first = each
 			continue

@@ -53,6 +53,8 @@ const (
 	Ceil             Op = "ceil"
 	Ratio            Op = "portion"
 	HasMeta          Op = "has_meta"
+	Meta             Op = "meta"
+	MetaAfter        Op = "meta_after"
 	HasTxMeta        Op = "has_tx_meta"
 	TxMeta           Op = "tx_meta"
 	Distinct         Op = "distinct"
@@ -60,9 +62,9 @@ const (
 	DistinctAccounts Op = "distinct_accounts"
 	PlainIDs         Op = "plain_ids"
 	InChart          Op = "in_chart"
-	// If chooses its second or third argument by its first. It and those below have no spelling.
+	// If chooses its second or third argument by its first. Parsing gives it as a Builtin already.
 	If Op = "if"
-	// Differs says that the two runs of a comparison can be told apart.
+	// Differs says that the two runs of a comparison can be told apart. It and Modelled have no spelling.
 	Differs Op = "the two differ"
 	// Modelled is a condition inside a run, which only the prover's model can see. Expr.Term holds it.
 	Modelled Op = "a condition in the model"

@@ -135,7 +135,7 @@ func (p *parser) name(decl *Decl, follower string) {
 func (p *parser) valueName(decl *Decl, follower, what string) {
 	t := p.peek()
 	p.name(decl, follower)
-	if builtin := builtinNamed[t.text]; isKeyword(t) || builtin != nil && (builtin.required == 0 || follower == "(") {
+	if builtin := builtinNamed[t.text]; isKeyword(t) || builtin != nil && (builtin.required == 0 || follower == "(" && !builtin.yields()) {
 		p.fail(source.Errorf(p.span(t), CodeReservedName, "`%s` is a keyword, so it cannot name %s", t.text, what))
 	}
 }

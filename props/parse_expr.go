@@ -95,6 +95,8 @@ func (p *parser) atom() *Expr {
 	}
 	e := &Expr{NameSpan: p.span(t), Name: t.text}
 	switch {
+	case p.atConditional():
+		p.conditional(e)
 	case t.kind == numberToken:
 		p.number(e)
 	case t.kind == accountToken:

@@ -2,6 +2,7 @@ package props
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/numprove/numprove/source"
@@ -36,14 +37,18 @@ func (p *parser) topLevel(file *File) {
 		p.finish(&invariant.Decl, keyword, "an operator or the next declaration")
 		file.Invariants = append(file.Invariants, invariant)
 	case p.accept("for"):
-		block := &For{}
-		block.Name, block.NameSpan = p.scriptName()
+		block, start := &For{}, p.peek().start
+		block.Scripts = p.scriptNames()
+		block.Name, block.NameSpan = joined(block.Scripts), p.since(start)
 		if p.braces(file, keyword, &block.Decl, &block.Braces, func() { p.declaration(&block.Block) }) {
 			file.Fors = append(file.Fors, block)
 		}
 	case p.accept("scenario"):
 		scenario := &Scenario{}
 		p.name(&scenario.Decl, "{")
+		if scenario.FromEmpty = p.accept("from"); scenario.FromEmpty {
+			p.expect("empty")
+		}
 		if p.braces(file, keyword, &scenario.Decl, &scenario.Braces, func() { p.inScenario(scenario) }) {
 			file.Scenarios = append(file.Scenarios, scenario)
 		}
@@ -92,6 +97,14 @@ func (p *parser) scriptNames() (refs []Ref) {
 		}
 	}
 	return refs
+}
+
+func joined(refs []Ref) string {
+	names := make([]string, len(refs))
+	for i, ref := range refs {
+		names[i] = ref.Name
+	}
+	return strings.Join(names, ", ")
 }
 
 // braces reads `{ ... }` with item, which sees the closing brace as the end of
@@ -179,6 +192,11 @@ func (p *parser) inScenario(scenario *Scenario) {
 	case p.accept("vars"):
 		p.vars(scenario)
 		p.finish(&decl, keyword, "the next declaration")
+	case keyword.text == "run" && p.ahead(1).text == "any" && p.ahead(2).text == "of":
+		p.at += 3
+		run := p.runAny()
+		p.finish(&run.Decl, keyword, "`sharing` or the next declaration")
+		scenario.Runs, decl = append(scenario.Runs, run), run.Decl
 	case p.accept("run"):
 		run := p.run()
 		p.finish(&run.Decl, keyword, "`as`, `with` or the next declaration")
@@ -240,4 +258,25 @@ func (p *parser) run() *Run {
 			return run
 		}
 	}
+}
+
+func (p *parser) runAny() *Run {
+	run := &Run{Any: p.scriptNames()}
+	if !p.accept("up") {
+		p.expected("`,` or `up to`")
+	}
+	p.expect("to")
+	var err error
+	if run.Times, err = strconv.Atoi(p.peek().text); err != nil || run.Times < 1 || run.Times > MaxOptionalSteps {
+		p.expected("a number from 1 to " + strconv.Itoa(MaxOptionalSteps))
+	}
+	p.next()
+	p.expect("times")
+	for more := p.accept("sharing"); more; more = p.accept(",") {
+		var variable Decl
+		if p.variableName(&variable); !p.failed {
+			run.Sharing = append(run.Sharing, Ref{variable.NameSpan, variable.Name})
+		}
+	}
+	return run
 }

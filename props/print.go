@@ -34,9 +34,9 @@ func (e *Expr) level() level {
 }
 
 // expr prints e where operators looser than loosest need parentheses. So does
-// a quantifier, unless it is last: nothing follows that it would swallow.
+// a quantifier, unless it is last: nothing follows that it would swallow. An `if` always does, as an operand.
 func (p *printer) expr(e *Expr, loosest level, last bool) {
-	if e.level() < loosest || !last && e.Kind == Binding && e.Op != Sum {
+	if e.level() < loosest || !last && e.Kind == Binding && e.Op != Sum || e.Op == If && loosest != noLevel {
 		p.write("(")
 		p.expr(e, noLevel, true)
 		p.write(")")
@@ -157,6 +157,12 @@ func (b *Binder) domain() string {
 
 func (p *printer) call(e *Expr) {
 	args := e.Args
+	if e.Op == If {
+		p.list("if ", args[:1], " then ")
+		p.list("", args[1:2], " else ")
+		p.expr(args[2], noLevel, true)
+		return
+	}
 	if n := len(args); n > 0 && e.Kind == Builtin && args[n-1].Implicit {
 		args = args[:n-1]
 	}

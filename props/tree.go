@@ -24,10 +24,11 @@ type Import struct {
 	PathSpan source.Span
 }
 
-// For holds the declarations about the script called Name.
+// For holds the declarations about each of some scripts. Its Name lists them, for people.
 type For struct {
 	Decl
 	Block
+	Scripts []Ref
 	// Braces runs from `{` to `}`.
 	Braces source.Span
 }
@@ -38,8 +39,10 @@ type Scenario struct {
 	Block
 	// Braces runs from `{` to `}`.
 	Braces source.Span
-	Vars   []*Var
-	Runs   []*Run
+	// FromEmpty says that all balances start at 0.
+	FromEmpty bool
+	Vars      []*Var
+	Runs      []*Run
 }
 
 // Var is `Type $Name` in a scenario's `vars`.
@@ -55,6 +58,12 @@ type Run struct {
 	ScriptSpan source.Span
 	// With has one entry for each `$Name = Value`.
 	With []*Let
+	// Any is set for `run any of Any up to Times times sharing Sharing`, which has nothing else.
+	Any, Sharing []Ref
+	Times        int
+
+	// when is the condition of a step that stands for part of such a run.
+	when *Expr
 }
 
 // Block holds declarations, each list in source order.

@@ -24,7 +24,13 @@ func MayHide(s *search.Session, property *props.Property, assumption *props.Expr
 }
 
 func relies(s *search.Session, property *props.Property) []string {
-	return props.Texts(slices.DeleteFunc(slices.Clone(s.Assumptions), func(assumption *props.Expr) bool { return !MayHide(s, property, assumption) }))
+	texts := []string{}
+	for _, assumption := range s.Assumptions {
+		if MayHide(s, property, assumption) && !slices.Contains(texts, props.Written(assumption)) {
+			texts = append(texts, props.Written(assumption))
+		}
+	}
+	return texts
 }
 
 // stateReader looks for what reads the ledger after some transaction.
@@ -42,9 +48,9 @@ func (r stateReader) follows(label string) bool {
 func (r stateReader) inFormula(formula *props.Expr) bool {
 	return props.Contains(formula, func(e *props.Expr) bool {
 		switch e.Op {
-		case props.Before, props.HasMeta:
+		case props.Before, props.HasMeta, props.Meta:
 			return r.follows(e.Step)
-		case props.Success, props.Fails, props.TxMeta, props.HasTxMeta, props.InChart:
+		case props.Success, props.Fails, props.MetaAfter, props.TxMeta, props.HasTxMeta, props.InChart:
 			return true
 		case props.Forall, props.Exists:
 			// Which accounts and assets there are is part of the state.

@@ -50,8 +50,10 @@ func (p *Pair) load(scripts [2]*source.File, assumptions *source.File, flag []pr
 		return source.Errors(problems)
 	}
 	for _, block := range file.Fors {
-		if !p.isNamed(block.Name, file) && !slices.ContainsFunc(file.Scripts, func(s *props.Import) bool { return s.Name == block.Name }) {
-			return source.BadInput{{Span: block.NameSpan, Severity: source.Error, Message: "there is no script `" + block.Name + "`"}}
+		for _, ref := range block.Scripts {
+			if !p.isNamed(ref.Name, file) && !slices.ContainsFunc(file.Scripts, func(s *props.Import) bool { return s.Name == ref.Name }) {
+				return source.BadInput{{Span: ref.Span, Severity: source.Error, Message: "there is no script `" + ref.Name + "`"}}
+			}
 		}
 	}
 	return p.fit(p.assumptionsIn(file))
@@ -92,10 +94,14 @@ func (p *Pair) shareRuntimes() {
 // assumptionsIn keeps of a file what restricts the inputs of the two scripts,
 // with the `for` blocks about either of them merged in.
 func (p *Pair) assumptionsIn(file *props.File) *props.File {
-	own := &props.File{Source: file.Source, Invariants: file.Invariants}
+	own := &props.File{Source: file.Source}
+	for _, invariant := range file.Invariants {
+		// Only its formula matters here, and the scripts that it leaves out are not loaded.
+		own.Invariants = append(own.Invariants, &props.Let{Decl: invariant.Decl, Value: invariant.Value})
+	}
 	blocks := []props.Block{file.Block}
 	for _, block := range file.Fors {
-		if p.isNamed(block.Name, file) {
+		if slices.ContainsFunc(block.Scripts, func(ref props.Ref) bool { return p.isNamed(ref.Name, file) }) {
 			blocks = append(blocks, block.Block)
 		}
 	}

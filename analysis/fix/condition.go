@@ -22,8 +22,8 @@ func conditionFixes(ctx context.Context, t target) iter.Seq[source.Fix] {
 
 func (t target) placed(conditions ...*props.Expr) (fixes []source.Fix) {
 	for _, condition := range conditions {
-		// An invariant speaks of no script's variables.
-		if !t.IsInvariant {
+		// An invariant speaks of no script's variables, and a shared block of other scripts too.
+		if !t.IsInvariant && !t.check.Parsed.Shares(t.Property.Span) {
 			fixes = append(fixes, premiseFix(t.Property, condition))
 		}
 		if !mentionsOutcome(condition) {
@@ -47,13 +47,13 @@ func premiseFix(property *props.Property, condition *props.Expr) source.Fix {
 	fix := source.Fix{Title: "Add premise " + condition.String()}
 	added := condition.String()
 	if body.Op != props.Implies {
-		if isBare(condition, props.Forall, props.Exists, props.Iff, props.Implies) {
+		if isBare(condition, props.Forall, props.Exists, props.If, props.Iff, props.Implies) {
 			added = "(" + added + ")"
 		}
 		fix.Edits = surround(body, added+" => ", "", isBare(body, props.Iff))
 		return fix
 	}
-	if isBare(condition, props.Forall, props.Exists, props.Iff, props.Implies, props.Or) {
+	if isBare(condition, props.Forall, props.Exists, props.If, props.Iff, props.Implies, props.Or) {
 		added = "(" + added + ")"
 	}
 	premise := body.Args[0]
@@ -98,7 +98,7 @@ func (t target) assumeFixes(condition *props.Expr) []source.Fix {
 	if u.Scenario != nil {
 		return fix(title, blockEdit(&u.Scenario.Block, u.Scenario.Span, parsed.Comments, line))
 	}
-	if i := slices.IndexFunc(parsed.Fors, func(block *props.For) bool { return props.Spells(block.Name, u.Name) }); i >= 0 {
+	if i := slices.IndexFunc(parsed.Fors, func(block *props.For) bool { return len(block.Scripts) == 1 && props.Spells(block.Name, u.Name) }); i >= 0 {
 		return fix(title, blockEdit(&parsed.Fors[i].Block, parsed.Fors[i].Span, parsed.Comments, line))
 	}
 	if t.check.IsLone(u) && len(parsed.Scenarios) == 0 {

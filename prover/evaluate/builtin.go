@@ -110,13 +110,19 @@ func (ev *Evaluator) compute(e *props.Expr, args []Value) Value {
 		return truth(replay.Difference(outcomes[0], outcomes[1]) != "")
 	case props.Modelled:
 		return truth(ev.Modelled(e, ev.Input))
-	case props.HasMeta:
-		before := ev.Input
+	case props.HasMeta, props.Meta, props.MetaAfter:
+		state := ev.Input
 		if e.Step != "" {
-			before = ev.Steps[first].Input
+			state = ev.Steps[first].Input
 		}
-		_, present := before.Meta(a.account(), b.Name)
-		return truth(present)
+		for i := 0; e.Op == props.MetaAfter && i < len(outcomes); i++ {
+			state = state.After(outcomes[i])
+		}
+		value, present := state.Meta(a.account(), b.Name)
+		if e.Op == props.HasMeta {
+			return truth(present)
+		}
+		return text(value, "")
 	case props.HasTxMeta:
 		_, present := txMeta(outcomes, a.Name)
 		return truth(present)

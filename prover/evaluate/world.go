@@ -41,7 +41,12 @@ type World struct {
 type Step struct {
 	Label string
 	Input replay.Input
+	// Skipped marks one that was not taken. Its outcome is empty.
+	Skipped bool
 }
+
+// Skips reports whether a run was not taken.
+func (w *World) Skips(run int) bool { return run < len(w.Steps) && w.Steps[run].Skipped }
 
 // With gives the same runs under another meaning.
 func (w *World) With(meaning Meaning) *World {

@@ -4,6 +4,7 @@ package explain
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"strings"
 
@@ -38,6 +39,7 @@ func Plainest(ctx context.Context, session *search.Session, goal kernel.Goal, fo
 	goal.Direct = len(s.Statements()) <= short
 	norms := Norms(session, formula)
 	trial, onlyWhen := s.mostOrdinary(ctx, goal, norms, trial)
+	goal, trial = s.shortest(ctx, goal, norms, trial)
 	ev := s.Evaluator(trial)
 	// A run shows more if it succeeds, and more again if it moves money.
 	goal = goal.And(slices.DeleteFunc(append(Formulas(norms), props.Success.Of()), func(e *props.Expr) bool { return !ev.Evaluate(e).Is(true) })...)
@@ -47,8 +49,29 @@ func Plainest(ctx context.Context, session *search.Session, goal kernel.Goal, fo
 	meets, moved := s.Meeting(goal), moves(trial)
 	keeps := func(t *search.Trial) bool { return meets(t) && (moves(t) || !moved) }
 	example := Describe(session, Shrink(shrinking, session, s.mostOfficial(ctx, goal, trial, keeps), keeps), formula)
-	example.OnlyWhen = onlyWhen
+	example.OnlyWhen = props.Unhide(onlyWhen)
 	return example
+}
+
+// shortest looks for an input with fewer steps of `run any` that is just as ordinary, and holds the goal to its length.
+func (s explainer) shortest(ctx context.Context, goal kernel.Goal, norms []Norm, trial *search.Trial) (kernel.Goal, *search.Trial) {
+	if s.Spec.Choices == nil {
+		return goal, trial
+	}
+	ev, taken := s.Evaluator(trial), 0
+	for i, step := range s.Steps {
+		if step.When != nil && !trial.Skips(i) {
+			taken++
+		}
+	}
+	ordinary := goal.And(slices.DeleteFunc(Formulas(norms), func(e *props.Expr) bool { return !ev.Evaluate(e).Is(true) })...)
+	for n := range taken {
+		if found := s.Search(ctx, ordinary.And(s.Spec.AtMostTurns(n))).Trial; found != nil {
+			trial, taken = found, n
+			break
+		}
+	}
+	return goal.And(s.Spec.AtMostTurns(taken)), trial
 }
 
 // mostOfficial prefers a trial that the official module ran, and then one on which it does the same.
@@ -103,13 +126,18 @@ func Describe(session *search.Session, trial *search.Trial, formula *props.Expr)
 		example.ReplayedBy = append(example.ReplayedBy, program.Official)
 	}
 	listEmptyHolders(&example.Input, trial.World)
+	maps.DeleteFunc(example.Input.Variables, func(name, _ string) bool { return props.IsHidden(name) })
 	example.Variables = s.shownVariables(trial, formula, "")
 	outcomes, movements := s.placed(trial)
 	holdings := relevant(trial, movements, explanation.Read)
 	example.Changes = changes(trial.World, holdings, 0, len(outcomes))
 	for i, step := range trial.Steps {
+		if step.Skipped {
+			continue
+		}
+		label := props.Unhide(step.Label)
 		example.Steps = append(example.Steps, StepExample{
-			Script: cmp.Or(s.Spec.Steps[i].Script, step.Label), Label: step.Label, Given: step.Input.Variables,
+			Script: cmp.Or(s.Spec.Steps[i].Script, label), Label: label, Given: step.Input.Variables,
 			Variables: s.shownVariables(trial, formula, step.Label), Outcome: outcomes[i], Changes: changes(trial.World, holdings, i, i+1),
 		})
 		example.Outcome.Failure = cmp.Or(example.Outcome.Failure, outcomes[i].Failure)
@@ -117,6 +145,8 @@ func Describe(session *search.Session, trial *search.Trial, formula *props.Expr)
 	}
 	if s.Program != nil {
 		example.Outcome = outcomes[0]
+	} else if s.Spec.Choices != nil && example.Steps == nil {
+		example.Note = strings.TrimSpace("No script runs in this sequence. " + example.Note)
 	}
 	if failure := example.Outcome.Failure; failure != nil {
 		example.Blame = s.statementAt(failure.Span)
@@ -131,6 +161,9 @@ func Describe(session *search.Session, trial *search.Trial, formula *props.Expr)
 func (s explainer) placed(trial *search.Trial) (outcomes []replay.Outcome, movements []predict.Movement) {
 	outcomes = slices.Clone(trial.Outcomes)
 	for i, prediction := range s.Predictions(trial) {
+		if trial.Skips(i) {
+			continue
+		}
 		movements = append(movements, prediction.Movements()...)
 		if failure, predicted := outcomes[i].Failure, prediction.Failure(); failure != nil && predicted != nil {
 			outcomes[i].Failure = &replay.Failure{Kind: failure.Kind, Message: failure.Message, Span: predicted.Span}
@@ -148,7 +181,7 @@ func (s explainer) shownVariables(trial *search.Trial, formula *props.Expr, labe
 	}
 	var shown []Shown
 	for _, v := range variables {
-		if v.Label != label {
+		if v.Label != label || props.IsHidden(v.Name) {
 			continue
 		}
 		value := trial.Variables[ground.VariableKey(label, v.Name)].Spell(v.Type)

@@ -54,7 +54,8 @@ func Norms(s *search.Session, formula *props.Expr) (norms []Norm) {
 		for _, b := range slices.Concat(parties[i+1:], parties[:i], []*props.Expr{props.World}) {
 			if !b.HasVariable() {
 				add(props.Unequal.Of(a, b), a.String()+" is "+b.String())
-			} else if slices.Index(parties, b) > i {
+			} else if slices.Index(parties, b) > i && !props.IsHidden(a.String()+b.String()) {
+				// The steps of `run any` may well be about the same accounts, so those have no such norm.
 				add(props.Unequal.Of(a, b), a.String()+" and "+b.String()+" are the same account")
 			}
 		}

@@ -69,7 +69,7 @@ const (
 // NewTheory takes the code of a script's spec, or that of each step of a
 // scenario's. The spec has no broken assumption.
 func NewTheory(spec *props.Spec, start Start, codes ...model.Code) *Theory {
-	t := &Theory{Setup: ground.Setup{FromEmpty: start == EmptyLedger, Apart: start == SameLedger}, Spec: spec}
+	t := &Theory{Setup: ground.Setup{FromEmpty: start == EmptyLedger || spec.FromEmpty, Apart: start == SameLedger}, Spec: spec}
 	for _, input := range spec.Inputs {
 		decl := &script.VarDecl{Name: input.Name, Type: model.ScriptType(input.Type)}
 		t.Inputs, t.Variables = append(t.Inputs, model.Input{Name: decl.Name, Type: decl.Type}), append(t.Variables, Variable{VarDecl: decl})
@@ -80,7 +80,7 @@ func NewTheory(spec *props.Spec, start Start, codes ...model.Code) *Theory {
 			break
 		}
 		label := spec.Steps[i].Name
-		t.Steps = append(t.Steps, ground.Step{Code: code, Label: label, With: spec.Steps[i].With})
+		t.Steps = append(t.Steps, ground.Step{Code: code, Label: label, With: spec.Steps[i].With, When: spec.Steps[i].When})
 		t.Variables = append(t.Variables, slices.DeleteFunc(VariablesOf(code.Script, label), func(v Variable) bool { return v.Origin == nil })...)
 	}
 	t.ColorInName = spec.OnLedger || slices.ContainsFunc(t.Runtimes(), props.Runtime.IsLedger)

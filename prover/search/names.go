@@ -76,8 +76,8 @@ func (s *Session) usual(unknown *term.Term) []string {
 		name, isAsset = decl.Name, decl.Type == script.TypeAsset
 	}
 	// A history numbers the variables of each step, and those of one name usually mean the same.
-	own := name
-	if s.FromEmpty {
+	own := props.Unhide(name)
+	if s.FromEmpty && !s.Spec.FromEmpty {
 		own = name[:max(0, strings.LastIndex(name, "_"))]
 	}
 	switch {
@@ -91,7 +91,7 @@ func (s *Session) usual(unknown *term.Term) []string {
 		return plainNames
 	case slices.Contains(s.Spec.Interpolated, name) && stem(own) == own:
 		return []string{strings.TrimSuffix(own, "_id") + "1"}
-	case isVague(name) && !slices.Contains(s.Spec.Interpolated, name):
+	case isVague(props.Unhide(name)) && !slices.Contains(s.Spec.Interpolated, name):
 		return s.plainNamesFor(name)
 	}
 	return []string{cmp.Or(own, name)}
@@ -109,12 +109,12 @@ func (s *Session) plainNamesFor(name string) []string {
 		if v.Name == name {
 			break
 		}
-		if v.Type == script.TypeAccount && isVague(v.Name) {
+		if v.Type == script.TypeAccount && isVague(props.Unhide(v.Name)) {
 			earlier++
 		}
 	}
 	if earlier >= len(plainNames) {
-		return []string{name + "1"}
+		return []string{props.Unhide(name) + "1"}
 	}
 	return plainNames[earlier:]
 }

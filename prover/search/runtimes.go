@@ -79,7 +79,7 @@ func (s *Session) Replayers(trial *Trial) (names []string) {
 // IsOfficial reports whether the official module ran a trial, or does the same on it.
 func (s *Session) IsOfficial(trial *Trial) bool {
 	for i, p := range s.Programs {
-		if !p.Code.On(trial.Input.Runtime).IsLedger2() {
+		if !p.Code.On(trial.Input.Runtime).IsLedger2() || trial.Skips(i) {
 			continue
 		}
 		input := trial.Input

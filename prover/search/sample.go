@@ -226,6 +226,13 @@ func (d *drawer) draw(unknown *term.Term, args []term.Value) term.Value {
 	case unknown.Sort == term.Real:
 		return term.Value{Num: d.portion()}
 	}
+	for _, choice := range d.Spec.Choices {
+		if input := (props.Input{Name: unknown.Name[1:], Type: props.Int}); input == choice.Length {
+			return term.Value{Num: num.Int(int64(1 + d.random.IntN(len(choice.Turns))))}
+		} else if slices.Contains(choice.Turns, input) {
+			return term.Value{Num: num.Int(int64(d.random.IntN(choice.Scripts)))}
+		}
+	}
 	return term.Value{Num: d.number(d.amount)}
 }
 

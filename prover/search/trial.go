@@ -116,9 +116,14 @@ func (s *Session) Run(input replay.Input) *Trial {
 		}
 		if step.Label != "" {
 			state.Variables = give(world, step, s.TakesColors(input.Runtime))
-			world.Steps = append(world.Steps, evaluate.Step{Label: step.Label, Input: state})
+			skipped := step.When != nil && (&evaluate.Evaluator{World: world}).Evaluate(step.When).Is(false)
+			world.Steps = append(world.Steps, evaluate.Step{Label: step.Label, Input: state, Skipped: skipped})
 		}
+		// Even a step that is skipped names the accounts that it computes.
 		outcome, computed := runner.Run(state)
+		if world.Skips(i) {
+			outcome = replay.Outcome{}
+		}
 		world.Outcomes, trial.Computed = append(world.Outcomes, outcome), append(trial.Computed, computed)
 		for _, v := range s.Variables {
 			if v.Origin != nil && v.Label == step.Label {
@@ -177,6 +182,8 @@ func (s *Session) Confirm(trial *Trial) *Trial {
 	for i, predictor := range s.compiled().predictors {
 		if trial.Fault != "" {
 			break
+		} else if trial.Skips(i) {
+			continue
 		}
 		prediction := predictor.From(values)
 		if !prediction.Covers(trial.Input, inputs) {

@@ -57,6 +57,12 @@ func (q *Query) operate(e *props.Expr, in *scope) model.Value {
 		result = e.Term.(*term.Term)
 	case props.HasMeta:
 		result, _ = before.Meta(arg(0), arg(1).Name)
+	case props.Meta, props.MetaAfter:
+		if e.Op == props.MetaAfter {
+			before, q.metaAfter = slices.Concat(before, runs), true
+		}
+		present, text := before.Meta(arg(0), arg(1).Name)
+		return model.Value{Name: term.If(present, text, term.Empty)}
 	case props.HasTxMeta:
 		result, _ = runs.TxMeta(arg(0).Name)
 	case props.TxMeta:

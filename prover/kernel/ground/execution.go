@@ -112,6 +112,8 @@ type Step struct {
 	model.Code
 	Label string
 	With  map[string]props.Argument
+	// When is nil for a step that is always taken.
+	When *props.Expr
 }
 
 // VariableKey names a variable of a step, or with no label of the whole execution.
@@ -149,6 +151,9 @@ func Execute(setup Setup) *Execution {
 		}
 		start.Inputs, start.Unchecked = s.arguments(step, slices.ContainsFunc(s.runtimes, func(r props.Runtime) bool { return setup.TakesColors(r) && !step.On(r).IsLedger2() }))
 		run := s.run(step, start)
+		if step.When != nil {
+			run = run.Only(s.Value(step.When).Num)
+		}
 		s.Runs, s.labels, s.Facts = append(s.Runs, run), append(s.labels, step.Label), append(s.Facts, run.Facts...)
 		for name, value := range run.Variables {
 			s.Variables[VariableKey(step.Label, name)] = value

@@ -42,6 +42,8 @@ type Query struct {
 	seen        map[[4]term.ID]bool
 	doubt       string
 	lean, signs bool
+	// metaAfter says that a formula reads the metadata that a run leaves.
+	metaAfter bool
 }
 
 // NewQuery starts a question. Every ledger holds the accounts and assets in named.

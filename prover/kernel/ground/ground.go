@@ -218,7 +218,7 @@ func (g *grounder) notePlaceholder(t *term.Term, positive bool) {
 
 // relateUse states that an account with a balance or metadata has been used.
 func (g *grounder) relateUse() {
-	if len(g.execution.Runs) < 2 || !g.execution.Runs.HasDefaults() {
+	if len(g.execution.Runs) < 2 && !g.metaAfter || !g.execution.Runs.HasDefaults() {
 		return
 	}
 	term.Visit(func(t *term.Term) bool {

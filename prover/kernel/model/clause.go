@@ -79,6 +79,10 @@ func Arbitrary(size int) *Run {
 		e.under(term.Unknown(name+" writes", term.Bool), func() {
 			e.setTxMeta(term.Unknown(name+" key", term.Text), term.Unknown(name+" text", term.Text))
 		})
+		e.run.AccountMeta = append(e.run.AccountMeta, MetaWrite{
+			term.Unknown(name+" marks", term.Bool),
+			append(UnknownOf(name+" marked", props.Account).Terms(), term.Unknown(name+" mark", term.Text)), term.Unknown(name+" value", term.Text),
+		})
 	}
 	return e.finish()
 }

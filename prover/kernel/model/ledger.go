@@ -145,11 +145,13 @@ func (l Ledger) TxMeta(key *term.Term) (present, text *term.Term) {
 	return present, text
 }
 
-// Success is true when every run commits.
+// Success is true when every run that takes place commits.
 func (l Ledger) Success() *term.Term {
 	each := make([]*term.Term, len(l))
 	for i, run := range l {
-		each[i] = run.Success
+		if each[i] = run.Success; run.skipped != nil {
+			each[i] = term.Or(run.skipped, run.Success)
+		}
 	}
 	return term.And(each...)
 }

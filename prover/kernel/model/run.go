@@ -20,7 +20,9 @@ type Run struct {
 
 	Before Ledger
 	// empties marks the run that stands for all balances being 0.
-	empties  bool
+	empties bool
+	// skipped, unless it is nil, is true where the run does not take place.
+	skipped  *term.Term
 	Failures []Failure
 	// What follows counts only if the run succeeds.
 	Postings            []Posting
@@ -67,6 +69,14 @@ type MetaWrite struct {
 	Condition *term.Term
 	Place     []*term.Term
 	Text      *term.Term
+}
+
+// Only gives the run where a condition holds, and none elsewhere. That is modelled as a
+// failure before all others, which applies nothing, and is of a kind that no formula can name.
+func (r Run) Only(condition *term.Term) *Run {
+	r.skipped, r.Success, r.OffChart = term.Not(condition), term.And(condition, r.Success), term.And(condition, r.OffChart)
+	r.Failures = append([]Failure{{Kind: "skipped", Condition: r.skipped}}, r.Failures...)
+	return &r
 }
 
 // passed says of each failure so far that it did not happen.
