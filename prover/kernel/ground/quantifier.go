@@ -41,7 +41,7 @@ func (q *Query) quantify(e *props.Expr, in *scope) *term.Term {
 		number = len(q.numbers)
 		q.numbers[e] = number
 	}
-	holds := term.Unknown(model.Label("forall "+strconv.Itoa(number), in.terms()...), term.Bool)
+	holds := term.Unknown(model.Label("forall "+strconv.Itoa(number), in.key()...), term.Bool)
 	if q.quantifiers[holds.ID] == nil {
 		q.quantifiers[holds.ID] = &quantifier{holds: holds, expr: e, in: in, origin: q.origin, made: map[term.ID]bool{}}
 	}
@@ -188,6 +188,17 @@ func (s *scope) terms() []*term.Term {
 		return nil
 	}
 	return append(s.outer.terms(), s.value.Terms()...)
+}
+
+// key says which variable has which value, since triggers bind them in any order.
+func (s *scope) key() []*term.Term {
+	switch {
+	case s == nil:
+		return nil
+	case s.binder == nil:
+		return s.outer.key()
+	}
+	return append(append(s.outer.key(), term.Literal(s.binder.Name)), s.value.Terms()...)
 }
 
 func (s *scope) sources() map[*props.Binder]*props.Expr {
