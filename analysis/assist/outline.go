@@ -99,7 +99,10 @@ func (p *propsText) outline() []Outline {
 		for _, v := range scenario.Vars {
 			own.add(Variable, v.Decl, "")
 		}
-		for _, label := range scenario.Labels() {
+		for i, label := range scenario.Labels() {
+			if run := scenario.Runs[i]; run.Any != nil {
+				label = run.Decl
+			}
 			own.add(Step, label, "run")
 		}
 		top.add(Scenario, scenario.Decl, "scenario", own.with(&scenario.Block)...)

@@ -21,12 +21,14 @@ type propsText struct {
 // scope is the file, a `for` block or a scenario.
 type scope struct {
 	braces source.Span
-	// values are the lets, fns and invariants. The `for` blocks of one script share them.
+	// values are the lets, fns and invariants. peers are the `for` blocks that have a script in common with this one.
 	values   *[]*symbol
+	peers    []*scope
 	scripts  []*scriptText
 	scenario *props.Scenario
 	vars     []*symbol
-	steps    []step
+	// optional has one, with no label, for each script of a `run any`.
+	steps, optional []step
 }
 
 type step struct {
@@ -57,14 +59,18 @@ func (x *Index) addProps(tree *props.File, members []*member) {
 	}
 	for _, invariant := range tree.Invariants {
 		p.declareLet(p.top, invariant, "An invariant. In a formula, it holds before the run.")
+		p.useScripts(invariant.Except)
 	}
 	p.declareBlock(p.top, &tree.Block)
-	merged := map[string]*[]*symbol{}
+	about := map[string][]*scope{}
 	for _, block := range tree.Fors {
-		if merged[block.Name] == nil {
-			merged[block.Name] = new([]*symbol)
+		s := &scope{braces: block.Braces, values: new([]*symbol), scripts: p.useScripts(block.Scripts)}
+		for _, ref := range block.Scripts {
+			for _, peer := range about[ref.Name] {
+				s.peers, peer.peers = append(s.peers, peer), append(peer.peers, s)
+			}
+			about[ref.Name] = append(about[ref.Name], s)
 		}
-		s := &scope{braces: block.Braces, values: merged[block.Name], scripts: []*scriptText{p.useScript(block.Name, block.NameSpan)}}
 		p.blocks = append(p.blocks, s)
 		p.declareBlock(s, &block.Block)
 	}
@@ -97,6 +103,13 @@ func (p *propsText) useScript(name string, at source.Span) *scriptText {
 		}
 	}
 	return &scriptText{}
+}
+
+func (p *propsText) useScripts(refs []props.Ref) (scripts []*scriptText) {
+	for _, ref := range refs {
+		scripts = append(scripts, p.useScript(ref.Name, ref.Span))
+	}
+	return scripts
 }
 
 func (p *propsText) declareLet(s *scope, let *props.Let, text string) {
@@ -166,6 +179,12 @@ func (p *propsText) declareScenario(scenario *props.Scenario) {
 	}
 	for i, label := range scenario.Labels() {
 		run := scenario.Runs[i]
+		if run.Any != nil {
+			for _, each := range p.useScripts(run.Any) {
+				s.optional = append(s.optional, step{run: run, script: each})
+			}
+			continue
+		}
 		each := step{p.declare(Step, label, s, Doc{p.quote(run.Span), "A step of the scenario."}), run, p.useScript(run.Script, run.ScriptSpan)}
 		if run.Name == "" {
 			each.label.fixed = "it is made from the script's name; label the step with `as`"
@@ -181,6 +200,9 @@ func (p *propsText) declareScenario(scenario *props.Scenario) {
 	}
 	p.declareBlock(s, &scenario.Block)
 	shared := s.inputs()
+	for _, each := range s.optional {
+		s.scripts = append(s.scripts, each.script)
+	}
 	for _, v := range shared {
 		p.index.ties = append(p.index.ties, tie{scenario.NameSpan, named(shared, v.name)})
 	}

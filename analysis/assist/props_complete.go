@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/numprove/numprove/props"
+	"github.com/numprove/numprove/source"
 )
 
 func (p *propsText) complete(c cursor) []*symbol {
@@ -14,8 +15,10 @@ func (p *propsText) complete(c cursor) []*symbol {
 	switch {
 	case previous.is("."):
 		return slices.Concat(p.variablesAfter(i), stepAtoms)
-	case p.leads(previous) && previous.is("for", "run"):
-		return p.scriptNames()
+	case p.leads(previous) && previous.is("run"):
+		return append(p.scriptNames(), keywords("any of")...)
+	case p.inHead(i):
+		return p.head(c)
 	case previous.is("runtime"), lead.is("runtime") && previous.is(","):
 		return keywords(props.RuntimeNames(props.Runtimes)...)
 	case p.leads(previous) && !previous.is("assume"), previous.is("forall", "exists", "as"), previous.is("(") && earlier.is("sum"):
@@ -25,6 +28,8 @@ func (p *propsText) complete(c cursor) []*symbol {
 		return failures
 	case previous.is("[") && earlier.is("#!"):
 		return keywords("trigger", "block")
+	case previous.is("in") && earlier.declares && earlier.Class == source.Variable:
+		return idDomain
 	case previous.is("in") && earlier.declares:
 		return slices.Concat(domains, p.literals(i, Account))
 	case previous.is("in"):
@@ -42,6 +47,47 @@ func (p *propsText) complete(c cursor) []*symbol {
 		return p.keywordsAfter(c, open)
 	}
 	return p.operands(i)
+}
+
+// inHead reports whether token i is in a `run any`, or in what comes before a block or an invariant's formula.
+func (p *propsText) inHead(i int) bool {
+	at := p.lead(i)
+	return p.runsAny(at) && !p.token(i).is("}") || p.token(at).is("for", "scenario", "invariant") &&
+		!slices.ContainsFunc(p.tokens[at:i+1], func(t token) bool { return t.is("{", ":") })
+}
+
+// head gives what can come next there.
+func (p *propsText) head(c cursor) []*symbol {
+	i, at := c.previous, p.lead(c.previous)
+	previous, lead := p.token(i), p.token(at)
+	is := func(words ...string) bool { return previous.refs == nil && previous.is(words...) }
+	switch {
+	case is("sharing"), is(",") && p.token(i-1).Class == source.Variable:
+		var vars []*symbol
+		for _, each := range p.scopeAt(i).optional {
+			if each.run.Start == lead.Start {
+				vars = append(vars, each.script.vars...)
+			}
+		}
+		return slices.DeleteFunc(vars, func(v *symbol) bool { return !v.input })
+	case is("for", "except", "of", ","):
+		return p.scriptNames()
+	case lead.is("invariant") && i == at+1:
+		return keywords("except")
+	case lead.is("scenario") && i == at+1:
+		return keywords("from empty")
+	case is("from", "up"):
+		return keywords(map[string]string{"from": "empty", "up": "to"}[previous.text])
+	case !lead.is("run") || is("to"):
+		return nil
+	case previous.Class == source.Number:
+		return keywords("times")
+	case is("times"):
+		return append(keywords("sharing"), p.keywordsAfter(c, -1)...)
+	case previous.Class == source.Variable:
+		return p.keywordsAfter(c, -1)
+	}
+	return keywords("up to")
 }
 
 // endsHint reports the `]` of a trigger or a block, which a formula follows.
@@ -76,7 +122,7 @@ func (p *propsText) keywordsAfter(c cursor, open int) []*symbol {
 	previous, lead, s := p.token(c.previous), p.token(p.lead(c.previous)), p.scopeAt(c.previous)
 	var next []string
 	switch {
-	case previous.is("{", "}"):
+	case previous.is("{", "}"), p.runsAny(p.lead(c.previous)):
 	case lead.is("run"):
 		next = []string{"as", "with"}
 	case lead.is("prop", "find", "assume", "let", "invariant"):
@@ -84,6 +130,9 @@ func (p *propsText) keywordsAfter(c cursor, open int) []*symbol {
 		if lead.is("prop") && open < 0 {
 			next = append(next, "by")
 		}
+	}
+	if word := p.awaited(c.previous); word != "" {
+		next = append([]string{word}, next...)
 	}
 	switch {
 	case p.token(open - 1).is("by"):
@@ -99,6 +148,21 @@ func (p *propsText) keywordsAfter(c cursor, open int) []*symbol {
 	return keywords(next...)
 }
 
+// awaited gives the `then` or `else` that an `if` lacks after token i, or "".
+func (p *propsText) awaited(i int) string {
+	words := []string{""}
+	for _, t := range p.tokens[max(0, p.lead(i)) : i+1] {
+		switch {
+		case t.refs != nil:
+		case t.is("if"):
+			words = append(words, "else", "then")
+		case t.text == words[len(words)-1]:
+			words = words[:len(words)-1]
+		}
+	}
+	return words[len(words)-1]
+}
+
 func (p *propsText) operands(i int) (symbols []*symbol) {
 	for _, name := range slices.Sorted(maps.Keys(p.bindings)) {
 		symbols = append(symbols, p.boundAt(i, name)...)
@@ -110,7 +174,7 @@ func (p *propsText) operands(i int) (symbols []*symbol) {
 	if !lead.is("invariant") {
 		symbols = slices.Concat(symbols, p.variablesAfter(i), p.labelsAt(i))
 	}
-	return slices.Concat(symbols, p.valuesAt(i), usable, p.literals(i, Account), p.literals(i, Asset), keywords("not", "forall", "exists"))
+	return slices.Concat(symbols, p.valuesAt(i), usable, p.literals(i, Account), p.literals(i, Asset), keywords("not", "forall", "exists", "if"))
 }
 
 // literals gives the accounts or the assets of the scripts in scope, and those that the file writes.

@@ -17,6 +17,11 @@ func (s *scope) inputs() []*symbol {
 			}
 		}
 	}
+	for _, each := range s.optional {
+		for _, shared := range each.run.Sharing {
+			vars = append(vars, slices.DeleteFunc(named(each.script.vars, "$"+shared.Name), func(v *symbol) bool { return !v.input })...)
+		}
+	}
 	return vars
 }
 
@@ -24,7 +29,7 @@ func (s *scope) inputs() []*symbol {
 func (s *scope) variables() []*symbol {
 	inputs := s.inputs()
 	vars := inputs
-	for _, each := range s.scripts {
+	for _, each := range s.scripts[:len(s.scripts)-len(s.optional)] {
 		for _, v := range each.vars {
 			if s.scenario == nil || !v.input && named(inputs, v.name) == nil {
 				vars = append(vars, v)
@@ -90,7 +95,15 @@ func (p *propsText) variablesAfter(i int) (vars []*symbol) {
 
 // valuesAt gives the lets and fns in scope, the block's before the file's.
 func (p *propsText) valuesAt(i int) []*symbol {
-	return slices.Concat(*p.scopeAt(i).values, *p.top.values)
+	return slices.Concat(p.scopeAt(i).visible(), *p.top.values)
+}
+
+func (s *scope) visible() []*symbol {
+	values := slices.Clone(*s.values)
+	for _, peer := range s.peers {
+		values = append(values, *peer.values...)
+	}
+	return values
 }
 
 func (p *propsText) boundAt(i int, name string) []*symbol {
@@ -105,6 +118,10 @@ func (p *propsText) boundAt(i int, name string) []*symbol {
 func (p *propsText) resolve(i int) {
 	t, previous := &p.tokens[i], p.token(i-1)
 	if t.Class == source.Variable {
+		if bound := p.boundAt(i, t.text); bound != nil && !previous.is(".") {
+			t.refs = bound
+			return
+		}
 		for _, v := range named(p.variablesAfter(i-1), t.text) {
 			if !slices.Contains(t.refs, v) {
 				t.refs = append(t.refs, v)
@@ -123,24 +140,51 @@ func (p *propsText) resolve(i int) {
 	case previous.is("(") && p.token(i-2).is("fails"):
 		t.refs = named(failures, t.text)
 	case previous.is("in") && p.token(i-2).declares:
-		t.refs = named(domains, t.text)
+		t.refs = named(slices.Concat(domains, idDomain), t.text)
 	case t.is("run", "vars") && p.scopeAt(i).scenario != nil, t.is("as", "with") && lead.is("run"),
-		lead.is("runtime"), previous.is("[") && p.token(i-2).is("#!"):
+		p.joins(i), lead.is("runtime"), previous.is("[") && p.token(i-2).is("#!"):
 		t.Class = source.Keyword
 	case lead.is("fn"):
 		t.refs = named(fnTypes, t.text)
 	case lead.is("vars"):
 		t.refs = named(scriptTypes, t.text)
 	default:
-		t.refs = p.resolveWord(i)
+		// An `if` that is still being typed has no `then` to mark it.
+		if t.refs = p.resolveWord(i); t.refs == nil && t.is("if") {
+			t.Class = source.Keyword
+		}
 	}
+}
+
+// joins reports whether a word that names nothing is part of the head of a declaration.
+func (p *propsText) joins(i int) bool {
+	at := p.lead(i - 1)
+	switch t, lead := p.token(i), p.token(at); {
+	case lead.is("invariant"):
+		return t.is("except") && i == at+2
+	case lead.is("scenario"):
+		return t.is("from", "empty")
+	default:
+		return p.runsAny(at) && t.is("any", "of", "up", "to", "times", "sharing")
+	}
+}
+
+func (p *propsText) runsAny(lead int) bool {
+	return p.token(lead).is("run") && p.token(lead+1).is("any") && p.token(lead+2).is("of")
 }
 
 func (p *propsText) resolveWord(i int) []*symbol {
 	name := p.tokens[i].text
 	meanings := map[props.Kind][]*symbol{props.Bound: p.boundAt(i, name), props.Builtin: named(atoms, name)}
+	kinds := map[Kind]props.Kind{Let: props.Alias, Fn: props.Apply}
 	for _, value := range slices.Backward(named(p.valuesAt(i), name)) {
-		meanings[map[Kind]props.Kind{Let: props.Alias, Fn: props.Apply}[value.kind]] = []*symbol{value}
+		meanings[kinds[value.kind]] = []*symbol{value}
+	}
+	// In a block for several scripts, each may have its own let of that name.
+	for _, value := range named(p.scopeAt(i).visible(), name) {
+		if kind := kinds[value.kind]; !slices.Contains(meanings[kind], value) {
+			meanings[kind] = append(meanings[kind], value)
+		}
 	}
 	return meanings[props.Meaning(name, p.token(i+1).is("("), meanings[props.Bound] != nil, meanings[props.Alias] != nil, meanings[props.Apply] != nil)]
 }

@@ -72,8 +72,9 @@ func (x *Index) Rename(path string, offset int, newName string) ([]source.Edit, 
 		return nil, err
 	}
 	kind, written := group[0].kind, newName
-	if kind == Variable {
-		written = strings.TrimPrefix(newName, "$")
+	// An id is spelled as a variable is.
+	if strings.HasPrefix(group[0].name, "$") {
+		kind, written = Variable, strings.TrimPrefix(newName, "$")
 		newName = "$" + written
 	}
 	if !isName(kind, newName) || newName == props.EmptyLedger && (kind == Script || kind == Scenario) {
@@ -137,6 +138,11 @@ func (x *Index) mustDiffer(a, b *symbol) bool {
 		return false
 	}
 	p, ok := t.language.(*propsText)
+	if ok && slices.ContainsFunc(p.blocks, func(s *scope) bool {
+		return a.space == any(s.values) && slices.ContainsFunc(s.peers, func(peer *scope) bool { return b.space == any(peer.values) })
+	}) {
+		return true
+	}
 	return ok && (a.kind == Fn || b.kind == Fn || !among(Let) && (a.space == any(p.top.values) || b.space == any(p.top.values)))
 }
 

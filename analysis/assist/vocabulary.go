@@ -38,6 +38,7 @@ var keywordSnippets = map[string]string{
 	"prop": "prop ${1:name}: $0", "find": "find ${1:name}: $0", "let": "let ${1:name} = $0",
 	"fn": "fn ${1:name}(${2:int}): ${3:int}", "invariant": "invariant ${1:name}: $0", "by": "by { assert $0 }",
 	"forall": "forall ${1:a} in ${2:accounts}: $0", "exists": "exists ${1:a} in ${2:accounts}: $0",
+	"if": "if ${1:condition} then ${2:value} else $0", "any of": "any of $1 up to ${2:3} times", "up to": "up to ${1:3} times",
 	"send": "send ${1:amount} (source = ${2:account} destination = ${3:account})", "save": "save ${1:amount} from ${2:account}",
 	"vars": "vars { $0 }", "source": "source = $0", "destination": "destination = $0",
 }
@@ -47,6 +48,7 @@ var (
 	scriptTypes = words(Type, script.TypeNames()...)
 	fnTypes     = words(Type, "int", "bool", "account", "asset")
 	domains     = words(Type, "accounts", "assets", "ints")
+	idDomain    = []*symbol{{kind: Type, name: "ids", Doc: Doc{"ids", "Every plain segment of an account's name, whether or not the ledger has it."}}}
 
 	failures = func() []*symbol {
 		kinds := words(Failure, props.FailureKinds...)

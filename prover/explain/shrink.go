@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/formancehq/numscript"
+	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover/kernel/lang"
 	"github.com/numprove/numprove/prover/kernel/num"
 	"github.com/numprove/numprove/prover/replay"
@@ -208,11 +209,21 @@ func (sh *shrinker) slots() (slots []slot) {
 
 func (sh *shrinker) inputsOf(kinds ...script.Type) (names []string) {
 	for _, input := range sh.Inputs {
-		if slices.Contains(kinds, input.Type) {
+		if slices.Contains(kinds, input.Type) && sh.isShown(input.Name) {
 			names = append(names, input.Name)
 		}
 	}
 	return names
+}
+
+// isShown is false for the inputs of `run any` that no step is given.
+func (sh *shrinker) isShown(input string) bool {
+	for i, step := range sh.Steps {
+		if given := step.With[props.Unhide(input)].Value; given != nil && given.Name == input && !sh.best.Skips(i) {
+			return true
+		}
+	}
+	return !props.IsHidden(input)
 }
 
 // round gives some slots the first rounder size that will do. Each keeps its sign.
