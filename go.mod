@@ -1,10 +1,11 @@
 module github.com/numprove/numprove
 
-go 1.26.0
+go 1.26.5
 
 require (
 	github.com/agnivade/levenshtein v1.2.2
 	github.com/bmatcuk/doublestar/v4 v4.10.7
+	github.com/d2lang/dagro v0.4.1
 	github.com/formancehq/numscript v0.2.0
 	github.com/google/go-cmp v0.7.0
 	github.com/hashicorp/golang-lru/v2 v2.0.7

@@ -1,17 +1,142 @@
 package report
 
 import (
-	"html"
+	"bytes"
+	"cmp"
+	_ "embed"
+	"fmt"
+	"html/template"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/numprove/numprove/analysis/engine"
+	"github.com/numprove/numprove/prover/explain"
 )
 
+var (
+	//go:embed audit_page.html
+	pageTemplate string
+	//go:embed audit_page.css
+	pageStyle template.CSS
+)
+
+// ledgerPage is one audit, as the template reads it.
+type ledgerPage struct {
+	*engine.Audit
+	// ID keeps the anchors of one ledger apart from another's.
+	ID, Name string
+	Notes    int
+	Numbered []numbered
+	Routes   []route
+	Map      *ledgerMap
+	Callers  []callers
+}
+
+// numbered is a finding with the number that marks it on the map.
+type numbered struct {
+	engine.Finding
+	Number        int
+	Anchor, Class string
+}
+
 // AuditHTML sets audits as one page, which runs nothing and loads nothing.
+// The class "stale" on its body marks it as out of date.
 func AuditHTML(audits []*engine.Audit) ([]byte, error) {
-	var w markupWriter
-	w.add(`<!DOCTYPE html><html lang="en"><meta charset="utf-8"/><title>Audit</title>`)
-	for _, a := range audits {
-		w.out.WriteString("<pre>" + html.EscapeString(Style{}.Audit(a)) + "</pre>")
+	page, err := template.New("").Funcs(template.FuncMap{
+		"style":    func() template.CSS { return pageStyle },
+		"text":     oneLine,
+		"code":     codeHTML,
+		"say":      func(text string) template.HTML { return sentenceHTML(quoted(text)) },
+		"counted":  counted,
+		"place":    func(at interface{ Location() string }) string { return shortPath(at.Location()) },
+		"calls":    calls,
+		"metadata": metadata,
+		"balances": balancesOf,
+		"fails":    engine.DescribeFailure,
+		"postings": postingRows,
+	}).Parse(pageTemplate)
+	if err != nil {
+		return nil, err
 	}
-	return []byte(w.out.String()), nil
+	var ledgers []ledgerPage
+	for i, a := range audits {
+		l := ledgerPage{
+			Audit: a, ID: fmt.Sprint("ledger", i+1), Name: shortPath(a.Ledger), Notes: len(a.Findings) - a.Warnings(),
+			Routes: routesOf(a.Flows), Callers: byScript(a.Conditions),
+		}
+		for j, f := range a.Findings {
+			l.Numbered = append(l.Numbered, numbered{f, j + 1, fmt.Sprint(l.ID, "-finding", j+1), severityOf(f)})
+		}
+		l.Map = drawMap(a, l.Routes, l.Numbered)
+		ledgers = append(ledgers, l)
+	}
+	var out bytes.Buffer
+	err = page.Execute(&out, ledgers)
+	return out.Bytes(), err
+}
+
+// shortPath keeps the sender's folders out of a page that is passed on.
+func shortPath(name string) string {
+	if filepath.IsAbs(name) {
+		name = filepath.Join(filepath.Base(filepath.Dir(name)), filepath.Base(name))
+	}
+	return oneLine(filepath.ToSlash(name))
+}
+
+// codeHTML lets a long account break after a colon.
+func codeHTML(text string) template.HTML {
+	return template.HTML("<code>" + strings.ReplaceAll(escapeHTML(text), ":", ":<wbr>") + "</code>")
+}
+
+func sentenceHTML(sentence engine.Sentence) template.HTML {
+	return template.HTML(sentence.Render(escapeHTML, func(code string) string { return string(codeHTML(code)) }))
+}
+
+// calls gives the steps of a finding's history, or its lone run as one.
+func calls(f numbered) []explain.StepExample {
+	if len(f.Example.Steps) > 0 {
+		return f.Example.Steps
+	}
+	return []explain.StepExample{{Script: cmp.Or(f.Script, "The script"), Variables: f.Example.Variables, Outcome: f.Example.Outcome}}
+}
+
+type balances struct {
+	Titles []string
+	Rows   []balanceRow
+	More   string
+}
+
+type balanceRow struct {
+	Account, Asset string
+	// Marked says that the finding is about this account.
+	Marked  bool
+	Amounts []amount
+}
+
+type amount struct {
+	Text    string
+	Changed bool
+}
+
+func balancesOf(f numbered) (b balances) {
+	t := balanceTable(f.Example.Changes)
+	if len(f.Example.Steps) > 0 {
+		t = numberedHistory(f.Example)
+	}
+	b.Titles = t.header[2:]
+	t.rows, b.More = firstRows(t.rows)
+	for _, cells := range t.rows {
+		row := balanceRow{Account: cells[0], Asset: cells[1]}
+		row.Marked = slices.ContainsFunc(f.Families, func(family string) bool {
+			fits, _ := path.Match(strings.ReplaceAll(family, ":", "/"), strings.ReplaceAll(row.Account, ":", "/"))
+			return fits
+		})
+		for i, text := range cells[2:] {
+			row.Amounts = append(row.Amounts, amount{text, i > 0 && text != cells[i+1]})
+		}
+		b.Rows = append(b.Rows, row)
+	}
+	return b
 }

@@ -1,0 +1,199 @@
+package report
+
+import (
+	"encoding/json"
+	"encoding/xml"
+	"fmt"
+	"math/big"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/numprove/numprove/analysis/engine"
+	"github.com/numprove/numprove/prover/audit"
+	"github.com/numprove/numprove/prover/checks"
+	"github.com/numprove/numprove/prover/explain"
+	"github.com/numprove/numprove/prover/replay"
+	"github.com/numprove/numprove/source"
+)
+
+// loans has one of everything. Its second script has the name that is given.
+func loans(repay string) *engine.Audit {
+	const owed = "@loans:*:owed"
+	lent, repaid := paying("loans:a:owed", "bank", 5), paying("bank", "loans:a:owed", 7)
+	debt, _ := replay.Ends(lent)
+	change := func(before, after int64) []replay.Change {
+		return []replay.Change{{Holding: debt, Before: big.NewInt(before), After: big.NewInt(after)}}
+	}
+	step := func(script string, posting replay.Posting, changes []replay.Change) explain.StepExample {
+		return explain.StepExample{
+			Script: script, Variables: []explain.Shown{{Text: "$n", Value: posting.Amount.String()}},
+			Outcome: replay.Outcome{Postings: []replay.Posting{posting}}, Changes: changes,
+		}
+	}
+	at := source.NewFile("loans.yaml", "a\nb\n").Span(2, 3)
+	return &engine.Audit{
+		Ledger: "loans.yaml", Scripts: []string{"LEND", repay}, Families: []string{"@bank", owed}, Assumptions: []string{"plain_ids"},
+		Flows:      []audit.Flow{{Script: "LEND", From: owed, To: "@bank"}, {Script: repay, From: "@bank", To: owed}},
+		Guarantees: []audit.Guarantee{{Name: "funded", Formula: "balance(@bank, EUR) >= 0", Says: "`@bank` is never negative."}},
+		Findings: []engine.Finding{
+			{Script: repay, Finding: checks.Finding{
+				Check: &checks.Check{ID: "sign-flip"}, Severity: source.Warning, Span: at, Message: "`" + repay + "` can overpay.", Families: []string{owed},
+				Example: &explain.Example{Changes: change(0, 2), Steps: []explain.StepExample{step("LEND", lent, change(0, -5)), step(repay, repaid, change(-5, 2))}},
+			}},
+			{Script: "LEND", Finding: checks.Finding{
+				Check: &checks.Check{ID: "amount-clamped"}, Severity: source.Hint, Span: at, Message: "It can book less.", Condition: "$n <= 5",
+				Example: &explain.Example{Changes: change(9, 4), Outcome: replay.Outcome{Postings: []replay.Posting{lent}}},
+			}},
+		},
+		Conditions: []audit.Condition{{Script: "LEND", Formula: "$n <= 5", Without: "It books less."}, {Formula: "plain_ids", Without: repay + " escapes.", Accepted: true}},
+		Undecided:  []string{"Whether " + repay + " starves."},
+	}
+}
+
+func TestAuditAsText(t *testing.T) {
+	const want = `loans.yaml: 1 guarantee, 1 warning, 1 note, 1 undecided
+
+Warnings
+  ! sign-flip loans.yaml:2:1 REPAY
+      'REPAY' can overpay.
+
+      1. LEND  $n = 5
+      2. REPAY  $n = 7
+
+      Balances
+        Account        Asset  Start  After 1  After 2
+        @loans:a:owed  EUR        0       -5        2
+
+Notes
+  · amount-clamped loans.yaml:2:1 LEND
+      It can book less.
+
+Guarantees
+  ✓ '@bank' is never negative. (funded)
+  These assume plain_ids.
+
+Callers must ensure
+  LEND
+    '$n <= 5'
+      It books less.
+  Every script
+    'plain_ids' (accepted)
+      REPAY escapes.
+
+Undecided
+  ? Whether REPAY starves.
+`
+	if diff := cmp.Diff(strings.ReplaceAll(want, "'", "`"), Style{}.Audit(loans("REPAY"))); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestAuditAsJSON(t *testing.T) {
+	empty, _ := AuditJSON(&engine.Audit{Ledger: "x"})
+	if want := `{"ledger":"x","assumptions":[],"invariants":[],"findings":[],"conditions":[],"undecided":[],"problems":[]}` + "\n"; string(empty) != want {
+		t.Errorf("got %s", empty)
+	}
+	text, _ := AuditJSON(loans("REPAY"))
+	for _, want := range []string{
+		`"severity":"warning","script":"REPAY","file":"loans.yaml","line":2,`, `"condition":null,"steps":[{"script":"LEND",`,
+		`"severity":"note"`, `"condition":"$n <= 5","steps":[],"example":{`,
+	} {
+		if !json.Valid(text) || strings.Count(string(text), want) != 1 {
+			t.Errorf("want %s once in %s", want, text)
+		}
+	}
+}
+
+func TestAuditAsSARIF(t *testing.T) {
+	text, _ := AuditSARIF([]*engine.Audit{loans("REPAY")}, "1")
+	var log struct {
+		Runs []struct{ Results []sarifResult }
+	}
+	if err := json.Unmarshal(text, &log); err != nil {
+		t.Fatal(err)
+	}
+	var got []string
+	for _, result := range log.Runs[0].Results {
+		place := result.Locations[0].Physical
+		got = append(got, fmt.Sprint(result.RuleID, " ", result.Level, " ", place.Artifact.URI, ":", place.Region.StartLine))
+	}
+	if diff := cmp.Diff([]string{"sign-flip warning loans.yaml:2", "amount-clamped note loans.yaml:2", "undecided warning loans.yaml:0"}, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func pageOf(t *testing.T, audits ...*engine.Audit) string {
+	t.Helper()
+	page, err := AuditHTML(audits)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(page)
+}
+
+func TestAuditPageKeepsTextAsText(t *testing.T) {
+	const hostile = "\"></title><img src=x>\u202e"
+	a := loans(hostile)
+	a.Ledger, a.Families = hostile, append(a.Families, hostile)
+	broken := &engine.Audit{Problems: []source.Diagnostic{{Message: hostile}}}
+	if page := pageOf(t, a, broken); strings.Contains(page, "<img") || strings.Contains(page, "\u202e") || !strings.Contains(page, "&lt;img") {
+		t.Error(page)
+	}
+}
+
+func TestAuditPageLinksLeadToOnePlace(t *testing.T) {
+	page := pageOf(t, loans("REPAY"), loans("SETTLE"))
+	for _, link := range regexp.MustCompile(`(?:href="|url\()#([\w-]+)`).FindAllStringSubmatch(page, -1) {
+		if n := strings.Count(page, `id="`+link[1]+`"`); n != 1 {
+			t.Errorf("%s names %d elements", link[1], n)
+		}
+	}
+	for _, want := range []string{`<a class="mark warning" href="#ledger2-finding1"`, `class="script warning">SETTLE<`, `<tr class="marked">`} {
+		if !strings.Contains(page, want) {
+			t.Errorf("no %s in %s", want, page)
+		}
+	}
+}
+
+func TestAuditPageHidesTheSendersFolders(t *testing.T) {
+	a := loans("REPAY")
+	a.Ledger = t.TempDir() + "/secret/books/loans.yaml"
+	a.Findings[0].Span = source.NewFile(a.Ledger, "a").Span(0, 1)
+	if page := pageOf(t, a); strings.Contains(page, "secret") || !strings.Contains(page, "books/loans.yaml:1:1") {
+		t.Error(page)
+	}
+}
+
+func TestMapOfCyclesLoopsAndParallelFlows(t *testing.T) {
+	long := "@" + strings.Repeat("receivables:", 5) + "*"
+	a := &engine.Audit{Flows: []audit.Flow{{Script: "BACK", From: long, To: "@a"}, {Script: "LOOP", From: "@a", To: "@a"}}}
+	for i := range 12 {
+		a.Flows = append(a.Flows, audit.Flow{Script: fmt.Sprint("S", i/2), From: "@a", To: long})
+	}
+	var drawing struct {
+		Shapes []struct {
+			Texts []string `xml:"text"`
+		} `xml:"g"`
+	}
+	if err := xml.Unmarshal([]byte(regexp.MustCompile(`(?s)<svg.*</svg>`).FindString(pageOf(t, a))), &drawing); err != nil {
+		t.Fatal(err)
+	}
+	const want = "[{[BACK]} {[S0 S1 S2 and 3 more]} {[@receivables: receivables: receivables: receivables: receivables:*]} {[@a ↻ LOOP]}]"
+	if got := fmt.Sprint(drawing.Shapes); got != want {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestLargeLedgerIsListedAndNotDrawn(t *testing.T) {
+	for families, drawn := range map[int]bool{maxMapFamilies: true, maxMapFamilies + 1: false} {
+		var a engine.Audit
+		for i := range families {
+			a.Flows = append(a.Flows, audit.Flow{Script: "S", From: fmt.Sprint("@a", i), To: fmt.Sprint("@a", (i+1)%families)})
+		}
+		if page := pageOf(t, &a); strings.Contains(page, "<svg") != drawn || strings.Contains(page, `class="routes" open`) == drawn {
+			t.Errorf("%d families: want drawn to be %t", families, drawn)
+		}
+	}
+}
