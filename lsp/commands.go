@@ -23,6 +23,11 @@ const (
 	CommandDiff = "numprove.diff"
 	// CommandFlow draws the money flow of a property's counterexample or witness.
 	CommandFlow = "numprove.flow"
+	// CommandAudit gives the report of a ledger's audit, and CommandOpenAudit has the user's browser show it.
+	CommandAudit     = "numprove.audit"
+	CommandOpenAudit = "numprove.openAudit"
+	// CommandInfer has the editor create starter properties.
+	CommandInfer = "numprove.infer"
 )
 
 // argument has the fields of all the commands.
@@ -45,15 +50,18 @@ func (s *server) ExecuteCommand(ctx context.Context, params *protocol.ExecuteCom
 			return nil, jsonrpc2.NewError(jsonrpc2.InvalidParams, err.Error())
 		}
 	}
-	needed, has := "a property", given.Property != ""
-	if params.Command == CommandDiff {
-		needed, has = "an oldText", given.OldText != nil
+	needed, has := "", true
+	switch params.Command {
+	case CommandSpeculate, CommandFlow:
+		needed, has = " and a property", given.Property != ""
+	case CommandDiff:
+		needed, has = " and an oldText", given.OldText != nil
 	}
 	if given.URI == "" || !has {
-		return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "%s takes one object, with a uri and %s", params.Command, needed)
+		return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "%s takes one object, with a uri%s", params.Command, needed)
 	}
 	defer close(s.startWork("Running " + params.Command))
-	switch reply, err := run(ctx, s.workspace.Snapshot(pathOf(given.URI)), given); {
+	switch reply, err := run(s, ctx, s.workspace.Snapshot(pathOf(given.URI)), given); {
 	case err == nil:
 		return json.Marshal(reply)
 	case ctx.Err() != nil || errors.Is(err, workspace.ErrStale):
@@ -63,11 +71,12 @@ func (s *server) ExecuteCommand(ctx context.Context, params *protocol.ExecuteCom
 	}
 }
 
-var commands = map[string]func(context.Context, *workspace.Snapshot, argument) (any, error){
-	CommandSpeculate: speculate, CommandDiff: compare, CommandFlow: drawFlow,
+var commands = map[string]func(*server, context.Context, *workspace.Snapshot, argument) (any, error){
+	CommandSpeculate: (*server).speculate, CommandDiff: (*server).compare, CommandFlow: (*server).drawFlow,
+	CommandAudit: (*server).drawAudit, CommandOpenAudit: (*server).openAudit, CommandInfer: (*server).infer,
 }
 
-func speculate(ctx context.Context, snapshot *workspace.Snapshot, given argument) (any, error) {
+func (*server) speculate(ctx context.Context, snapshot *workspace.Snapshot, given argument) (any, error) {
 	request, err := fix.ParseHypothesis(given.Hypothesis)
 	if err != nil {
 		return nil, err
@@ -76,7 +85,7 @@ func speculate(ctx context.Context, snapshot *workspace.Snapshot, given argument
 	return snapshot.Speculate(ctx, given.Property, request)
 }
 
-func compare(ctx context.Context, snapshot *workspace.Snapshot, given argument) (any, error) {
+func (*server) compare(ctx context.Context, snapshot *workspace.Snapshot, given argument) (any, error) {
 	comparison, err := snapshot.Diff(ctx, *given.OldText)
 	if err != nil {
 		return nil, err
@@ -84,7 +93,7 @@ func compare(ctx context.Context, snapshot *workspace.Snapshot, given argument) 
 	return map[string]string{"status": comparison.Label(), "summary": comparison.Summary(), "markdown": report.ComparisonMarkdown(comparison)}, nil
 }
 
-func drawFlow(ctx context.Context, snapshot *workspace.Snapshot, given argument) (any, error) {
+func (*server) drawFlow(ctx context.Context, snapshot *workspace.Snapshot, given argument) (any, error) {
 	if snapshot.File == nil {
 		return nil, fmt.Errorf("%s is not open", snapshot.Path)
 	}

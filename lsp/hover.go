@@ -4,6 +4,7 @@ import (
 	"context"
 	"strings"
 
+	"github.com/numprove/numprove/analysis/project"
 	"github.com/numprove/numprove/analysis/report"
 	"go.lsp.dev/protocol"
 	"go.uber.org/zap"
@@ -46,6 +47,9 @@ func (s *server) CodeLens(ctx context.Context, params *protocol.CodeLensParams) 
 	snapshot := s.workspace.Snapshot(pathOf(params.TextDocument.URI))
 	if snapshot.File == nil {
 		return nil, nil
+	}
+	if project.IsHost(snapshot.Path) {
+		return s.auditLenses(ctx, snapshot)
 	}
 	groups, err := snapshot.VerdictsByProperty(ctx, s.staleLenses == nil)
 	var lenses []protocol.CodeLens

@@ -43,7 +43,6 @@ func TestLensesWaitForAClientThatCannotRefresh(t *testing.T) {
 	c := openBoth(t, "{}", scriptText, "")
 	c.SetText(props, propsText+"prop half: 1 +\nprop empty: false => success\nfind fine: success\nprop hinted: true by { assert success }\n")
 	wantLenses(t, c, props, "0 ✓ valid", "1 ✗ counterexample", "3 ? vacuous", "4 ✓ witness", "5 ✗ valid, with 1 unproved assert")
-	wantLenses(t, c, script)
 	if heard := c.Heard(); heard.LensRefreshes+len(heard.Progress) > 0 {
 		t.Errorf("the client offered neither, but heard %+v", heard)
 	}

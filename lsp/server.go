@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -40,7 +41,7 @@ type server struct {
 	// The rest is set by Initialize and only read afterwards.
 	encoding                        encoding
 	plainHovers, versioned, watches bool
-	resolvesEdits                   bool
+	resolvesEdits, showsDocuments   bool
 	// staleLenses is nil if the client cannot refresh them.
 	staleLenses chan struct{}
 	progress    progress
@@ -77,7 +78,7 @@ func (s *server) Initialize(_ context.Context, params *protocol.InitializeParams
 				Change:    new(protocol.TextDocumentSyncKindIncremental),
 				Save:      &protocol.SaveOptions{},
 			},
-			ExecuteCommandProvider:     protocol.ExecuteCommandOptions{Commands: []string{CommandSpeculate, CommandDiff, CommandFlow}},
+			ExecuteCommandProvider:     protocol.ExecuteCommandOptions{Commands: slices.Sorted(maps.Keys(commands))},
 			CodeLensProvider:           &protocol.CodeLensOptions{},
 			DocumentFormattingProvider: protocol.Boolean(true),
 			HoverProvider:              protocol.Boolean(true),
@@ -89,6 +90,7 @@ func (s *server) Initialize(_ context.Context, params *protocol.InitializeParams
 func (s *server) adaptTo(client protocol.ClientCapabilities) {
 	s.encoding = utf16Units
 	s.resolvesEdits = resolvesEdits(client)
+	s.showsDocuments = client.Window != nil && client.Window.ShowDocument != nil && client.Window.ShowDocument.Support
 	if client.General != nil {
 		s.encoding = negotiate(client.General.PositionEncodings)
 	}

@@ -15,7 +15,7 @@ const mapWidth, headLength = 1060, 8
 // tries bounds the number of layouts times the arrows in each.
 const tries = 4 * maxMapRoutes
 
-// layOut places the shapes in ranks, down or across the page, and reports whether it could.
+// layOut places the shapes in ranks, down or across the page, and reports whether they can be read.
 func (m *ledgerMap) layOut() bool {
 	// Where the search for cycles starts changes the picture much, and a small layout takes under a millisecond.
 	var best *dagro.LayoutOutput
@@ -27,7 +27,7 @@ func (m *ledgerMap) layOut() bool {
 			}
 		}
 	}
-	if best == nil {
+	if best == nil || best.Width > 3*mapWidth {
 		return false
 	}
 	m.Width, m.Height = int(best.Width), int(best.Height)

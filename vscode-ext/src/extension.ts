@@ -1,5 +1,6 @@
 import { type ExtensionContext, type Hover, workspace } from "vscode";
 import { DidChangeConfigurationNotification, LanguageClient } from "vscode-languageclient/node";
+import { offerAudit, openAuditInView } from "./audit";
 import { compareWithLastCommit } from "./compare";
 import { schemaPattern, whenServerIsNeeded } from "./documents";
 import { showMoneyFlow } from "./flow";
@@ -28,6 +29,7 @@ export function activate(context: ExtensionContext): void {
     countInStatusBar(verdicts),
     listInTestingView(verdicts, start),
     showMoneyFlow(verdicts, start),
+    offerAudit(verdicts, start),
     ...whenServerIsNeeded(() => void start()),
   );
 }
@@ -48,6 +50,7 @@ async function startClient(context: ExtensionContext, verdicts: Verdicts): Promi
       ],
       initializationOptions: settings,
       middleware: {
+        executeCommand: openAuditInView,
         provideHover: async (document, position, token, next): Promise<Hover | null | undefined> => {
           const hover = await next(document, position, token);
           return hover && spaceOutTables(hover);

@@ -1,18 +1,6 @@
-import {
-  CodeAction,
-  type CodeActionContext,
-  commands,
-  Disposable,
-  languages,
-  type Range,
-  type TextDocument,
-  type Uri,
-  ViewColumn,
-  type WebviewPanel,
-  window,
-  workspace,
-} from "vscode";
+import { CodeAction, type CodeActionContext, commands, Disposable, languages, type Range, type TextDocument, type Uri, window, workspace } from "vscode";
 import { ExecuteCommandRequest, type LanguageClient } from "vscode-languageclient/node";
+import { notice, PageView } from "./page-view";
 import type { Verdict, Verdicts } from "./verdicts";
 
 const command = "numprove.showFlow";
@@ -24,16 +12,10 @@ interface Subject {
 
 const hasExample = ({ label }: Verdict): boolean => label === "counterexample" || label === "witness";
 
-function notice(text: string): string {
-  const escaped = text.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
-  return `<!DOCTYPE html><meta http-equiv="Content-Security-Policy" content="default-src 'none'"><p>${escaped}</p>`;
-}
-
 /** Registers the command and the code action that show the server's drawing of an example. */
 export function showMoneyFlow(verdicts: Verdicts, startClient: () => Promise<LanguageClient>): Disposable {
-  let panel: WebviewPanel | undefined;
+  const view = new PageView("numprove.flow");
   let shown: Subject | undefined;
-  let latestRequest = 0;
 
   async function draw({ uri, name }: Subject): Promise<string> {
     const client = await startClient();
@@ -43,22 +25,10 @@ export function showMoneyFlow(verdicts: Verdicts, startClient: () => Promise<Lan
     return ((await client.sendRequest(ExecuteCommandRequest.type, request)) as { html: string }).html;
   }
 
-  async function refresh(): Promise<void> {
-    if (!panel || !shown) {
-      return;
-    }
-    const { uri, name } = shown;
-    const request = ++latestRequest;
-    const verdict = verdicts.of(uri).find((each) => each.name === name);
-    const html =
-      verdict?.mark === "pending"
-        ? panel.webview.html.replace("<body>", '<body class="stale">')
-        : verdict
-          ? await draw(shown).catch((error: unknown) => notice(error instanceof Error ? error.message : String(error)))
-          : notice(`${name} has no verdict now: it is gone, its file is closed, or an error keeps it from being checked.`);
-    if (request === latestRequest) {
-      panel.webview.html = html;
-    }
+  function refresh(subject: Subject): Promise<void> {
+    const verdict = verdicts.of(subject.uri).find(({ name }) => name === subject.name);
+    const gone = `${subject.name} has no verdict now: it is gone, its file is closed, or an error keeps it from being checked.`;
+    return verdict?.mark === "pending" ? view.fade() : view.fill(() => (verdict ? draw(subject) : notice(gone)));
   }
 
   async function choose(): Promise<Subject | undefined> {
@@ -83,18 +53,8 @@ export function showMoneyFlow(verdicts: Verdicts, startClient: () => Promise<Lan
       return;
     }
     shown = subject;
-    if (!panel) {
-      const place = { viewColumn: ViewColumn.Beside, preserveFocus: true };
-      panel = window.createWebviewPanel("numprove.flow", "", place, { enableScripts: false, localResourceRoots: [] });
-      panel.onDidDispose(() => {
-        panel = undefined;
-        latestRequest++;
-      });
-    } else {
-      panel.reveal(undefined, true);
-    }
-    panel.title = `Money flow: ${subject.name}`;
-    await refresh();
+    view.open(`Money flow: ${subject.name}`);
+    await refresh(subject);
   }
 
   function provideCodeActions(document: TextDocument, range: Range, { diagnostics }: CodeActionContext): CodeAction[] {
@@ -113,7 +73,7 @@ export function showMoneyFlow(verdicts: Verdicts, startClient: () => Promise<Lan
   return Disposable.from(
     commands.registerCommand(command, show),
     languages.registerCodeActionsProvider({ scheme: "file", pattern: "**/*.{props,num,ir,yaml,yml,json}" }, { provideCodeActions }),
-    verdicts.onDidChange((uri) => uri.toString() === shown?.uri.toString() && void refresh()),
-    new Disposable(() => void panel?.dispose()),
+    verdicts.onDidChange((uri) => uri.toString() === shown?.uri.toString() && void refresh(shown)),
+    view,
   );
 }

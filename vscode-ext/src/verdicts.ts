@@ -14,6 +14,7 @@ interface Status {
   version: number | null;
   versions: Record<string, number | null>;
   done: boolean;
+  audited: boolean;
   results: WireResult[];
 }
 
@@ -115,6 +116,11 @@ export class Verdicts implements Disposable {
   isDone(uri: Uri): boolean {
     const status = this.#statuses.get(uri.toString());
     return status !== undefined && status.done && status.version !== null && isCurrent(status);
+  }
+
+  /** Whether the audit has ended too. */
+  isAudited(uri: Uri): boolean {
+    return this.isDone(uri) && this.#statuses.get(uri.toString())?.audited === true;
   }
 
   dispose(): void {

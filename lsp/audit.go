@@ -1,0 +1,101 @@
+package lsp
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/numprove/numprove/analysis/engine"
+	"github.com/numprove/numprove/analysis/project"
+	"github.com/numprove/numprove/analysis/report"
+	"github.com/numprove/numprove/analysis/workspace"
+	"go.lsp.dev/protocol"
+)
+
+// auditLenses go at the top of a script or a schema.
+func (s *server) auditLenses(ctx context.Context, snapshot *workspace.Snapshot) ([]protocol.CodeLens, error) {
+	audit, err := snapshot.Audit(ctx, s.staleLenses == nil)
+	if err != nil || audit == nil && project.HostOf(snapshot.Path, snapshot.File).Foreign {
+		return nil, err
+	}
+	given, err := json.Marshal(map[string]any{"uri": uriOf(snapshot.Path)})
+	lens := func(title, command string) protocol.CodeLens {
+		return protocol.CodeLens{Command: protocol.Command{Title: title, Command: command, Arguments: []protocol.LSPAny{given}}}
+	}
+	title := "Auditing…"
+	if audit != nil {
+		title = report.AuditSummary(audit)
+	}
+	lenses := []protocol.CodeLens{lens(title, CommandOpenAudit)}
+	if s.versioned && snapshot.LacksProperties() {
+		lenses = append(lenses, lens("Create properties", CommandInfer))
+	}
+	return lenses, err
+}
+
+func auditPage(ctx context.Context, snapshot *workspace.Snapshot) (summary string, page []byte, err error) {
+	audit, err := snapshot.Audit(ctx, true)
+	if err != nil {
+		return "", nil, err
+	}
+	if audit == nil {
+		return "", nil, fmt.Errorf("%s is not an open script or schema", snapshot.Path)
+	}
+	page, err = report.AuditHTML([]*engine.Audit{audit})
+	return report.AuditSummary(audit), page, err
+}
+
+func (*server) drawAudit(ctx context.Context, snapshot *workspace.Snapshot, _ argument) (any, error) {
+	summary, page, err := auditPage(ctx, snapshot)
+	return map[string]string{"summary": summary, "html": string(page)}, err
+}
+
+// openAudit is for an editor with no view of its own: the page goes to the user's browser.
+func (s *server) openAudit(ctx context.Context, snapshot *workspace.Snapshot, _ argument) (any, error) {
+	_, page, err := auditPage(ctx, snapshot)
+	if err != nil {
+		return nil, err
+	}
+	file, err := os.CreateTemp("", "numprove-audit-*.html")
+	if err != nil {
+		return nil, err
+	}
+	_, err = file.Write(page)
+	if err = errors.Join(err, file.Close()); err != nil {
+		return nil, err
+	}
+	s.show(ctx, file.Name(), true)
+	return map[string]any{"uri": uriOf(file.Name())}, nil
+}
+
+// infer does what the code action does, for a lens, which can only run a command.
+func (s *server) infer(ctx context.Context, snapshot *workspace.Snapshot, _ argument) (any, error) {
+	if snapshot.File == nil || !project.IsHost(snapshot.Path) {
+		return nil, fmt.Errorf("%s is not an open script or schema", snapshot.Path)
+	}
+	if !s.versioned {
+		return nil, errors.New("this editor cannot create files: run `numprove infer`")
+	}
+	edit, err := s.starterEdit(ctx, snapshot)
+	if err != nil {
+		return nil, err
+	}
+	result, err := s.client.ApplyEdit(ctx, &protocol.ApplyWorkspaceEditParams{Label: new("Create properties"), Edit: *edit})
+	if result != nil && result.Applied {
+		s.show(ctx, pathOf(edit.DocumentChanges[0].(*protocol.CreateFile).URI), false)
+	}
+	return nil, err
+}
+
+// show has the editor open a file, or failing that tells the user where it is.
+func (s *server) show(ctx context.Context, path string, external bool) {
+	if s.showsDocuments {
+		result, _ := s.client.ShowDocument(ctx, &protocol.ShowDocumentParams{URI: uriOf(path), External: &external, TakeFocus: new(true)})
+		if result != nil && result.Success {
+			return
+		}
+	}
+	s.notify(protocol.MethodWindowShowMessage, &protocol.ShowMessageParams{Type: protocol.MessageTypeInfo, Message: name + ": see " + path})
+}
