@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/numprove/numprove/analysis/engine"
 	"github.com/numprove/numprove/prover/explain"
@@ -48,9 +50,10 @@ func AuditHTML(audits []*engine.Audit) ([]byte, error) {
 		"style":    func() template.CSS { return pageStyle },
 		"text":     oneLine,
 		"code":     codeHTML,
-		"say":      func(text string) template.HTML { return sentenceHTML(quoted(text)) },
+		"say":      sentenceHTML,
+		"contains": strings.Contains,
 		"counted":  counted,
-		"place":    func(at interface{ Location() string }) string { return shortPath(at.Location()) },
+		"place":    func(at interface{ Location() string }) string { return oneLine(filepath.Base(at.Location())) },
 		"calls":    calls,
 		"metadata": metadata,
 		"balances": balancesOf,
@@ -90,8 +93,12 @@ func codeHTML(text string) template.HTML {
 	return template.HTML("<code>" + strings.ReplaceAll(escapeHTML(text), ":", ":<wbr>") + "</code>")
 }
 
-func sentenceHTML(sentence engine.Sentence) template.HTML {
-	return template.HTML(sentence.Render(escapeHTML, func(code string) string { return string(codeHTML(code)) }))
+// sentenceHTML gives a message the capital and the full stop that a squiggle does without.
+func sentenceHTML(text string) template.HTML {
+	if first, size := utf8.DecodeRuneInString(text); size > 0 {
+		text = string(unicode.ToUpper(first)) + strings.TrimSuffix(text[size:], ".") + "."
+	}
+	return template.HTML(quoted(text).Render(escapeHTML, func(code string) string { return string(codeHTML(code)) }))
 }
 
 // calls gives the steps of a finding's history, or its lone run as one.

@@ -161,7 +161,7 @@ func TestAuditPageHidesTheSendersFolders(t *testing.T) {
 	a := loans("REPAY")
 	a.Ledger = t.TempDir() + "/secret/books/loans.yaml"
 	a.Findings[0].Span = source.NewFile(a.Ledger, "a").Span(0, 1)
-	if page := pageOf(t, a); strings.Contains(page, "secret") || !strings.Contains(page, "books/loans.yaml:1:1") {
+	if page := pageOf(t, a); strings.Contains(page, "secret") || !strings.Contains(page, "<h1>books/loans.yaml<") {
 		t.Error(page)
 	}
 }
