@@ -75,6 +75,16 @@ func TestWideSendsEndWithTheirTime(t *testing.T) {
 	}
 }
 
+func TestAnAuditSaysWhatIsTooLargeForIt(t *testing.T) {
+	for want, script := range map[string]string{
+		"more than 100 sources": ring(51, 10, ""), "more than 500 families": numbered(501, laidOut("[USD 1]", "@world", "@a#")),
+	} {
+		if code, out := capped(t, 1000, map[string]string{"a.num": script}, "audit ."); code != 2 || !strings.Contains(out, want) {
+			t.Errorf("exit %d: %.400s", code, out)
+		}
+	}
+}
+
 func TestASignalEndsWorkOutsideTheSolver(t *testing.T) {
 	command := exec.CommandContext(t.Context(), "sh", "-c", "ulimit -t 5 && exec numprove prove . --timeout 1h")
 	command.Dir = writeFiles(t, map[string]string{

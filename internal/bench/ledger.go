@@ -141,6 +141,19 @@ func (b *bench) ledger(brands int) {
 	}
 }
 
+// audit holds one against the last release's `infer`, on the solver that most users have.
+func (b *bench) audit() {
+	const warning, brands = 1, 2
+	folder := b.write(files{ledgerSchema: ledgerOf(brands, 0)[ledgerSchema]})
+	var inferred timings
+	if released := *b; b.release != "" {
+		released.numprove = b.release
+		inferred = timings{released.run(folder, 0, "infer", ledgerSchema, "--solver", "embedded")}
+	}
+	took := b.repeat(func() time.Duration { return b.run(folder, warning, "audit", ".", "--solver", "embedded") })
+	printRow(fmt.Sprintf("audit of %d templates, embedded, to release's infer", brands*len(product)), took, inferred, auditTarget)
+}
+
 func (b *bench) ledgerSaves(brands int, solver string) timings {
 	e := b.startEditor(solver)
 	defer e.stop()

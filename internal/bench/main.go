@@ -19,6 +19,7 @@ import (
 const (
 	folderTarget, saveTarget        = 20, 20
 	releaseTarget, ledgerSaveTarget = 15, 10
+	auditTarget                     = 1.0 / 5
 	// large is the number of sends or steps in a large input.
 	large = 12
 	// patience turns a hang into a failure.
@@ -46,7 +47,7 @@ func main() {
 	flag.StringVar(&b.release, "release", "", "the absolute path of an earlier `program` to hold it against")
 	flag.Uint64Var(&b.seed, "seed", 1, "the seed of the generated scripts")
 	flag.IntVar(&b.rounds, "rounds", 5, "how many timings each median is taken from")
-	only := flag.String("only", "", "run the parts that match this `pattern`: folder, save, ledger, small, schema, scenario, diff, infer, requests, load")
+	only := flag.String("only", "", "run the parts that match this `pattern`: folder, save, ledger, audit, small, schema, scenario, diff, infer, requests, load")
 	keep := flag.Bool("keep", false, "keep the generated files, to profile on them")
 	flag.Parse()
 	expect(b.rounds > 0, "-rounds must be at least 1")
@@ -84,6 +85,7 @@ func (b *bench) parts() []part {
 		{"folder", func() { b.compare("prove 100 scripts", folderOfScripts(random(), 100), folderTarget, solvers...) }},
 		{"save", func() { b.saves(1, 4*b.rounds, saveTarget); b.saves(large, b.rounds, 0) }},
 		{"ledger", sized(1, 50, b.ledger)},
+		{"audit", b.audit},
 		{"small", func() { b.compare("prove one script", saleOf(1), 0, solvers...) }},
 		{"schema", sized(3, 30, func(n int) { b.compare(fmt.Sprintf("schema of %d templates", n), schemaOf(random(), n), 0, "z3") })},
 		{"scenario", sized(2, large, func(n int) { b.compare(fmt.Sprintf("scenario of %d steps", n), scenarioOf(n), 0, "z3") })},

@@ -63,8 +63,15 @@ func Run(ctx context.Context, ledger Ledger, host invariant.Host) *Result {
 	bare := newWorld(s, assuming(ledger.Ledger, ""), host, signs)
 	assumed := newWorld(s, ledger.Ledger, host, signs)
 	assumes := slices.ContainsFunc(ledger.Scripts, func(s invariant.Script) bool { return len(s.Assumptions) > 0 })
-	groups := grouped(bare.suspicions())
+	for _, t := range s.templates {
+		if t.isLong() {
+			result.Undecided = append(result.Undecided, fmt.Sprintf("No faults were looked for in %s, since it has more than %d sources and destinations.", t.name, maxLegs))
+		}
+	}
+	groups := grouped(slices.DeleteFunc(bare.suspicions(), func(s *suspicion) bool { return s.caller.isLong() || s.in.isLong() }))
 	host.Each(ctx, len(groups), func(ctx context.Context, i int) {
+		ctx, cancel := ledger.Empty.Timed(ctx)
+		defer cancel()
 		for _, each := range groups[i] {
 			each.condition, each.accepted = nil, false
 			if each.example, each.doubt = bare.show(ctx, each); each.example == nil {
@@ -76,6 +83,9 @@ func Run(ctx context.Context, ledger Ledger, host invariant.Host) *Result {
 			if assumes {
 				each.example, each.doubt = assumed.show(ctx, each)
 				each.accepted = each.example == nil && each.doubt.Cause == ""
+			}
+			if ctx.Err() != nil {
+				each.doubt, each.accepted = search.Interrupted(ctx), false
 			}
 			if !strings.HasPrefix(each.cause, merged) && (each.example != nil || each.check == "id-escapes") {
 				break
@@ -116,8 +126,10 @@ func (s *shape) prove(ctx context.Context, ledger Ledger, host invariant.Host) (
 		result.Assumptions = []string{string(props.PlainIDs)}
 	}
 	candidates := s.candidates(ledger.Taken)
-	invariants, cut := checked(candidates, len(s.templates))
-	if cut {
+	invariants, cut := s.checked(candidates)
+	if len(s.families) > maxFamilies {
+		result.Undecided = append(result.Undecided, fmt.Sprintf("No guarantees were looked for, since the ledger has more than %d families.", maxFamilies))
+	} else if cut {
 		result.Undecided = append(result.Undecided, fmt.Sprintf("Only %d of %d likely guarantees were tried, since the ledger is so large.", len(invariants), len(candidates)))
 	}
 	kept, doubts := invariant.Kept(ctx, assuming(ledger.Ledger, strings.Join(result.Assumptions, "")), host, invariants)

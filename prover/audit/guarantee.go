@@ -17,19 +17,25 @@ type candidate struct {
 	sign string
 }
 
-// maxSteps bounds the candidates times the scripts, since each script must keep each.
-const maxSteps = 20_000
+const (
+	// maxWork bounds the candidates times the legs of all scripts, since each script must keep each.
+	maxWork = 60_000
+	// maxFamilies is the most for which there are any.
+	maxFamilies = 500
+)
 
 // Candidates gives the invariants that a ledger's scripts seem to keep, under names that are not taken.
 func Candidates(scripts []invariant.Script, taken func(name string) bool) []*props.Invariant {
-	invariants, _ := checked(shapeOf(scripts, true).candidates(taken), len(scripts))
+	s := shapeOf(scripts, true)
+	invariants, _ := s.checked(s.candidates(taken))
 	return invariants
 }
 
 // checked also says whether some were left out for the ledger's size.
-func checked(candidates []candidate, scripts int) (invariants []*props.Invariant, cut bool) {
+func (s *shape) checked(candidates []candidate) (invariants []*props.Invariant, cut bool) {
+	legs := len(s.all)
 	for _, c := range candidates {
-		if len(invariants)*scripts > maxSteps {
+		if len(invariants)*legs > maxWork {
 			return invariants, true
 		} else if read := props.ReadInvariant(c.Name, c.Formula); read != nil {
 			invariants = append(invariants, read)
@@ -39,6 +45,9 @@ func checked(candidates []candidate, scripts int) (invariants []*props.Invariant
 }
 
 func (s *shape) candidates(taken func(string) bool) (all []candidate) {
+	if len(s.families) > maxFamilies {
+		return nil
+	}
 	var supports [][]int
 	for ids := 1; slices.ContainsFunc(s.families, func(f *family) bool { return f.ids() >= ids }); ids++ {
 		for _, weights := range s.forEachID(ids) {
@@ -56,7 +65,7 @@ func (s *shape) candidates(taken func(string) bool) (all []candidate) {
 	})
 	for _, f := range s.families {
 		passes := f.has((*leg).isDestination) && (s.closed || f.isSelfContained()) && !f.has(func(l *leg) bool {
-			return l.isDestination() && !slices.ContainsFunc(l.send.in.legs(), func(out *leg) bool { return out.isSource() && out.inflow() != nil && out.family == f })
+			return l.isDestination() && !slices.ContainsFunc(l.send.in.legs, func(out *leg) bool { return out.isSource() && out.inflow() != nil && out.family == f })
 		})
 		if (!f.has((*leg).overdraws) || passes) && (s.closed || !s.isDebt(f)) {
 			all = append(all, s.sign(f, ">="))

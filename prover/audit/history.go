@@ -210,7 +210,7 @@ func (b *builder) funded(ledger replay.Input, c call, but replay.Holding, level 
 		return ledger
 	}
 	ev := b.session(c.template).Evaluator(b.run(ledger, c))
-	for _, l := range c.legs() {
+	for _, l := range c.legs {
 		if l.isSource() && l.isNamed() && !l.from.Unbounded && !l.account.Is(props.World) {
 			account, asset := ev.Evaluate(l.account), ev.Evaluate(l.send.asset)
 			h := replay.Holding{Account: replay.Account{Name: account.Name, Scope: account.Part}, Asset: replay.Asset{Name: asset.Name, Color: asset.Part}}

@@ -124,7 +124,7 @@ func basis(equations []vector, families []int) (solutions []vector) {
 
 // overTheBook gives the sums over whole families that every script keeps. An account that a caller chooses can be in any.
 func (s *shape) overTheBook() []vector {
-	if slices.ContainsFunc(s.legs(), (*leg).isChosen) {
+	if slices.ContainsFunc(s.all, (*leg).isChosen) {
 		return nil
 	}
 	var equations []vector
@@ -154,7 +154,7 @@ func (s *shape) forEachID(ids int) []vector {
 	}
 	for _, t := range s.templates {
 		seen := map[string]bool{}
-		for _, l := range t.legs() {
+		for _, l := range t.legs {
 			if l.isChosen() {
 				return nil
 			} else if key := strings.Join(l.ids(), " "); l.family.ids() == ids && !seen[key] {

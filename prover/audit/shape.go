@@ -17,6 +17,8 @@ import (
 type shape struct {
 	templates []*template
 	families  []*family
+	// all has the legs of all the templates.
+	all []*leg
 	// closed says that the scripts are the only ways in which money moves.
 	closed bool
 }
@@ -27,9 +29,15 @@ type template struct {
 	index int
 	*program.Program
 	sends []*send
+	legs  []*leg
 	// depth is how many calls must come first to fund it.
 	depth int
 }
+
+// maxLegs is the most that a script can have for its faults to be looked for.
+const maxLegs = 100
+
+func (t *template) isLong() bool { return len(t.legs) > maxLegs }
 
 // unfundable is the depth of what nothing can fund.
 const unfundable = math.MaxInt32
@@ -77,9 +85,11 @@ func shapeOf(scripts []invariant.Script, closed bool) *shape {
 		s.templates = append(s.templates, t)
 		for _, statement := range t.Script.Statements {
 			if written, ok := statement.(*script.Send); ok && !written.IsGuard() {
-				t.sends = append(t.sends, s.read(t, written))
+				each := s.read(t, written)
+				t.sends, t.legs = append(t.sends, each), append(append(t.legs, each.sources...), each.destinations...)
 			}
 		}
+		s.all = append(s.all, t.legs...)
 	}
 	for _, t := range s.templates {
 		t.Script.Inspect(func(node script.Node) bool {
@@ -170,7 +180,14 @@ func (s *shape) familyOf(account *props.Expr) *family {
 
 // measureDepths follows the money from where it needs no funds.
 func (s *shape) measureDepths() {
-	anywhere := unfundable
+	anywhere, overlapping := unfundable, map[*family][]*family{}
+	for _, f := range s.families {
+		for _, other := range s.families {
+			if f.meet(other) != nil {
+				overlapping[f] = append(overlapping[f], other)
+			}
+		}
+	}
 	for changed := true; changed; {
 		changed = false
 		lower := func(depth *int, to int) { changed, *depth = changed || to < *depth, min(*depth, to) }
@@ -190,8 +207,8 @@ func (s *shape) measureDepths() {
 				}
 				all = max(all, depth)
 				for _, l := range each.destinations {
-					for _, f := range s.families {
-						if depth < unfundable && l.family != nil && (f == l.family || f.meet(l.family) != nil) {
+					for _, f := range overlapping[l.family] {
+						if depth < unfundable {
 							lower(&f.depth, depth+1)
 						}
 					}
@@ -206,20 +223,6 @@ func (s *shape) measureDepths() {
 	for _, f := range s.families {
 		f.depth = min(f.depth, anywhere)
 	}
-}
-
-func (s *shape) legs() (legs []*leg) {
-	for _, t := range s.templates {
-		legs = append(legs, t.legs()...)
-	}
-	return legs
-}
-
-func (t *template) legs() (legs []*leg) {
-	for _, each := range t.sends {
-		legs = slices.Concat(legs, each.sources, each.destinations)
-	}
-	return legs
 }
 
 func (l *leg) isSource() bool      { return l.from != nil }
@@ -300,10 +303,11 @@ func (s *shape) flows() (flows []Flow) {
 		}
 		return l.family.String()
 	}
-	for _, from := range s.legs() {
+	seen := map[Flow]bool{}
+	for _, from := range s.all {
 		for _, to := range from.send.destinations {
-			if flow := (Flow{from.send.in.name, name(from), name(to)}); from.isSource() && !slices.Contains(flows, flow) {
-				flows = append(flows, flow)
+			if flow := (Flow{from.send.in.name, name(from), name(to)}); from.isSource() && !seen[flow] {
+				seen[flow], flows = true, append(flows, flow)
 			}
 		}
 	}
@@ -311,5 +315,5 @@ func (s *shape) flows() (flows []Flow) {
 }
 
 func byDepth(a, b *leg) int {
-	return cmp.Or(cmp.Compare(a.send.in.depth, b.send.in.depth), len(a.send.in.legs())-len(b.send.in.legs()))
+	return cmp.Or(cmp.Compare(a.send.in.depth, b.send.in.depth), len(a.send.in.legs)-len(b.send.in.legs))
 }

@@ -14,10 +14,13 @@ import (
 
 func (w *world) suspicions() (found []*suspicion) {
 	for _, t := range w.templates {
+		if t.isLong() {
+			continue
+		}
 		found = slices.Concat(found, t.passThroughs(), t.clamps(), t.unbooked(), t.unbackedLegs(), w.signFlips(t), w.unfunded(t), w.repeats(t))
 	}
 	for _, f := range w.families {
-		found = slices.Concat(found, w.strandings(f), w.deadEnds(f))
+		found = append(append(found, w.strandings(f)...), w.deadEnds(f)...)
 	}
 	return append(found, w.escapes()...)
 }
@@ -38,7 +41,7 @@ func (*shape) isDebt(f *family) bool {
 }
 
 func (w *world) signFlips(t *template) (found []*suspicion) {
-	for _, l := range t.legs() {
+	for _, l := range t.legs {
 		if l.isChosen() || !l.isNamed() {
 			continue
 		}
@@ -85,7 +88,7 @@ func (w *world) repeats(t *template) (found []*suspicion) {
 		}
 		return ""
 	}
-	for _, from := range t.legs() {
+	for _, from := range t.legs {
 		for _, to := range from.send.destinations {
 			if from.isDestination() || from.isChosen() || to.isChosen() || doer(from.family, to.family) == "" || doer(to.family, from.family) != "" {
 				continue
@@ -141,7 +144,7 @@ func (w *world) strandings(f *family) (found []*suspicion) {
 	takesAny := func(l *leg) bool {
 		return l.isSource() && (l.send.asset == nil || l.send.asset.Kind != props.AssetName || l.from.Swap != nil)
 	}
-	stuck := !slices.ContainsFunc(drains, takesAny) && !slices.ContainsFunc(w.legs(), func(l *leg) bool {
+	stuck := !slices.ContainsFunc(drains, takesAny) && !slices.ContainsFunc(w.all, func(l *leg) bool {
 		return takesAny(l) && (l.isChosen() || l.family.meet(f) != nil)
 	})
 	for _, drain := range drains {
@@ -197,7 +200,7 @@ func (b *builder) drained(calls []call, paid, drain *leg) []call {
 func (w *world) deadEnds(f *family) (found []*suspicion) {
 	literal := slices.DeleteFunc(slices.Clone(f.segments), func(segment string) bool { return segment == "*" })
 	if !w.closed || len(literal) == 0 || !isCalled(literal[len(literal)-1], passingWords) || isCalled(f.String(), ownWords) ||
-		slices.ContainsFunc(w.legs(), func(l *leg) bool { return l.isSource() && (l.isChosen() || l.family.meet(f) != nil) }) {
+		slices.ContainsFunc(w.all, func(l *leg) bool { return l.isSource() && (l.isChosen() || l.family.meet(f) != nil) }) {
 		return nil
 	}
 	for _, l := range f.legs {

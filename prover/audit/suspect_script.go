@@ -66,7 +66,7 @@ func (t *template) passed(e script.Expr) *props.Expr {
 
 // passThroughs are about an account that the script pays into and then draws on.
 func (t *template) passThroughs() (found []*suspicion) {
-	for _, l := range t.legs() {
+	for _, l := range t.legs {
 		in := l.inflow()
 		if in == nil || !l.isBounded() || !l.isNamed() || !in.isNamed() || l.send.amount == nil ||
 			len(in.send.destinations) == 1 && in.send.Sent.Text() == l.send.Sent.Text() {
@@ -119,7 +119,7 @@ const limitWords = "cap limit max maximum ceiling threshold"
 
 // clamps are about a cap that the caller passes as an amount to book.
 func (t *template) clamps() (found []*suspicion) {
-	for _, l := range t.legs() {
+	for _, l := range t.legs {
 		asked := t.passed(l.limit)
 		if asked == nil || !l.isNamed() || isCalled(asked.Name, limitWords) {
 			continue

@@ -28,7 +28,7 @@ type world struct {
 }
 
 func newWorld(s *shape, ledger invariant.Ledger, memory prover.Memory, signs map[*family][]props.Op) *world {
-	w := &world{shape: s, Ledger: ledger, memory: memory, signs: signs, byDepth: s.legs()}
+	w := &world{shape: s, Ledger: ledger, memory: memory, signs: signs, byDepth: slices.DeleteFunc(slices.Clone(s.all), func(l *leg) bool { return l.send.in.isLong() })}
 	slices.SortStableFunc(w.byDepth, byDepth)
 	for _, t := range s.templates {
 		w.norms = append(w.norms, sync.OnceValue(func() []*props.Expr { return normsOf(w.session(t)) }))
@@ -65,7 +65,7 @@ func (w *world) positive(t *template) (formulas []*props.Expr) {
 
 // balances says what a script's accounts can hold before it: what was proved, or in an open ledger what is ordinary.
 func (w *world) balances(t *template) (formulas []*props.Expr) {
-	for _, l := range t.legs() {
+	for _, l := range t.legs {
 		var signs []props.Op
 		switch {
 		case !l.isNamed():
@@ -103,8 +103,6 @@ func (w *world) search(ctx context.Context, t *template, goal kernel.Goal) searc
 	if known, _ := w.memory.Recall(key); known.Proof.Holds() {
 		return search.Answer{Proof: known.Proof}
 	}
-	ctx, cancel := session.Timed(ctx)
-	defer cancel()
 	goal.Direct = true
 	answer := session.Search(ctx, goal)
 	if answer.None() {
@@ -137,7 +135,7 @@ func (w *world) show(ctx context.Context, s *suspicion) (*explain.Example, searc
 	// The plainest call has no amount of 0 and no debt that the fault does not need.
 	trials := []*search.Trial{answer.Trial}
 	wishes := w.positive(s.caller)
-	for _, l := range s.caller.legs() {
+	for _, l := range s.caller.legs {
 		if l.isNamed() && l.isSource() {
 			wishes = append(wishes, props.AtLeast.Of(l.atom(props.Before), props.Whole(0)))
 		}
@@ -165,6 +163,9 @@ func (w *world) show(ctx context.Context, s *suspicion) (*explain.Example, searc
 			example.Parts, example.Blame = nil, s.at.Where()
 			return example, search.Doubt{}
 		}
+	}
+	if ctx.Err() != nil {
+		return nil, search.Interrupted(ctx)
 	}
 	return nil, search.Doubt{}
 }

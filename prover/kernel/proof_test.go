@@ -38,20 +38,22 @@ func TestInductionNeedsHelpersThatAlwaysHold(t *testing.T) {
 	file, _ := props.Parse(source.NewFile("x.props", `
 		invariant none: balance(@a, USD) == 0
 		invariant nor: balance(@b, USD) == 0
+		invariant partly except x: balance(@a, USD) == 0
 		invariant absurd: balance(@a, USD) < 0`))
-	checked, _ := props.CheckFile(file, []props.Subject{{Env: loaded.Env}})
+	checked, _ := props.CheckFile(file, []props.Subject{{Name: "x", Env: loaded.Env}})
 	solver := provertest.Prover(solvertest.Pool(t))
 	empty, script := search.Open(solver, checked.Empty, kernel.EmptyLedger), search.Open(solver, checked.Scripts[0], kernel.AnyLedger, loaded)
 	for name, test := range map[string]struct {
 		proved, claimed  []string
 		incomplete, want bool
 	}{
-		"a true helper":             {[]string{"none"}, []string{"none"}, false, true},
-		"a helper false at first":   {[]string{"absurd"}, []string{"absurd"}, false, false},
-		"a helper that is not told": {[]string{"absurd"}, nil, false, false},
-		"a script that is missing":  {[]string{"none"}, []string{"none"}, true, false},
+		"a true helper":               {[]string{"none"}, []string{"none"}, false, true},
+		"a helper false at first":     {[]string{"absurd"}, []string{"absurd"}, false, false},
+		"a helper that is not told":   {[]string{"absurd"}, nil, false, false},
+		"a helper of fewer histories": {[]string{"partly"}, []string{"partly"}, false, false},
+		"a script that is missing":    {[]string{"none"}, []string{"none"}, true, false},
 	} {
-		system := kernel.System{Empty: empty.Theory, Scripts: []*kernel.Theory{script.Theory}, Names: []string{""}, Invariants: checked.Empty.Invariants, Incomplete: test.incomplete}
+		system := kernel.System{Empty: empty.Theory, Scripts: []*kernel.Theory{script.Theory}, Names: []string{"x"}, Invariants: checked.Empty.Invariants, Incomplete: test.incomplete}
 		evidence := func(name string, proved, claimed []string) kernel.Evidence {
 			step := prover.Prove(t.Context(), script, system.Step(name, proved)).Proof
 			if !step.Holds() {
@@ -60,7 +62,7 @@ func TestInductionNeedsHelpersThatAlwaysHold(t *testing.T) {
 			return kernel.Evidence{Base: prover.Prove(t.Context(), empty, system.Base(name)).Proof, Steps: []kernel.Proof{step}, Helpers: [][]string{claimed}}
 		}
 		kept := system.Induct(map[string]kernel.Evidence{
-			"none": evidence("none", nil, nil), "absurd": evidence("absurd", nil, nil), "nor": evidence("nor", test.proved, test.claimed),
+			"none": evidence("none", nil, nil), "absurd": evidence("absurd", nil, nil), "partly": evidence("partly", nil, nil), "nor": evidence("nor", test.proved, test.claimed),
 		})
 		if got := kept["nor"][0].Holds(); got != test.want {
 			t.Errorf("%s: got %v", name, got)
