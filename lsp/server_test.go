@@ -150,7 +150,8 @@ func TestVerdictsOfEditedTextAreWithdrawn(t *testing.T) {
 			seen = append(seen, fmt.Sprint(status.Results[0].Status, " ", status.Done))
 		}
 	}
-	if slices.ContainsFunc(seen, func(s string) bool { return strings.HasPrefix(s, "valid") }) ||
+	// The audit's status repeats the last.
+	if seen = slices.Compact(seen); slices.ContainsFunc(seen, func(s string) bool { return strings.HasPrefix(s, "valid") }) ||
 		slices.Index(seen, "counterexample true") != len(seen)-1 {
 		t.Errorf("the statuses of paid were %q", seen)
 	}

@@ -240,14 +240,14 @@ func listed(names []string) string {
 	return strings.Join(names, "")
 }
 
-// guarantees makes one of two signs of a family, and leaves out a family that is empty only because nothing reaches it.
+// guarantees makes one of two signs of a family, unless it is empty only because nothing reaches it.
 func (s *shape) guarantees(proved []candidate) (guarantees []Guarantee) {
 	for i, c := range proved {
 		twin := slices.IndexFunc(proved, func(other candidate) bool { return c.of != nil && other.of == c.of && other.sign != c.sign })
 		switch {
-		case twin < 0:
+		case twin < 0, twin > i && s.closed && c.of.depth == unfundable:
 			guarantees = append(guarantees, c.Guarantee)
-		case twin > i && (c.of.depth < unfundable || !s.closed):
+		case twin > i:
 			zero := s.sign(c.of, "==").Guarantee
 			zero.Name = strings.Replace(c.Name, "_not_negative", "_empty", 1)
 			guarantees = append(guarantees, zero)
