@@ -2,6 +2,8 @@ package props
 
 import "testing"
 
+const spelledID = "type: `$u` is an id, so it can only be a segment of an account, or be compared with a string or an account"
+
 var messages = []struct {
 	env               func() *Env
 	text, want, fixed string
@@ -54,6 +56,18 @@ var messages = []struct {
 	{payout, "fn f(int): int assume forall x in ints, y in ints: #![trigger f(x)] x > y", "«f(x)» trigger: this trigger must mention `y`", ""},
 	{payout, "assume forall x in ints: #![trigger x + 1] x > 0", "«x + 1» trigger: a trigger must be a call of a fn or a balance, such as `fee(x)` or `before(a)`", ""},
 	{payout, "assume forall x in ints: #![block _] x > 0", "«_» trigger: a block is made of calls of fns around `_`, such as `f(g(_))`", ""},
+	{payout, "assume forall u in ids: true", "«u» syntax: the name of an id starts with `$`; write `$u`", "assume forall $u in ids: true"},
+	{payout, "assume forall $u in accounts: true", "«accounts» syntax: expected `ids`, since the name starts with `$`, found `accounts`", ""},
+	{payout, "assume sum($u in ids: 1) > 0", "«$u in ids» type: a `sum` ranges over `accounts`, `assets` or a pattern, not `ids`", ""},
+	{payout, "assume forall $u in ids: @users:$u:wallet matches \"a\"", "«$u» " + spelledID, ""},
+	{payout, "assume forall $u in ids: has_tx_meta(if success then $u else \"\")", "«$u» " + spelledID, ""},
+	{payout, "assume forall $u in ids: USD/2 == $u", "«$u» " + spelledID, ""},
+	{payout, "assume forall $u in ids: meta(@users:$u:wallet, \"k\") matches \"a\"", "", ""},
+	{payout, "assume if $n > 0 success", "«success» syntax: expected `then`, found `success`", ""},
+	{payout, "assume if success then true", "«true» syntax: expected `else` after `true`", ""},
+	{payout, "let x = if success then $id else $owner", "«if success then $id else $owner» type: both branches of `if` need one type, but `$id` is a string and `$owner` is an account", ""},
+	{payout, "assume (if success then 1 else 1%) / 2 > 0", "«(if success then 1 else 1%)» type: expected an int, but `if success then 1 else 1%` is a portion; round it with `floor` or `ceil`", ""},
+	{closed, "assume forall $u in ids: sent(@user:$u:wallet) > 0", "«@user:$u:wallet» unknown-account: the script never names `@user:$u:wallet` (it names @users:$id:wallet, @platform:fees, @merchant); did you mean `@users:$u:wallet`?", "assume forall $u in ids: sent(@users:$u:wallet) > 0"},
 	{closed, "assume sent(@platform:fee) > 0", "«@platform:fee» unknown-account: the script never names `@platform:fee` (it names @users:$id:wallet, @platform:fees, @merchant); did you mean `@platform:fees`?", "assume sent(@platform:fees) > 0"},
 	{closed, "assume $owner in @user:*:wallet", "«@user:*:wallet» unknown-account: no account that the script names fits `@user:*:wallet` (it names @users:$id:wallet, @platform:fees, @merchant); did you mean `@users:*:wallet`?", "assume $owner in @users:*:wallet"},
 	{payout, "assume sent(@user:$id:wallet) > 0", "«@user:$id:wallet» warning likely-typo: the script never names `@user:$id:wallet`; did you mean `@users:$id:wallet`?", "assume sent(@users:$id:wallet) > 0"},

@@ -40,7 +40,7 @@ func parenthesised(t *rapid.T, depth int) string {
 	if depth == 0 {
 		return pick("a", "min", "sum", "7", "1_0", "7%", "2.5%", "$v", "@a:$v", "@a:*", "@**", "USD", "USD/2", `"s\""`, "f()")
 	}
-	switch pick("infix", "infix", "infix", "prefix", "call", "amount", "quantifier", "sum", "leaf") {
+	switch pick("infix", "infix", "infix", "prefix", "call", "amount", "quantifier", "sum", "if", "leaf") {
 	case "infix":
 		return sub() + pick("<=>", "=>", "or", "and", "==", "<", "in", "matches", "+", "-", "*", "/", "%", `\`) + sub()
 	case "prefix":
@@ -50,8 +50,10 @@ func parenthesised(t *rapid.T, depth int) string {
 	case "amount":
 		return "[" + sub() + sub() + "]"
 	case "quantifier":
-		return pick("forall", "exists") + " a in " + pick("ints", "assets, b in @u:**") + ": " +
+		return pick("forall", "exists") + " a in " + pick("ints", "assets, $i in ids, b in @u:$i:**") + ": " +
 			pick("", "#![trigger f(a), g(a)] #![trigger h(a)]", "#![block f(f(_))]") + sub()
+	case "if":
+		return "if" + sub() + "then" + sub() + "else" + sub()
 	case "sum":
 		return "sum(a in accounts: " + sub() + ")"
 	}

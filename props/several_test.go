@@ -158,6 +158,21 @@ var ledgerFaults = []struct{ text, claims, want string }{
 	{"scenario s { run MINT as m with $order = m.sent(@issuer) }", "0/0 0/0 0/0 0/0 -", "`m` has not run yet"},
 	{"scenario s { run CAPTURE with $fee = 1 }", "0/0 0/0 0/0 0/0 -", "computes `$fee` itself"},
 	{"scenario s { run CAPTURE run CAPTURE prop p: $fee > 0 }", "0/0 0/0 0/0 0/0 0/0", "belongs to a step"},
+	{"invariant i except MINT, REFUN: true\nprop p: i", "0/0 0/0 0/0 0/0", "«REFUN» unknown-script"},
+	{"invariant i: meta(@issuer, \"k\") == \"\"", "0/0 0/0 0/0 0/0", "invariant: an invariant speaks only of"},
+	{"for CAPTURE, MINT { fn f(): int assume f() > 0 prop p: true }", "0/0 1/1 0/0 1/1", ""},
+	{"for CAPTURE, MINT { assume $amount > 0 }", "0/0 1/0 0/0 -", "«$amount» unknown-variable: for MINT:"},
+	{"for MINT, MINT { prop p: true }", "0/0 0/0 0/0 0/1", "`MINT` is in this list already"},
+	{"for MINT, REFUND { prop p: true }\nfor MINT { prop p: true }", "0/0 0/0 0/1 0/1", "«p» duplicate-name"},
+	{"scenario s from full { run MINT }", "- - - -", "expected `empty`"},
+	{"scenario s { run any of MINT, NOPE up to 2 times }", "0/0 0/0 0/0 0/0 -", "«NOPE» unknown-script"},
+	{"scenario s { run any of MINT up to 0 times }", "0/0 0/0 0/0 0/0 -", "a number from 1 to 32"},
+	{"scenario s { run any of MINT, REFUND up to 17 times }", "0/0 0/0 0/0 0/0 -", "come to at most 32"},
+	{"scenario s { run any of CAPTURE up to 2 times sharing $fee }", "0/0 0/0 0/0 0/0 -", "none of these scripts takes `$fee`"},
+	{"scenario s { run any of MINT, REFUND up to 2 times sharing $order }", "0/0 0/0 0/0 0/0 -", "«REFUND» type: `$order` is a string here"},
+	{"scenario s { run any of REFUND up to 1 times prop p: $amount > 0 }", "0/0 0/0 0/0 0/0 0/0", "list it after `sharing`"},
+	{"scenario s { run any of REFUND up to 1 times prop p: REFUND.success }", "0/0 0/0 0/0 0/0 0/0", "have no names"},
+	{"scenario s { run any of REFUND up to 2 times prop p: sent(@world) > 0 }", "0/0 0/0 0/0 0/0 0/0", "each run of `REFUND` may move another"},
 	{"scenario s {" + strings.Repeat(" run MINT", MaxSteps+1) + "}", "0/0 0/0 0/0 0/0 -", "at most 128 steps"},
 }
 
@@ -171,6 +186,17 @@ func TestLedgerFaults(t *testing.T) {
 	}
 }
 
+func TestExceptHasTheScriptsNames(t *testing.T) {
+	checked, _ := loadFile(`invariant i except "MINT", CAPTURE: true`, escrow())
+	equal(t, "except", fmt.Sprint(checked.Empty.Invariant("i").Except), "[MINT CAPTURE]")
+}
+
+func TestSubstitutingAnIDReachesPatterns(t *testing.T) {
+	all := mustLoad(t, "assume forall $u in ids: forall a in @users:$u:*: before(a) > 0", payout()).Assumptions[0].Formula
+	one := Substitute(all.Args[0], map[*Binder]*Expr{all.Binders[0]: Quoted("ann")})
+	equal(t, "instance", fmt.Sprint(one, Free(one)), "forall a in @users:ann:*: before(a) > 0 []")
+}
+
 func TestLiteralsOfAllScripts(t *testing.T) {
 	scripts := []Subject{{Name: "A", Env: closed()}, escrow()[2]}
 	_, diagnostics := loadFile("prop p: delta(@issuer, TOK) == delta(@isuer)", scripts)
@@ -182,7 +208,12 @@ func TestLiteralsOfAllScripts(t *testing.T) {
 
 // Every prefix is a text that someone is in the middle of typing.
 func TestHalfTypedLedger(t *testing.T) {
-	for end := range len(ledger) {
-		requireResolved(t, ledger[:end])
+	const more = `invariant i except MINT, REFUND: forall $o in ids: if $o == "a" then true else balance(@escrow:$o, TOK) > 0
+for CAPTURE, REFUND { prop p: i }
+scenario s from empty { run any of CAPTURE, REFUND up to 2 times sharing $order, $payer prop q: success }`
+	for _, text := range []string{ledger, more} {
+		for end := range len(text) + 1 {
+			requireResolved(t, text[:end])
+		}
 	}
 }

@@ -153,4 +153,5 @@ prop capped: success => fee <= ceil(2.5% * $amount) + floor($rate * portion(1, 3
 prop conserved: forall x in assets: sum(a in @users:**: delta(a, x)) <= [asset($amount) -5] by { assert after(@world, x) > 0 }
 find bounce: fails(missing_funds) or not has_meta(scoped($owner, "eu"), "k") <=> tx_meta("k") == $owner
 find named: $id matches "\d+" and $owner in @users:$id:* and moved(@merchant, @world, USD/2 \ "RED") > min(1, $n)
+find each: exists $u in ids, a in @users:$u:*: (if $u == $id then meta(a, "k") else "") == meta_after(@users:$u:wallet, "k")
 `

@@ -33,7 +33,9 @@ func checkOutline(t *testing.T, entries []assist.Outline) {
 
 func TestEveryStageOfTypingHasWellFormedAnswers(t *testing.T) {
 	const several = "script P = \"x.num\"\nfn f(int): int\nlet all = forall x in ints: #![trigger f(x)] f(x) > 0\nfor payment { find a: sum(a in @u:*: 1) > 0 }\n" +
-		"scenario s { vars { number $n } run payment as p with $amount = $n run \"payment\" prop b: all by { assert p.sent(@u:p.$n) > x } }\ninvariant i: true runtime machine"
+		"scenario s { vars { number $n } run payment as p with $amount = $n run \"payment\" prop b: all by { assert p.sent(@u:p.$n) > x } }\ninvariant i: true runtime machine\n" +
+		"invariant j except P, payment: forall $l in ids: if $l == \"a\" then true else false for P, payment { let k = 1 }\n" +
+		"scenario t from empty { run any of P, payment up to 2 times sharing $amount, $payer }"
 	payment := example(t, "proved/payment.num")
 	for _, whole := range []*source.File{payment.Script, payment.Props, source.NewFile(payment.Props.Path, several)} {
 		for end := range len(whole.Text) + 1 {
@@ -108,5 +110,54 @@ func BenchmarkKeystroke(b *testing.B) {
 				x.Highlights(subject.Props.Path)
 			}
 		})
+	}
+}
+
+func TestNamesInLaterForms(t *testing.T) {
+	const text = `script A = "a.num"
+script B = "b.num"
+let if = 1
+invariant i except A: forall $order in ids: if if > 0 then balance(@o:$order, X) > 0 else false
+for A { let k = 1 }
+for B { let k = 2  let own = 3 }
+for A, B { prop p: k > 0 }
+scenario s from empty { run any of A, payment up to 2 times sharing $price  prop q: $price > 0 }`
+	subject := example(t, "proved/payment.num")
+	subject.Props = source.NewFile(subject.Props.Path, text)
+	x, path := assist.New([]project.Subject{subject}), subject.Props.Path
+	for _, c := range []struct {
+		at, name string
+		replaced []string
+	}{
+		{"$order, X", "o", []string{"$order", "$o"}},
+		{"A:", "C", []string{"A", "C"}},
+		{"k > 0", "n", []string{"k", "n"}},
+		{"if > 0", "n", []string{"if =", "n =", "if >", "n >"}},
+		{"$price ", "from", []string{"$price", "$from"}},
+		{"own", "p", nil},
+	} {
+		edits, err := x.Rename(path, strings.Index(text, c.at), c.name)
+		if got := subject.Edited(edits).Props.Text; (err != nil) != (c.replaced == nil) || got != strings.NewReplacer(c.replaced...).Replace(text) {
+			t.Errorf("%s: %v\n%s", c.at, err, got)
+		}
+	}
+	var keywords, entries []string
+	for _, h := range x.Highlights(path) {
+		if h.Kind == assist.Keyword && !strings.Contains(" script let for prop ", " "+h.Text()+" ") {
+			keywords = append(keywords, h.Text())
+		}
+	}
+	for _, entry := range x.Outline(path)[6:] {
+		entries = append(entries, entry.Name+": "+entry.Children[0].Name)
+	}
+	docs, _ := x.DocsAt(path, strings.Index(text, "$order, X"))
+	for got, want := range map[string]string{
+		strings.Join(keywords, " "): "invariant except forall in if then else scenario from empty run any of up to times sharing",
+		strings.Join(entries, "; "): "A, B: p; s: run any of A, payment up to 2 times sharing $price",
+		docs[0].Code:                "$order in ids",
+	} {
+		if got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
 	}
 }

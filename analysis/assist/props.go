@@ -21,9 +21,9 @@ type propsText struct {
 // scope is the file, a `for` block or a scenario.
 type scope struct {
 	braces source.Span
-	// values are the lets, fns and invariants. peers are the `for` blocks that have a script in common with this one.
+	// values are the lets, fns and invariants. shared has, for each script of a `for` block, those of all its blocks.
 	values   *[]*symbol
-	peers    []*scope
+	shared   []*[]*symbol
 	scripts  []*scriptText
 	scenario *props.Scenario
 	vars     []*symbol
@@ -62,17 +62,17 @@ func (x *Index) addProps(tree *props.File, members []*member) {
 		p.useScripts(invariant.Except)
 	}
 	p.declareBlock(p.top, &tree.Block)
-	about := map[string][]*scope{}
+	merged := map[string]*[]*symbol{}
 	for _, block := range tree.Fors {
 		s := &scope{braces: block.Braces, values: new([]*symbol), scripts: p.useScripts(block.Scripts)}
-		for _, ref := range block.Scripts {
-			for _, peer := range about[ref.Name] {
-				s.peers, peer.peers = append(s.peers, peer), append(peer.peers, s)
-			}
-			about[ref.Name] = append(about[ref.Name], s)
-		}
 		p.blocks = append(p.blocks, s)
 		p.declareBlock(s, &block.Block)
+		for _, ref := range block.Scripts {
+			if merged[ref.Name] == nil {
+				merged[ref.Name] = new([]*symbol)
+			}
+			*merged[ref.Name], s.shared = append(*merged[ref.Name], *s.values...), append(s.shared, merged[ref.Name])
+		}
 	}
 	for _, scenario := range tree.Scenarios {
 		p.declareScenario(scenario)

@@ -98,10 +98,15 @@ func (p *propsText) valuesAt(i int) []*symbol {
 	return slices.Concat(p.scopeAt(i).visible(), *p.top.values)
 }
 
+// meets reports whether two `for` blocks have a script in common.
+func (s *scope) meets(other *scope) bool {
+	return slices.ContainsFunc(s.shared, func(ofScript *[]*symbol) bool { return slices.Contains(other.shared, ofScript) })
+}
+
 func (s *scope) visible() []*symbol {
 	values := slices.Clone(*s.values)
-	for _, peer := range s.peers {
-		values = append(values, *peer.values...)
+	for _, ofScript := range s.shared {
+		values = append(values, *ofScript...)
 	}
 	return values
 }

@@ -138,12 +138,7 @@ func (x *Index) mustDiffer(a, b *symbol) bool {
 		return false
 	}
 	p, ok := t.language.(*propsText)
-	if ok && slices.ContainsFunc(p.blocks, func(s *scope) bool {
-		return a.space == any(s.values) && slices.ContainsFunc(s.peers, func(peer *scope) bool { return b.space == any(peer.values) })
-	}) {
-		return true
-	}
-	return ok && (a.kind == Fn || b.kind == Fn || !among(Let) && (a.space == any(p.top.values) || b.space == any(p.top.values)))
+	return ok && (a.kind == Fn || b.kind == Fn || p.scopeAt(t.before(a.at.End)).meets(p.scopeAt(t.before(b.at.End))) || !among(Let) && (a.space == any(p.top.values) || b.space == any(p.top.values)))
 }
 
 func (x *Index) sameMeaning(after *Index, name string) error {

@@ -116,6 +116,7 @@ func TestConditionsGoWhereTheyRestrictOneUnit(t *testing.T) {
 			"scenario s { run MINT prop p: success }", "s.p", "$n >= 0",
 			[]string{"scenario s { run MINT prop p: $n >= 0 => success }", "scenario s { run MINT assume $n >= 0 prop p: success }"},
 		},
+		{"for MINT, FEE { prop p: success }\n", "MINT.p", "$n >= 0", []string{"for MINT, FEE { prop p: success }\n\nfor MINT {\n  assume $n >= 0\n}\n"}},
 		{"invariant i: balance(@fees, COIN) <= 0\n", "FEE.i", "$n == 0", []string{"invariant i: balance(@fees, COIN) <= 0\n\nfor FEE {\n  assume $n == 0\n}\n"}},
 	} {
 		check := enginetest.Proved(t, enginetest.Start(t, engine.Options{}), enginetest.Schema(enginetest.Ledger, test.properties))

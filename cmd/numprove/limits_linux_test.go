@@ -141,6 +141,9 @@ var limits = []limit{
 	{"Properties: steps", 128, 0, func(n int) map[string]string {
 		return ofProps("scenario s {\n" + strings.Repeat("run a\n", n) + someProp + "}")
 	}},
+	{"Properties: scripts times turns", 32, 0, func(n int) map[string]string {
+		return ofProps(fmt.Sprintf("scenario s {\nrun any of a up to %d times\n%s}", n, someProp))
+	}},
 	{"Properties: its steps together", 10_000, 100, func(n int) map[string]string {
 		return map[string]string{"a.num": strings.Repeat(plainSend, 50), "a.num.props": "scenario s {\n" + strings.Repeat("run a\n", n/100) + someProp + "}"}
 	}},
