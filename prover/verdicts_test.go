@@ -8,6 +8,7 @@ import (
 	"github.com/numprove/numprove/internal/provertest"
 	"github.com/numprove/numprove/internal/solvertest"
 	"github.com/numprove/numprove/prover"
+	"github.com/numprove/numprove/prover/kernel"
 	"github.com/numprove/numprove/prover/search"
 	"github.com/numprove/numprove/source"
 	"github.com/rogpeppe/go-internal/txtar"
@@ -94,5 +95,16 @@ func TestCounterexamplesAreRoundAndOrdinary(t *testing.T) {
 	}
 	if rows := example.Input.Balances; len(rows) != 1 || rows[0].Amount.String() != "10000000" || example.OnlyWhen != "" {
 		t.Errorf("balances are %v, only when %q", rows, example.OnlyWhen)
+	}
+}
+
+func TestARelationForEachIDIsKeptWithNoSolver(t *testing.T) {
+	const paired = "(forall $a in ids, $b in ids, x in assets: balance(@loans:$a:l:$b:owed, x) + balance(@loans:$a:l:$b:memo, x) == 0)"
+	session := provertest.Open(t, provertest.Prover(nil), `
+		vars { account $who  account $loan  monetary $sum }
+		send $sum (source = @loans:$who:l:$loan:memo destination = @loans:$who:l:$loan:owed)`,
+		"assume plain_ids prop p: "+strings.ReplaceAll(paired, "balance", "before")+" => "+strings.ReplaceAll(paired, "balance", "after"))
+	if !session.Glance(t.Context(), kernel.GoalOf(session.Spec.Properties[0])).None() {
+		t.Error("it needs the solver")
 	}
 }

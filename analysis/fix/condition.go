@@ -41,7 +41,8 @@ func mentionsOutcome(e *props.Expr) bool {
 // inserts, so the user's layout and comments stay.
 func premiseFix(property *props.Property, condition *props.Expr) source.Fix {
 	body := property.Formula
-	for body.Op == props.Forall {
+	// An id could hide a variable of the condition.
+	for body.Op == props.Forall && !slices.ContainsFunc(body.Binders, func(b *props.Binder) bool { return b.Type == props.String }) {
 		body = body.Args[0]
 	}
 	fix := source.Fix{Title: "Add premise " + condition.String()}

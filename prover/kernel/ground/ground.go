@@ -235,7 +235,7 @@ func (g *grounder) relatePatterns() {
 		return
 	}
 	term.Visit(func(t *term.Term) bool {
-		if t.Sort == term.Text && (t.IsConst() || t.Op == term.OpConcat) {
+		if t.Sort == term.Text && (t.IsConst() || t.Op == term.OpConcat) && g.ctx.Err() == nil {
 			for _, pattern := range g.patterns {
 				g.asserted = append(g.asserted, pattern.whenEqualTo(t))
 			}

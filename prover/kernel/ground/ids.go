@@ -4,8 +4,10 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/numprove/numprove/props"
+	"github.com/numprove/numprove/prover/kernel/lang"
 	"github.com/numprove/numprove/prover/kernel/model"
 	"github.com/numprove/numprove/prover/kernel/term"
 )
@@ -40,6 +42,9 @@ func (g *grounder) idsFor(quantifier *quantifier) []map[*props.Binder]member {
 func (g *grounder) choices(quantifier *quantifier, binder *props.Binder) (choices []map[*props.Binder]member) {
 	seen := map[term.ID]bool{}
 	add := func(parts []*props.Expr, texts []*term.Term, from origin) {
+		if texts == nil {
+			return
+		}
 		choice, key := map[*props.Binder]member{}, []*term.Term{}
 		for i, part := range parts {
 			if at := slices.Index(quantifier.expr.Binders, part.Binder); at >= 0 {
@@ -52,27 +57,29 @@ func (g *grounder) choices(quantifier *quantifier, binder *props.Binder) (choice
 	}
 	alone := []*props.Expr{binder.Use()}
 	props.Walk(quantifier.expr, func(e *props.Expr) bool {
-		switch {
-		case !slices.ContainsFunc(e.Args, func(arg *props.Expr) bool { return arg.Binder == binder }):
-		case e.Kind == props.AccountName || e.Kind == props.Pattern:
+		if !g.hasRoom() || !slices.ContainsFunc(e.Args, func(arg *props.Expr) bool { return arg.Binder == binder }) {
+			return true
+		}
+		if e.Kind == props.AccountName || e.Kind == props.Pattern {
 			for _, m := range slices.Concat(g.spelled, g.domain(props.Account).members) {
-				if m.isRead || !g.lean {
-					if segments := g.segmentsOf(m.Name, e); segments != nil {
-						add(e.Args, segments, m.origin)
-					}
+				// A sum's spare account would bring in a sum of its own, and so on.
+				isSpare := e.Kind == props.Pattern && strings.HasPrefix(m.Name.Name, otherWitness)
+				if (m.isRead || !g.lean) && !isSpare {
+					add(e.Args, g.likelySegments(m.Name, e), m.origin)
 				}
 			}
-		default:
+		} else {
 			for _, other := range e.Args {
 				if other.Type != props.Bool && !slices.ContainsFunc(props.Free(other), func(b *props.Binder) bool { return !quantifier.in.binds(b) }) {
 					add(alone, []*term.Term{g.lower(other, &scope{outer: quantifier.in, generic: true}).Name}, quantifier.origin)
 				}
 			}
-			for _, witness := range g.witnesses {
-				for i, value := range witness.Values {
-					if witness.Quantifier.Binders[i].Type == props.String {
-						add(alone, value.Terms(), witness.origin)
-					}
+		}
+		// Only an account is sure to have been spelled with the ids that witness something.
+		for _, witness := range g.witnesses {
+			for i, value := range witness.Values {
+				if e.Kind != props.AccountName && witness.Quantifier.Binders[i].Type == props.String {
+					add(alone, value.Terms(), witness.origin)
 				}
 			}
 		}
@@ -85,28 +92,53 @@ func (g *grounder) choices(quantifier *quantifier, binder *props.Binder) (choice
 	return choices
 }
 
-// segmentsOf gives what a name has for each part of an account or pattern, if it may fit.
-func (g *grounder) segmentsOf(name *term.Term, shape *props.Expr) []*term.Term {
-	regex := patternRegex(shape.Args...)
-	fits := g.matches(name, regex)
-	segments, all := cut(name)
-	switch {
-	case fits == term.False:
-		return nil
-	case len(segments) >= len(shape.Args) && (all || g.lean):
+// likelySegments is segmentsOf, but a lean query goes only by the colons that show.
+func (g *grounder) likelySegments(name *term.Term, shape *props.Expr) []*term.Term {
+	if !g.lean {
+		_, segments := g.segmentsOf(name, shape)
 		return segments
-	case g.lean:
-		return nil
 	}
-	// A name that fits is made of some such texts, so naming them claims nothing more.
-	segments = make([]*term.Term, len(shape.Args))
+	if segments, _ := cut(name); len(segments) >= len(shape.Args) && g.matches(name, patternRegex(shape.Args...)) != term.False {
+		return segments
+	}
+	return nil
+}
+
+// segmentsOf says whether a name has the shape of an account or pattern, with any segment for each
+// variable and id. It gives what the name then has for each of those, or nil if it cannot fit.
+func (q *Query) segmentsOf(name *term.Term, shape *props.Expr) (fits *term.Term, segments []*term.Term) {
+	regex := patternRegex(shape.Args...)
+	fits = q.matches(name, regex)
+	if fits == term.False {
+		return fits, nil
+	}
+	if shown, all := cut(name); all && len(shown) >= len(shape.Args) {
+		return fits, shown
+	}
+	// A name that fits is made of such texts in just one way, so naming them claims nothing more.
 	for i, part := range shape.Args {
-		if segments[i] = term.Literal(part.Name); part.Kind != props.Text {
-			segments[i] = term.UnknownText(model.Label(otherWitness+" segment "+strconv.Itoa(i), term.Literal(regex), name), wildcardLanguage(part))
+		segment := term.Literal(part.Name)
+		if part.Kind != props.Text {
+			segment = term.UnknownText(otherWitness+" segment "+strconv.Itoa(i)+" of "+regex, wildcardLanguage(part), name)
 		}
+		segments = append(segments, segment)
 	}
-	if fact := term.Implies(fits, term.Eq(name, model.JoinSegments(segments))); !slices.ContainsFunc(g.facts, fact.Is) {
-		g.facts = append(g.facts, fact)
+	if fact := term.Implies(fits, term.Eq(name, model.JoinSegments(segments))); !q.noted[fact.ID] {
+		q.facts, q.noted[fact.ID] = append(q.facts, fact), true
 	}
-	return segments
+	return fits, segments
+}
+
+// cut splits a name at the colons that show. It reports whether there can be no others.
+func cut(name *term.Term) (segments []*term.Term, all bool) {
+	all = true
+	for more := true; more; {
+		var head, tail *term.Term
+		if head, tail, more = name.Cut(":"); !more {
+			head = name
+		}
+		segments, name = append(segments, head), tail
+		all = all && term.Matches(head, lang.WithoutColon()) == term.True
+	}
+	return segments, all
 }

@@ -28,34 +28,20 @@ func (q *Query) fits(account model.Value, pattern *props.Expr, in *scope) *term.
 			shape[i] = q.segments(parts[i:i+1], in)[0]
 		}
 	}
-	// An id is one segment, so it pairs up with that in its place if all the name's colons show.
-	if segments, all := cut(account.Name); all && !pattern.HasVariable() {
-		conditions := []*term.Term{q.matches(account.Name, patternRegex(parts...))}
-		for i, part := range parts[:min(len(parts), len(segments))] {
-			if varies(part) {
-				conditions = append(conditions, term.Eq(segments[i], shape[i]))
-			}
-		}
-		return term.And(conditions...)
+	if pattern.HasVariable() {
+		return q.fitsShape(account.Name, parts, shape)
 	}
-	return q.fitsShape(account.Name, parts, shape)
+	// An id is one segment, so it must be the one in its place.
+	fits, segments := q.segmentsOf(account.Name, pattern)
+	for i, part := range parts {
+		if segments != nil && part.IsID() {
+			fits = term.And(fits, term.Eq(segments[i], shape[i]))
+		}
+	}
+	return fits
 }
 
 func varies(part *props.Expr) bool { return part.Kind != props.Text && part.Kind != props.Wildcard }
-
-// cut splits a name at the colons that show. It reports whether there can be no others.
-func cut(name *term.Term) (segments []*term.Term, all bool) {
-	all = true
-	for more := true; more; {
-		var head, tail *term.Term
-		if head, tail, more = name.Cut(":"); !more {
-			head = name
-		}
-		segments, name = append(segments, head), tail
-		all = all && term.Matches(head, lang.WithoutColon()) == term.True
-	}
-	return segments, all
-}
 
 // Narrow gives the names of a language that match a regex or fit a pattern. If those are not one
 // endless set it gives them all, since only the solver can count a few, or see that there are none.

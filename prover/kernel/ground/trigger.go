@@ -76,7 +76,7 @@ func (m matcher) matchValue(pattern *props.Expr, value model.Value, source func(
 	case pattern.Kind == props.Bound:
 		found(match{so.in.with(pattern.Binder, value, source), so.matched})
 	case pattern.Kind == props.AccountName:
-		if segments := m.segmentsOf(value.Name, pattern); segments != nil {
+		if segments := m.likelySegments(value.Name, pattern); segments != nil {
 			for i, part := range pattern.Args {
 				if part.IsID() && !so.in.binds(part.Binder) {
 					so.in = so.in.with(part.Binder, model.Value{Name: segments[i]}, nil)
