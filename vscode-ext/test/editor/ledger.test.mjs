@@ -15,6 +15,18 @@ const schema = `transactions:
         destination = $buyer
       )
 `;
+const escrow = `chart: { bank: {}, escrow: {}, shop: {} }
+transactions:
+  PAY:
+    runtime: experimental-interpreter
+    script: |
+      vars { monetary $amount }
+      send $amount (source = @bank allowing unbounded overdraft destination = @escrow)
+  RELEASE:
+    runtime: experimental-interpreter
+    script: |
+      send [USD/2 *] (source = @escrow destination = @shop)
+`;
 const script = "send [USD/2 100] (source = @payer destination = @shop)\n";
 const compare = "numprove: Compare with Last Commit";
 
@@ -25,6 +37,7 @@ before(() =>
       "other.json": '{ "name": "other" }\n',
       "ledger.yaml": schema,
       "ledger.yaml.props": "for REFUND {\n  prop covered: success and before(@escrow) >= 0 => after(@escrow) >= 0\n}\n",
+      "escrow.yaml": escrow,
       "pay.num": script,
       "untracked.num": script,
     },
@@ -88,4 +101,24 @@ test("unsaved text is compared with the last commit", async () => {
   await page.getByText("The scripts differ").waitFor();
   await page.getByRole("cell", { name: /world → .*tips: USD\/2 1/ }).waitFor();
   await editor.screenshot("compare");
+});
+
+test("a schema with no properties has its audit in a squiggle, a lens and a report", async () => {
+  const page = editor.page.frameLocator("iframe.webview").frameLocator("#active-frame");
+  const lens = (text) => editor.page.locator(".codelens-decoration a:visible", { hasText: text });
+  await editor.page.locator(".tab.active", { hasText: "last commit" }).click({ button: "middle" });
+  await editor.open("escrow.yaml");
+  editor.severity = "warning";
+  const { text, rows } = await editor.hover();
+  assert.match(text, /Step 1: PAY/);
+  assert.deepEqual(rows[0].slice(2, 4), ["Start", "After PAY"]);
+  await editor.page.keyboard.press("Escape");
+
+  await lens(/guarantees, 1 warning/).click();
+  await page.locator("svg a.warning").click();
+  await eventually(async () => assert.ok(await page.locator(".finding").evaluate((card) => card.getBoundingClientRect().top < 100)));
+  await editor.screenshot("audit");
+
+  await lens("Create properties").click();
+  await editor.page.locator(".tab.active", { hasText: "escrow.yaml.props" }).waitFor();
 });
