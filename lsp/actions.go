@@ -77,7 +77,9 @@ func (s *server) quickFixes(ctx context.Context, snapshot *workspace.Snapshot, s
 		fix := s.action(snapshot, protocol.CodeActionKindQuickFix, action.Fix)
 		// Only the user knows which runtime is theirs, so no editor is to choose one for them.
 		isSetting := project.KindOf(action.Edits[0].Span.File.Path) == project.ConfigFile
-		fix.Diagnostics, fix.IsPreferred = []protocol.Diagnostic{s.diagnostic(action.Diagnostic)}, new(i == 0 && !isSetting)
+		if action.Diagnostic.Span.File != nil {
+			fix.Diagnostics, fix.IsPreferred = []protocol.Diagnostic{s.diagnostic(action.Diagnostic)}, new(i == 0 && !isSetting)
+		}
 		converted = append(converted, fix)
 	}
 	return converted, nil

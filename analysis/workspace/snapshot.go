@@ -26,7 +26,7 @@ type Snapshot struct {
 	all []*run
 }
 
-// Action is a fix with the diagnostic that it answers.
+// Action is a fix with the diagnostic that it answers, if there is one.
 type Action struct {
 	source.Fix
 	Diagnostic source.Diagnostic

@@ -64,7 +64,7 @@ func (w *world) signFlips(t *template) (found []*suspicion) {
 		case l.overdraws() && f.has((*leg).isBounded):
 			s := l.suspect("sign-flip", merged+"overdraft")
 			s.goal, s.asked, s.mends = where(commits, props.AtLeast.Of(before, zero), props.Less.Of(after, zero)), true, l.withoutOverdraft()
-			other := f.legs[slices.IndexFunc(f.legs, (*leg).isBounded)].send.in.name
+			other := f.legs[slices.IndexFunc(f.legs, (*leg).isBounded)].send.in.quoted()
 			s.says = func(families string) string {
 				return "this overdraft can take " + families + " below zero, though " + other + " treats it as funds"
 			}
@@ -83,7 +83,7 @@ func (w *world) repeats(t *template) (found []*suspicion) {
 		for _, l := range from.legs {
 			if other := l.send.in.name; l.isSource() && !isCalled(other, undoWords) && isCalled(other, strings.Join(wordsOf(t.name), " ")) &&
 				slices.ContainsFunc(l.send.destinations, func(l *leg) bool { return l.family == to }) {
-				return other
+				return l.send.in.quoted()
 			}
 		}
 		return ""
@@ -96,7 +96,7 @@ func (w *world) repeats(t *template) (found []*suspicion) {
 			s := from.suspect("undo-repeats", "repeats")
 			s.families = append(s.families, to.family)
 			s.goal = func(s *search.Session) []*props.Expr { return []*props.Expr{moves(s, from), moves(s, to)} }
-			s.says = saying(t.name + " moves money from `" + from.family.String() + "` to `" + to.family.String() + "` as " + doer(from.family, to.family) + " does, and not back")
+			s.says = saying(t.quoted() + " moves money from `" + from.family.String() + "` to `" + to.family.String() + "` as " + doer(from.family, to.family) + " does, and not back")
 			found = append(found, s)
 		}
 	}
@@ -165,12 +165,12 @@ func (w *world) strandings(f *family) (found []*suspicion) {
 			s := in.suspect("sweep-misses-asset", merged+"asset in "+f.String())
 			s.at, s.in, s.mends = drain.send.Sent, drain.send.in, drain.send.inAnyAsset()
 			s.says = func(families string) string {
-				return in.send.in.name + " can put any asset into " + families + ", and " + drain.send.in.name + " sweeps only " + listed(props.Texts(taken))
+				return in.send.in.quoted() + " can put any asset into " + families + ", and " + drain.send.in.quoted() + " sweeps only " + listed(props.Texts(taken))
 			}
 			if stuck {
 				s.check = "stranded-asset"
 				s.says = func(families string) string {
-					return in.send.in.name + " can put another asset than " + listed(props.Texts(taken)) + " into " + families + ", and no script can take it out"
+					return in.send.in.quoted() + " can put another asset than " + listed(props.Texts(taken)) + " into " + families + ", and no script can take it out"
 				}
 			}
 			var among []*props.Expr
@@ -255,7 +255,7 @@ func (w *world) escapesTo(l *leg, other *family) (found []*suspicion) {
 			return []*props.Expr{moves(session, l), props.Equal.Of(id, props.Quoted(value))}
 		}
 		verb := map[bool]string{true: "takes from", false: "pays into"}[l.isSource()]
-		s.says = saying("with `" + id.String() + "` as `" + value + "`, " + l.send.in.name + " " + verb + " `" + other.String() + "` and not `" + l.family.String() + "`")
+		s.says = saying("with `" + id.String() + "` as `" + value + "`, " + l.send.in.quoted() + " " + verb + " `" + other.String() + "` and not `" + l.family.String() + "`")
 		s.conditions = []*props.Expr{w.session(l.send.in).Spec.Read("plain_ids")}
 		found = append(found, s)
 	}

@@ -19,8 +19,6 @@ func where(formulas ...*props.Expr) func(*search.Session) []*props.Expr {
 
 func saying(message string) func(string) string { return func(string) string { return message } }
 
-func quoted(node script.Node) string { return "`" + node.Where().Text() + "`" }
-
 func (l *leg) quoted() string { return "`" + l.account.String() + "`" }
 
 // suspect starts a suspicion about a leg.
@@ -198,3 +196,5 @@ func (t *template) unbackedLegs() (found []*suspicion) {
 	}
 	return found
 }
+
+func (t *template) quoted() string { return "`" + t.name + "`" }

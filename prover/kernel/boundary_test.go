@@ -33,7 +33,7 @@ func (f goFile) isKernel() bool { return strings.HasPrefix(f.folder+"/", "prover
 func sources(t *testing.T) (files []goFile) {
 	root := os.DirFS("../..")
 	if err := fs.WalkDir(root, ".", func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.Name() == "node_modules" || entry.Name() == ".git" {
+		if err != nil || entry.IsDir() && (entry.Name() == "node_modules" || entry.Name() == ".git") {
 			return fs.SkipDir
 		} else if !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") {
 			return nil
