@@ -134,7 +134,9 @@ func (s *Sessions) proveInvariants(ctx context.Context, verdicts []Verdict, sett
 			ledger.Incomplete, host.lasting = true, host.lasting && m.Unit == nil
 		}
 	}
-	ledger.Candidates = func() []*props.Invariant { return audit.Candidates(ledger.Scripts, s.isTaken) }
+	ledger.Candidates = func(scripts []invariant.Script, taken func(string) bool) []*props.Invariant {
+		return audit.Candidates(scripts, func(name string) bool { return taken(name) || s.isTaken(name) })
+	}
 	doubt := s.withHost(ctx, host, func(ctx context.Context, host *inductionHost) { invariant.Prove(ctx, ledger, host) })
 	var left []Verdict
 	for i := range verdicts {

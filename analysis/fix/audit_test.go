@@ -58,6 +58,15 @@ type ledgerFault struct {
 var faults = []ledgerFault{
 	{"stranded-asset", deposit + "CLOSE: [USD/2 *], @users:$u:main, @bank", "[USD/2 *]", "[$asset *]", "CLOSE warning: DEPOSIT CLOSE",
 		[]string{"Sweep the asset that the caller passes as the new $asset", "Require of callers of DEPOSIT: asset($m) == USD/2"}},
+	// With the cap in dollars, sweeping any asset would only hide it.
+	{"stranded-asset", deposit + "CLOSE: [USD/2 *], @users:$u:main, { max [USD/2 25] to @fees remaining to @bank }", "DEPOSIT: $m", "DEPOSIT: [USD/2 100]", "CLOSE warning: DEPOSIT CLOSE",
+		[]string{"Require of callers of DEPOSIT: asset($m) == USD/2"}},
+	{"never-funded", "IN: [USD/2 5], @bank!, @till\nOUT: [USD/2 5], @till, @bank\nFEE: [USD 5], @till, @fees", "[USD 5]", "[USD/2 5]", "FEE warning: FEE", nil},
+	// Funding the wallet by a further loan would not do.
+	{"sign-flip", "LEND: $m, @u:$u:debt!, @u:$u:wallet\nREPAY: $m, @u:$u:wallet, @u:$u:debt\nTOP_UP: $m, @bank!, @u:$u:wallet", "TOP_UP: $m, @bank!, @u:$u:wallet", "SPEND: $m, @u:$u:wallet, @shop",
+		"REPAY warning: TOP_UP LEND REPAY", nil},
+	{"draws-beyond-transfer", "PAY: $gross, @bank!, @staff; $tax, @staff, @state; $pension, @staff, @fund", "$tax, @staff, @state; $pension, @staff", "$tax, @bank!, @state; $pension, @bank!", "PAY note: PAY",
+		[]string{"Make the script fail unless $tax + $pension <= $gross", "Require of callers of PAY: $tax + $pension <= $gross and asset($tax) == asset($gross) and asset($pension) == asset($gross)"}},
 	{"sweep-misses-asset", deposit + "SPEND: $m, @users:$u:main, @bank\nCLOSE: [USD/2 *], @users:$u:main, @bank", "[USD/2 *]", "[$asset *]", "CLOSE note: DEPOSIT CLOSE",
 		[]string{"Sweep the asset that the caller passes as the new $asset", "Require of callers of DEPOSIT: asset($m) == USD/2"}},
 	{"never-drained", deposit + "HOLD: $m, @users:$u:main, @holds:$h:pending\nSETTLE: $m, @users:$h:main, @bank", "@users:$h:main", "@holds:$h:pending", "HOLD warning: DEPOSIT HOLD", nil},
@@ -177,6 +186,14 @@ func TestAnAssumedConditionIsAcceptedAndRaisesNoNote(t *testing.T) {
 		if len(a.Conditions) != 1 || a.Conditions[0].Accepted != accepted || (len(a.Findings) == 0) != accepted {
 			t.Errorf("%s: %+v %+v", assumed, a.Conditions, a.Findings)
 		}
+	}
+}
+
+func TestAFindingIsNotDroppedForWantOfAHistoryUnderTheAssumptions(t *testing.T) {
+	schema, _ := schemaOf("LEND: $m, @u:$u:debt!, @out\nREPAY: $m, @bank!, @u:$u:debt")
+	c := enginetest.Proved(t, enginetest.Start(t, engine.Options{}), enginetest.Schema(schema, "for LEND { assume $m >= 100000 } for REPAY { assume $m <= 50 }"))
+	if c.AddAudit(t.Context()); c.Report().Audit.Grade() == engine.Passed {
+		t.Errorf("%+v", c.Report().Audit)
 	}
 }
 

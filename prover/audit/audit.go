@@ -80,7 +80,12 @@ func Run(ctx context.Context, ledger Ledger, host invariant.Host) *Result {
 			}
 			if assumes {
 				each.example, each.doubt = assumed.show(ctx, each)
-				each.accepted = each.example == nil && each.doubt.Cause == ""
+				if each.example == nil && each.doubt.Cause == "" {
+					each.accepted = assumed.search(ctx, each.caller, assumed.goalOf(each)).None()
+				}
+				if each.example == nil && each.doubt.Cause == "" && !each.accepted {
+					each.doubt = search.Doubt{Cause: search.Unknown, Reason: "the assumptions are not proved to rule it out, and no history was found that meets them"}
+				}
 			}
 			if ctx.Err() != nil {
 				each.doubt, each.accepted = search.Interrupted(ctx), false
@@ -115,7 +120,7 @@ func assuming(ledger invariant.Ledger, formula string) invariant.Ledger {
 }
 
 // prove also gives the signs of the families.
-func (s *shape) prove(ctx context.Context, ledger Ledger, host invariant.Host) (*Result, map[*family][]props.Op) {
+func (s *shape) prove(ctx context.Context, ledger Ledger, host invariant.Host) (*Result, map[holding][]props.Op) {
 	result := &Result{Flows: s.flows()}
 	for _, f := range s.families {
 		result.Families = append(result.Families, f.String())
@@ -131,12 +136,12 @@ func (s *shape) prove(ctx context.Context, ledger Ledger, host invariant.Host) (
 		result.Undecided = append(result.Undecided, fmt.Sprintf("Only %d of %d likely guarantees were tried, since the ledger is so large.", len(invariants), len(candidates)))
 	}
 	kept, doubts := invariant.Kept(ctx, assuming(ledger.Ledger, strings.Join(result.Assumptions, "")), host, invariants)
-	signs := map[*family][]props.Op{}
+	signs := map[holding][]props.Op{}
 	var proved []candidate
 	for _, c := range candidates {
 		if slices.ContainsFunc(kept, func(each *props.Invariant) bool { return each.Name == c.Name }) {
 			if proved = append(proved, c); c.of != nil {
-				signs[c.of] = append(signs[c.of], props.Op(c.sign))
+				signs[holding{c.of, c.asset}] = append(signs[holding{c.of, c.asset}], props.Op(c.sign))
 			}
 		} else if doubt, doubted := doubts[c.Name]; doubted {
 			result.doubt("Whether `"+c.Name+"` holds", doubt)

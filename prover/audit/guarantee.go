@@ -15,6 +15,8 @@ type candidate struct {
 	// of is set for a sign, which is ">=" or "<=".
 	of   *family
 	sign string
+	// asset is set for a sign in that alone, which only shows that a send is never funded.
+	asset string
 }
 
 const (
@@ -70,8 +72,16 @@ func (s *shape) candidates(taken func(string) bool) (all []candidate) {
 		if (!f.has((*leg).overdraws) || passes) && (s.closed || !s.isDebt(f)) {
 			all = append(all, s.sign(f, ">="))
 		}
-		if f.has((*leg).overdraws) || passes || s.closed && f.depth == unfundable {
+		if f.has((*leg).overdraws) && (s.closed || !f.has((*leg).isBounded)) || passes || s.closed && f.depth == unfundable {
 			all = append(all, s.sign(f, "<="))
+		}
+		for _, l := range f.legs {
+			if s.closed && s.lacksAsset(l) {
+				c := s.sign(f, "<=")
+				c.asset = l.send.asset.Name
+				c.Formula = fmt.Sprintf("forall a in %s: balance(a, %s) <= 0", f, c.asset)
+				all = append(all, c)
+			}
 		}
 		// An equation that has the family says more, unless this is about each id.
 		if c, ok := s.returns(f); ok && !slices.ContainsFunc(all, func(other candidate) bool {
@@ -163,7 +173,7 @@ func (s *shape) sign(f *family, sign string) candidate {
 	if f.ids() == 0 {
 		formula, subject = fmt.Sprintf("forall x in assets: balance(%s, x) %s 0", f, sign), "`"+f.String()+"`"
 	}
-	return candidate{Guarantee{s.short(f) + name, formula, subject + " " + says + ".", []string{f.String()}}, f, sign}
+	return candidate{Guarantee{s.short(f) + name, formula, subject + " " + says + ".", []string{f.String()}}, f, sign, ""}
 }
 
 // idNames takes them from the first script that has them, where they differ.
@@ -183,7 +193,13 @@ func (s *shape) relation(weights vector, ids []string) candidate {
 	var c candidate
 	var terms, names [2][]string
 	var firsts [2]*family
-	support := weights.support()
+	// A family that lies within another is counted with it.
+	support := slices.DeleteFunc(weights.support(), func(at int) bool {
+		return ids == nil && slices.ContainsFunc(weights.support(), func(other int) bool {
+			both := s.families[at].meet(s.families[other])
+			return other != at && both != nil && both.String() == s.families[at].String()
+		})
+	})
 	isOrigin := func(at int) bool {
 		return s.families[at].has((*leg).overdraws) && !s.families[at].has((*leg).isBounded)
 	}
@@ -242,6 +258,7 @@ func listed(names []string) string {
 
 // guarantees makes one of two signs of a family, unless it is empty only because nothing reaches it.
 func (s *shape) guarantees(proved []candidate) (guarantees []Guarantee) {
+	proved = slices.DeleteFunc(proved, func(c candidate) bool { return c.asset != "" })
 	for i, c := range proved {
 		twin := slices.IndexFunc(proved, func(other candidate) bool { return c.of != nil && other.of == c.of && other.sign != c.sign })
 		switch {

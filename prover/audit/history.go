@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -36,6 +37,8 @@ type builder struct {
 	*world
 	ctx  context.Context
 	runs int
+	// wanted are the balances that the last call is to find.
+	wanted []replay.Holding
 }
 
 func (b *builder) run(ledger replay.Input, c call) *search.Trial {
@@ -57,6 +60,9 @@ func (b *builder) then(p past, c call) (past, bool) {
 // history gives calls after which the last one still meets a goal, as it did on a trial. It gives nil if it finds none.
 func (b *builder) history(last call, trial *search.Trial, goal kernel.Goal) []call {
 	meets := b.session(last.template).Meeting(goal)
+	for _, row := range trial.Input.Balances {
+		b.wanted = append(b.wanted, replay.HoldingOf(row))
+	}
 	var p past
 	// A call that makes one balance may spend another.
 	for pass := 0; !meets(b.run(p.ledger, last)); pass++ {
@@ -88,6 +94,8 @@ func (b *builder) change(p past, h replay.Holding, by num.Num, known map[string]
 	if by.Sign() == 0 || slices.Contains(waiting, h) || len(p.calls)+len(waiting) >= maxCalls {
 		return p, by.Sign() == 0
 	}
+	// Calls that upset another wanted balance will do only if no others will.
+	var upsetting *past
 	for _, l := range b.byDepth {
 		if l.isSource() != (by.Sign() < 0) || b.runs > maxRuns || b.ctx.Err() != nil {
 			continue
@@ -103,12 +111,17 @@ func (b *builder) change(p past, h replay.Holding, by num.Num, known map[string]
 			next, works = b.change(next, needs[i].Holding, num.Max(lacking, num.Num{}), c.given.Variables, append(slices.Clip(waiting), h))
 		}
 		if works {
-			if next, works = b.then(next, c); works && next.ledger.Lookup()(h).Sub(p.ledger.Lookup()(h)).Sign() == by.Sign() {
-				return next, true
-			}
+			next, works = b.then(next, c)
 		}
+		moved := func(h replay.Holding) int { return next.ledger.Lookup()(h).Cmp(p.ledger.Lookup()(h)) }
+		if !works || moved(h) != by.Sign() {
+			continue
+		} else if !slices.ContainsFunc(b.wanted, func(other replay.Holding) bool { return other != h && moved(other) != 0 }) {
+			return next, true
+		}
+		upsetting = cmp.Or(upsetting, &next)
 	}
-	return p, false
+	return *cmp.Or(upsetting, &p), upsetting != nil
 }
 
 // aimed gives a usual call in which a leg is about a balance. Its other ids are those that are known by the same name.

@@ -153,6 +153,15 @@ func (s *shape) read(t *template, written *script.Send) *send {
 			}
 		}
 	}
+	// A cap or a limit in a literal asset leaves the send no other.
+	script.Inspect(written, func(node script.Node) bool {
+		if monetary, ok := node.(*script.Monetary); ok && out.asset != nil && out.asset.Kind != props.AssetName {
+			if asset := t.Name(monetary); asset != nil && asset.Kind == props.AssetName {
+				out.asset = asset
+			}
+		}
+		return true
+	})
 	walk(written.Source, leg{})
 	walk(written.Destination, leg{})
 	return out
@@ -238,6 +247,14 @@ func (l *leg) isBounded() bool { return l.isSource() && !l.overdraws() }
 
 // isNamed says that formulas can speak of its balance.
 func (l *leg) isNamed() bool { return l.account != nil && l.send.asset != nil }
+
+// lacksAsset is true of a source in a literal asset whose family is paid only in others.
+func (s *shape) lacksAsset(l *leg) bool {
+	return l.isBounded() && !l.isChosen() && l.isNamed() && l.send.asset.Kind == props.AssetName && l.from.Swap == nil && l.family.has((*leg).isDestination) &&
+		!slices.ContainsFunc(s.all, func(in *leg) bool {
+			return in.isDestination() && (in.isChosen() || in.family.meet(l.family) != nil) && (!in.isNamed() || in.send.asset.Kind != props.AssetName || in.send.asset.Is(l.send.asset))
+		})
+}
 
 // inflow gives the last leg by which the script pays a source before it draws on it, or nil.
 func (l *leg) inflow() (found *leg) {

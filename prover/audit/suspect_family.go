@@ -36,7 +36,7 @@ const (
 )
 
 func (*shape) isDebt(f *family) bool {
-	return !f.has((*leg).isBounded) &&
+	return (!f.has((*leg).isBounded) || f.has((*leg).overdraws) && isCalled(f.segments[len(f.segments)-1], debtWords)) &&
 		(f.overdrawn || isCalled(f.String(), debtWords) || f.has((*leg).overdraws) && isCalled(f.String(), lendingWords) && !isCalled(f.String(), ownWords))
 }
 
@@ -46,7 +46,7 @@ func (w *world) signFlips(t *template) (found []*suspicion) {
 			continue
 		}
 		f, before, after := l.family, l.atom(props.Before), l.atom(props.After)
-		mayBeDebt := w.closed && f.ids() > 0 && f.has((*leg).overdraws) && !f.has((*leg).isBounded) && !isCalled(f.String(), outsideWords+" "+ownWords)
+		mayBeDebt := w.closed && f.ids() > 0 && f.has(func(l *leg) bool { return l.isSource() && l.from.Unbounded }) && !f.has((*leg).isBounded) && !isCalled(f.String(), outsideWords+" "+ownWords)
 		switch {
 		case l.isDestination() && (w.isDebt(f) || mayBeDebt):
 			s := l.suspect("sign-flip", merged+"debt")
@@ -61,7 +61,7 @@ func (w *world) signFlips(t *template) (found []*suspicion) {
 				}
 			}
 			found = append(found, s)
-		case l.overdraws() && f.has((*leg).isBounded):
+		case l.overdraws() && f.has((*leg).isBounded) && !w.isDebt(f):
 			s := l.suspect("sign-flip", merged+"overdraft")
 			s.goal, s.asked, s.mends = where(commits, props.AtLeast.Of(before, zero), props.Less.Of(after, zero)), true, l.withoutOverdraft()
 			other := f.legs[slices.IndexFunc(f.legs, (*leg).isBounded)].send.in.quoted()
@@ -123,14 +123,19 @@ func (w *world) unfunded(t *template) (found []*suspicion) {
 		return !f.has((*leg).isDestination) || !slices.ContainsFunc(seen, func(other *family) bool { return slices.Index(w.families, other) < slices.Index(w.families, f) })
 	}
 	for _, each := range t.sends {
-		if !w.closed || each.sources == nil || slices.ContainsFunc(each.sources, func(l *leg) bool { return !l.isBounded() || l.isChosen() || l.family.depth < unfundable }) ||
-			!isFirst(each.sources[0].family) {
+		if !w.closed || each.sources == nil || slices.ContainsFunc(each.sources, func(l *leg) bool {
+			return !l.isBounded() || l.isChosen() || l.family.depth < unfundable && !w.lacksAsset(l)
+		}) ||
+			!isFirst(each.sources[0].family) && !w.lacksAsset(each.sources[0]) {
 			continue
 		}
 		s := each.sources[0].suspect("never-funded", "unfunded")
 		s.proof = func(s *search.Session) *props.Expr { return moves(s, each.sources...) }
 		s.goal = where(append(w.positive(t), props.Fails.Of())...)
 		s.says = func(families string) string {
+			if w.lacksAsset(each.sources[0]) {
+				families += " in " + each.asset.Name
+			}
 			return "this send can never move money, since no template can fund " + families
 		}
 		found = append(found, s)
@@ -162,15 +167,19 @@ func (w *world) strandings(f *family) (found []*suspicion) {
 			if in.family != f || in.isSource() || !in.isNamed() || slices.ContainsFunc(taken, in.send.asset.Is) {
 				continue
 			}
+			other := "another asset than " + listed(props.Texts(taken))
+			if in.send.asset.Kind == props.AssetName {
+				other = in.send.asset.Name
+			}
 			s := in.suspect("sweep-misses-asset", merged+"asset in "+f.String())
 			s.at, s.in, s.mends = drain.send.Sent, drain.send.in, drain.send.inAnyAsset()
 			s.says = func(families string) string {
-				return in.send.in.quoted() + " can put any asset into " + families + ", and " + drain.send.in.quoted() + " sweeps only " + listed(props.Texts(taken))
+				return in.send.in.quoted() + " can put " + other + " into " + families + ", and " + drain.send.in.quoted() + " leaves it there"
 			}
 			if stuck {
 				s.check = "stranded-asset"
 				s.says = func(families string) string {
-					return in.send.in.quoted() + " can put another asset than " + listed(props.Texts(taken)) + " into " + families + ", and no script can take it out"
+					return in.send.in.quoted() + " can put " + other + " into " + families + ", and no script can take it out"
 				}
 			}
 			var among []*props.Expr

@@ -82,12 +82,16 @@ func (t *template) passThroughs() (found []*suspicion) {
 			return []*props.Expr{sameAsset, starves(s, l.send), props.AtLeast.Of(l.atom(props.Before), zero)}
 		}
 		starved.says = saying("the script can put less into " + l.quoted() + " than it then takes out, and the whole transaction then fails")
-		small, large := append(slices.Clone(in.after), l.send.Sent.Value), in.send.Sent.Value
-		if enough := t.atMost(small, large); enough != nil && !in.shared && in.limit == nil && !in.send.Sent.All {
-			if !l.send.asset.Is(in.send.asset) {
-				enough = props.And.Of(enough, sameAsset)
+		small, large, alike := slices.Clone(in.after), in.send.Sent.Value, []*props.Expr{}
+		for _, draw := range t.legs {
+			if draw.isSource() && draw.isNamed() && draw.send.amount != nil && draw.inflow() == in {
+				if small = append(small, draw.send.Sent.Value); !draw.send.asset.Is(in.send.asset) {
+					alike = append(alike, props.Equal.Of(draw.send.asset, in.send.asset))
+				}
 			}
-			beyond.conditions, beyond.mends = []*props.Expr{enough}, t.guard(small, large)
+		}
+		if enough := t.atMost(small, large); enough != nil && !in.shared && in.limit == nil && !in.send.Sent.All {
+			beyond.conditions, beyond.mends = []*props.Expr{props.And.Chain(append([]*props.Expr{enough}, alike...))}, t.guard(small, large)
 			starved.conditions = beyond.conditions
 		}
 		// An amount that the script works out is meant to be there.

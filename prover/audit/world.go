@@ -21,13 +21,19 @@ type world struct {
 	invariant.Ledger
 	memory prover.Memory
 	// signs are those that were proved, as comparisons with zero.
-	signs   map[*family][]props.Op
+	signs   map[holding][]props.Op
 	byDepth []*leg
 	norms   []func() []*props.Expr
 	usuals  sync.Map
 }
 
-func newWorld(s *shape, ledger invariant.Ledger, memory prover.Memory, signs map[*family][]props.Op) *world {
+// holding is a family in one asset, or with "" in all.
+type holding struct {
+	*family
+	asset string
+}
+
+func newWorld(s *shape, ledger invariant.Ledger, memory prover.Memory, signs map[holding][]props.Op) *world {
 	w := &world{shape: s, Ledger: ledger, memory: memory, signs: signs, byDepth: slices.DeleteFunc(slices.Clone(s.all), func(l *leg) bool { return l.send.in.isLong() })}
 	slices.SortStableFunc(w.byDepth, byDepth)
 	for _, t := range s.templates {
@@ -70,7 +76,7 @@ func (w *world) balances(t *template) (formulas []*props.Expr) {
 		switch {
 		case !l.isNamed():
 		case w.closed:
-			signs = w.signs[l.family]
+			signs = slices.Concat(w.signs[holding{l.family, ""}], w.signs[holding{l.family, l.send.asset.String()}])
 		case !l.overdraws() && (l.isChosen() || !w.isDebt(l.family)):
 			signs = []props.Op{props.AtLeast}
 		}

@@ -3,6 +3,7 @@ package invariant
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover"
@@ -45,10 +46,14 @@ func (in *induction) speculate(ctx context.Context) {
 	if len(stuck) == 0 || in.Incomplete {
 		return
 	}
-	// What the file says already has had its try.
-	in.add(ctx, slices.DeleteFunc(in.Candidates(), func(candidate *props.Invariant) bool {
-		return slices.ContainsFunc(in.claims, func(c *claim) bool { return c.Before.Is(candidate.Before) })
-	}), true)
+	var tried [][]string
+	for _, c := range slices.Clone(in.claims) {
+		// A lone script has no name to be left out by in a declaration.
+		if _, isStuck := helping[c]; isStuck && !slices.Contains(c.Except, "") && !slices.ContainsFunc(tried, func(except []string) bool { return slices.Equal(except, c.Except) }) {
+			tried = append(tried, c.Except)
+			in.add(ctx, in.candidatesFor(c), true)
+		}
+	}
 	for s := range stuck {
 		s.Result, s.glanced, s.simulated, s.speculative = prover.Result{}, false, true, true
 	}
@@ -74,6 +79,32 @@ func (in *induction) speculate(ctx context.Context) {
 		}
 		helped = next
 	}
+}
+
+// candidatesFor are about the same histories as a claim. What the file says already has had its try.
+func (in *induction) candidatesFor(c *claim) []*props.Invariant {
+	candidates := in.Candidates(slices.DeleteFunc(slices.Clone(in.Scripts), c.leavesOut), func(name string) bool {
+		return slices.ContainsFunc(in.claims, func(other *claim) bool { return other.Name == name })
+	})
+	for _, each := range candidates {
+		each.Except = c.Except
+	}
+	return slices.DeleteFunc(candidates, func(candidate *props.Invariant) bool {
+		return slices.ContainsFunc(in.claims, func(other *claim) bool {
+			return other.Before.Is(candidate.Before) && slices.Equal(other.Except, c.Except)
+		})
+	})
+}
+
+func (c *claim) declaration() string {
+	var names []string
+	for _, name := range c.Except {
+		names = append(names, props.ScriptName(name))
+	}
+	if names == nil {
+		return c.Text()
+	}
+	return strings.Replace(c.Text(), ":", " except "+strings.Join(names, ", ")+":", 1)
 }
 
 func (in *induction) dropIdleHelpers(ctx context.Context, s *step) {
@@ -107,7 +138,7 @@ func (in *induction) inferredAmong(helpers []string) (declarations []string) {
 	}
 	for _, c := range in.withHelpers(claims...) {
 		if c.inferred {
-			declarations = append(declarations, c.Text())
+			declarations = append(declarations, c.declaration())
 		}
 	}
 	return declarations

@@ -22,8 +22,8 @@ type Ledger struct {
 	Incomplete bool
 	// Histories has the solver look for those that a simulation does not find.
 	Histories bool
-	// Candidates gives invariants that may help where the written ones do not.
-	Candidates func() []*props.Invariant
+	// Candidates gives invariants that some scripts seem to keep, under names that are not taken. They may help where the written ones do not.
+	Candidates func(scripts []Script, taken func(name string) bool) []*props.Invariant
 }
 
 // Script is one way to change the ledger.
