@@ -53,6 +53,10 @@ func startRun(e *engine.Engine, subject project.Subject, priority int, previous 
 		defer close(r.audited)
 		if <-r.finished; r.check != nil {
 			<-pause.Done()
+			// Sending many verdicts takes a while, and goes first.
+			sending, stop := context.WithTimeout(r.ctx, perVerdict*time.Duration(len(r.check.Peek().Verdicts)))
+			<-sending.Done()
+			stop()
 			r.check.AddAudit(r.ctx)
 			if r.ctx.Err() == nil {
 				changed()

@@ -58,6 +58,9 @@ type suspicion struct {
 func Run(ctx context.Context, ledger Ledger, host invariant.Host) *Result {
 	s := shapeOf(ledger.Scripts, ledger.Closed)
 	result, signs := s.prove(ctx, ledger, host)
+	if ctx.Err() != nil {
+		return result
+	}
 	bare := newWorld(s, assuming(ledger.Ledger, ""), host, signs)
 	assumed := newWorld(s, ledger.Ledger, host, signs)
 	assumes := slices.ContainsFunc(ledger.Scripts, func(s invariant.Script) bool { return len(s.Assumptions) > 0 })

@@ -50,6 +50,7 @@ func (s *shape) candidates(taken func(string) bool) (all []candidate) {
 	if len(s.families) > maxFamilies {
 		return nil
 	}
+	s.listEndings()
 	var supports [][]int
 	for ids := 1; slices.ContainsFunc(s.families, func(f *family) bool { return f.ids() >= ids }); ids++ {
 		for _, weights := range s.forEachID(ids) {
@@ -150,19 +151,29 @@ func forEach(ids []string) (formula, sentence string) {
 
 // short names a family by the fewest of its last words that tell it from the others.
 func (s *shape) short(f *family) string {
-	last := func(f *family, count int) string {
-		literal := slices.DeleteFunc(slices.Clone(f.segments), func(segment string) bool { return segment == "*" })
-		return strings.Join(wordsOf(strings.Join(literal[max(0, len(literal)-count):], " ")), "_")
-	}
-	count := 1
-	for count < len(f.segments) && (len(last(f, count)) < 2 || last(f, count) == "main" ||
-		slices.ContainsFunc(s.families, func(other *family) bool { return other != f && last(other, count) == last(f, count) })) {
+	count := 0
+	for count < len(f.endings)-1 && (len(f.endings[count]) < 2 || f.endings[count] == "main" || s.endings[f.endings[count]] > 1) {
 		count++
 	}
-	if name := last(f, count); name != "" && name[0] > '9' {
+	if name := f.endings[count]; name != "" && name[0] > '9' {
 		return name
 	}
-	return strings.TrimSuffix("accounts_"+last(f, count), "_")
+	return strings.TrimSuffix("accounts_"+f.endings[count], "_")
+}
+
+// listEndings gives each family its last word, its last two and so on, and counts the families that have each.
+func (s *shape) listEndings() {
+	s.endings = map[string]int{}
+	for _, f := range s.families {
+		f.endings = []string{""}
+		for _, segment := range slices.Backward(f.segments) {
+			if segment != "*" {
+				ending := strings.TrimSuffix(strings.Join(append(wordsOf(segment), f.endings[len(f.endings)-1]), "_"), "_")
+				f.endings = append(f.endings, ending)
+				s.endings[ending]++
+			}
+		}
+	}
 }
 
 func (s *shape) sign(f *family, sign string) candidate {

@@ -18,7 +18,8 @@ type shape struct {
 	templates []*template
 	families  []*family
 	// all has the legs of all the templates.
-	all []*leg
+	all     []*leg
+	endings map[string]int
 	// closed says that the scripts are the only ways in which money moves.
 	closed bool
 }
@@ -74,6 +75,7 @@ type family struct {
 	segments []string
 	legs     []*leg
 	depth    int
+	endings  []string
 	// overdrawn says that some script asks how far below zero it is.
 	overdrawn bool
 }
