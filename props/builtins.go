@@ -52,7 +52,8 @@ func (b *BuiltinInfo) yields() bool { return b.Name == string(Meta) || b.Name ==
 // runAtoms are the builtins whose value depends on a run, so they may name a step.
 var runAtoms = []Op{Before, After, Delta, Sent, Received, Moved, Success, Fails, HasMeta, Meta, MetaAfter, HasTxMeta, TxMeta, DistinctAccounts, PlainIDs, InChart}
 
-func (e *Expr) isRunAtom() bool { return slices.Contains(runAtoms, e.Op) }
+// IsRunAtom reports whether e is a builtin whose value depends on a run or its ledger.
+func (e *Expr) IsRunAtom() bool { return slices.Contains(runAtoms, e.Op) }
 
 // The kinds of failure, as fails(KIND) spells them.
 const (

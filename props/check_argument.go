@@ -70,7 +70,7 @@ func (c *checker) unfitArgument(part *Expr, step int) string {
 		return "quantifiers, sums and fns have no value to pass"
 	case part.Op == Scoped || part.Op == Colored:
 		return "a script's variables have no scope or colour"
-	case part.isRunAtom() && part.Step == "":
+	case part.IsRunAtom() && part.Step == "":
 		return "it speaks of the whole scenario; name an earlier step, as in `first." + part.Name + "`"
 	case slices.ContainsFunc(c.spec.Steps[step:], func(s *Step) bool { return s.Name == part.Step }):
 		return "`" + part.Step + "` has not run yet"

@@ -12,7 +12,7 @@ func (c *checker) builtin(word *Expr, info *BuiltinInfo) typed {
 	e := new(*word)
 	e.Op = Op(e.Name)
 	switch n := len(e.Args); {
-	case c.betweenRuns && e.isRunAtom():
+	case c.betweenRuns && e.IsRunAtom():
 		return c.notBetweenRuns(e)
 	case e.Name == "balance" && !c.mayReadBalance():
 		return c.refuse(e, source.Errorf(e.NameSpan, CodeInvariant, "only an invariant can use `balance`; write `before` or `after`"))

@@ -116,7 +116,7 @@ func (f *fileChecker) emptyLedger() *Spec {
 	for _, parsed := range f.file.Assumptions {
 		assumption, faults := c.tryAssumption(parsed)
 		needsRun := slices.ContainsFunc(faults, func(d source.Diagnostic) bool { return d.Code == CodeInvariant || isLack(d) })
-		if !needsRun && !Contains(assumption.Formula, (*Expr).isRunAtom) {
+		if !needsRun && !Contains(assumption.Formula, (*Expr).IsRunAtom) {
 			c.spec.Assumptions = append(c.spec.Assumptions, assumption)
 			f.Add(faults...)
 		}

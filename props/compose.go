@@ -9,7 +9,7 @@ func InStep(e *Expr, label string) *Expr {
 		return e
 	}
 	return expand(e, func(part *Expr) {
-		if part.Kind == Variable || part.isRunAtom() {
+		if part.Kind == Variable || part.IsRunAtom() {
 			part.Step = label
 		}
 	})

@@ -22,6 +22,13 @@ func conditionFixes(ctx context.Context, t target) iter.Seq[source.Fix] {
 
 func (t target) placed(conditions ...*props.Expr) (fixes []source.Fix) {
 	for _, condition := range conditions {
+		if condition.Op == props.PlainIDs && t.check.Parsed.Source != nil {
+			fixes = append(fixes, t.forTheFile(condition.String()))
+			if t.session.Spec.HasChart && !props.Contains(t.Goal.Formula, func(e *props.Expr) bool { return e.Op == props.InChart }) {
+				fixes = append(fixes, t.forTheFile(string(props.InChart)))
+			}
+			continue
+		}
 		// An invariant speaks of no script's variables, and a shared block of other scripts too.
 		if !t.IsInvariant && !t.check.Parsed.Shares(t.Property.Span) {
 			fixes = append(fixes, premiseFix(t.Property, condition))
@@ -31,6 +38,32 @@ func (t target) placed(conditions ...*props.Expr) (fixes []source.Fix) {
 		}
 	}
 	return fixes
+}
+
+// forTheFile assumes what is true of all calls or of none.
+func (t target) forTheFile(condition string) source.Fix {
+	parsed := t.check.Parsed
+	edit, placed := besideDeclarations(&parsed.Block, parsed.Comments, "assume "+condition)
+	if !placed || edit.Span.File != parsed.Source {
+		edit = atEnd(parsed.Source, "assume "+condition)
+	}
+	return source.Fix{Title: "Require of callers: " + condition, Edits: []source.Edit{edit}}
+}
+
+// titleOf says who must make an assumption true, and for which script or scenario if not for all.
+func titleOf(condition *props.Expr, name string) string {
+	ofLedger := props.Contains(condition, func(e *props.Expr) bool {
+		return e.Kind == props.Binding || e.Kind == props.Apply || e.Op == props.Before || e.Op == props.HasMeta
+	})
+	switch {
+	case ofLedger && name != "":
+		return "Assume for " + name + ": " + condition.String()
+	case ofLedger:
+		return "Assume: " + condition.String()
+	case name != "":
+		return "Require of callers of " + name + ": " + condition.String()
+	}
+	return "Require of callers: " + condition.String()
 }
 
 func mentionsOutcome(e *props.Expr) bool {
@@ -95,7 +128,7 @@ func (t target) assumeFixes(condition *props.Expr) []source.Fix {
 	fix := func(title string, edit source.Edit) []source.Fix {
 		return []source.Fix{{Title: title, Edits: []source.Edit{edit}}}
 	}
-	title := "Add " + line + " to " + u.Name
+	title := titleOf(condition, u.Name)
 	if u.Scenario != nil {
 		return fix(title, blockEdit(&u.Scenario.Block, u.Scenario.Span, parsed.Comments, line))
 	}
@@ -104,7 +137,7 @@ func (t target) assumeFixes(condition *props.Expr) []source.Fix {
 	}
 	if t.check.IsLone(u) && len(parsed.Scenarios) == 0 {
 		if edit, _ := besideDeclarations(&parsed.Block, parsed.Comments, line); edit.Span.File == file {
-			return fix("Add "+line, edit)
+			return fix(titleOf(condition, ""), edit)
 		}
 	}
 	newline := file.Newline()

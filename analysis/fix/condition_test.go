@@ -73,7 +73,7 @@ func TestAssumeFix(t *testing.T) {
 
 func TestFixesThatHarmAreWithheld(t *testing.T) {
 	const debited = "prop debited: success => delta($from) == -$n\n"
-	const premise, assume = "Add premise $from != $to", "Add assume $from != $to"
+	const premise, assume = "Add premise $from != $to", "Require of callers: $from != $to"
 	for name, test := range map[string]struct {
 		others, condition string
 		want              []string
@@ -136,7 +136,7 @@ func offered(t *testing.T, check *engine.Check, verdict engine.Verdict, conditio
 	_, e := parsed(t, "", condition)
 	if err := check.Engine.Aside(t.Context(), 0, func(solver *kernel.Solver) error {
 		fixes = slices.DeleteFunc(target{Verdict: verdict, check: check}.placed(e), func(fix source.Fix) bool {
-			return !mends(t.Context(), check.Open(solver), verdict, fix)
+			return !mends(t.Context(), check.Open(solver), verdict, &fix)
 		})
 		return nil
 	}); err != nil {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/numprove/numprove/analysis/engine"
 	"github.com/numprove/numprove/analysis/project"
+	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover"
 	"github.com/numprove/numprove/prover/kernel"
 	"github.com/numprove/numprove/prover/repair"
@@ -27,10 +28,11 @@ type fixKind struct {
 	suits func(engine.Verdict) bool
 }
 
-func anyVerdict(engine.Verdict) bool   { return true }
-func isUneven(v engine.Verdict) bool   { return !v.Split.IsEven() }
-func ofProperty(v engine.Verdict) bool { return !v.IsInvariant }
-func ofScript(v engine.Verdict) bool   { return !v.IsInvariant && v.Unit.Script != nil }
+func anyVerdict(engine.Verdict) bool    { return true }
+func isUneven(v engine.Verdict) bool    { return !v.Split.IsEven() }
+func ofProperty(v engine.Verdict) bool  { return !v.IsInvariant }
+func ofAnyScript(v engine.Verdict) bool { return v.Unit.Script != nil }
+func ofScript(v engine.Verdict) bool    { return !v.IsInvariant && v.Unit.Script != nil }
 
 // target is a verdict to mend.
 type target struct {
@@ -39,13 +41,14 @@ type target struct {
 	session *search.Session
 }
 
-// fixKinds starts with what gives up least: a unit of rounding, then a little
-// of the claim, then some inputs, then what the script does, and last some runtimes.
+// fixKinds starts with what gives up least: a unit of rounding or the very runs that were wrong, then
+// a little of the claim, then some inputs, then what the script does, and last some runtimes.
 var fixKinds = []fixKind{
 	{prover.Counterexample, shareFixes, 1, ofScript},
+	{prover.Counterexample, guardFixes, 1, ofAnyScript},
 	{prover.Counterexample, boundFixes, 1, ofProperty},
 	{prover.Counterexample, conditionFixes, 2 * maxConditions, anyVerdict},
-	{prover.Counterexample, limitFixes, 2, ofScript},
+	{prover.Counterexample, limitFixes, 2, ofAnyScript},
 	{prover.Counterexample, runtimeFixes, 2, isUneven},
 	{prover.Impossible, runtimeFixes, 2, isUneven},
 	{prover.Unknown, hintFixes, 4, ofProperty},
@@ -76,9 +79,11 @@ func (kind fixKind) find(ctx context.Context, s *engine.Sessions, verdict engine
 	t.Goal = s.GoalOf(ctx, verdict)
 	if t.Goal == nil {
 		return nil
+	} else if t.IsInvariant {
+		t.Goal = withoutSums(t.Goal)
 	}
 	for fix := range kind.propose(ctx, t) {
-		if fix, ok := verdict.Unit.Runs.PlaceFix(fix); ok && mends(ctx, s, verdict, fix) {
+		if fix, ok := verdict.Unit.Runs.PlaceFix(fix); ok && mends(ctx, s, t.Verdict, &fix) {
 			fixes = append(fixes, fix)
 		}
 		if len(fixes) == kind.most || ctx.Err() != nil {
@@ -88,9 +93,26 @@ func (kind fixKind) find(ctx context.Context, s *engine.Sessions, verdict engine
 	return fixes
 }
 
+// withoutSums drops the helpers of a step that sum over the ledger, since they make every search slow.
+func withoutSums(step *props.Property) *props.Property {
+	if step.Formula.Op != props.Implies || step.Formula.Invariant != "" {
+		return step
+	}
+	held := props.Rewrite(step.Formula.Args[0], func(e *props.Expr) *props.Expr {
+		switch {
+		case e.Invariant == "":
+			return nil
+		case e.Invariant != step.Name && props.Contains(e, func(part *props.Expr) bool { return part.Op == props.Sum }):
+			return props.True.Of()
+		}
+		return e
+	})
+	return &props.Property{Decl: step.Decl, Formula: props.Implies.Of(held, step.Formula.Args[1])}
+}
+
 // mends reports whether the edited text proves the target and takes nothing
-// away from the others.
-func mends(ctx context.Context, s *engine.Sessions, target engine.Verdict, fix source.Fix) bool {
+// away from the others. It adds to the title what else an edit of the script changes.
+func mends(ctx context.Context, s *engine.Sessions, target engine.Verdict, fix *source.Fix) bool {
 	before := s.Report()
 	edited := s.Engine.Load(before.Edited(fix.Edits)).Open(s.Of[target.Unit].Solver)
 	after := edited.Report()
@@ -116,9 +138,22 @@ func mends(ctx context.Context, s *engine.Sessions, target engine.Verdict, fix s
 	session, property := edited.Of[after.Verdicts[at].Unit], after.Verdicts[at].Property
 	file := fix.Edits[0].Span.File
 	editsScript := file != before.Props && !slices.Contains(before.Inline, file) && project.KindOf(file.Path) != project.ConfigFile
-	// A bare search refutes most edits on a sample, with no example to shrink.
-	if editsScript && (runsOnLess(s.Members, edited.Members) || !session.Search(ctx, kernel.GoalOf(property)).None()) {
-		return false
+	if editsScript {
+		fine := target.Goal.Formula
+		if target.IsInvariant {
+			// A ledger on which an invariant does not hold is not one to keep working.
+			property, fine = target.Goal, props.And.Of(fine.Args...)
+		}
+		// A bare search refutes most edits on a sample, with no example to shrink.
+		if runsOnLess(s.Members, edited.Members) || !session.Search(ctx, kernel.GoalOf(property)).None() {
+			return false
+		}
+		harmless, changes := repair.SideEffects(ctx, s.Of[target.Unit], session, fine)
+		if !harmless {
+			return false
+		} else if changes {
+			fix.Title += " (this also changes amounts in runs that were fine)"
+		}
 	}
 	result := edited.Decide(ctx, after.Verdicts, at)
 	if result.Grade() != engine.Passed || len(result.Warnings) > 0 ||
@@ -187,10 +222,14 @@ func shareFixes(ctx context.Context, t target) iter.Seq[source.Fix] {
 	return slices.Values(repair.Reorderings(ctx, t.session, t.Example))
 }
 
+func guardFixes(_ context.Context, t target) iter.Seq[source.Fix] {
+	return slices.Values(repair.Guards(t.session))
+}
+
 func boundFixes(ctx context.Context, t target) iter.Seq[source.Fix] {
 	return repair.Bounds(ctx, t.session, t.Property)
 }
 
 func limitFixes(ctx context.Context, t target) iter.Seq[source.Fix] {
-	return slices.Values(repair.Limits(ctx, t.session, t.Property, t.Example))
+	return slices.Values(repair.Limits(ctx, t.session, t.Goal, t.Example))
 }

@@ -26,6 +26,9 @@ func TestBoundsAndScriptRepairs(t *testing.T) {
 		fee    = "vars { number $n }\nsend [USD $n] (source = @p destination = { 10% to @fee remaining to @shop })\n"
 		pay    = "vars { number $n }\nsend [USD $n] (source = @p destination = @shop)\n"
 		credit = "vars { number $n }\nsend [USD $n] (source = @p allowing unbounded overdraft destination = @shop)\n"
+		swap   = "vars { monetary $give monetary $get }\nsend $give (source = @client destination = @dealer)\n" +
+			"send $get (source = @dealer allowing unbounded overdraft destination = @abroad)\n"
+		capped = "vars { monetary $gross monetary $fee }\nsend $gross (source = @p destination = { max $fee to @fees remaining to @shop })\n"
 	)
 	for _, test := range []struct {
 		script, props, title string
@@ -40,11 +43,23 @@ func TestBoundsAndScriptRepairs(t *testing.T) {
 		{pay, "prop p: received(@shop) >= 5", "Change the bound", false},
 		{fee, "prop p: received(@fee) == 0 or $n < 100 or received(@fee) <= $n * 5%", "is at most 10.9%", true},
 		{fee, "prop p: received(@fee) <= 30", "Cap @fee at [USD 30], with the rest to @shop", true},
-		{pay, "prop p: before(@p) >= 20 => after(@p) >= 20", "save [USD 20] from @p", true},
-		{credit, "prop p: before(@p) >= 0 => after(@p) >= -50", "Bound the overdraft of @p at [USD 50]", true},
+		{pay, "prop p: success => after(@p) >= 20", "save [USD 20] from @p", true},
+		{credit, "prop p: success => after(@p) >= -50", "Bound the overdraft of @p at [USD 50]", true},
+		{credit, "invariant i: balance(@p, USD) >= 0", "Remove the overdraft of @p", true},
+		// No edit makes a run fail on which the property held, and one that changes such a run says so.
+		{credit, "prop p: $n < 1000 and success => after(@p) >= -50", "Bound the overdraft", false},
+		{swap, "prop p: success and $get > 0 => $give > 0", "Take at most", false},
+		{credit, "prop p: before(@p) >= 0 => after(@p) >= -50", "with the rest kept, on line 2 (this also changes amounts in runs that were fine)", true},
+		{capped, "prop p: success => received(@fees, asset($fee)) == $fee", "Make the script fail unless $fee >= 0 and $fee <= $gross", true},
+		// No condition restates the conclusion, compares two assets or keeps only absurd inputs.
+		{swap, "prop p: success and $get > 0 => $give > 0", "$give >", false},
+		{capped, "prop p: success and $fee > 0 => received(@shop, asset($gross)) == 0", "Require of callers", false},
+		{pay, "prop p: received(@shop) <= 1", "$n <= 1", false},
+		{pay, "prop p: received(@shop) <= 500", "Require of callers: $n <= 500", true},
 	} {
 		check := enginetest.Proved(t, enginetest.Start(t, engine.Options{Jobs: 1}), enginetest.Subject("x", test.script, test.props))
-		fixes, err := Find(t.Context(), check, check.Report().Verdicts[0])
+		verdicts := check.Report().Verdicts
+		fixes, err := Find(t.Context(), check, verdicts[slices.IndexFunc(verdicts, func(v engine.Verdict) bool { return v.Grade() == engine.Failed })])
 		var titles []string
 		for _, fix := range fixes {
 			titles = append(titles, fix.Title)
@@ -130,7 +145,8 @@ func TestPastedFixesAreValidInAFreshProcess(t *testing.T) {
 	// The transcripts about runtimes are full of properties that no input meets, which no premise can mend.
 	paste(subjectsIn(t, "../../testdata/*/runtimes.txtar"))
 	refuted, inProps, _ := paste(append(subjectsIn(t, "../../examples/*/*.props"), subjectsIn(t, "../../testdata/*/[^r]*.txtar")...))
-	if refuted == 0 || inProps*100 < refuted*80 {
+	// Many are false on purpose, and no fix is better than one that restates the claim.
+	if refuted == 0 || inProps*3 < refuted*2 {
 		t.Errorf("only %d of %d counterexamples have a fix in their properties", inProps, refuted)
 	}
 	fixtures := subjectsIn(t, "../../prover/testdata/*.txtar")

@@ -4,16 +4,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/numprove/numprove/prover/repair"
 	"github.com/numprove/numprove/script"
 	"github.com/numprove/numprove/source"
 )
-
-// lineBefore inserts some lines before a node, indented as it is.
-func lineBefore(node script.Node, lines ...string) source.Edit {
-	at := node.Where()
-	gap := at.File.Newline() + at.File.Indent(at.Start)
-	return at.File.Insert(at.Start, strings.Join(lines, gap)+gap)
-}
 
 // guard makes a run fail unless some monetaries together are at most another. It moves nothing.
 func (t *template) guard(small []script.Expr, large script.Expr) []source.Fix {
@@ -24,9 +18,7 @@ func (t *template) guard(small []script.Expr, large script.Expr) []source.Fix {
 		}
 		texts = append(texts, each.Where().Text())
 	}
-	step := t.Script.File.IndentStep()
-	edit := lineBefore(t.Script.Statements[0], "send "+strings.Join(texts, " - ")+" (", step+"source = @world", step+"destination = {", step+step+"remaining kept", step+"}", ")", "")
-	return []source.Fix{{Title: "Make the script fail unless " + t.atMost(small, large).String(), Edits: []source.Edit{edit}}}
+	return []source.Fix{repair.Guard(t.Script, t.atMost(small, large).String(), strings.Join(texts, " - "))}
 }
 
 func (l *leg) withoutOverdraft() []source.Fix {
@@ -46,9 +38,9 @@ func (s *send) inAnyAsset() []source.Fix {
 	for slices.ContainsFunc(tree.Vars, func(decl *script.VarDecl) bool { return decl.Name == name }) {
 		name = "swept_" + name
 	}
-	declare := lineBefore(tree.Statements[0], "vars {", tree.File.IndentStep()+"asset $"+name, "}", "")
+	declare := repair.LinesBefore(tree.Statements[0], "vars {", tree.File.IndentStep()+"asset $"+name, "}", "")
 	if len(tree.Vars) > 0 {
-		declare = lineBefore(tree.Vars[0], "asset $"+name)
+		declare = repair.LinesBefore(tree.Vars[0], "asset $"+name)
 	}
 	title := "Sweep the asset that the caller passes as the new $" + name
 	return []source.Fix{{Title: title, Edits: []source.Edit{declare, {Span: s.Sent.Value.Where(), NewText: "$" + name}}}}

@@ -84,7 +84,8 @@ func noNegativeBalance(spec *props.Spec) *props.Expr {
 // quantities compares amounts, portions and balances with each other and with
 // the tightest constants that would do for ordinary inputs.
 func quantities(ctx context.Context, session *search.Session, property *props.Property, norms []*props.Expr) []*props.Expr {
-	amounts, portions := session.Amounts(), session.Portions()
+	isID := func(amount *props.Expr) bool { return slices.Contains(session.Spec.Interpolated, amount.Name) }
+	amounts, portions := slices.DeleteFunc(session.Amounts(), isID), session.Portions()
 	var balances, found []*props.Expr
 	for _, party := range session.Parties(property.Formula) {
 		balances = append(balances, session.Balances(party)...)
@@ -101,7 +102,11 @@ func quantities(ctx context.Context, session *search.Session, property *props.Pr
 	for _, amount := range amounts {
 		found = append(found, props.Greater.Of(amount, zero))
 	}
-	found = append(found, pairs(amounts, props.AtMost, props.AtLeast, props.Equal)...)
+	// Amounts of two assets are not to be compared.
+	found = append(found, slices.DeleteFunc(pairs(amounts, props.AtMost, props.AtLeast, props.Equal), func(pair *props.Expr) bool {
+		differ := session.Spec.Read("asset(" + pair.Args[0].String() + ") != asset(" + pair.Args[1].String() + ")")
+		return differ != nil && session.Search(ctx, kernel.Where(differ, props.Success.Of())).Trial != nil
+	})...)
 	for _, portion := range portions {
 		found = append(found, props.Greater.Of(portion, zero), props.Less.Of(portion, whole))
 	}

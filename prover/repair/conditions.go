@@ -4,6 +4,7 @@ package repair
 import (
 	"cmp"
 	"context"
+	"regexp"
 	"slices"
 
 	"github.com/numprove/numprove/props"
@@ -37,7 +38,9 @@ func Conditions(ctx context.Context, session *search.Session, property *props.Pr
 			len(offers) > 0 && s.score(next) < s.score(offers[0])*4/5 {
 			break
 		}
-		if s.addsTo(ctx, offers, next) && s.works(ctx, next) {
+		if s.restates(ctx, conclusion(property), next) {
+			s.rejected = append(s.rejected, next)
+		} else if s.addsTo(ctx, offers, next) && s.works(ctx, next) {
 			offers = append(offers, next)
 		}
 	}
@@ -111,13 +114,14 @@ func newConditionSearch(ctx context.Context, session *search.Session, property *
 }
 
 // OrdinaryRun describes an ordinary input that meets a property's premise and,
-// as far as there is one, moves money.
+// as far as there is one, moves money in amounts that a business would see.
 func OrdinaryRun(ctx context.Context, session *search.Session, property *props.Property) kernel.Goal {
 	var goal kernel.Goal
 	if premise := prover.PremiseOf(property.Formula); premise != nil {
 		goal = goal.And(premise)
 	}
-	for _, wish := range [][]*props.Expr{{search.MovesMoney}, explain.Formulas(explain.Norms(session, property.Formula))} {
+	sizes, fees := businessRun(session)
+	for _, wish := range [][]*props.Expr{{search.MovesMoney}, explain.Formulas(explain.Norms(session, property.Formula)), sizes, fees} {
 		if !session.Search(ctx, goal.And(wish...)).None() {
 			goal = goal.And(wish...)
 		}
@@ -190,6 +194,19 @@ func (s *conditionSearch) firstMissed(c choice) int {
 	return -1
 }
 
+// restates reports whether one condition of a choice alone gives a part of the conclusion that no run has any bearing on.
+func (s *conditionSearch) restates(ctx context.Context, conclusion *props.Expr, c choice) bool {
+	return slices.ContainsFunc(props.Conjuncts(conclusion), func(part *props.Expr) bool {
+		ofRun := props.Contains(part, func(e *props.Expr) bool {
+			return e.Kind == props.Apply || e.IsRunAtom() && e.Op != props.Before || e.Kind == props.Variable && slices.Contains(s.session.Spec.Computed, e.Name)
+		})
+		return !ofRun && slices.ContainsFunc(c, func(each *candidate) bool {
+			return s.session.Search(ctx, kernel.Goal{True: []*props.Expr{each.formula}, False: []*props.Expr{part}}).None() &&
+				!s.session.Search(ctx, kernel.Goal{False: []*props.Expr{part}}).None()
+		})
+	})
+}
+
 // addsTo rejects a choice that is only a stronger form of one on offer.
 func (s *conditionSearch) addsTo(ctx context.Context, offers []choice, c choice) bool {
 	for _, offer := range offers {
@@ -215,3 +232,27 @@ func (s *conditionSearch) works(ctx context.Context, c choice) bool {
 	s.rejected = append(s.rejected, c)
 	return false
 }
+
+// businessRun says that amounts are of a size that anyone would send, and that a fee is well below what it is taken from.
+func businessRun(session *search.Session) (sizes, fees []*props.Expr) {
+	var minor, major []*props.Expr
+	for _, amount := range session.Amounts() {
+		switch {
+		case slices.Contains(session.Spec.Interpolated, amount.Name):
+		case feeName.MatchString(amount.Name):
+			minor, sizes = append(minor, amount), append(sizes, props.Greater.Of(amount, zero))
+		default:
+			major, sizes = append(major, amount), append(sizes, props.AtLeast.Of(amount, props.Whole(10)))
+		}
+	}
+	for i := 0; major != nil && i < len(minor); i++ {
+		var ways []*props.Expr
+		for _, amount := range major {
+			ways = append(ways, props.AtMost.Of(props.Times.Of(props.Whole(2), minor[i]), amount))
+		}
+		fees = append(fees, props.Or.Chain(ways))
+	}
+	return sizes, fees
+}
+
+var feeName = regexp.MustCompile(`(^|_)(fee|commission|spread|tax|vat|tip|markup|surcharge|reserve)s?(_|$)`)

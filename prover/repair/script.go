@@ -68,7 +68,7 @@ func leastChangeFirst(ctx context.Context, session *search.Session, counterexamp
 		if err != nil {
 			continue
 		}
-		if outcome, _ := edited.Run(counterexample.Input); sameRun(outcome, counterexample.Outcome) {
+		if outcome, _ := edited.Run(counterexample.Input); counterexample.Steps == nil && sameRun(outcome, counterexample.Outcome) {
 			continue
 		}
 		kept, costs[fix.Title] = append(kept, fix), 0

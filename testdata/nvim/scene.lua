@@ -35,7 +35,7 @@ await('the hover', function() return vim.b.lsp_floating_preview ~= nil end)
 local hover = text_of(vim.api.nvim_win_get_buf(vim.b.lsp_floating_preview))
 assert(hover:find('$from', 1, true) and hover:find('Postings'), hover)
 
-vim.lsp.buf.code_action({ apply = true, filter = function(action) return action.title == 'Add assume $from != $to' end })
+vim.lsp.buf.code_action({ apply = true, filter = function(action) return action.title == 'Require of callers: $from != $to' end })
 await('the fix', function() return text_of(0):find('assume $from != $to', 1, true) ~= nil end)
 await('the proof', function() return verdict == 'valid' and not counterexample() end)
 

@@ -1,0 +1,24 @@
+package repair
+
+import (
+	"context"
+
+	"github.com/numprove/numprove/props"
+	"github.com/numprove/numprove/prover/kernel"
+	"github.com/numprove/numprove/prover/search"
+)
+
+// SideEffects holds an edited script against the old on the runs that were fine. It is harmless
+// if it is proved to make none of them fail. It changes some unless it is proved to change none.
+func SideEffects(ctx context.Context, old, edited *search.Session, fine *props.Expr) (harmless, changes bool) {
+	before, inputs := old.Program.Step("", "old", "")
+	after, _ := edited.Program.Step("", "new", "")
+	// The assumptions speak of the run as it was.
+	spec := props.Compose([]*props.Step{before, after}, inputs, []*props.Spec{old.Spec, edited.Assuming(nil).Spec})
+	both := search.Open(old.Solver, spec, kernel.SameLedger, old.Program, edited.Program)
+	wasFine := kernel.Where(props.InStep(props.And.Of(props.Success.Of(), fine), "old"))
+	if !both.Search(ctx, wasFine.And(props.InStep(props.Fails.Of(), "new"))).None() {
+		return false, true
+	}
+	return true, !both.Search(ctx, wasFine.And(props.Differs.Of())).None()
+}
