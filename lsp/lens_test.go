@@ -42,7 +42,7 @@ func wantLenses(t *testing.T, c *lsptest.Client, name string, want ...string) {
 func TestLensesWaitForAClientThatCannotRefresh(t *testing.T) {
 	c := openBoth(t, "{}", scriptText, "")
 	c.SetText(props, propsText+"prop half: 1 +\nprop empty: false => success\nfind fine: success\nprop hinted: true by { assert success }\n")
-	wantLenses(t, c, props, "0 ✓ valid", "1 ✗ counterexample", "3 ? vacuous", "4 ✓ witness", "5 ✗ valid, with 1 unproved assert")
+	wantLenses(t, c, props, "0 ✓ valid", "1 ✗ counterexample", "2 ? not checked (error at pay.num.props:3)", "3 ? vacuous", "4 ✓ witness", "5 ✗ valid, with 1 unproved assert")
 	if heard := c.Heard(); heard.LensRefreshes+len(heard.Progress) > 0 {
 		t.Errorf("the client offered neither, but heard %+v", heard)
 	}
@@ -88,4 +88,38 @@ func TestProgressOfLongProofs(t *testing.T) {
 	}
 	c.Close(props)
 	await(`{"kind":"end"}`)
+}
+
+func TestNothingLooksGreenThatIsNot(t *testing.T) {
+	const (
+		pay    = "vars { account $to }\nsend [USD 1] (source = @world destination = @fees)\nsend [USD 1] (source = @world destination = $to)\n"
+		ledger = "chart: {a: {}}\ntransactions:\n  GOOD:\n    script: send [USD 1] (source = @world destination = @a)\n  BAD:\n"
+	)
+	for _, each := range []struct {
+		main, text, props string
+		marks, says       string
+		lenses            []string
+	}{
+		{script, pay, "prop p: true by { assert fails }", "failed", "`assert 1 of p` can be false", []string{"0 ✗ valid, with 1 unproved assert"}},
+		{script, pay, "let got = received(@feez)\nprop p: got >= 0\nprop q: true", "undecided proved", "did you mean `@fees`?", []string{"1 ? valid, with a warning", "2 ✓ valid"}},
+		{script, pay, "assume $to != @feez\nprop p: true", "undecided", "did you mean", []string{"1 ? valid, with a warning"}},
+		{script, pay, "prop p: true\nprop q: $no == 1\nprop r: nope", "proved unchecked unchecked", "`$no`",
+			[]string{"0 ✓ valid", "1 ? not checked (error at pay.num.props:2)", "2 ? not checked (error at pay.num.props:3)"}},
+		{script, pay + "oops", "prop p: true", "unchecked", "error at pay.num:4", []string{"0 ? not checked (error at pay.num:4)"}},
+		{script, pay, "assume false\nprop p: true", "unchecked", "no input meets", []string{"1 ? not checked (error at pay.num.props:1)"}},
+		{"l.yaml", ledger + "    script: oops\n", "prop p: true\nfor GOOD { prop q: true }", "proved proved unchecked", "`BAD.p` is not checked",
+			[]string{"0 ? not checked (error at l.yaml:6) for BAD · valid for GOOD", "1 ✓ valid"}},
+	} {
+		name := each.main + ".props"
+		c := connect(t, map[string]string{each.main: each.text, name: each.props})
+		c.Initialize("{}")
+		var marks, says []string
+		for _, result := range c.Settle(name, func() { c.Open(name) }).Results {
+			marks, says = append(marks, result.Mark), append(says, result.Message)
+		}
+		if strings.Join(marks, " ") != each.marks || !strings.Contains(strings.Join(says, " "), each.says) {
+			t.Errorf("%q: got %q, %q", each.props, marks, says)
+		}
+		wantLenses(t, c, name, each.lenses...)
+	}
 }

@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"github.com/numprove/numprove/analysis/engine"
 	"github.com/numprove/numprove/analysis/workspace"
 	"github.com/numprove/numprove/source"
 	"go.lsp.dev/protocol"
@@ -28,6 +29,7 @@ type StatusResult struct {
 	Name    string         `json:"name"`
 	Status  string         `json:"status"`
 	Vacuous bool           `json:"vacuous"`
+	Mark    string         `json:"mark"`
 	Message string         `json:"message"`
 	Range   protocol.Range `json:"range"`
 }
@@ -51,15 +53,25 @@ func (s *server) publish(files []workspace.FileState) {
 			status.Versions[uriOf(path)] = version
 		}
 		for i, verdict := range file.Verdicts {
-			status.Results[i] = StatusResult{
-				Name: verdict.Name, Status: string(verdict.Status()), Vacuous: verdict.Vacuous, Message: verdict.Summary().String(),
-				Range: s.encoding.rangeOf(verdict.Property.Span),
-			}
+			status.Results[i] = s.result(verdict)
 		}
 		s.notify(MethodStatus, status)
 	}
 	s.refreshLenses()
 	s.followProofs(files)
+}
+
+var marks = map[engine.Grade]string{engine.Passed: "proved", engine.Inconclusive: "undecided", engine.Failed: "failed", engine.Refused: "failed"}
+
+func (s *server) result(verdict engine.Verdict) StatusResult {
+	status, mark := string(verdict.Status()), marks[verdict.Mark()]
+	if verdict.IsPending() || verdict.StoppedAt != "" {
+		status, mark = verdict.Label(), verdict.Label()
+	}
+	return StatusResult{
+		Name: verdict.Name, Status: status, Vacuous: verdict.Vacuous, Mark: mark, Message: verdict.Message(),
+		Range: s.encoding.rangeOf(verdict.Property.Span),
+	}
 }
 
 func (s *server) diagnostic(d source.Diagnostic) protocol.Diagnostic {

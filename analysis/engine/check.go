@@ -42,6 +42,7 @@ func (e *Engine) Load(subject project.Subject) *Check {
 		c.Units, c.report.Verdicts = nil, nil
 		c.report.refuse(subject.Top(), string(prover.ToolBug), err.Error())
 	}
+	c.listUnchecked()
 	var surveys []prover.Survey
 	for _, u := range c.Units {
 		if survey, ok := e.cache.surveys.Get(u.surveyKey); ok {
@@ -96,6 +97,7 @@ func (c *Check) load() {
 	if c.empty != nil {
 		c.addInvariants()
 	}
+	c.noteTypos()
 }
 
 func (c *Check) parseProperties() (problems []source.Diagnostic) {

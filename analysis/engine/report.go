@@ -23,6 +23,8 @@ type Report struct {
 	Problems []source.Diagnostic
 	// Verdicts leave out the properties that an error keeps from being proved.
 	Verdicts []Verdict
+	// Unchecked has those, and one for each script that a rule had to leave out.
+	Unchecked []Verdict
 	// Findings are in source order, and do not count for the grade.
 	Findings []Finding
 	Done     bool
@@ -83,7 +85,7 @@ func (r *Report) TakeSurveys(units []*Unit, surveys []prover.Survey) {
 		if len(survey.Conflict) == 0 {
 			continue
 		}
-		r.withdraw(u)
+		r.withdraw(u, survey.Conflict[len(survey.Conflict)-1].Span)
 		// A script's conflict is said once, and not again for each scenario.
 		if !slices.ContainsFunc(u.Runs, func(m *Member) bool { return slices.Contains(contradictory, m) }) {
 			r.contradiction(u, survey.Conflict)
@@ -105,16 +107,15 @@ func anyReach(reaches []prover.Reach) prover.Reach {
 	return prover.Unreachable
 }
 
-func (r *Report) withdraw(u *Unit) {
+func (r *Report) withdraw(u *Unit, conflict source.Span) {
 	var kept []Verdict
 	for _, v := range r.Verdicts {
 		switch {
-		case v.IsInvariant && len(u.Runs) == 0:
+		case v.IsInvariant && len(u.Runs) == 0, !v.IsInvariant && v.Unit == u:
+			r.skip(v, source.Diagnostic{Span: conflict, Message: "no input meets the assumptions"})
 			continue
-		case v.IsInvariant && v.Unit == u:
-			v.Unit, v.Result = nil, unchecked("the assumptions of "+u.Name+" contradict each other")
 		case v.Unit == u:
-			continue
+			v.Unit, v.Result = nil, unchecked("the assumptions of "+u.Name+" contradict each other")
 		}
 		kept = append(kept, v)
 	}

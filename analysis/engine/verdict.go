@@ -35,6 +35,10 @@ type Verdict struct {
 
 	// Unproved are the invariants that the verdict takes for granted, and that are not known to hold.
 	Unproved []string
+	// Typo is a warning that the formula, or an assumption, may not say what was meant.
+	Typo string
+	// StoppedAt is the file and line of the error that keeps the property from being checked.
+	StoppedAt string
 
 	// Unit is nil for a script that could not be checked against an invariant.
 	Unit *Unit
@@ -98,8 +102,42 @@ func (v Verdict) Grade() Grade {
 	return Refused
 }
 
-// Label is the status, or "vacuous" for a proof that says nothing.
+// Mark is the grade to show. It is Passed only if nothing takes away from the verdict.
+func (v Verdict) Mark() Grade {
+	grade := Passed
+	if v.Typo != "" || v.Unproved != nil {
+		grade = Inconclusive
+	}
+	for _, part := range v.WithUnprovedSteps() {
+		if part.Grade().Urgency() > grade.Urgency() {
+			grade = part.Grade()
+		}
+	}
+	return grade
+}
+
+// Urgency orders grades by which to show first.
+func (g Grade) Urgency() int { return slices.Index([]Grade{Passed, Inconclusive, Refused, Failed}, g) }
+
+// Message is the summary, and then whatever takes away from it.
+func (v Verdict) Message() string {
+	var sentences []string
+	for _, part := range v.WithUnprovedSteps() {
+		sentences = append(sentences, part.Summary().String())
+	}
+	for _, doubt := range append(v.Doubts(), v.Typo) {
+		if doubt != "" {
+			sentences = append(sentences, "Warning: "+doubt)
+		}
+	}
+	return strings.Join(sentences, "\n")
+}
+
+// Label is the status, "unchecked", or "vacuous" for a proof that says nothing.
 func (v Verdict) Label() string {
+	if v.StoppedAt != "" {
+		return "unchecked"
+	}
 	if v.Vacuous {
 		return "vacuous"
 	}
@@ -179,6 +217,9 @@ func (v Verdict) Summary() Sentence {
 		return Sentence{}.Say(v.says)
 	}
 	s := Sentence{}.Quote(v.Name)
+	if v.StoppedAt != "" {
+		return s.Say(" is not checked because of an error at " + v.StoppedAt + ": " + v.Reason)
+	}
 	switch v.Status() {
 	case prover.Valid:
 		switch {

@@ -18,14 +18,14 @@ const lensNames = 3
 func Lens(verdicts []engine.Verdict) string {
 	verdicts = slices.Clone(verdicts)
 	slices.SortStableFunc(verdicts, func(a, b engine.Verdict) int {
-		return cmp.Or(cmp.Compare(urgency[worst(b)], urgency[worst(a)]), cmp.Compare(lensLabel(a), lensLabel(b)))
+		return cmp.Or(cmp.Compare(b.Mark().Urgency(), a.Mark().Urgency()), cmp.Compare(lensLabel(a), lensLabel(b)))
 	})
-	mark := marks[worst(verdicts[0])].symbol
+	mark := marks[verdicts[0].Mark()].symbol
 	if verdicts[0].Status() == prover.Pending {
 		mark = "…"
 	}
 	if len(verdicts) == 1 {
-		return mark + " " + lensLabel(verdicts[0])
+		return mark + " " + printable(lensLabel(verdicts[0]))
 	}
 	var parts []string
 	for len(verdicts) > 0 {
@@ -38,26 +38,18 @@ func Lens(verdicts []engine.Verdict) string {
 	return mark + " " + printable(strings.Join(parts, " · "))
 }
 
-var urgency = map[engine.Grade]int{engine.Inconclusive: 1, engine.Refused: 2, engine.Failed: 3}
-
-func worst(verdict engine.Verdict) (grade engine.Grade) {
-	for _, part := range verdict.WithUnprovedSteps() {
-		if urgency[part.Grade()] > urgency[grade] {
-			grade = part.Grade()
-		}
-	}
-	return grade
-}
-
 func lensLabel(verdict engine.Verdict) string {
-	switch unproved := len(verdict.WithUnprovedSteps()) - 1; unproved {
-	case 0:
-		return verdict.Label()
-	case 1:
+	switch unproved := len(verdict.WithUnprovedSteps()) - 1; {
+	case verdict.StoppedAt != "":
+		return "not checked (error at " + verdict.StoppedAt + ")"
+	case unproved == 1:
 		return verdict.Label() + ", with 1 " + unprovedAssert
-	default:
+	case unproved > 1:
 		return fmt.Sprintf("%s, with %d %s", verdict.Label(), unproved, plurals[unprovedAssert])
+	case verdict.Mark() != verdict.Grade():
+		return verdict.Label() + ", with a warning"
 	}
+	return verdict.Label()
 }
 
 // subjects names a few scripts, and counts many. Among the verdicts of an
@@ -103,6 +95,9 @@ func (t *Tally) Add(report *engine.Report) {
 			t.count(unprovedAssert, step.Grade())
 		}
 	}
+	for range report.Unchecked {
+		t.count("not checked", engine.Refused)
+	}
 }
 
 func (t *Tally) count(label string, grade engine.Grade) {
@@ -136,5 +131,8 @@ func (s Style) Tally(t *Tally) string {
 		}
 		counts = append(counts, s.paint(marks[kind.grade].color, fmt.Sprintf("%d %s", kind.count, label)))
 	}
-	return cmp.Or(strings.Join(counts, ", "), "Nothing proved") + s.paint(faint, " ("+titles(t.runtimes)+")") + "\n"
+	if t.Properties == 0 {
+		counts = []string{"Nothing proved"}
+	}
+	return strings.Join(counts, ", ") + s.paint(faint, " ("+titles(t.runtimes)+")") + "\n"
 }

@@ -38,9 +38,11 @@ func (s Style) Text(report *engine.Report, fixes Fixes) string {
 		verdicts = append(verdicts, verdict.WithUnprovedSteps()...)
 	}
 	for i, verdict := range verdicts {
-		mark, status := marks[verdict.Grade()], string(verdict.Status())
+		mark, status := marks[verdict.Mark()], string(verdict.Status())
 		if verdict.Vacuous {
 			status += " (vacuous)"
+		} else if verdict.Mark() != verdict.Grade() {
+			status = lensLabel(verdict)
 		}
 		fmt.Fprintf(&out, "  %s %s: %s\n", s.paint(mark.color, mark.symbol), printable(verdict.Name), s.paint(mark.color, status))
 		if verdict.Grade() == engine.Passed && verdict.Example == nil && len(verdict.Doubts())+len(verdict.Relies)+len(verdict.Inferred) == 0 {

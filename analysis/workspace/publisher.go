@@ -14,7 +14,7 @@ type FileState struct {
 	// Version is nil for a file that is not open.
 	Version     *int32
 	Diagnostics []source.Diagnostic
-	// Verdicts are those of the properties written in this file.
+	// Verdicts are those of the properties written in this file, checked or not.
 	Verdicts []engine.Verdict
 	// Versions has each file that the verdicts rest on, and this one.
 	Versions map[string]*int32

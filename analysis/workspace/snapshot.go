@@ -72,10 +72,10 @@ func (s *Snapshot) state(path string) FileState {
 		if report.Props != nil && report.Props.Path == path {
 			// Through links, one file may be about several scripts, or about one by two paths.
 			if !slices.Contains(scripts, report.Path()) {
-				if scripts = append(scripts, report.Path()); state.Verdicts == nil {
+				if scripts = append(scripts, report.Path()); state.Verdicts == nil && report.Unchecked == nil {
 					state.Verdicts = report.Verdicts
 				} else {
-					state.Verdicts = slices.Concat(state.Verdicts, report.Verdicts)
+					state.Verdicts = slices.Concat(state.Verdicts, report.Verdicts, report.Unchecked)
 				}
 			}
 			for _, read := range report.Paths() {

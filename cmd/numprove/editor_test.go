@@ -48,7 +48,10 @@ func (v verdicts) add(props, name, status string, vacuous bool) {
 
 func (v verdicts) addStatus(status lsp.Status) verdicts {
 	for _, result := range status.Results {
-		v.add(status.URI.FsPath(), result.Name, result.Status, result.Vacuous)
+		// The command line gives the error, and no result.
+		if result.Status != "unchecked" {
+			v.add(status.URI.FsPath(), result.Name, result.Status, result.Vacuous)
+		}
 	}
 	return v
 }

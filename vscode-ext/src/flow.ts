@@ -28,7 +28,7 @@ export function showMoneyFlow(verdicts: Verdicts, startClient: () => Promise<Lan
   function refresh(subject: Subject): Promise<void> {
     const verdict = verdicts.of(subject.uri).find(({ name }) => name === subject.name);
     const gone = `${subject.name} has no verdict now: it is gone, its file is closed, or an error keeps it from being checked.`;
-    return verdict?.mark === "pending" ? view.fade() : view.fill(() => (verdict ? draw(subject) : notice(gone)));
+    return verdict?.mark === "pending" ? view.fade() : view.fill(() => (verdict && verdict.mark !== "unchecked" ? draw(subject) : notice(gone)));
   }
 
   async function choose(): Promise<Subject | undefined> {

@@ -1,7 +1,7 @@
 import { Disposable, StatusBarAlignment, ThemeColor, window } from "vscode";
 import { type Mark, marks, type Verdicts } from "./verdicts";
 
-const icons: Record<Mark, string> = { failed: "error", pending: "sync~spin", undecided: "question", proved: "pass" };
+const icons: Record<Mark, string> = { failed: "error", pending: "sync~spin", unchecked: "circle-slash", undecided: "question", proved: "pass" };
 
 /** Counts the verdicts of the active properties file, or of those about the active script. */
 export function countInStatusBar(verdicts: Verdicts): Disposable {
@@ -17,7 +17,7 @@ export function countInStatusBar(verdicts: Verdicts): Disposable {
       item.hide();
       return;
     }
-    const hasProblems = worst === "failed" || worst === "undecided";
+    const hasProblems = worst !== "pending" && worst !== "proved";
     item.text = `$(${icons[worst]}) ${counts.map(({ mark, count }) => `${String(count)} ${mark}`).join(", ")}`;
     item.tooltip = `numprove: show the ${hasProblems ? "problems" : "properties"}`;
     item.command = hasProblems ? "workbench.actions.view.problems" : "workbench.view.testing.focus";

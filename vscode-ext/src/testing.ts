@@ -67,12 +67,14 @@ export function listInTestingView(verdicts: Verdicts, startClient: () => Promise
       file.children.forEach((child) => (child.description = undefined));
       return;
     }
-    // An item has no range, or VS Code would keep the result of its last run in the gutter.
+    // An item has no range, or VS Code would keep the result of its last run in the gutter. Its address has the line.
     const items = [...new Set(all.map(({ name }) => name))].map((name, index) => {
-      const item = file.children.get(name) ?? controller.createTestItem(name, name, uri);
-      const label = worstNamed(all, name)?.label;
-      if (item.description !== label) {
-        controller.invalidateTestResults(item);
+      const { label, range } = worstNamed(all, name) ?? {};
+      const place = uri.with({ fragment: `L${String((range?.start.line ?? 0) + 1)}` });
+      const known = file.children.get(name);
+      const item = known?.uri?.fragment === place.fragment ? known : controller.createTestItem(name, name, place);
+      if (known && known.description !== label) {
+        controller.invalidateTestResults(known);
       }
       item.description = label;
       item.sortText = String(index).padStart(6, "0");
@@ -109,7 +111,7 @@ export function listInTestingView(verdicts: Verdicts, startClient: () => Promise
   async function runFile(run: TestRun, file: TestItem, uri: Uri, request: TestRunRequest): Promise<void> {
     const whole = request.include?.includes(file) ?? true;
     const isAmong = (items: readonly TestItem[] | undefined, { id }: TestItem): boolean =>
-      items?.some((item) => item.id === id && item.uri?.toString() === file.id) ?? false;
+      items?.some((item) => item.id === id && item.uri?.with({ fragment: "" }).toString() === file.id) ?? false;
     const chosen = (): TestItem[] => itemsOf(file.children).filter((item) => (whole || isAmong(request.include, item)) && !isAmong(request.exclude, item));
     chosen().forEach((item) => {
       run.started(item);
@@ -125,7 +127,7 @@ export function listInTestingView(verdicts: Verdicts, startClient: () => Promise
         report(run, item, verdict);
       }
     }
-    // A property that an error keeps from being proved has no verdict, and its file must not pass.
+    // An error outside the properties must not let the file pass.
     const errors = verdicts.filesUnder(uri).flatMap((each) =>
       languages
         .getDiagnostics(each)
@@ -172,12 +174,15 @@ function worstNamed(all: Verdict[], name: string): Verdict | undefined {
   return named.find(({ mark }) => mark !== "proved") ?? named[0];
 }
 
+/** The view shows its messages as plain text. */
+const plain = (text: string): string => text.replaceAll("`", "");
+
 function messageAt(text: string, location: Location): TestMessage {
-  return Object.assign(new TestMessage(text), { location });
+  return Object.assign(new TestMessage(plain(text)), { location });
 }
 
 function report(run: TestRun, item: TestItem, { mark, message, uri, range }: Verdict): void {
-  run.appendOutput(`${workspace.asRelativePath(uri)}: ${message}\r\n`, undefined, item);
+  run.appendOutput(`${workspace.asRelativePath(uri)}: ${plain(message)}\n`.replaceAll("\n", "\r\n"), undefined, item);
   if (mark === "proved") {
     run.passed(item);
   } else {

@@ -5,6 +5,7 @@ interface WireResult {
   name: string;
   status: string;
   vacuous: boolean;
+  mark: Mark;
   message: string;
   range: WireRange;
 }
@@ -19,7 +20,7 @@ interface Status {
 }
 
 /** From worst to best. */
-export const marks = ["failed", "pending", "undecided", "proved"] as const;
+export const marks = ["failed", "pending", "unchecked", "undecided", "proved"] as const;
 export type Mark = (typeof marks)[number];
 
 export interface Verdict {
@@ -31,14 +32,6 @@ export interface Verdict {
   message: string;
   range: Range;
 }
-
-const markOfLabel: Record<string, Mark> = {
-  valid: "proved",
-  witness: "proved",
-  pending: "pending",
-  unknown: "undecided",
-  vacuous: "undecided",
-};
 
 const keyOf = (uri: string): string => Uri.parse(uri).toString();
 
@@ -97,7 +90,7 @@ export class Verdicts implements Disposable {
     return status.results.map(({ name, range: { start, end }, ...result }) => {
       const label = !current ? "pending" : result.vacuous ? "vacuous" : result.status;
       const range = new Range(start.line, start.character, end.line, end.character);
-      return { uri, name, label, range, mark: markOfLabel[label] ?? "failed", message: current ? result.message : "" };
+      return { uri, name, label, range, mark: current ? result.mark : "pending", message: current ? result.message : "" };
     });
   }
 

@@ -50,7 +50,7 @@ before(async () => {
       "transfer.num": transfer,
       "transfer.num.props": balanced + debited + twice,
       "typo.num": transfer,
-      "typo.props": `${balanced}prop lost: sent($nobody) == 0\n`,
+      "typo.props": "prop hinted: true by { assert fails }\nprop lost: sent($nobody) == 0\nprop spared: sent($to) >= 0\n",
       "Directory.Build.props": "<Project />\n",
     },
     settings: { "workbench.editor.enablePreview": false },
@@ -134,8 +134,20 @@ test("the Testing view finds closed files, and reports their properties", async 
   await row("balanced").first().locator(".codicon-testing-passed-icon").waitFor();
   await row("debited").first().locator(".codicon-testing-failed-icon").waitFor();
   await editor.page.locator(".part.panel .monaco-list-row", { hasText: "are the same account" }).first().waitFor();
+  assert.doesNotMatch(await editor.page.locator(".part.panel .monaco-list-row", { hasText: "are the same account" }).first().innerText(), /`/);
   await editor.screenshot("testing");
   await editor.page.keyboard.press("Control+j");
+
+  await row("typo.props").click();
+  await editor.page.keyboard.press("ArrowRight");
+  await row("spared").dblclick();
+  await editor.page.locator('[id="status.editor.selection"]').getByText("Ln 3,").waitFor();
+});
+
+test("a property with an error or a false assert is not green", async () => {
+  await expectGutter("failed", "unchecked", "proved");
+  await statusBar("1 failed, 1 unchecked, 1 proved");
+  await editor.command("Close All Editor Groups");
 });
 
 test("the command draws a self-posting, and each step of a scenario", async () => {
