@@ -1,4 +1,4 @@
-import { basename } from "node:path";
+import { basename, dirname } from "node:path";
 import {
   commands,
   Disposable,
@@ -27,17 +27,36 @@ interface Comparison {
   markdown: string;
 }
 
-const scheme = "numprove-comparison";
-const outdated = "The script has changed. Compare it again to see the result.";
+interface Result {
+  script: Uri;
+  markdown?: string | undefined;
+}
 
-function pageOf(document: TextDocument): Uri {
-  return Uri.from({ scheme, path: `${document.uri.path} since the last commit.md` });
+const scheme = "numprove-comparison";
+const outdated = "The script or its assumptions have changed. Compare it again to see the result.";
+
+function pageOf(script: Uri): Uri {
+  return Uri.from({ scheme, path: `${script.path} since the last commit.md` });
+}
+
+function restsOn(script: Uri, { path }: Uri): boolean {
+  return path === script.path || basename(path) === "numprove.yaml" || (path.endsWith(".props") && dirname(path) === dirname(script.path));
 }
 
 /** Registers the command that compares the open script with its last commit. */
 export function compareWithLastCommit(startClient: () => Promise<LanguageClient>): Disposable {
-  const pages = new Map<string, string>();
+  const pages = new Map<string, Result>();
   const changed = new EventEmitter<Uri>();
+
+  // A verdict is never left beside text that it was not proved on.
+  function withdraw(file: Uri): void {
+    for (const [path, { script }] of pages) {
+      if (restsOn(script, file)) {
+        pages.delete(path);
+        changed.fire(pageOf(script));
+      }
+    }
+  }
 
   async function compare(): Promise<void> {
     const document = window.activeTextEditor?.document;
@@ -51,29 +70,31 @@ export function compareWithLastCommit(startClient: () => Promise<LanguageClient>
       return;
     }
     const client = await startClient();
-    const version = document.version;
+    const page = pageOf(document.uri);
+    // It is listed before the answer comes, so that an edit in between withdraws it too.
+    const result: Result = { script: document.uri };
+    pages.set(page.path, result);
     const comparison = await ask(client, document, oldText);
-    if (!comparison) {
-      return;
-    }
-    const page = pageOf(document);
-    pages.set(page.path, document.version === version ? comparison.markdown : outdated);
+    result.markdown = comparison?.markdown;
     changed.fire(page);
-    await commands.executeCommand("markdown.showPreviewToSide", page);
+    if (comparison) {
+      await commands.executeCommand("markdown.showPreviewToSide", page);
+    }
   }
 
+  const watcher = workspace.createFileSystemWatcher("**/{*.props,numprove.yaml}");
   return Disposable.from(
     changed,
-    // A verdict is never left beside text that it was not proved on.
+    watcher,
+    ...[watcher.onDidCreate, watcher.onDidChange, watcher.onDidDelete].map((event) => event(withdraw)),
     workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
-      const page = pageOf(document);
-      if (contentChanges.length > 0 && pages.delete(page.path)) {
-        changed.fire(page);
+      if (contentChanges.length > 0) {
+        withdraw(document.uri);
       }
     }),
     workspace.registerTextDocumentContentProvider(scheme, {
       onDidChange: changed.event,
-      provideTextDocumentContent: (page) => pages.get(page.path) ?? outdated,
+      provideTextDocumentContent: (page) => pages.get(page.path)?.markdown ?? outdated,
     }),
     commands.registerCommand("numprove.compareWithLastCommit", () =>
       compare().catch((error: unknown) => {

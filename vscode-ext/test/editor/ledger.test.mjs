@@ -96,11 +96,14 @@ test("unsaved text is compared with the last commit", async () => {
 
   await editor.page.locator('.monaco-editor[data-uri$="/pay.num"] .view-lines').click();
   await editor.append("send [USD/2 1] (source = @world destination = @tips)");
-  await page.getByText("The script has changed").waitFor();
+  await page.getByText("have changed").waitFor();
   await editor.command(compare);
   await page.getByText("The scripts differ").waitFor();
   await page.getByRole("cell", { name: /world → .*tips: USD\/2 1/ }).waitFor();
   await editor.screenshot("compare");
+
+  await editor.write("pay.num.props", "assume before(@payer) < 100\n");
+  await page.getByText("have changed").waitFor();
 });
 
 test("a schema with no properties has its audit in a squiggle, a lens and a report", async () => {
