@@ -17,11 +17,12 @@ import (
 // saveTestKind is no quick fix, since it mends nothing.
 const saveTestKind protocol.CodeActionKind = "refactor.extract.test"
 
-func (s *server) CodeAction(ctx context.Context, params *protocol.CodeActionParams) (actions []protocol.CommandOrCodeAction, err error) {
+func (s *server) CodeAction(ctx context.Context, params *protocol.CodeActionParams) (offered []protocol.CommandOrCodeAction, err error) {
 	snapshot := s.workspace.Snapshot(pathOf(params.TextDocument.URI))
 	if snapshot.File == nil {
 		return nil, nil
 	}
+	var actions []*protocol.CodeAction
 	span := s.encoding.spanOf(snapshot.File, params.Range)
 	if wants(params.Context.Only, protocol.CodeActionKindQuickFix) {
 		if actions, err = s.quickFixes(ctx, snapshot, span); err != nil {
@@ -36,7 +37,44 @@ func (s *server) CodeAction(ctx context.Context, params *protocol.CodeActionPara
 	if wants(params.Context.Only, createPropertiesKind) {
 		actions = append(actions, s.createProperties(ctx, snapshot)...)
 	}
-	return actions, nil
+	for _, action := range actions {
+		switch {
+		case action.Disabled.Reason != "" && !s.showsDisabled:
+		case s.takesActions:
+			offered = append(offered, action)
+		default:
+			offered = append(offered, asCommand(action, params.TextDocument.URI))
+		}
+	}
+	return offered, nil
+}
+
+// asCommand is for a client that takes no edit in a reply, and must be asked to apply it.
+func asCommand(action *protocol.CodeAction, document uri.URI) *protocol.Command {
+	// Neither can fail on the protocol's own types.
+	edit, _ := protocol.Marshal(action.Edit)
+	given, _ := json.Marshal(map[string]any{"uri": document, "edit": json.RawMessage(edit)})
+	return &protocol.Command{Title: action.Title, Command: CommandApply, Arguments: []protocol.LSPAny{given}}
+}
+
+func (s *server) apply(ctx context.Context, _ *workspace.Snapshot, given argument) (any, error) {
+	var params protocol.ApplyWorkspaceEditParams
+	if err := protocol.Unmarshal(given.Edit, &params.Edit); err != nil {
+		return nil, err
+	}
+	_, err := s.client.ApplyEdit(ctx, &params)
+	return nil, err
+}
+
+// opening is what a client runs after an action's edit, so that the user sees what was written.
+func opening(path string) protocol.Command {
+	given, _ := json.Marshal(map[string]any{"uri": uriOf(path)}) // A string always has a JSON form.
+	return protocol.Command{Title: "Open", Command: CommandOpen, Arguments: []protocol.LSPAny{given}}
+}
+
+func (s *server) open(ctx context.Context, snapshot *workspace.Snapshot, _ argument) (any, error) {
+	s.show(ctx, snapshot.Path, false)
+	return nil, nil
 }
 
 func wants(only []protocol.CodeActionKind, kind protocol.CodeActionKind) bool {
@@ -47,15 +85,17 @@ func wants(only []protocol.CodeActionKind, kind protocol.CodeActionKind) bool {
 
 func (s *server) saveTest(snapshot *workspace.Snapshot, test workspace.SavedTest) *protocol.CodeAction {
 	if test.Refusal == nil {
-		return s.action(snapshot, saveTestKind, test.Fix)
+		action := s.action(snapshot, saveTestKind, test.Fix)
+		action.Command = opening(test.Edits[0].Span.File.Path)
+		return action
 	}
 	reason := test.Refusal.Error()
-	return &protocol.CodeAction{Title: test.Title + " (" + reason + ")", Kind: new(saveTestKind), Disabled: protocol.CodeActionDisabled{Reason: reason}}
+	return &protocol.CodeAction{Title: test.Title, Kind: new(saveTestKind), Disabled: protocol.CodeActionDisabled{Reason: reason}}
 }
 
 func (s *server) action(snapshot *workspace.Snapshot, kind protocol.CodeActionKind, fix source.Fix) *protocol.CodeAction {
 	action := &protocol.CodeAction{Title: fix.Title, Kind: &kind}
-	if fix.Creates && !s.versioned {
+	if fix.Creates && !s.createsFiles {
 		action.Disabled = protocol.CodeActionDisabled{Reason: "this editor cannot create " + fix.Edits[0].Span.File.Path + ": make it, empty, first"}
 		return action
 	}
@@ -67,12 +107,12 @@ func (s *server) action(snapshot *workspace.Snapshot, kind protocol.CodeActionKi
 	return action
 }
 
-func (s *server) quickFixes(ctx context.Context, snapshot *workspace.Snapshot, span source.Span) ([]protocol.CommandOrCodeAction, error) {
+func (s *server) quickFixes(ctx context.Context, snapshot *workspace.Snapshot, span source.Span) ([]*protocol.CodeAction, error) {
 	actions, err := snapshot.Actions(ctx, span)
 	if err != nil {
 		return nil, err
 	}
-	var converted []protocol.CommandOrCodeAction
+	var converted []*protocol.CodeAction
 	for i, action := range actions {
 		fix := s.action(snapshot, protocol.CodeActionKindQuickFix, action.Fix)
 		// Only the user knows which runtime is theirs, so no editor is to choose one for them.
@@ -111,27 +151,31 @@ func (s *server) workspaceEdit(version func(path string) *int32, edits []source.
 // createPropertiesKind is a refactoring, since editors keep source actions out of the light bulb.
 const createPropertiesKind protocol.CodeActionKind = "refactor.extract.properties"
 
-func resolvesEdits(client protocol.ClientCapabilities) bool {
-	documents := client.TextDocument
-	return documents != nil && documents.CodeAction != nil && slices.Contains(documents.CodeAction.ResolveSupport.Properties, "edit")
+// starterFile gives nil unless the document lacks properties and the client can write them.
+func (s *server) starterFile(snapshot *workspace.Snapshot) *source.File {
+	if file, isNew, err := snapshot.StarterFile(); err == nil && (s.createsFiles || !isNew) && snapshot.LacksProperties() {
+		return file
+	}
+	return nil
 }
 
 // createProperties leaves the proofs until the action is chosen, if the client can wait.
-func (s *server) createProperties(ctx context.Context, snapshot *workspace.Snapshot) []protocol.CommandOrCodeAction {
-	if !s.versioned || !snapshot.LacksProperties() {
+func (s *server) createProperties(ctx context.Context, snapshot *workspace.Snapshot) []*protocol.CodeAction {
+	file := s.starterFile(snapshot)
+	if file == nil {
 		return nil
 	}
-	action := &protocol.CodeAction{Title: "Create properties", Kind: new(createPropertiesKind)}
+	action := &protocol.CodeAction{Title: "Create properties", Kind: new(createPropertiesKind), Command: opening(file.Path)}
 	var err error
 	if s.resolvesEdits {
 		action.Data, err = json.Marshal(snapshot.File.Path)
 	} else {
-		action.Edit, err = s.starterEdit(ctx, snapshot)
+		action.Edit, _, err = s.starterEdit(ctx, snapshot)
 	}
 	if err != nil {
 		return nil
 	}
-	return []protocol.CommandOrCodeAction{action}
+	return []*protocol.CodeAction{action}
 }
 
 func (s *server) CodeActionResolve(ctx context.Context, action *protocol.CodeAction) (*protocol.CodeAction, error) {
@@ -144,15 +188,18 @@ func (s *server) CodeActionResolve(ctx context.Context, action *protocol.CodeAct
 	if err != nil || snapshot.File == nil {
 		return nil, errors.New("the script is no longer open")
 	}
-	action.Edit, err = s.starterEdit(ctx, snapshot)
+	action.Edit, _, err = s.starterEdit(ctx, snapshot)
 	return action, err
 }
 
-func (s *server) starterEdit(ctx context.Context, snapshot *workspace.Snapshot) (*protocol.WorkspaceEdit, error) {
-	starter, err := snapshot.Infer(ctx)
+func (s *server) starterEdit(ctx context.Context, snapshot *workspace.Snapshot) (edit *protocol.WorkspaceEdit, path string, err error) {
+	fix, err := snapshot.Infer(ctx)
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
-	whole := source.Edit{Span: source.Span{File: source.NewFile(starter.Path, "")}, NewText: starter.Text}
-	return s.action(snapshot, createPropertiesKind, source.Fix{Edits: []source.Edit{whole}, Creates: true}).Edit, nil
+	action := s.action(snapshot, createPropertiesKind, fix)
+	if action.Edit == nil {
+		return nil, "", errors.New(action.Disabled.Reason)
+	}
+	return action.Edit, fix.Edits[0].Span.File.Path, nil
 }

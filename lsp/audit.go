@@ -29,7 +29,7 @@ func (s *server) auditLenses(ctx context.Context, snapshot *workspace.Snapshot) 
 		title = report.AuditSummary(audit)
 	}
 	lenses := []protocol.CodeLens{lens(title, CommandOpenAudit)}
-	if s.versioned && snapshot.LacksProperties() {
+	if s.starterFile(snapshot) != nil {
 		lenses = append(lenses, lens("Create properties", CommandInfer))
 	}
 	return lenses, err
@@ -75,16 +75,13 @@ func (s *server) infer(ctx context.Context, snapshot *workspace.Snapshot, _ argu
 	if snapshot.File == nil || !project.IsHost(snapshot.Path) {
 		return nil, fmt.Errorf("%s is not an open script or schema", snapshot.Path)
 	}
-	if !s.versioned {
-		return nil, errors.New("this editor cannot create files: run `numprove infer`")
-	}
-	edit, err := s.starterEdit(ctx, snapshot)
+	edit, path, err := s.starterEdit(ctx, snapshot)
 	if err != nil {
 		return nil, err
 	}
 	result, err := s.client.ApplyEdit(ctx, &protocol.ApplyWorkspaceEditParams{Label: new("Create properties"), Edit: *edit})
 	if result != nil && result.Applied {
-		s.show(ctx, pathOf(edit.DocumentChanges[0].(*protocol.CreateFile).URI), false)
+		s.show(ctx, path, false)
 	}
 	return nil, err
 }

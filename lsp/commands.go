@@ -28,6 +28,9 @@ const (
 	CommandOpenAudit = "numprove.openAudit"
 	// CommandInfer has the editor create starter properties.
 	CommandInfer = "numprove.infer"
+	// CommandApply has the editor make a code action's edit, and CommandOpen has it show the file that one wrote.
+	CommandApply = "numprove.apply"
+	CommandOpen  = "numprove.open"
 )
 
 // argument has the fields of all the commands.
@@ -37,6 +40,7 @@ type argument struct {
 	Hypothesis    json.RawMessage `json:"hypothesis"`
 	LoopThreshold *int            `json:"loopThreshold"`
 	OldText       *string         `json:"oldText"`
+	Edit          json.RawMessage `json:"edit"`
 }
 
 func (s *server) ExecuteCommand(ctx context.Context, params *protocol.ExecuteCommandParams) (protocol.LSPAny, error) {
@@ -54,6 +58,8 @@ func (s *server) ExecuteCommand(ctx context.Context, params *protocol.ExecuteCom
 	switch params.Command {
 	case CommandSpeculate, CommandFlow:
 		needed, has = " and a property", given.Property != ""
+	case CommandApply:
+		needed, has = " and an edit", given.Edit != nil
 	case CommandDiff:
 		needed, has = " and an oldText", given.OldText != nil
 	}
@@ -74,6 +80,7 @@ func (s *server) ExecuteCommand(ctx context.Context, params *protocol.ExecuteCom
 var commands = map[string]func(*server, context.Context, *workspace.Snapshot, argument) (any, error){
 	CommandSpeculate: (*server).speculate, CommandDiff: (*server).compare, CommandFlow: (*server).drawFlow,
 	CommandAudit: (*server).drawAudit, CommandOpenAudit: (*server).openAudit, CommandInfer: (*server).infer,
+	CommandApply: (*server).apply, CommandOpen: (*server).open,
 }
 
 func (*server) speculate(ctx context.Context, snapshot *workspace.Snapshot, given argument) (any, error) {

@@ -71,6 +71,15 @@ func (s *server) watchFiles() error {
 	}})
 }
 
+// registerFormatter claims our properties alone. An editor with two formatters for
+// a file may use neither, so JSON, YAML and MSBuild's .props must be left out.
+func (s *server) registerFormatter() error {
+	const options = `{"documentSelector": [{"language": "numprove-props"}, {"language": "numprove"}, {"pattern": "**/*.{num,ir,yaml,yml,json}.props"}]}`
+	return s.client.RegisterCapability(s.background, &protocol.RegistrationParams{Registrations: []protocol.Registration{
+		{ID: name + ".format", Method: protocol.MethodTextDocumentFormatting, RegisterOptions: protocol.LSPAny(options)},
+	}})
+}
+
 // Formatting ignores the client's options: there is one layout.
 func (s *server) Formatting(_ context.Context, params *protocol.DocumentFormattingParams) ([]protocol.TextEdit, error) {
 	snapshot := s.workspace.Snapshot(pathOf(params.TextDocument.URI))

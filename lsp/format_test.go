@@ -1,8 +1,10 @@
 package lsp_test
 
 import (
+	"strings"
 	"testing"
 
+	"github.com/numprove/numprove/lsp/lsptest"
 	"go.lsp.dev/protocol"
 )
 
@@ -21,5 +23,17 @@ func TestFormatting(t *testing.T) {
 		if c.Edit(step.name, edits...); c.Text(step.name) != step.want {
 			t.Errorf("got %q, want %q", c.Text(step.name), step.want)
 		}
+	}
+}
+
+func TestFormatterClaimsPropertiesAlone(t *testing.T) {
+	c := connect(t, nil)
+	offer := c.Initialize(`{"capabilities": {"textDocument": {"formatting": {"dynamicRegistration": true}}}}`).Capabilities
+	if offer.DocumentFormattingProvider != protocol.Boolean(false) {
+		t.Errorf("claims every file: %v", offer.DocumentFormattingProvider)
+	}
+	got := c.Await("a registration", func(h lsptest.Heard) bool { return len(h.Registrations) > 0 }).Registrations[0]
+	if got.Method != protocol.MethodTextDocumentFormatting || !strings.Contains(string(got.RegisterOptions), ".props") {
+		t.Errorf("registered %s with %s", got.Method, got.RegisterOptions)
 	}
 }

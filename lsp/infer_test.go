@@ -1,6 +1,7 @@
 package lsp_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -9,8 +10,8 @@ import (
 )
 
 const (
-	createsFiles  = `"workspace": {"workspaceEdit": {"documentChanges": true}}`
-	resolvesEdits = `, "textDocument": {"codeAction": {"resolveSupport": {"properties": ["edit"]}}}`
+	createsFiles  = `"workspace": {"workspaceEdit": {"documentChanges": true, "resourceOperations": ["create"]}}`
+	resolvesEdits = `, "textDocument": {"codeAction": {` + lsptest.TakesActions + `, "resolveSupport": {"properties": ["edit"]}}}`
 )
 
 func createProperties(c *lsptest.Client) *protocol.CodeAction {
@@ -51,5 +52,60 @@ func TestCreateProperties(t *testing.T) {
 func TestCreatePropertiesLeavesAnExistingFile(t *testing.T) {
 	if createProperties(openBoth(t, `{"capabilities": {`+createsFiles+resolvesEdits+`}}`, scriptText, propsText)) != nil {
 		t.Error("offered for a script that has properties")
+	}
+}
+
+func wantOpens(t *testing.T, c *lsptest.Client, action *protocol.CodeAction, name string) {
+	t.Helper()
+	execute(t, c, &protocol.ExecuteCommandParams{Command: action.Command.Command, Arguments: action.Command.Arguments})
+	c.Await("the path of "+name, func(heard lsptest.Heard) bool {
+		return slices.Contains(heard.Messages, "numprove: see "+c.URI(name).FsPath())
+	})
+}
+
+func TestCreatePropertiesFillsABlankFile(t *testing.T) {
+	c := openBoth(t, "{}", scriptText, " \n")
+	action := createProperties(c)
+	if action == nil {
+		t.Fatal("not offered")
+	}
+	if c.Edit(props, action.Edit.Changes[c.URI(props)]...); !strings.Contains(c.Text(props), "prop ") {
+		t.Errorf("wrote %q", c.Text(props))
+	}
+	wantOpens(t, c, action, props)
+}
+
+func savedTest(c *lsptest.Client) *protocol.CodeAction {
+	for _, action := range c.Actions(props, "debited") {
+		if strings.HasPrefix(action.Title, "Save as a test") {
+			return &action
+		}
+	}
+	return nil
+}
+
+func TestSaveAsATestOpensItsFile(t *testing.T) {
+	c := openBoth(t, `{"capabilities": {`+createsFiles+`}}`, scriptText, propsText)
+	wantOpens(t, c, savedTest(c), script+".specs.json")
+}
+
+func TestActionsFitTheClient(t *testing.T) {
+	const cannotCreate = `{"capabilities": {"workspace": {"workspaceEdit": {"documentChanges": true}}`
+	if action := savedTest(openBoth(t, cannotCreate+`}}`, scriptText, propsText)); action.Edit != nil || action.Disabled.Reason == "" {
+		t.Errorf("a client that cannot create files got %+v", action)
+	}
+	if action := savedTest(openBoth(t, cannotCreate+resolvesEdits+`}}`, scriptText, propsText)); action != nil {
+		t.Errorf("a client that cannot disable actions got %+v", action)
+	}
+
+	c := openBoth(t, `{"capabilities": {"textDocument": {"codeAction": {}}}}`, scriptText, propsText)
+	var commands []protocol.Command
+	params := &protocol.CodeActionParams{TextDocument: protocol.TextDocumentIdentifier{URI: c.URI(props)}, Range: c.Find(props, "debited")}
+	if err := protocol.Call(t.Context(), c.Conn, protocol.MethodTextDocumentCodeAction, params, &commands); err != nil || len(commands) == 0 {
+		t.Fatalf("got %v, %v", commands, err)
+	}
+	execute(t, c, &protocol.ExecuteCommandParams{Command: commands[0].Command, Arguments: commands[0].Arguments})
+	if edits := c.Heard().Edits; len(edits) != 1 || !strings.Contains(edits[0], "newText") {
+		t.Errorf("a client that takes only commands was asked for %q", edits)
 	}
 }

@@ -39,9 +39,11 @@ type server struct {
 	assistant  assistant
 
 	// The rest is set by Initialize and only read afterwards.
-	encoding                        encoding
-	plainHovers, versioned, watches bool
-	resolvesEdits, showsDocuments   bool
+	encoding                         encoding
+	plainHovers, versioned, watches  bool
+	resolvesEdits, showsDocuments    bool
+	createsFiles, registersFormatter bool
+	takesActions, showsDisabled      bool
 	// staleLenses is nil if the client cannot refresh them.
 	staleLenses chan struct{}
 	progress    progress
@@ -80,7 +82,7 @@ func (s *server) Initialize(_ context.Context, params *protocol.InitializeParams
 			},
 			ExecuteCommandProvider:     protocol.ExecuteCommandOptions{Commands: slices.Sorted(maps.Keys(commands))},
 			CodeLensProvider:           &protocol.CodeLensOptions{},
-			DocumentFormattingProvider: protocol.Boolean(true),
+			DocumentFormattingProvider: protocol.Boolean(!s.registersFormatter),
 			HoverProvider:              protocol.Boolean(true),
 			CodeActionProvider:         &protocol.CodeActionOptions{CodeActionKinds: []protocol.CodeActionKind{protocol.CodeActionKindQuickFix, saveTestKind, createPropertiesKind}, ResolveProvider: new(true)},
 		}),
@@ -89,7 +91,14 @@ func (s *server) Initialize(_ context.Context, params *protocol.InitializeParams
 
 func (s *server) adaptTo(client protocol.ClientCapabilities) {
 	s.encoding = utf16Units
-	s.resolvesEdits = resolvesEdits(client)
+	if documents := client.TextDocument; documents != nil {
+		s.registersFormatter = documents.Formatting != nil && isSet(documents.Formatting.DynamicRegistration)
+		if actions := documents.CodeAction; actions != nil {
+			s.takesActions = actions.CodeActionLiteralSupport.CodeActionKind.ValueSet != nil
+			s.resolvesEdits = s.takesActions && slices.Contains(actions.ResolveSupport.Properties, "edit")
+			s.showsDisabled = s.takesActions && isSet(actions.DisabledSupport)
+		}
+	}
 	s.showsDocuments = client.Window != nil && client.Window.ShowDocument != nil && client.Window.ShowDocument.Support
 	if client.General != nil {
 		s.encoding = negotiate(client.General.PositionEncodings)
@@ -100,6 +109,7 @@ func (s *server) adaptTo(client protocol.ClientCapabilities) {
 	}
 	if workspace := client.Workspace; workspace != nil {
 		s.versioned = workspace.WorkspaceEdit != nil && isSet(workspace.WorkspaceEdit.DocumentChanges)
+		s.createsFiles = s.versioned && slices.Contains(workspace.WorkspaceEdit.ResourceOperations, protocol.ResourceOperationKindCreate)
 		s.watches = workspace.DidChangeWatchedFiles != nil && isSet(workspace.DidChangeWatchedFiles.DynamicRegistration)
 	}
 }
@@ -113,6 +123,13 @@ func (s *server) Initialized(context.Context, *protocol.InitializedParams) error
 		go func() {
 			if err := s.watchFiles(); err != nil {
 				s.log.Warn("changes on disk will be seen only at the next edit", zap.Error(err))
+			}
+		}()
+	}
+	if s.registersFormatter {
+		go func() {
+			if err := s.registerFormatter(); err != nil {
+				s.log.Warn("properties will not be formatted", zap.Error(err))
 			}
 		}()
 	}

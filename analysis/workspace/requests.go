@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/numprove/numprove/analysis/diff"
 	"github.com/numprove/numprove/analysis/engine"
@@ -77,16 +78,36 @@ func (s *Snapshot) Diff(ctx context.Context, oldText string) (comparison *diff.C
 func (s *Snapshot) LacksProperties() bool {
 	return project.IsHost(s.Path) && !slices.ContainsFunc(s.runs, func(r *run) bool {
 		report, loaded := r.report()
-		return loaded && (report.Props != nil || report.Runtimes == nil || source.HasErrors(report.Problems))
+		return loaded && (hasText(report.Props) || report.Runtimes == nil || source.HasErrors(report.Problems))
 	})
 }
 
-// Infer writes starter properties. It refuses if there is such a file already.
-func (s *Snapshot) Infer(ctx context.Context) (*infer.Starter, error) {
-	if existing := project.Reader(s.files.read).PropsBeside(s.Path); len(existing) > 0 {
-		return nil, fmt.Errorf("%s exists already", filepath.Base(existing[0]))
+func hasText(file *source.File) bool { return file != nil && strings.TrimSpace(file.Text) != "" }
+
+// StarterFile gives where starter properties would go: a new file, or one that is blank.
+func (s *Snapshot) StarterFile() (file *source.File, isNew bool, err error) {
+	for _, path := range project.Reader(s.files.read).PropsBeside(s.Path) {
+		if file, err = s.files.read(path); err != nil || hasText(file) {
+			return nil, false, fmt.Errorf("%s exists already", filepath.Base(path))
+		}
 	}
-	return infer.Write(ctx, s.engine, s.files.read, s.Path)
+	if file != nil {
+		return file, false, nil
+	}
+	return source.NewFile(s.Path+".props", ""), true, nil
+}
+
+// Infer gives the edit that writes starter properties.
+func (s *Snapshot) Infer(ctx context.Context) (source.Fix, error) {
+	file, isNew, err := s.StarterFile()
+	if err != nil {
+		return source.Fix{}, err
+	}
+	starter, err := infer.Write(ctx, s.engine, s.files.read, s.Path)
+	if err != nil {
+		return source.Fix{}, err
+	}
+	return source.Fix{Edits: []source.Edit{{Span: file.Span(0, len(file.Text)), NewText: starter.Text}}, Creates: isNew}, nil
 }
 
 // Speculate probes a property of a script or a properties file. It ends with ErrStale if their text changes.

@@ -32,5 +32,6 @@ func lspCommand(exitCode *int) *cobra.Command {
 		},
 	}
 	command.Flags().Bool("stdio", true, "use standard input and output, the only transport")
+	command.Flags().Int("clientProcessId", 0, "ignored: the server ends when its input closes")
 	return command
 }

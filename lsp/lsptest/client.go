@@ -3,6 +3,7 @@ package lsptest
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"io"
 	"net"
@@ -19,6 +20,9 @@ import (
 
 // patience only turns a hang into a failure: nothing waits for it to pass.
 const patience = time.Minute
+
+// TakesActions is the capability of a client that takes code actions, and not only commands.
+const TakesActions = `"codeActionLiteralSupport": {"codeActionKind": {"valueSet": []}}`
 
 // T is the part of a test that the client needs.
 type T interface {
@@ -52,6 +56,8 @@ type Heard struct {
 	// Progress has the JSON of each value.
 	Progress      []string
 	LensRefreshes int
+	// Edits has the JSON of each request to apply one.
+	Edits []string
 }
 
 // Connect starts a server and says nothing to it. Call Stop afterwards.
@@ -88,9 +94,24 @@ func attach(t T, folder string, stream io.ReadWriteCloser, serve func() error) *
 }
 
 // Initialize does the handshake. params is the JSON of the initialize request.
+// Unless it says otherwise, the client takes code actions, as nearly all do.
 func (c *Client) Initialize(params string) *protocol.InitializeResult {
+	var request map[string]any
+	c.check(json.Unmarshal([]byte(params), &request))
+	at := request
+	for _, key := range []string{"capabilities", "textDocument"} {
+		if at[key] == nil {
+			at[key] = map[string]any{}
+		}
+		at = at[key].(map[string]any)
+	}
+	if at["codeAction"] == nil {
+		at["codeAction"] = json.RawMessage(`{` + TakesActions + `, "disabledSupport": true}`)
+	}
+	text, err := json.Marshal(request)
+	c.check(err)
 	var result protocol.InitializeResult
-	c.call(protocol.MethodInitialize, protocol.LSPAny(params), &result)
+	c.call(protocol.MethodInitialize, protocol.LSPAny(text), &result)
 	c.Notify(protocol.MethodInitialized, &protocol.InitializedParams{})
 	return &result
 }
@@ -125,6 +146,9 @@ func (c *Client) receive(_ context.Context, request *jsonrpc2.Request) (any, err
 		var params protocol.ProgressParams
 		err = protocol.Unmarshal(request.Params(), &params)
 		c.heard.Progress = append(c.heard.Progress, string(params.Value))
+	case protocol.MethodWorkspaceApplyEdit:
+		c.heard.Edits = append(c.heard.Edits, string(request.Params()))
+		return &protocol.ApplyWorkspaceEditResult{Applied: true}, nil
 	case protocol.MethodWorkspaceCodeLensRefresh:
 		c.heard.LensRefreshes++
 	case protocol.MethodClientRegisterCapability:
