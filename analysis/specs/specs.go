@@ -23,7 +23,21 @@ const Extension = ".specs.json"
 type existing struct {
 	replay.Input
 	FeatureFlags []string `json:"featureFlags"`
-	TestCases    []named  `json:"testCases"`
+	TestCases    []given  `json:"testCases"`
+}
+
+// given is the name and the input of a case.
+type given struct {
+	named
+	replay.Input
+}
+
+func (g given) hasInputOf(input replay.Input) bool {
+	text := func(i replay.Input) string {
+		text, _ := json.Marshal(testCase{Variables: i.Variables, Balances: unlessEmpty(i.Balances), Metadata: unlessEmpty(i.Metadata)}) // Inputs are plain data.
+		return string(text)
+	}
+	return text(g.Input) == text(input)
 }
 
 type named struct {
@@ -37,7 +51,6 @@ type txMeta struct {
 
 type testCase struct {
 	named
-	Skip           bool              `json:"skip,omitempty"`
 	Variables      map[string]string `json:"variables,omitempty"`
 	Balances       any               `json:"balances,omitempty"`
 	Metadata       any               `json:"metadata,omitempty"`
@@ -69,9 +82,15 @@ func Add(file *source.File, it string, tree *script.Script, input replay.Input) 
 	if got, _ := official.Run(merged); !reflect.DeepEqual(got, outcome) {
 		return nil, errors.New("the inputs that all its cases share would change this run")
 	}
-	added := caseOf(it, input, outcome)
-	for n, first := 2, added.It; slices.Contains(old.TestCases, added.named); n++ {
-		added.It = fmt.Sprintf("%s (%d)", first, n)
+	if i := slices.IndexFunc(old.TestCases, func(g given) bool { return g.hasInputOf(input) }); i >= 0 {
+		return nil, fmt.Errorf("the case %q has this input already", old.TestCases[i].It)
+	}
+	added, err := caseOf(it, input, outcome)
+	if err != nil {
+		return nil, err
+	}
+	for n := 2; slices.ContainsFunc(old.TestCases, func(g given) bool { return g.It == added.It }); n++ {
+		added.It = fmt.Sprintf("%s (%d)", it, n)
 	}
 	var flags []any
 	for _, flag := range official.Features(merged) {
@@ -120,7 +139,7 @@ func (e *existing) shield(input replay.Input) (shielded, merged replay.Input) {
 	return shielded, merged
 }
 
-func caseOf(it string, input replay.Input, outcome replay.Outcome) testCase {
+func caseOf(it string, input replay.Input, outcome replay.Outcome) (testCase, error) {
 	c := testCase{named: named{it}, Variables: input.Variables, Balances: unlessEmpty(input.Balances), Metadata: unlessEmpty(input.Metadata)}
 	switch failure := outcome.Failure; {
 	case failure == nil:
@@ -133,10 +152,10 @@ func caseOf(it string, input replay.Input, outcome replay.Outcome) testCase {
 	case failure.Kind == "negative_amount":
 		c.NegativeAmount = true
 	default:
-		// Any other error would stop the official runner for the whole file.
-		c.Skip, c.It = true, it+", which fails with "+failure.Kind
+		// Any other error stops the official runner, and a skipped case makes it exit with 1.
+		return c, errors.New("a test can expect no failure but missing funds or a negative amount")
 	}
-	return c
+	return c, nil
 }
 
 func unlessEmpty[Row any](rows []Row) any {

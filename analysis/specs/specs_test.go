@@ -60,3 +60,19 @@ func TestRefusesWhatIsNoSpecsFile(t *testing.T) {
 		}
 	}
 }
+
+func TestAddsNoDuplicateAndNoCaseToSkip(t *testing.T) {
+	tree, _ := script.Parse(source.NewFile("x.num", payment))
+	file, input := source.NewFile("", ""), replay.Input{Variables: map[string]string{"n": "5"}}
+	input.AddBalance(replay.Holding{Account: replay.Account{Name: "b"}, Asset: replay.Asset{Name: "USD"}}, num.Int(9))
+	edits, err := Add(file, "first", tree, input)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := Add(file.Apply(edits), "second", tree, input); err == nil || !strings.Contains(err.Error(), `"first" has this input`) {
+		t.Errorf("a duplicate: got %v", err)
+	}
+	if _, err := Add(file, "no variable", tree, replay.Input{}); err == nil || !strings.Contains(err.Error(), "can expect no failure") {
+		t.Errorf("another failure: got %v", err)
+	}
+}
