@@ -69,11 +69,12 @@ func (s *server) ExecuteCommand(ctx context.Context, params *protocol.ExecuteCom
 	defer close(s.startWork("Running " + params.Command))
 	switch reply, err := run(s, ctx, s.workspace.Snapshot(pathOf(given.URI)), given); {
 	case err == nil:
-		return json.Marshal(reply)
+		text, err := json.Marshal(reply)
+		return protocol.LSPAny(inEditor(string(text))), err
 	case ctx.Err() != nil || errors.Is(err, workspace.ErrStale):
 		return nil, err
 	default:
-		return nil, jsonrpc2.NewError(jsonrpc2.InvalidParams, err.Error())
+		return nil, jsonrpc2.NewError(jsonrpc2.InvalidParams, inEditor(err.Error()))
 	}
 }
 

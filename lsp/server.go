@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -154,10 +155,15 @@ func (s *server) Exit(context.Context) error {
 	return nil
 }
 
+// inEditor names the setting where a message names a flag.
+func inEditor(message string) string {
+	return strings.ReplaceAll(message, "with --solver", "in the setting numprove.solver")
+}
+
 func (s *server) showError(err error) {
 	if err != nil {
 		s.log.Error("cannot prove as configured", zap.Error(err))
-		s.notify(protocol.MethodWindowShowMessage, &protocol.ShowMessageParams{Type: protocol.MessageTypeError, Message: name + ": " + err.Error()})
+		s.notify(protocol.MethodWindowShowMessage, &protocol.ShowMessageParams{Type: protocol.MessageTypeError, Message: name + ": " + inEditor(err.Error())})
 	}
 }
 

@@ -18,7 +18,7 @@ var messages = []struct {
 	{payout, "assume $n >\nassume true", "«>» syntax: expected an expression after `>`", ""},
 	{payout, "prop p success", "«success» syntax: expected `:`, found `success`", ""},
 	{payout, "assme true", "«assme» syntax: expected `prop`, `find`, `assume`, `let` or `fn`, found `assme`; did you mean `assume`?", "assume true"},
-	{payout, "assume true\u00a0", "«\u00a0» syntax: expected an operator or the next declaration, found \"\\u00a0\"", ""},
+	{payout, "assume true\u00a0", "«\u00a0» syntax: expected an operator or the next declaration, found a no-break space", ""},
 	{payout, "assume $owner in @users:**:wallet", "«**» syntax: `**` can only end a pattern; `*` stands for one segment", ""},
 	{payout, "assume forall a in @users:*:true", "«@users:*:true» syntax: expected `:` and a space after the pattern", ""},
 	{payout, "let success = 1", "«success» reserved-name: `success` is a keyword, so it cannot name a let", ""},

@@ -141,6 +141,9 @@ func (p *parser) misspelled(ours string) {
 
 // quote spells out a character that would not show.
 func quote(t token) string {
+	if t.text == "\u00a0" || t.text == "\u202f" {
+		return "a no-break space"
+	}
 	if r, _ := utf8.DecodeRuneInString(t.text); r == utf8.RuneError || !unicode.IsPrint(r) {
 		return strconv.QuoteToASCII(t.text)
 	}

@@ -99,6 +99,10 @@ func (p *parser) fail(span source.Span, format string, args ...any) *source.Diag
 // expected reports the next token, which may be a slip for one of the keywords.
 func (p *parser) expected(what string, keywords ...kind) {
 	found := p.here()
+	if name := p.mixedCaseName(found); name.File != nil {
+		p.invalid(name)
+		return
+	}
 	switch p.peek(0) {
 	case tokEOF:
 		last := found
@@ -125,6 +129,24 @@ func (p *parser) expected(what string, keywords ...kind) {
 	}
 }
 
+// mixedCaseName gives the variable, such as $salePrice, that the lexer cut a token from, or nowhere.
+func (p *parser) mixedCaseName(token source.Span) source.Span {
+	text, start, end := p.file.Text, token.Start, token.Start
+	for start > 0 && (nameChars[text[start-1]] || assetChars[text[start-1]]) {
+		start--
+	}
+	if start == 0 || text[start-1] != '$' {
+		return source.Span{}
+	}
+	for end < len(text) && (nameChars[text[end]] || assetChars[text[end]]) {
+		end++
+	}
+	if end == token.Start || !strings.ContainsAny(text[start:end], upperCase) {
+		return source.Span{}
+	}
+	return p.file.Span(start-1, end)
+}
+
 // invalid explains text that is no token.
 func (p *parser) invalid(span source.Span) {
 	switch text := span.Text(); {
@@ -133,9 +155,11 @@ func (p *parser) invalid(span source.Span) {
 	case text[0] == '"':
 		p.fail(span, "this string has no closing quote on its line")
 	case text[0] == '$':
-		p.fail(span, "a variable name has lower-case letters, digits and `_`, and does not start with a digit")
+		p.fail(span, "variable names are lower case: letters, digits and `_`, with no digit first")
 	case strings.Contains(text[1:], "."):
 		p.fail(span, "numbers are whole: write an amount in its smallest unit, as in `[USD/2 150]`, and a portion as `1/2` or `50%%`")
+	case text == "\u00a0" || text == "\u202f":
+		p.fail(span, "this is a no-break space (%U), not a plain one", []rune(text)[0]).Fixes = fix("Change to a plain space", span, " ")
 	case !utf8.ValidString(text):
 		p.fail(span, "unexpected byte 0x%X: the file is not UTF-8", text)
 	default:
