@@ -14,10 +14,8 @@ function mayBeSchema(document: TextDocument): boolean {
 }
 
 function isOurs(document: TextDocument): boolean {
-  return (
-    document.uri.scheme === "file" &&
-    (["numscript", propsLanguage].includes(document.languageId) || mayBeSchema(document))
-  );
+  const { uri, languageId } = document;
+  return document.isUntitled ? languageId === "numscript" : uri.scheme === "file" && (["numscript", propsLanguage].includes(languageId) || mayBeSchema(document));
 }
 
 /** Calls `needed` whenever a document is ours, so that other projects' YAML and JSON start no server. */

@@ -46,6 +46,7 @@ async function startClient(context: ExtensionContext, verdicts: Verdicts): Promi
     {
       documentSelector: [
         ...["numscript", propsLanguage].map((language) => ({ scheme: "file", language })),
+        { scheme: "untitled", language: "numscript" },
         ...[schemaPattern, "**/*.ir"].map((pattern) => ({ scheme: "file", pattern })),
       ],
       initializationOptions: settings,

@@ -12,7 +12,9 @@ before(() =>
       "refund.num": transfer,
       "refund.props": "prop spared: sent($to) == 0 or $from == $to\n",
       "Directory.Build.props": "<Project />\n",
+      "other.json": '{"a":1}',
     },
+    settings: { "files.defaultLanguage": "numscript", "[json]": { "editor.formatOnSave": true } },
   }),
 );
 after(() => editor.close());
@@ -69,4 +71,26 @@ test("a change on disk to a closed script rechecks its properties", async () => 
   await editor.squiggles.first().waitFor();
   await editor.write("refund.num", transfer);
   await editor.squiggles.first().waitFor({ state: "detached" });
+});
+
+test("properties are ours to format, and JSON is not", async () => {
+  await editor.append("prop  wide :true");
+  await editor.page.keyboard.press("Control+Shift+i");
+  await editor.group.locator(".view-line", { hasText: /prop\swide:\strue/ }).waitFor();
+  await editor.open("other.json");
+  await eventually(async () => {
+    await editor.append(" ");
+    assert.match(await editor.save("other.json"), /"a": 1/);
+  });
+});
+
+test("an untitled script has squiggles, and Enter ends a line while suggestions show", async () => {
+  await editor.command("New Untitled Text File");
+  await editor.expectLanguage("Numscript");
+  await editor.page.keyboard.type("send");
+  await editor.squiggles.first().waitFor();
+  await editor.page.keyboard.press("Control+Space");
+  await editor.page.locator(".suggest-widget.visible .monaco-list-row.focused").waitFor();
+  await editor.page.keyboard.press("Enter");
+  await editor.page.locator('[id="status.editor.selection"]').getByText("Ln 2, Col 1").waitFor();
 });
