@@ -18,6 +18,8 @@ type Fix struct {
 	Edits []Edit
 	// Creates says that the file of the first edit does not exist yet.
 	Creates bool
+	// Silences says that it hides a finding and mends nothing.
+	Silences bool
 }
 
 // Apply gives the file after those of the edits that are in it.

@@ -42,7 +42,7 @@ func (f Finding) PlacedFixes() []source.Fix {
 	}
 	if project.KindOf(file.Path) != project.SchemaFile || f.Span.Outer() != f.Span {
 		comment := file.Indent(f.Span.Start) + "// numprove:ignore " + f.ID + file.Newline()
-		d.Fixes = append(d.Fixes, source.Fix{Title: "Ignore " + f.ID + " on this line", Edits: []source.Edit{file.Insert(start, comment)}})
+		d.Fixes = append(d.Fixes, source.Fix{Title: "Ignore " + f.ID + " on this line", Edits: []source.Edit{file.Insert(start, comment)}, Silences: true})
 	}
 	return f.scripts.diagnostic(d).Fixes
 }

@@ -96,10 +96,10 @@ func within(path string, diagnostics []source.Diagnostic) []source.Diagnostic {
 	})
 }
 
-// Actions gives the fixes for what touches a span of the document. If there is
-// none yet it waits for the proofs, which may bring some.
+// Actions gives the fixes for what touches a span of the document, repairs first.
+// If there is none yet it waits for the proofs, which may bring some.
 func (s *Snapshot) Actions(ctx context.Context, span source.Span) ([]Action, error) {
-	var actions []Action
+	var repairs, silencers []Action
 	for _, r := range s.runs {
 		for _, stage := range []chan struct{}{r.loaded, r.finished, r.audited} {
 			if err := r.await(ctx, stage); err != nil {
@@ -110,8 +110,12 @@ func (s *Snapshot) Actions(ctx context.Context, span source.Span) ([]Action, err
 				return nil, err
 			}
 			for _, action := range found {
-				if !slices.ContainsFunc(actions, action.sameEdits) {
-					actions = append(actions, action)
+				actions := &repairs
+				if action.Silences {
+					actions = &silencers
+				}
+				if !slices.ContainsFunc(*actions, action.sameEdits) {
+					*actions = append(*actions, action)
 				}
 			}
 			if len(found) > 0 {
@@ -119,7 +123,7 @@ func (s *Snapshot) Actions(ctx context.Context, span source.Span) ([]Action, err
 			}
 		}
 	}
-	return actions, nil
+	return append(repairs, silencers...), nil
 }
 
 func (a Action) sameEdits(other Action) bool {
