@@ -55,16 +55,23 @@ func (p Scripts) example(original *explain.Example) *explain.Example {
 	}
 	example := *original
 	example.Steps = slices.Clone(example.Steps)
-	// The step that failed first is to blame, or else most likely the last.
-	blamed := p
+	// The outcome has the failure of the first step that failed.
+	failed := p
 	for i, step := range slices.Backward(example.Steps) {
 		own := p.Preferring(step.Script)
-		if step.Outcome.Failure != nil || i == len(example.Steps)-1 {
-			blamed = own
+		if step.Outcome.Failure != nil {
+			failed = own
 		}
 		example.Steps[i].Outcome = own.outcome(step.Outcome)
 	}
-	example.Blame, example.Outcome = blamed.span(example.Blame), blamed.outcome(example.Outcome)
+	example.Blame, example.Outcome = failed.span(example.Blame), failed.outcome(example.Outcome)
+	example.Marks = slices.Clone(example.Marks)
+	for i, mark := range example.Marks {
+		example.Marks[i].Span = p.Preferring(mark.Script).span(mark.Span)
+		if mark.Span == original.Blame {
+			example.Blame = example.Marks[i].Span
+		}
+	}
 	return &example
 }
 

@@ -168,7 +168,7 @@ func (r *Report) Diagnostics() []source.Diagnostic {
 	return diagnostics
 }
 
-// Diagnostics are on the property and on the statement to blame, linked both ways.
+// Diagnostics are on the property and on each marked statement, linked both ways.
 func (v Verdict) Diagnostics() []source.Diagnostic {
 	if v.IsPending() || v.Grade() == Passed {
 		return nil
@@ -181,12 +181,14 @@ func (v Verdict) Diagnostics() []source.Diagnostic {
 	if v.Grade() == Inconclusive {
 		onProperty.Severity = source.Warning
 	}
-	if v.Blame().File == nil {
-		return []source.Diagnostic{onProperty}
+	diagnostics := []source.Diagnostic{onProperty}
+	statements, role := v.Marks()
+	for _, statement := range statements {
+		onScript := onProperty
+		onScript.Span = statement.Heading().Outer()
+		onScript.Related = []source.Related{{Span: onProperty.Span, Message: "the property " + v.Name}}
+		diagnostics[0].Related = append(diagnostics[0].Related, source.Related{Span: onScript.Span, Message: "the statement " + role})
+		diagnostics = append(diagnostics, onScript)
 	}
-	onScript := onProperty
-	onScript.Span = v.Blame().Heading().Outer()
-	onScript.Related = []source.Related{{Span: onProperty.Span, Message: "the property " + v.Name}}
-	onProperty.Related = []source.Related{{Span: onScript.Span, Message: "the statement responsible"}}
-	return []source.Diagnostic{onProperty, onScript}
+	return diagnostics
 }

@@ -106,7 +106,21 @@ func (v Verdict) Label() string {
 	return string(v.Status())
 }
 
-// Blame is the statement responsible for a counterexample, or nowhere.
+// Marks gives the statements that bear on a counterexample, and the word for their part in it.
+func (v Verdict) Marks() (statements []source.Span, role string) {
+	if v.Status() != prover.Counterexample {
+		return nil, ""
+	}
+	for _, mark := range v.Example.Marks {
+		statements = append(statements, mark.Span)
+	}
+	if v.Example.Responsible {
+		return statements, "responsible"
+	}
+	return statements, "involved"
+}
+
+// Blame is the last of the Marks, or nowhere.
 func (v Verdict) Blame() source.Span {
 	if v.Status() != prover.Counterexample {
 		return source.Span{}

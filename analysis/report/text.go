@@ -48,9 +48,7 @@ func (s Style) Text(report *engine.Report, fixes Fixes) string {
 		}
 		lines := []string{s.paint(faint, printable(verdict.Property.Location()+": "+verdict.Property.Formula.String()))}
 		lines = append(lines, s.explain(verdict)...)
-		if blame := verdict.Blame(); blame.File != nil {
-			lines = append(lines, "", s.paint(bold, "Statement responsible")+"  "+printable(blame.Location()))
-		}
+		lines = append(lines, s.marked(verdict)...)
 		lines = append(lines, s.section("Fixes, each proved", s.fixes(fixes[verdict.Name]))...)
 		for _, line := range lines {
 			out.WriteString(strings.TrimRight("      "+line, " ") + "\n")
@@ -60,6 +58,22 @@ func (s Style) Text(report *engine.Report, fixes Fixes) string {
 		}
 	}
 	return out.String() + "\n"
+}
+
+func (s Style) marked(verdict engine.Verdict) []string {
+	statements, role := verdict.Marks()
+	if len(statements) == 1 {
+		return []string{"", s.paint(bold, "Statement "+role) + "  " + printable(statements[0].Location())}
+	}
+	statements, more := firstRows(statements)
+	var rows []string
+	for _, statement := range statements {
+		rows = append(rows, printable(statement.Location()))
+	}
+	if more != "" {
+		rows = append(rows, more)
+	}
+	return s.section("Statements "+role, rows)
 }
 
 // finding keeps a hint to one line, and a note with no example too.

@@ -50,6 +50,9 @@ func (ev *Evaluator) operate(e *props.Expr) Value {
 func (ev *Evaluator) compute(e *props.Expr, args []Value) Value {
 	first, end := ev.window(e.Step)
 	outcomes, a, b := ev.Outcomes[first:end], &args[:2][0], &args[:2][1]
+	if ev.read != nil {
+		ev.tell(e.Op, args, first, end)
+	}
 	//exhaustive:enforce
 	switch e.Op {
 	case props.Not:
@@ -149,9 +152,6 @@ func txMeta(outcomes []replay.Outcome, key string) (string, bool) {
 
 func (ev *Evaluator) ledgerAtom(op props.Op, args []Value, first, end int) num.Num {
 	h := replay.Holding{Account: args[0].account(), Asset: args[len(args)-1].asset()}
-	if ev.read != nil {
-		ev.read(h)
-	}
 	switch before, after := ev.Change(h, first, end); op {
 	case props.Before:
 		return before

@@ -48,8 +48,8 @@ type Evaluator struct {
 	tuples  int
 	lets    map[*props.Let]Value
 	domains *domains
-	// read hears of each balance that an atom is about.
-	read func(replay.Holding)
+	// read hears of each atom that is about the runs.
+	read func(Atom)
 	// applied hears of each value of a function.
 	applied func(fn *props.Fn, args []Value, value Value)
 }

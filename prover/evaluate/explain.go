@@ -18,9 +18,9 @@ type Explanation struct {
 	// Parts are the atoms, lets and bound variables.
 	Parts []Shown
 	// Decisive are the smallest parts that give the formula its value, each
-	// with what it compared, and Blamed the balances that those read.
+	// with what it compared, and Blamed the atoms that those and their premises read.
 	Decisive []Shown
-	Blamed   []replay.Holding
+	Blamed   []Atom
 	// Read are the balances of all the parts.
 	Read []replay.Holding
 	// Functions are the values of fns that the parts use.
@@ -55,17 +55,18 @@ type explainer struct {
 	Explanation
 }
 
-// listening evaluates afresh, and notes the balances that are read.
-func (x *explainer) listening(e *props.Expr, heard *[]replay.Holding) Value {
+// listening evaluates afresh, and notes the atoms that are read.
+func (x *explainer) listening(e *props.Expr) (value Value, heard []Atom) {
 	depth := len(x.bound)
-	x.lets, x.read = nil, func(h replay.Holding) {
+	x.lets, x.read = nil, func(a Atom) {
 		// A sum or a quantifier reads every account, of which only those that a run touches tell anything.
-		if total := x.flow(h, 0, len(x.Outcomes)); len(x.bound) == depth || !total.sent.Is(0) || !total.received.Is(0) {
-			*heard = append(*heard, h)
+		if total := x.flow(a.Holding, 0, len(x.Outcomes)); a.Asset.Name == "" || len(x.bound) == depth || !total.sent.Is(0) || !total.received.Is(0) {
+			heard = append(heard, a)
 		}
 	}
 	defer func() { x.read = nil }()
-	return x.Evaluate(e)
+	value = x.Evaluate(e)
+	return value, heard
 }
 
 func (x *explainer) list(formula *props.Expr) {
@@ -74,7 +75,13 @@ func (x *explainer) list(formula *props.Expr) {
 			return false
 		}
 		if isWorthShowing(e) && x.isBound(e) {
-			x.show(written(e), Spell(x.listening(e, &x.Read), e.Type))
+			value, atoms := x.listening(e)
+			x.show(written(e), Spell(value, e.Type))
+			for _, a := range atoms {
+				if a.Asset.Name != "" {
+					x.Read = append(x.Read, a.Holding)
+				}
+			}
 		}
 		return true
 	})
@@ -129,6 +136,9 @@ func (x *explainer) blame(e *props.Expr, holds bool) {
 	case e.Kind == props.Alias:
 		x.blame(e.Args[0], holds)
 	case e.Op == props.Implies && !holds:
+		// In `sent(a) > 0 => a == $payer` only the premise leads to a statement. That a run succeeds leads to none.
+		_, atoms := x.listening(e.Args[0])
+		x.Blamed = append(x.Blamed, slices.DeleteFunc(atoms, func(a Atom) bool { return a.Op == props.Success })...)
 		x.blame(e.Args[1], false)
 	case e.Op == props.And && !holds || e.Op == props.Or && holds:
 		for _, arg := range e.Args {
@@ -154,7 +164,8 @@ func (x *explainer) blame(e *props.Expr, holds bool) {
 }
 
 func (x *explainer) compared(e *props.Expr) string {
-	value := x.listening(e, &x.Blamed)
+	value, atoms := x.listening(e)
+	x.Blamed = append(x.Blamed, atoms...)
 	if e.Kind != props.Operator || len(e.Args) != 2 || e.Op == props.Or || e.Op == props.And || e.Op == props.Implies {
 		return Spell(value, e.Type)
 	}

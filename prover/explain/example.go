@@ -148,10 +148,9 @@ func Describe(session *search.Session, trial *search.Trial, formula *props.Expr)
 	} else if s.Spec.Choices != nil && example.Steps == nil {
 		example.Note = strings.TrimSpace("No script runs in this sequence. " + example.Note)
 	}
-	if failure := example.Outcome.Failure; failure != nil {
-		example.Blame = s.statementAt(failure.Span)
-	} else {
-		example.Blame = s.blame(formula, movements, explanation.Blamed)
+	example.Marks, example.Responsible = s.blame(trial, outcomes, explanation.Blamed)
+	if len(example.Marks) > 0 {
+		example.Blame = example.Marks[len(example.Marks)-1].Span
 	}
 	return example
 }
@@ -277,7 +276,10 @@ type Example struct {
 	// OnlyWhen is set when it is proved that no ordinary input would do, and
 	// completes "only when ...", as in "$from and $to are the same account".
 	OnlyWhen string
-	// Blame is the statement of the script that is responsible, if there is one.
+	// Marks are the statements that bear on the false part. Responsible says that there is one, and no other suspect.
+	Marks       []Mark
+	Responsible bool
+	// Blame is where to look first: the last of the Marks, or the place of a finding.
 	Blame source.Span
 }
 

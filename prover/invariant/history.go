@@ -103,6 +103,8 @@ func writesMetadata(s script.Statement) bool {
 func (h history) example(ctx context.Context, trial *search.Trial) *explain.Example {
 	example := explain.Plainest(ctx, h.Session, kernel.GoalOf(h.property), h.property.Formula, trial)
 	example.Variables, example.OnlyWhen, example.Note = nil, "", FromEmpty
+	// The invariant held until the last step.
+	example.Marks = slices.DeleteFunc(example.Marks, func(m explain.Mark) bool { return m.Script != example.Steps[len(example.Steps)-1].Script })
 	return example
 }
 
