@@ -269,9 +269,23 @@ func (v Verdict) falsehood(s Sentence) Sentence {
 	return s
 }
 
+// Opening is the summary without what the headline has said, which an editor shows right above it.
+func (v Verdict) Opening() Sentence {
+	if v.Status() != prover.Counterexample || v.says != "" {
+		return v.Summary()
+	}
+	return v.withCauses(Sentence{}.Say("Counterexample to ").Quote(v.Name), ": ")
+}
+
 func (v Verdict) refutation(s Sentence) Sentence {
+	if v.Split.IsEven() {
+		return v.withCauses(v.falsehood(s), ": ")
+	}
+	return v.withCauses(v.falsehood(s), ". Here ")
+}
+
+func (v Verdict) withCauses(s Sentence, separator string) Sentence {
 	example := v.Example
-	s = v.falsehood(s)
 	var causes []Sentence
 	failure := example.Outcome.Failure
 	if failure != nil {
@@ -290,10 +304,6 @@ func (v Verdict) refutation(s Sentence) Sentence {
 		default:
 			causes = append(causes, Sentence{}.Quote(part.Text).Say(" becomes ").Quote(part.Value))
 		}
-	}
-	separator := ": "
-	if !v.Split.IsEven() {
-		separator = ". Here "
 	}
 	for _, cause := range causes {
 		s = slices.Concat(s.Say(separator), cause)

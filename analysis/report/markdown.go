@@ -18,8 +18,9 @@ func Markdown(hover workspace.Hover) string {
 		return describeQuantifier(hover.Quantifier).Render(escapeMarkdown, codeSpan)
 	}
 	var sections []string
-	for _, verdict := range hover.Verdicts {
-		blocks := []string{verdict.Summary().Render(escapeMarkdown, codeSpan)}
+	verdicts, rest := worstFirst(hover.Verdicts)
+	for _, verdict := range verdicts {
+		blocks := []string{verdict.Opening().Render(escapeMarkdown, codeSpan)}
 		blocks = append(blocks, markdownList(reliesCaveat, verdict.Relies)...)
 		if verdict.Example != nil {
 			blocks = append(blocks, markdownExample(verdict.Example)...)
@@ -38,7 +39,36 @@ func Markdown(hover workspace.Hover) string {
 		}
 		sections = append(sections, strings.Join(blocks, "\n\n"))
 	}
+	if rest != nil {
+		sections = append(sections, rest.Render(escapeMarkdown, codeSpan))
+	}
 	return strings.Join(sections, "\n\n---\n\n")
+}
+
+// worstFirst orders a hover. If several verdicts only hold, one sentence stands for them.
+func worstFirst(all []engine.Verdict) (verdicts []engine.Verdict, rest engine.Sentence) {
+	separator := "These hold: "
+	for _, grade := range []engine.Grade{engine.Failed, engine.Refused, engine.Inconclusive, engine.Passed} {
+		for _, v := range all {
+			if v.Grade() == grade {
+				verdicts = append(verdicts, v)
+			}
+		}
+	}
+	others := slices.DeleteFunc(slices.Clone(verdicts), onlyHolds)
+	if len(verdicts)-len(others) < 2 {
+		return verdicts, nil
+	}
+	for _, v := range verdicts {
+		if onlyHolds(v) {
+			rest, separator = rest.Say(separator).Quote(v.Name), ", "
+		}
+	}
+	return others, rest.Say(".")
+}
+
+func onlyHolds(v engine.Verdict) bool {
+	return v.Grade() == engine.Passed && v.Example == nil && len(v.Doubts())+len(v.Relies)+len(v.Inferred) == 0
 }
 
 func markdownExample(example *explain.Example) (blocks []string) {
@@ -47,10 +77,10 @@ func markdownExample(example *explain.Example) (blocks []string) {
 	}
 	blocks = append(blocks, markdownInput(example)...)
 	if len(example.Steps) == 0 {
-		blocks = append(blocks, markdownTable(balanceTable(example.Changes), escapeMarkdown)...)
+		blocks = append(blocks, hoverTables(balanceTable(example.Changes))...)
 		blocks = append(blocks, markdownOutcome(example.Outcome)...)
 	} else {
-		blocks = append(blocks, markdownTable(historyTable(example), escapeMarkdown)...)
+		blocks = append(blocks, hoverTables(historyTable(example))...)
 		for i, step := range example.Steps {
 			blocks = append(blocks, markdownStep(i+1, step))
 		}

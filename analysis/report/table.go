@@ -115,3 +115,28 @@ func markdownTable(t table, escape func(string) string) []string {
 	}
 	return []string{strings.TrimSpace(text.String() + "\n" + more)}
 }
+
+// hoverWidth is how many characters of a table a hover shows before it breaks names and numbers.
+const hoverWidth = 72
+
+// hoverTables sets a table of holdings. If it is too wide, each account heads a table of its own.
+func hoverTables(t table) (blocks []string) {
+	if cells, _ := t.cells(oneLine); utf8.RuneCountInString(strings.Join(cells[0], " | ")) <= hoverWidth {
+		return markdownTable(t, escapeMarkdown)
+	}
+	rows, more := firstRows(t.rows)
+	for len(rows) > 0 {
+		account, own := rows[0][0], table{header: t.header[1:], numbers: t.numbers}
+		for _, row := range rows {
+			if row[0] == account {
+				own.rows = append(own.rows, row[1:])
+			}
+		}
+		blocks = append(append(blocks, codeSpan(account)), markdownTable(own, escapeMarkdown)...)
+		rows = slices.DeleteFunc(slices.Clone(rows), func(row []string) bool { return row[0] == account })
+	}
+	if more != "" {
+		blocks = append(blocks, more)
+	}
+	return blocks
+}

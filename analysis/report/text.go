@@ -98,8 +98,14 @@ func Plain(hover workspace.Hover) string {
 		return Style{}.sentence(describeQuantifier(hover.Quantifier))
 	}
 	var sections []string
-	for _, verdict := range hover.Verdicts {
-		sections = append(sections, strings.Join(Style{}.explain(verdict), "\n"))
+	verdicts, rest := worstFirst(hover.Verdicts)
+	for _, verdict := range verdicts {
+		lines := Style{}.explain(verdict)
+		lines[0] = Style{}.sentence(verdict.Opening())
+		sections = append(sections, strings.Join(lines, "\n"))
+	}
+	if rest != nil {
+		sections = append(sections, Style{}.sentence(rest))
 	}
 	return strings.Join(sections, "\n\n")
 }
