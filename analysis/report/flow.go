@@ -138,6 +138,7 @@ figure { margin: 12px 0; overflow-x: auto; }
 .stale main { opacity: .35; }
 .stale .badge, .stale .summary { visibility: hidden; }
 svg { display: block; font: 12px var(--mono); }
+.fitted { max-width: 100%; height: auto; }
 text { fill: currentColor; text-anchor: middle; }
 .side { text-anchor: start; font-family: var(--vscode-font-family, system-ui), sans-serif; }
 .account { font-weight: 700; }

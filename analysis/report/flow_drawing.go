@@ -17,12 +17,16 @@ const (
 	letterWidth  = 7.3
 	lineHeight   = 18
 	cardPadding  = 6
-	columnGap    = 16
+	columnGap    = 8
 	sideWidth    = 50
-	minColumn    = 150
+	minColumn    = 100
 	postingPitch = 38
 	// maxLetters is where a label is cut. Its tooltip has all of it.
 	maxLetters = 44
+	// nameLetters is where an account's name goes on to the next line, if a colon allows it.
+	nameLetters = 12
+	// maxFitted is the widest drawing that shrinks to its panel. A wider one would be unreadable, so it scrolls.
+	maxFitted = 1100
 )
 
 // flowLayout gives each account a column, the same in every step. Postings then
@@ -34,8 +38,8 @@ type flowLayout struct {
 	column int
 }
 
-// label is a line of text, which may end in a gain or a loss.
-type label struct{ text, class, change string }
+// label is a line of text.
+type label struct{ text, class string }
 
 func layOutFlow(steps []explain.StepExample) flowLayout {
 	var accounts []replay.Account
@@ -73,14 +77,14 @@ func layOutFlow(steps []explain.StepExample) flowLayout {
 			labels = append(labels, amountLabel(posting))
 		}
 		for _, each := range labels {
-			l.column = max(l.column, each.width()+2*cardPadding+2*columnGap)
+			l.column = max(l.column, each.width()+2*cardPadding+columnGap)
 		}
 	}
 	return l
 }
 
 func (l label) width() int {
-	return int(letterWidth * float64(utf8.RuneCountInString(shorten(l.text)+shorten(l.change))))
+	return int(letterWidth * float64(utf8.RuneCountInString(shorten(l.text))))
 }
 
 func shorten(text string) string {
@@ -93,7 +97,14 @@ func shorten(text string) string {
 
 // nameLabels gives the account, and the variables that stand for it.
 func nameLabels(step explain.StepExample, account replay.Account) []label {
-	labels := []label{{text: account.String(), class: "account"}}
+	var labels []label
+	for segment := range strings.SplitAfterSeq(account.String(), ":") {
+		if last := len(labels) - 1; last >= 0 && len(labels[last].text+segment) <= nameLetters {
+			labels[last].text += segment
+		} else {
+			labels = append(labels, label{text: segment, class: "account"})
+		}
+	}
 	var names []string
 	for _, variable := range step.Variables {
 		if variable.Value == account.String() {
@@ -110,11 +121,10 @@ func balanceLabels(step explain.StepExample, account replay.Account) (before, af
 	changes, more := firstRows(slices.DeleteFunc(slices.Clone(step.Changes), func(c replay.Change) bool { return c.Account != account }))
 	for _, change := range changes {
 		before = append(before, label{text: fmt.Sprint(change.Asset, " ", change.Before)})
-		last := label{text: fmt.Sprint(change.Asset, " ", change.After)}
+		after = append(after, label{text: fmt.Sprint(change.Asset, " ", change.After)})
 		if delta := new(big.Int).Sub(change.After, change.Before); delta.Sign() != 0 {
-			last.change = fmt.Sprintf(" (%+d)", delta)
+			after = append(after, label{text: fmt.Sprintf("(%+d)", delta), class: map[int]string{1: "gain", -1: "loss"}[delta.Sign()]})
 		}
-		after = append(after, last)
 	}
 	if more != "" {
 		before, after = append(before, label{text: more, class: "faint"}), append(after, label{text: more, class: "faint"})
@@ -151,10 +161,14 @@ func (l flowLayout) draw(w *markupWriter, step explain.StepExample) {
 	beforeTop := 1 + heightOf(names)
 	flowTop := beforeTop + heightOf(before)
 	afterTop := flowTop + max(1, len(postings))*postingPitch + lineHeight
-	width := sideWidth + max(len(l.accounts)*l.column, banner.width()+3*columnGap)
+	width := sideWidth + max(len(l.accounts)*l.column, banner.width()+4*cardPadding+columnGap)
 	height := afterTop + heightOf(after) + 1
 
-	w.add(`<figure><svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" role="group" aria-label="Money flow">`, width, height)
+	class := "fitted"
+	if width > maxFitted {
+		class = "wide"
+	}
+	w.add(`<figure><svg xmlns="http://www.w3.org/2000/svg" class="%s" width="%d" height="%d" viewBox="0 0 %[2]d %[3]d" role="group" aria-label="Money flow">`, class, width, height)
 	for i, account := range l.accounts {
 		x, cardWidth := l.middleOf(account), l.column-columnGap
 		left := x - cardWidth/2
@@ -234,13 +248,8 @@ func (w *markupWriter) labels(x, top int, labels []label) {
 	const ascent = 13
 	for i, l := range labels {
 		w.add(`<text class="%s" x="%d" y="%d">%s`, l.class, x, top+cardPadding+ascent+i*lineHeight, shorten(l.text))
-		if strings.Contains(l.change, "+") {
-			w.add(`<tspan class="gain" fill="currentColor">%s</tspan>`, shorten(l.change))
-		} else if l.change != "" {
-			w.add(`<tspan class="loss" fill="currentColor">%s</tspan>`, shorten(l.change))
-		}
-		if whole := l.text + l.change; shorten(l.text)+shorten(l.change) != whole {
-			w.add(`<title>%s</title>`, whole)
+		if shorten(l.text) != l.text {
+			w.add(`<title>%s</title>`, l.text)
 		}
 		w.add(`</text>`)
 	}

@@ -14,6 +14,8 @@ import (
 
 type drawnPage struct {
 	Drawings []struct {
+		Class  string   `xml:"class,attr"`
+		Width  int      `xml:"width,attr"`
 		Texts  []string `xml:"text"`
 		Groups []struct {
 			Title string `xml:"title"`
@@ -51,7 +53,7 @@ func TestFlowArrowsRunFromPayerToPayee(t *testing.T) {
 		Changes: []replay.Change{{Holding: payer, Before: big.NewInt(9), After: big.NewInt(7)}},
 	})
 	drawing := page.Drawings[0]
-	if want := []string{"@a", "EUR 9", "EUR 7", "@b", "Before", "After"}; !slices.Equal(drawing.Texts, want) || !strings.Contains(markup, "(-2)") {
+	if want := []string{"@a", "EUR 9", "EUR 7", "(-2)", "@b", "Before", "After"}; !slices.Equal(drawing.Texts, want) {
 		t.Errorf("got %q in %s", drawing.Texts, markup)
 	}
 	a, b := sideWidth+minColumn/2, sideWidth+3*minColumn/2
@@ -74,6 +76,16 @@ func TestFlowDrawsEachStepAndKeepsTextAsText(t *testing.T) {
 	}
 	if got := page.Drawings[1].Groups[0].Text; got != "✗ fails: missing funds" {
 		t.Errorf("the failure is drawn as %q", got)
+	}
+}
+
+func TestFlowOfFiveAccountsFitsASidePanel(t *testing.T) {
+	var example explain.Example
+	for _, payee := range []string{"sellers:seller1:payable:pending", "platform:revenue:commission", "platform:taxes:vat", "couriers:courier1:tips"} {
+		example.Outcome.Postings = append(example.Outcome.Postings, paying("orders:order1:escrow:held", payee, 10000))
+	}
+	if page, _ := drawn(t, &example); page.Drawings[0].Width > 600 || page.Drawings[0].Class != "fitted" {
+		t.Errorf("it is %s, at %d pixels", page.Drawings[0].Class, page.Drawings[0].Width)
 	}
 }
 
