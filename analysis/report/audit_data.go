@@ -96,7 +96,7 @@ func AuditSARIF(audits []*engine.Audit, version string) ([]byte, error) {
 	log, none := SARIF{Root: root, Version: version}, &engine.Report{}
 	for _, a := range audits {
 		for _, f := range a.Findings {
-			log.results = append(log.results, log.result(none, f.Diagnostic()))
+			log.results = append(log.results, log.result(none, withExample(f)))
 		}
 		for _, problem := range a.Problems {
 			log.results = append(log.results, log.result(none, problem))

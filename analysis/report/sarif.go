@@ -90,6 +90,7 @@ func (s *SARIF) Add(report *engine.Report) {
 	if s.seen == nil {
 		s.seen = map[[3]string]bool{}
 	}
+	explained := explanations(report)
 	for _, d := range report.Diagnostics() {
 		// A counterexample is on its property and on a statement, but is one result.
 		key := func(span source.Span) [3]string {
@@ -98,9 +99,41 @@ func (s *SARIF) Add(report *engine.Report) {
 		mirrored := len(d.Related) == 1 && d.Code == "counterexample" && s.seen[key(d.Related[0].Span)]
 		if !mirrored && !s.seen[key(d.Span)] {
 			s.seen[key(d.Span)] = true
+			d.Message = cmp.Or(explained[claim{d.Span, d.Message}], d.Message)
 			s.results = append(s.results, s.result(report, d))
 		}
 	}
+}
+
+// claim tells one diagnostic from the others.
+type claim struct {
+	span    source.Span
+	message string
+}
+
+// explanations gives the full text of each diagnostic that has an example, since SARIF has no hover.
+func explanations(report *engine.Report) map[claim]string {
+	texts := map[claim]string{}
+	for _, f := range report.Findings {
+		d := withExample(f)
+		texts[claim{d.Span, f.Message}] = d.Message
+	}
+	for _, whole := range report.Verdicts {
+		for _, v := range whole.WithUnprovedSteps() {
+			if d := v.Diagnostics(); d != nil && v.Example != nil {
+				texts[claim{d[0].Span, d[0].Message}] = strings.Join(Style{}.explain(v), "\n")
+			}
+		}
+	}
+	return texts
+}
+
+func withExample(f engine.Finding) source.Diagnostic {
+	d := f.Diagnostic()
+	if f.Example != nil {
+		d.Message = strings.Join(append([]string{d.Message}, Style{}.example(f.Example)...), "\n")
+	}
+	return d
 }
 
 // Refuse takes in an error that belongs to no report.
