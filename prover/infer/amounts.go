@@ -47,9 +47,10 @@ func (d *drafter) describeAmounts(succeeding folder, payers, payees []*props.Exp
 		parties  []*props.Expr
 	}{{props.Sent, "pays", payers}, {props.Received, "receives", payees}} {
 		for _, party := range side.parties {
-			for _, asset := range assets {
+			own := d.ownAssets(side.function, party, assets)
+			for _, asset := range own {
 				name := d.label(party) + " " + side.verb
-				if len(assets) > 1 {
+				if len(own) > 1 {
 					name += " " + asset.String()
 				}
 				if len(d.draft.Properties) < limit && d.ctx.Err() == nil {
@@ -60,6 +61,23 @@ func (d *drafter) describeAmounts(succeeding folder, payers, payees []*props.Exp
 			}
 		}
 	}
+}
+
+// ownAssets leaves out the assets in which a party has a total only when they happen to be another of them.
+func (d *drafter) ownAssets(total props.Op, party *props.Expr, assets []*props.Expr) []*props.Expr {
+	if len(assets) < 2 {
+		return assets
+	}
+	return slices.DeleteFunc(slices.Clone(assets), func(asset *props.Expr) bool {
+		premise := "success"
+		for _, other := range assets {
+			if other != asset && (asset.HasVariable() || other.HasVariable()) {
+				premise += " and " + props.Unequal.Of(asset, other).String()
+			}
+		}
+		// Assets that must be equal in some way or other leave no such run.
+		return d.proves(premise+" => "+d.atom(total, party, asset)+" == 0") && d.search(premise).Trial != nil
+	})
 }
 
 // amount folds a total, unless it is too large to end up short.

@@ -77,8 +77,8 @@ func (d *Draft) String() string {
 	return strings.TrimPrefix(text.String(), "\n")
 }
 
-// width is where lines are broken, if an operator allows it.
-const width = 100
+// width is where lines are broken, if an operator allows it. A `for` block indents them to 100.
+const width = 98
 
 func (p Property) String() string { return Declare("prop", p.Name, p.Formula) }
 
@@ -98,16 +98,19 @@ func Declare(keyword, name, formula string) string {
 	return text
 }
 
-var breakPattern = regexp.MustCompile(` (\+|-|or|=>|==|>=) `)
+var breakPattern = regexp.MustCompile(` (\+|-|and|or|=>|<=>|==|!=|>=|<=) `)
 
-// breakIn gives the place of the last operator that fits and is in no brackets, or 0 to leave a line whole.
+// breakIn gives the place of the last operator that fits among those in the fewest brackets,
+// or else of the first that does not fit, or 0 to leave a line whole.
 func breakIn(line string) (at int) {
-	const shortest = 30
+	// The formatter may indent a line further.
+	const shortest, room = 8, width - 4
+	fewest := len(line)
 	for _, match := range breakPattern.FindAllStringIndex(line, -1) {
 		head := line[:match[0]]
-		isOutermost := strings.Count(head, "(") == strings.Count(head, ")") && strings.Count(head, `"`)%2 == 0
-		if len(line) > width && len(head) >= shortest && len(head) <= width && isOutermost {
-			at = len(head)
+		depth := strings.Count(head, "(") - strings.Count(head, ")")
+		if len(line) > room && len(head) >= shortest && (len(head) <= room && depth <= fewest || at == 0) && strings.Count(head, `"`)%2 == 0 {
+			at, fewest = len(head), depth
 		}
 	}
 	return at
