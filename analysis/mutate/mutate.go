@@ -76,7 +76,7 @@ func (mutation *Mutation) complain(grade engine.Grade, span source.Span, code, m
 	mutation.Problems = append(mutation.Problems, source.Diagnostic{Span: span, Severity: severity, Code: code, Message: message})
 }
 
-// Run proves a subject's properties and, if they pass, holds them against
+// Run proves a subject's properties and holds those that pass against
 // each mutant of its scripts. The only error is the end of ctx.
 func Run(ctx context.Context, e *engine.Engine, subject project.Subject) (*Mutation, error) {
 	c, mutation := e.Load(subject), &Mutation{Path: subject.Path()}
@@ -135,12 +135,20 @@ func (mutation *Mutation) passes(ctx context.Context, c *engine.Check) bool {
 	c.Prove(ctx, 0, func() {})
 	report := c.Report()
 	switch grade := report.Grade(); {
+	case grade != engine.Passed && grade != engine.Refused && slices.ContainsFunc(report.Verdicts, canJudge):
+		mutation.Problems = append(mutation.Problems, report.Problems...)
+		for _, v := range report.Verdicts {
+			if !canJudge(v) {
+				mutation.complain(engine.Passed, v.Property.Span, "not-passing", v.Name+" is left out, since it does not pass `numprove prove`")
+			}
+		}
+		return true
 	case grade != engine.Passed:
 		mutation.Problems = append(mutation.Problems, report.Diagnostics()...)
 		if grade == engine.Failed {
 			grade = engine.Refused
 		}
-		mutation.complain(grade, source.Span{}, "not-passing", mutation.Path+" was not mutated: its properties must pass `numprove prove` first")
+		mutation.complain(grade, source.Span{}, "not-passing", mutation.Path+" was not mutated: a property must pass `numprove prove` first")
 	case len(report.Verdicts) == 0:
 		mutation.complain(engine.Inconclusive, source.Span{}, "no-properties", mutation.Path+" was not mutated: it has no properties")
 	default:
@@ -148,6 +156,10 @@ func (mutation *Mutation) passes(ctx context.Context, c *engine.Check) bool {
 		return true
 	}
 	return false
+}
+
+func canJudge(v engine.Verdict) bool {
+	return v.Grade() == engine.Passed && len(v.WithUnprovedSteps()) == 1
 }
 
 // try gives no status to a change that one of the script's runtimes would refuse.
@@ -185,10 +197,13 @@ func (m *Mutant) try(ctx context.Context, c *engine.Check, solver *kernel.Solver
 
 // notices stops at the first verdict that passed and now does not. If there is
 // none, doubt is about the first that was not decided.
-func notices(ctx context.Context, s *engine.Sessions, passed []engine.Verdict, changed *engine.Member) (noticed bool, doubt *prover.Result) {
+func notices(ctx context.Context, s *engine.Sessions, before []engine.Verdict, changed *engine.Member) (noticed bool, doubt *prover.Result) {
 	verdicts := s.Report().Verdicts
 	var affected []int
-	for _, was := range passed {
+	for _, was := range before {
+		if !canJudge(was) {
+			continue
+		}
 		at := slices.IndexFunc(verdicts, was.SameQuestion)
 		if at < 0 || verdicts[at].Unit == nil {
 			return true, nil

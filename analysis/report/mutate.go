@@ -3,7 +3,9 @@ package report
 import (
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/numprove/numprove/analysis/engine"
@@ -14,8 +16,16 @@ import (
 // Mutation sets the unnoticed and undecided mutants of a subject for a terminal, and counts them all.
 func (s Style) Mutation(mutation *mutate.Mutation) string {
 	var lines []string
+	var dropped []mutate.Mutant
 	for _, m := range listed(mutation) {
-		lines = append(append(lines, s.mutant(m)...), "")
+		if m.Status == mutate.Unnoticed && m.NewText == "" && setsMetadata.MatchString(m.Span.Text()) {
+			dropped = append(dropped, m)
+		} else {
+			lines = append(append(lines, s.mutant(m)...), "")
+		}
+	}
+	if dropped != nil {
+		lines = append(lines, s.droppedMetadata(dropped), "")
 	}
 	var counts []string
 	for _, status := range statuses {
@@ -26,6 +36,19 @@ func (s Style) Mutation(mutation *mutate.Mutation) string {
 	mark := marks[mutation.Grade]
 	lines = append(lines, s.paint(mark.color, mark.symbol)+" "+printable(mutation.Path)+": mutants: "+strings.Join(counts, ", "))
 	return strings.Join(lines, "\n") + "\n"
+}
+
+var setsMetadata = regexp.MustCompile(`^set_(tx|account)_meta\b`)
+
+// droppedMetadata is one line, since a spec that is silent on metadata misses every such statement.
+func (s Style) droppedMetadata(dropped []mutate.Mutant) string {
+	dropped, more := firstRows(dropped)
+	var lines []string
+	for _, m := range dropped {
+		lines = append(lines, strconv.Itoa(m.Span.Line()))
+	}
+	return s.paint(bold, printable(dropped[0].Span.Location())+":") + " " + s.paint(red, "unnoticed:") +
+		" drop the metadata that is set on line " + strings.TrimSpace(strings.Join(slices.Compact(lines), ", ")+" "+more)
 }
 
 var statuses = []mutate.Status{mutate.Noticed, mutate.Unnoticed, mutate.Equivalent, mutate.Undecided}
@@ -44,6 +67,11 @@ func (s Style) mutant(m mutate.Mutant) []string {
 	color := marks[engine.Verdict{Result: m.Result}.Grade()].color
 	lines := []string{s.paint(bold, printable(place)) + " " + s.paint(color, string(m.Status)+":") + " " + oneLine(m.Title)}
 	removed, added := changedLines(m.Edit)
+	if len(removed) == len(added) {
+		for i := range removed {
+			removed[i], added[i] = nearDifference(removed[i], added[i])
+		}
+	}
 	for _, line := range removed {
 		lines = append(lines, s.paint(red, "  - "+printable(clip(line))))
 	}
@@ -59,6 +87,24 @@ func (s Style) mutant(m mutate.Mutant) []string {
 		}
 	}
 	return lines
+}
+
+// nearDifference drops words from the start of two lines until clip would keep the place where they part.
+func nearDifference(a, b string) (string, string) {
+	const margin = 20
+	same, cut := 0, 0
+	for same < min(len(a), len(b)) && a[same] == b[same] {
+		same++
+	}
+	for i := range same {
+		if a[i] == ' ' && same-cut > excerptReach-margin && max(len(a), len(b)) > excerptReach {
+			cut = i
+		}
+	}
+	if cut == 0 {
+		return a, b
+	}
+	return "…" + a[cut:], "…" + b[cut:]
 }
 
 // changedLines gives the lines of a script that an edit takes out and puts in, without their indentation.

@@ -19,14 +19,14 @@ func mutateCommand(exitCode *int) *cobra.Command {
 		Use:   "mutate PATH...",
 		Short: "List the small changes to a script that no property notices",
 		Long: fmt.Sprintf(`Change each script in small ways, and list the changes in behaviour that no property
-notices, each with an input that shows it. No file is written. The properties must
-pass first, and a script may have up to %d mutants.
+notices, each with an input that shows it. No file is written. A property that does
+not pass is left out, and a script may have up to %d mutants.
 
 The exit code is the highest of:
   0  every change in behaviour is noticed
   1  some change is not noticed
   2  an undecided mutant or property, or no properties
-  3  bad input, a property that fails already, or a fault in the solver or in numprove`, mutate.Limit),
+  3  bad input, only failing properties, or a fault in the solver or in numprove`, mutate.Limit),
 		Example: `  numprove mutate pay.num
   numprove mutate ledger.yaml -o json`,
 		RunE: func(command *cobra.Command, paths []string) error {

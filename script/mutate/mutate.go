@@ -73,11 +73,11 @@ func (m *mutator) add(kind Kind, title string, edits ...source.Edit) {
 }
 
 func (m *mutator) change(kind Kind, span source.Span, text string) {
-	m.add(kind, "change "+quoted(span.Text())+" to "+quoted(text), replace(span, text))
+	m.add(kind, "change "+contrasted(span.Text(), " to ", text), replace(span, text))
 }
 
 func (m *mutator) swap(kind Kind, a, b source.Span) {
-	m.add(kind, "swap "+quoted(a.Text())+" and "+quoted(b.Text()), replace(a, b.Text()), replace(b, a.Text()))
+	m.add(kind, "swap "+contrasted(a.Text(), " and ", b.Text()), replace(a, b.Text()), replace(b, a.Text()))
 }
 
 func replace(span source.Span, text string) source.Edit {
@@ -109,10 +109,24 @@ func trimmed(edit source.Edit) source.Edit {
 // maxQuoted is how many characters of source text a title holds.
 const maxQuoted = 40
 
+// contrasted quotes two texts. If they are too long, it leaves out the segments that both start with.
+func contrasted(a, between, b string) string {
+	cut := 0
+	for i := 0; max(len(a), len(b)) > maxQuoted && i < min(len(a), len(b)) && a[i] == b[i]; i++ {
+		if a[i] == ':' || a[i] == ' ' {
+			cut = i
+		}
+	}
+	if cut > 0 {
+		a, b = "…"+a[cut:], "…"+b[cut:]
+	}
+	return quoted(a) + between + quoted(b)
+}
+
 func quoted(text string) string {
 	runes := []rune(strings.Join(strings.Fields(text), " "))
 	if len(runes) > maxQuoted {
-		runes = append(runes[:maxQuoted], '…')
+		runes = slices.Concat(runes[:maxQuoted/2], []rune("…"), runes[len(runes)-maxQuoted/2:])
 	}
 	return "`" + string(runes) + "`"
 }
