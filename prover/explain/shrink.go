@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"math/big"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -67,6 +68,7 @@ func Shrink(ctx context.Context, session *search.Session, trial *search.Trial, k
 	sh.mergeRows()
 	sh.plainTexts()
 	sh.plainLedger()
+	sh.oneAsset()
 	slots := sh.slots()
 	if len(slots) > 1 {
 		sh.round(slots...)
@@ -80,6 +82,7 @@ func Shrink(ctx context.Context, session *search.Session, trial *search.Trial, k
 		sh.round(each)
 	}
 	sh.roundPortions()
+	sh.smallCharges()
 	if sh.best != trial {
 		sh.dropRows()
 	}
@@ -178,6 +181,42 @@ func (sh *shrinker) plainLedger() {
 		}
 		if sh.best.Input.Balances[i].Color != "" {
 			sh.try(func(in *replay.Input) { in.Balances[i].Color = "" })
+		}
+	}
+}
+
+// oneAsset moves each amount that it can, and the balances in its asset, to the asset of the first.
+func (sh *shrinker) oneAsset() {
+	names := sh.inputsOf(script.TypeMonetary)
+	for _, name := range names {
+		first, _, _ := strings.Cut(sh.best.Input.Variables[names[0]], " ")
+		if asset, amount, _ := strings.Cut(sh.best.Input.Variables[name], " "); asset != first {
+			sh.try(func(in *replay.Input) {
+				in.Variables[name] = first + " " + amount
+				for i := range in.Balances {
+					if in.Balances[i].Asset == asset {
+						in.Balances[i].Asset = first
+					}
+				}
+			})
+		}
+	}
+}
+
+// charge matches the names of amounts that are, as a rule, a small part of another.
+var charge = regexp.MustCompile(`(^|[^a-z])(fees?|commission|tax|vat|tip|interest|reserve|discount)($|[^a-z])`)
+
+// smallCharges makes a tenth of each charge that is as large as the payment.
+func (sh *shrinker) smallCharges() {
+	names := sh.inputsOf(script.TypeMonetary, script.TypeNumber)
+	for _, name := range names {
+		value := sh.best.Input.Variables[name]
+		if charge.MatchString(name) && strings.HasSuffix(value, "00") && slices.ContainsFunc(names, func(other string) bool {
+			return !charge.MatchString(other) && sh.best.Input.Variables[other] == value
+		}) {
+			// Rounding may have spent the budget.
+			sh.budget = max(sh.budget, 1)
+			sh.try(func(in *replay.Input) { in.Variables[name] = strings.TrimSuffix(value, "0") })
 		}
 	}
 }
