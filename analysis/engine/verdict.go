@@ -144,7 +144,21 @@ func (v Verdict) Label() string {
 	return string(v.Status())
 }
 
-// Blame is the statement responsible for a counterexample, or nowhere.
+// Marks gives the statements that bear on a counterexample, and the word for their part in it.
+func (v Verdict) Marks() (statements []source.Span, role string) {
+	if v.Status() != prover.Counterexample {
+		return nil, ""
+	}
+	for _, mark := range v.Example.Marks {
+		statements = append(statements, mark.Span)
+	}
+	if v.Example.Responsible {
+		return statements, "responsible"
+	}
+	return statements, "involved"
+}
+
+// Blame is the last of the Marks, or nowhere.
 func (v Verdict) Blame() source.Span {
 	if v.Status() != prover.Counterexample {
 		return source.Span{}
@@ -296,9 +310,23 @@ func (v Verdict) falsehood(s Sentence) Sentence {
 	return s
 }
 
+// Opening is the summary without what the headline has said, which an editor shows right above it.
+func (v Verdict) Opening() Sentence {
+	if v.Status() != prover.Counterexample || v.says != "" {
+		return v.Summary()
+	}
+	return v.withCauses(Sentence{}.Say("Counterexample to ").Quote(v.Name), ": ")
+}
+
 func (v Verdict) refutation(s Sentence) Sentence {
+	if v.Split.IsEven() {
+		return v.withCauses(v.falsehood(s), ": ")
+	}
+	return v.withCauses(v.falsehood(s), ". Here ")
+}
+
+func (v Verdict) withCauses(s Sentence, separator string) Sentence {
 	example := v.Example
-	s = v.falsehood(s)
 	var causes []Sentence
 	failure := example.Outcome.Failure
 	if failure != nil {
@@ -317,10 +345,6 @@ func (v Verdict) refutation(s Sentence) Sentence {
 		default:
 			causes = append(causes, Sentence{}.Quote(part.Text).Say(" becomes ").Quote(part.Value))
 		}
-	}
-	separator := ": "
-	if !v.Split.IsEven() {
-		separator = ". Here "
 	}
 	for _, cause := range causes {
 		s = slices.Concat(s.Say(separator), cause)
