@@ -166,10 +166,11 @@ func (v Verdict) Blame() source.Span {
 	return v.Example.Blame
 }
 
-// PlaceIn gives what the verdict is about in one file, or nowhere.
-func (v Verdict) PlaceIn(path string) source.Span {
-	for _, span := range []source.Span{v.Property.Span, v.Blame().Outer()} {
-		if span.File != nil && span.File.Path == path {
+// PlaceAt gives the property or the marked statement that a span touches, or nowhere.
+func (v Verdict) PlaceAt(at source.Span) source.Span {
+	statements, _ := v.Marks()
+	for _, span := range append([]source.Span{v.Property.Span}, statements...) {
+		if span = span.Outer(); span.File != nil && span.File.Path == at.File.Path && span.Touches(at) {
 			return span
 		}
 	}

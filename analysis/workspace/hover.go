@@ -33,7 +33,7 @@ func (s *Snapshot) HoverAt(ctx context.Context, offset int) (Hover, error) {
 		for _, whole := range r.check.Peek().Verdicts {
 			// An assert lies inside its property, and so comes first.
 			for _, verdict := range append(whole.Steps(), whole) {
-				if span := verdict.PlaceIn(s.File.Path); span.Covers(offset) {
+				if span := verdict.PlaceAt(s.File.Span(offset, offset)); span.Covers(offset) {
 					if hover.Verdicts == nil {
 						hover.Place = span
 					}

@@ -139,7 +139,7 @@ func (s *Snapshot) SavedTests(span source.Span) (tests []SavedTest) {
 	for _, r := range s.runs {
 		report, _ := r.report()
 		for _, verdict := range report.Verdicts {
-			if verdict.Example == nil || verdict.IsInvariant || !verdict.PlaceIn(span.File.Path).Touches(span) {
+			if verdict.Example == nil || verdict.IsInvariant || verdict.PlaceAt(span).File == nil {
 				continue
 			}
 			// A test is one run of a script that has a file of its own, on the official module.

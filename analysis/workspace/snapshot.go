@@ -155,7 +155,7 @@ func (r *run) actions(ctx context.Context, span source.Span) ([]Action, error) {
 		actions = append(actions, Action{Fix: pasted})
 	}
 	for _, verdict := range report.Verdicts {
-		if verdict.Grade() != engine.Failed && verdict.Status() != prover.Unknown || !verdict.PlaceIn(span.File.Path).Touches(span) {
+		if verdict.Grade() != engine.Failed && verdict.Status() != prover.Unknown || verdict.PlaceAt(span).File == nil {
 			continue
 		}
 		fixes, err := r.searchOnce(ctx, [2]any{verdict.Property, verdict.Unit}, func() ([]source.Fix, error) { return fix.Find(r.ctx, r.check, verdict) })
