@@ -123,10 +123,12 @@ export class Editor {
     return this.group.locator(`.squiggly-${this.severity}`);
   }
 
-  /** Opens a file of the workspace's top folder. */
-  async open(name) {
-    await this.page.locator(".explorer-item").getByText(name, { exact: true }).dblclick();
-    await this.group.locator(`.monaco-editor[data-uri$="/${name}"] .view-lines`).click();
+  /** Opens a file of the workspace's top folder. A click is lost if the explorer redraws under it. */
+  open(name) {
+    return eventually(async () => {
+      await this.page.locator(".explorer-item").getByText(name, { exact: true }).dblclick(gesturePatience);
+      await this.group.locator(`.monaco-editor[data-uri$="/${name}"] .view-lines`).click(gesturePatience);
+    });
   }
 
   /** Moves the open file into a group of its own on the right. */
