@@ -153,7 +153,10 @@ const createPropertiesKind protocol.CodeActionKind = "refactor.extract.propertie
 
 // starterFile gives nil unless the document lacks properties and the client can write them.
 func (s *server) starterFile(snapshot *workspace.Snapshot) *source.File {
-	if file, isNew, err := snapshot.StarterFile(); err == nil && (s.createsFiles || !isNew) && snapshot.LacksProperties() {
+	if !snapshot.LacksProperties() {
+		return nil
+	}
+	if file, isNew, err := snapshot.StarterFile(); err == nil && (s.createsFiles || !isNew) {
 		return file
 	}
 	return nil

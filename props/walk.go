@@ -138,3 +138,6 @@ func Unique(exprs []*Expr) []*Expr {
 		return repeated
 	})
 }
+
+// HasSum reports whether e holds a `sum`.
+func (e *Expr) HasSum() bool { return Contains(e, func(part *Expr) bool { return part.Op == Sum }) }

@@ -141,3 +141,6 @@ func LoopOf(trace ground.Trace, quantifier *props.Expr, threshold int) []*props.
 	}
 	return nil
 }
+
+// Bare is an answer's proof or doubt, with no example and no check for vacuity.
+func Bare(answer search.Answer) Result { return Result{Proof: answer.Proof, Doubt: answer.Doubt} }

@@ -39,7 +39,7 @@ type Audit struct {
 // Warnings counts the findings that are not notes.
 func (a *Audit) Warnings() (count int) {
 	for _, f := range a.Findings {
-		if f.Severity <= source.Warning {
+		if f.IsWarning() {
 			count++
 		}
 	}

@@ -37,7 +37,7 @@ func TestCacheKeepsOnlyWhatAnEditLeavesAlone(t *testing.T) {
 	}
 
 	copied := e.Load(enginetest.Subject("y", enginetest.Transfer, "\n"+let+properties)).Report().Verdicts[1]
-	got := []string{copied.Property.Location(), copied.Blame().Location(), copied.Example.Outcome.Failure.Span.File.Path}
+	got := []string{copied.Property.Location(), copied.Example.Blame.Location(), copied.Example.Outcome.Failure.Span.File.Path}
 	if want := []string{"y.props:4:1", "y.num:2:1", "y.num"}; !slices.Equal(got, want) {
 		t.Errorf("a cached verdict is at %q, want %q", got, want)
 	}

@@ -204,3 +204,6 @@ func (r *Report) finish(findings []Finding, doubts []undecided) {
 		r.add(doubt(r.Top(), "findings may be missing: the checks for "+strings.Join(ids, ", ")+" were not decided, as "+why.Reason))
 	}
 }
+
+// IsWarning is false of a note.
+func (f Finding) IsWarning() bool { return f.Severity <= source.Warning }

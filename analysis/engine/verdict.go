@@ -158,14 +158,6 @@ func (v Verdict) Marks() (statements []source.Span, role string) {
 	return statements, "involved"
 }
 
-// Blame is the last of the Marks, or nowhere.
-func (v Verdict) Blame() source.Span {
-	if v.Status() != prover.Counterexample {
-		return source.Span{}
-	}
-	return v.Example.Blame
-}
-
 // PlaceAt gives the property or the marked statement that a span touches, or nowhere.
 func (v Verdict) PlaceAt(at source.Span) source.Span {
 	statements, _ := v.Marks()

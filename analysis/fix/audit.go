@@ -46,7 +46,7 @@ func improves(after, before engine.Report, f engine.Finding) bool {
 		return func(other engine.Finding) bool { return other.Check == one.Check && other.Script == one.Script }
 	}
 	isNew := func(each engine.Finding) bool {
-		return each.Severity <= source.Warning && !slices.ContainsFunc(before.Audit.Findings, like(each))
+		return each.IsWarning() && !slices.ContainsFunc(before.Audit.Findings, like(each))
 	}
 	stays := func(each engine.Finding) bool {
 		return like(f)(each) && (each.Span.Text() == f.Span.Text() || slices.Equal(each.Families, f.Families)) || f.ID == "id-escapes" && each.Check == f.Check

@@ -102,7 +102,7 @@ func withoutSums(step *props.Property) *props.Property {
 		switch {
 		case e.Invariant == "":
 			return nil
-		case e.Invariant != step.Name && props.Contains(e, func(part *props.Expr) bool { return part.Op == props.Sum }):
+		case e.Invariant != step.Name && e.HasSum():
 			return props.True.Of()
 		}
 		return e

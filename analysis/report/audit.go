@@ -9,7 +9,6 @@ import (
 	"github.com/numprove/numprove/analysis/engine"
 	"github.com/numprove/numprove/prover/audit"
 	"github.com/numprove/numprove/prover/explain"
-	"github.com/numprove/numprove/source"
 )
 
 // AuditSummary reads "6 guarantees, 2 warnings".
@@ -44,10 +43,8 @@ func quoted(text string) (sentence engine.Sentence) {
 	return sentence
 }
 
-func isWarning(f engine.Finding) bool { return f.Severity <= source.Warning }
-
 func severityOf(f engine.Finding) string {
-	if isWarning(f) {
+	if f.IsWarning() {
 		return "warning"
 	}
 	return "note"
@@ -76,7 +73,7 @@ func (s Style) Audit(a *engine.Audit) string {
 	var warnings, notes, guarantees, conditions, undecided []string
 	for _, f := range a.Findings {
 		place := s.paint(faint, printable(strings.TrimSpace(f.Span.Location()+" "+f.Script)))
-		if !isWarning(f) {
+		if !f.IsWarning() {
 			notes = append(notes, "· "+s.paint(cyan, f.ID)+" "+place, "    "+s.sentence(quoted(f.Message)))
 			continue
 		}

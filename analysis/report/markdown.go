@@ -48,13 +48,8 @@ func Markdown(hover workspace.Hover) string {
 // worstFirst orders a hover. If several verdicts only hold, one sentence stands for them.
 func worstFirst(all []engine.Verdict) (verdicts []engine.Verdict, rest engine.Sentence) {
 	separator := "These hold: "
-	for _, grade := range []engine.Grade{engine.Failed, engine.Refused, engine.Inconclusive, engine.Passed} {
-		for _, v := range all {
-			if v.Grade() == grade {
-				verdicts = append(verdicts, v)
-			}
-		}
-	}
+	verdicts = slices.Clone(all)
+	slices.SortStableFunc(verdicts, func(a, b engine.Verdict) int { return b.Grade().Urgency() - a.Grade().Urgency() })
 	others := slices.DeleteFunc(slices.Clone(verdicts), onlyHolds)
 	if len(verdicts)-len(others) < 2 {
 		return verdicts, nil

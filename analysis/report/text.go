@@ -45,7 +45,7 @@ func (s Style) Text(report *engine.Report, fixes Fixes) string {
 			status = lensLabel(verdict)
 		}
 		fmt.Fprintf(&out, "  %s %s: %s\n", s.paint(mark.color, mark.symbol), printable(verdict.Name), s.paint(mark.color, status))
-		if verdict.Grade() == engine.Passed && verdict.Example == nil && len(verdict.Doubts())+len(verdict.Relies)+len(verdict.Inferred) == 0 {
+		if onlyHolds(verdict) {
 			continue
 		}
 		lines := []string{s.paint(faint, printable(verdict.Property.Location()+": "+verdict.Property.Formula.String()))}

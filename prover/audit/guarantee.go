@@ -70,7 +70,7 @@ func (s *shape) candidates(taken func(string) bool) (all []candidate) {
 		passes := f.has((*leg).isDestination) && (s.closed || f.isSelfContained()) && !f.has(func(l *leg) bool {
 			return l.isDestination() && !slices.ContainsFunc(l.send.in.legs, func(out *leg) bool { return out.isSource() && out.inflow() != nil && out.family == f })
 		})
-		if (!f.has((*leg).overdraws) || passes) && (s.closed || !s.isDebt(f)) {
+		if (!f.has((*leg).overdraws) || passes) && (s.closed || !f.isDebt()) {
 			all = append(all, s.sign(f, ">="))
 		}
 		if f.has((*leg).overdraws) && (s.closed || !f.has((*leg).isBounded)) || passes || s.closed && f.depth == unfundable {

@@ -35,7 +35,7 @@ const (
 	passingWords = "pending hold held escrow transit suspense reserved confirming authorized authorised"
 )
 
-func (*shape) isDebt(f *family) bool {
+func (f *family) isDebt() bool {
 	return (!f.has((*leg).isBounded) || f.has((*leg).overdraws) && isCalled(f.segments[len(f.segments)-1], debtWords)) &&
 		(f.overdrawn || isCalled(f.String(), debtWords) || f.has((*leg).overdraws) && isCalled(f.String(), lendingWords) && !isCalled(f.String(), ownWords))
 }
@@ -48,9 +48,9 @@ func (w *world) signFlips(t *template) (found []*suspicion) {
 		f, before, after := l.family, l.atom(props.Before), l.atom(props.After)
 		mayBeDebt := w.closed && f.ids() > 0 && f.has(func(l *leg) bool { return l.isSource() && l.from.Unbounded }) && !f.has((*leg).isBounded) && !isCalled(f.String(), outsideWords+" "+ownWords)
 		switch {
-		case l.isDestination() && (w.isDebt(f) || mayBeDebt):
+		case l.isDestination() && (f.isDebt() || mayBeDebt):
 			s := l.suspect("sign-flip", merged+"debt")
-			s.goal, s.asked = where(commits, props.Less.Of(before, zero), props.Greater.Of(after, zero)), !w.isDebt(f)
+			s.goal, s.asked = where(commits, props.Less.Of(before, zero), props.Greater.Of(after, zero)), !f.isDebt()
 			s.says = func(families string) string {
 				return "nothing stops a payment at what is owed, so " + families + " can be overpaid into credit"
 			}
@@ -61,7 +61,7 @@ func (w *world) signFlips(t *template) (found []*suspicion) {
 				}
 			}
 			found = append(found, s)
-		case l.overdraws() && f.has((*leg).isBounded) && !w.isDebt(f):
+		case l.overdraws() && f.has((*leg).isBounded) && !f.isDebt():
 			s := l.suspect("sign-flip", merged+"overdraft")
 			s.goal, s.asked, s.mends = where(commits, props.AtLeast.Of(before, zero), props.Less.Of(after, zero)), true, l.withoutOverdraft()
 			other := f.legs[slices.IndexFunc(f.legs, (*leg).isBounded)].send.in.quoted()

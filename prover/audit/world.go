@@ -77,7 +77,7 @@ func (w *world) balances(t *template) (formulas []*props.Expr) {
 		case !l.isNamed():
 		case w.closed:
 			signs = slices.Concat(w.signs[holding{l.family, ""}], w.signs[holding{l.family, l.send.asset.String()}])
-		case !l.overdraws() && (l.isChosen() || !w.isDebt(l.family)):
+		case !l.overdraws() && (l.isChosen() || !l.family.isDebt()):
 			signs = []props.Op{props.AtLeast}
 		}
 		for _, sign := range signs {

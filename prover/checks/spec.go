@@ -46,8 +46,7 @@ func (f *finder) isTrivial(u Unit, property *props.Property) bool {
 		}
 		other := *u.Session
 		other.Theory = u.OfAnyScript(size)
-		answer := other.Try(f.ctx, goal)
-		return prover.Result{Proof: answer.Proof, Doubt: answer.Doubt}
+		return prover.Bare(other.Try(f.ctx, goal))
 	})
 	f.note(result.Doubt)
 	return result.Proof.Holds()
@@ -112,8 +111,7 @@ func (f *finder) holdWithout(assumption *props.Assumption, dropped map[source.Sp
 				return false
 			case property.Asserts == nil:
 				proofs = append(proofs, func() prover.Result {
-					answer := without.Try(f.ctx, kernel.GoalOf(property))
-					return prover.Result{Proof: answer.Proof, Doubt: answer.Doubt}
+					return prover.Bare(without.Try(f.ctx, kernel.GoalOf(property)))
 				})
 			default:
 				proofs = append(proofs, func() prover.Result { return prover.Prove(f.ctx, without, property) })

@@ -20,6 +20,9 @@ type Atom struct {
 // Sees reports whether a run can change the answer.
 func (a Atom) Sees(run int) bool { return a.first <= run && run < a.end }
 
+// IsMoney reports whether it is about a balance or a flow.
+func (a Atom) IsMoney() bool { return a.Asset.Name != "" }
+
 func (ev *Evaluator) tell(op props.Op, args []Value, first, end int) {
 	atom := Atom{Op: op, first: first, end: end}
 	switch op {

@@ -60,7 +60,7 @@ func (x *explainer) listening(e *props.Expr) (value Value, heard []Atom) {
 	depth := len(x.bound)
 	x.lets, x.read = nil, func(a Atom) {
 		// A sum or a quantifier reads every account, of which only those that a run touches tell anything.
-		if total := x.flow(a.Holding, 0, len(x.Outcomes)); a.Asset.Name == "" || len(x.bound) == depth || !total.sent.Is(0) || !total.received.Is(0) {
+		if total := x.flow(a.Holding, 0, len(x.Outcomes)); !a.IsMoney() || len(x.bound) == depth || !total.sent.Is(0) || !total.received.Is(0) {
 			heard = append(heard, a)
 		}
 	}
@@ -78,7 +78,7 @@ func (x *explainer) list(formula *props.Expr) {
 			value, atoms := x.listening(e)
 			x.show(written(e), Spell(value, e.Type))
 			for _, a := range atoms {
-				if a.Asset.Name != "" {
+				if a.IsMoney() {
 					x.Read = append(x.Read, a.Holding)
 				}
 			}

@@ -76,7 +76,7 @@ func (s explainer) blame(trial *search.Trial, outcomes []replay.Outcome, atoms [
 				if mark(e.Span); e.takesWhatThereIs() {
 					e.drawOn(drawn)
 				}
-			} else if e.isSend() && (len(drawn) > 0 || slices.ContainsFunc(asked, isMoney)) {
+			} else if e.isSend() && (len(drawn) > 0 || slices.ContainsFunc(asked, evaluate.Atom.IsMoney)) {
 				suspects[e.Span] = true
 			}
 		}
@@ -86,8 +86,6 @@ func (s explainer) blame(trial *search.Trial, outcomes []replay.Outcome, atoms [
 }
 
 func isOutcome(a evaluate.Atom) bool { return a.Op == props.Success || a.Op == props.Fails }
-
-func isMoney(a evaluate.Atom) bool { return a.Asset.Name != "" }
 
 // effects lists the statements of a run in order.
 func (s explainer) effects(run int, movements []predict.Movement) []effect {
@@ -122,7 +120,7 @@ func (e effect) bearsOn(a evaluate.Atom, trial *search.Trial) bool {
 	if send, isSend := e.statement.(*script.Send); isSend && e.movements == nil {
 		// It keeps all that it takes, so only its text tells where from.
 		return a.Op != props.Received && slices.ContainsFunc(strings.FieldsFunc(send.Source.Where().Text(), isDelimiter), func(word string) bool {
-			return word == a.Account.String() || isMoney(a) && trial.Variables[strings.TrimPrefix(word, "$")].Name == a.Account.Name
+			return word == a.Account.String() || a.IsMoney() && trial.Variables[strings.TrimPrefix(word, "$")].Name == a.Account.Name
 		})
 	}
 	return slices.ContainsFunc(e.movements, func(m predict.Movement) bool {

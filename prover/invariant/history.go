@@ -198,8 +198,7 @@ func (in *induction) isRuledOut(ctx context.Context, scripts []int, s *step, goa
 	h := in.historyOf(scripts, s.of)
 	goal := goalOf(h)
 	return prover.Once(ctx, in, h.Key(goal).With("tried"), func() prover.Result {
-		answer := h.Try(ctx, goal)
-		return prover.Result{Proof: answer.Proof, Doubt: answer.Doubt}
+		return prover.Bare(h.Try(ctx, goal))
 	}).Proof.Holds()
 }
 

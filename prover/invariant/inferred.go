@@ -117,8 +117,7 @@ func (in *induction) dropIdleHelpers(ctx context.Context, s *step) {
 			if session.Sampled(ctx, goal) {
 				return prover.Result{}
 			}
-			answer := session.Try(ctx, goal)
-			return prover.Result{Proof: answer.Proof, Doubt: answer.Doubt}
+			return prover.Bare(session.Try(ctx, goal))
 		}).Proof
 		if proof.Holds() {
 			s.Proof, s.Helpers = proof, fewer
@@ -142,10 +141,6 @@ func (in *induction) inferredAmong(helpers []string) (declarations []string) {
 		}
 	}
 	return declarations
-}
-
-func (c *claim) hasSum() bool {
-	return props.Contains(c.Before, func(e *props.Expr) bool { return e.Op == props.Sum })
 }
 
 // isOfEach is true of a claim about each of many accounts, which no total can bound.

@@ -140,7 +140,7 @@ func (in *induction) help(ctx context.Context) {
 		var open []*step
 		for _, c := range in.claims {
 			c.helping = slices.DeleteFunc(slices.Clone(helping), func(name string) bool {
-				return name == c.Name || !in.system.MayHelp(name, c.Name) || c.inferred && c.isOfEach() && in.claim(name).hasSum()
+				return name == c.Name || !in.system.MayHelp(name, c.Name) || c.inferred && c.isOfEach() && in.claim(name).Before.HasSum()
 			})
 			for _, s := range c.steps {
 				if slices.ContainsFunc(s.Helpers, func(name string) bool { return !slices.Contains(helping, name) }) {

@@ -78,7 +78,7 @@ func (in *induction) fold(ctx context.Context, s *step, helpers []string) (resul
 
 // conclude gives an unknown with no reason for a failure that needs no example.
 func (in *induction) conclude(ctx context.Context, s *step, helpers []string, answer search.Answer) prover.Result {
-	result := prover.Result{Proof: answer.Proof, Doubt: answer.Doubt}
+	result := prover.Bare(answer)
 	if !s.of.inferred && (answer.None() || !s.speculative) {
 		result = prover.Conclude(ctx, in.Scripts[s.script].Session, in.system.Step(s.of.Name, helpers), answer, nil)
 	} else if answer.Trial != nil {
@@ -122,7 +122,7 @@ func (in *induction) decide(ctx context.Context, s *step) {
 		helping := s.helping
 		if s.of.inferred || s.speculative {
 			// An input that meets a sum over the ledger is slow to find, and here none is shown.
-			helping = slices.DeleteFunc(slices.Clone(helping), func(name string) bool { return in.claim(name).hasSum() })
+			helping = slices.DeleteFunc(slices.Clone(helping), func(name string) bool { return in.claim(name).Before.HasSum() })
 		}
 		for {
 			property := in.system.Step(s.of.Name, helpers)

@@ -84,8 +84,7 @@ func noNegativeBalance(spec *props.Spec) *props.Expr {
 // quantities compares amounts, portions and balances with each other and with
 // the tightest constants that would do for ordinary inputs.
 func quantities(ctx context.Context, session *search.Session, property *props.Property, norms []*props.Expr) []*props.Expr {
-	isID := func(amount *props.Expr) bool { return slices.Contains(session.Spec.Interpolated, amount.Name) }
-	amounts, portions := slices.DeleteFunc(session.Amounts(), isID), session.Portions()
+	amounts, portions := amountsButIDs(session), session.Portions()
 	var balances, found []*props.Expr
 	for _, party := range session.Parties(property.Formula) {
 		balances = append(balances, session.Balances(party)...)
@@ -168,4 +167,9 @@ func extreme(ctx context.Context, session *search.Session, goal kernel.Goal, e *
 		}
 	}
 	return low.Mul(unit), true
+}
+
+// amountsButIDs leaves out the numbers that a script writes into an account's name.
+func amountsButIDs(session *search.Session) []*props.Expr {
+	return slices.DeleteFunc(session.Amounts(), func(amount *props.Expr) bool { return slices.Contains(session.Spec.Interpolated, amount.Name) })
 }

@@ -236,12 +236,10 @@ func (s *conditionSearch) works(ctx context.Context, c choice) bool {
 // businessRun says that amounts are of a size that anyone would send, and that a fee is well below what it is taken from.
 func businessRun(session *search.Session) (sizes, fees []*props.Expr) {
 	var minor, major []*props.Expr
-	for _, amount := range session.Amounts() {
-		switch {
-		case slices.Contains(session.Spec.Interpolated, amount.Name):
-		case feeName.MatchString(amount.Name):
+	for _, amount := range amountsButIDs(session) {
+		if feeName.MatchString(amount.Name) {
 			minor, sizes = append(minor, amount), append(sizes, props.Greater.Of(amount, zero))
-		default:
+		} else {
 			major, sizes = append(major, amount), append(sizes, props.AtLeast.Of(amount, props.Whole(10)))
 		}
 	}
