@@ -33,7 +33,7 @@ func ForFinding(ctx context.Context, c *engine.Check, f engine.Finding) (fixes [
 		edited.Prove(ctx, -1, func() {})
 		if edited.AddAudit(ctx); ctx.Err() != nil {
 			return nil, ctx.Err()
-		} else if improves(edited.Peek(), before, f) {
+		} else if !runsOnLess(c.Members, edited.Members) && improves(edited.Peek(), before, f) {
 			fixes = append(fixes, fix)
 		}
 	}

@@ -64,7 +64,7 @@ var faults = []ledgerFault{
 	{"never-funded", "IN: [USD/2 5], @bank!, @till\nOUT: [USD/2 5], @till, @bank\nFEE: [USD 5], @till, @fees", "[USD 5]", "[USD/2 5]", "FEE warning: FEE", nil},
 	// Funding the wallet by a further loan would not do.
 	{"sign-flip", "LEND: $m, @u:$u:debt!, @u:$u:wallet\nREPAY: $m, @u:$u:wallet, @u:$u:debt\nTOP_UP: $m, @bank!, @u:$u:wallet", "TOP_UP: $m, @bank!, @u:$u:wallet", "SPEND: $m, @u:$u:wallet, @shop",
-		"REPAY warning: TOP_UP LEND REPAY", nil},
+		"REPAY warning: TOP_UP LEND REPAY", []string{"Make the script fail unless @u:$u:debt stays at or below 0"}},
 	{"draws-beyond-transfer", "PAY: $gross, @bank!, @staff; $tax, @staff, @state; $pension, @staff, @fund", "$tax, @staff, @state; $pension, @staff", "$tax, @bank!, @state; $pension, @bank!", "PAY note: PAY",
 		[]string{"Make the script fail unless $tax + $pension <= $gross", "Require of callers of PAY: $tax + $pension <= $gross and asset($tax) == asset($gross) and asset($pension) == asset($gross)"}},
 	{"sweep-misses-asset", deposit + "SPEND: $m, @users:$u:main, @bank\nCLOSE: [USD/2 *], @users:$u:main, @bank", "[USD/2 *]", "[$asset *]", "CLOSE note: DEPOSIT CLOSE",
@@ -72,7 +72,7 @@ var faults = []ledgerFault{
 	{"never-drained", deposit + "HOLD: $m, @users:$u:main, @holds:$h:pending\nSETTLE: $m, @users:$h:main, @bank", "@users:$h:main", "@holds:$h:pending", "HOLD warning: DEPOSIT HOLD", nil},
 	{"never-funded", deposit + "SAVE: $m, @user:$u:main, @users:$u:savings\nSPEND: $m, @users:$u:savings, @bank", "@user:", "@users:", "SAVE warning: SAVE", nil},
 	{"sign-flip", "LEND: [USD $n], @loans:$l:owed!, @bank; number $n\nREPAY: [USD *], max $m from @bank!, @loans:$l:owed; monetary $due = overdraft(@loans:$l:owed, USD)",
-		"max $m", "max $due", "REPAY warning: LEND REPAY", nil},
+		"max $m", "max $due", "REPAY warning: LEND REPAY", []string{"Pay @loans:$l:owed only up to 0, with the rest kept"}},
 	{"sign-flip", deposit + "SPEND: $m, @users:$u:main, @bank\nFINE: $m, @users:$u:main!, @fees", "main!", "main", "FINE note: FINE",
 		[]string{"Remove the overdraft, so that the script fails when @users:$u:main lacks funds"}},
 	{"self-starved", "BILL: [USD 50], @charges!, @income\nPAY: $m, @bank!, { max $due to @transit remaining to @income }; $due, @transit, @charges; monetary $due = overdraft(@charges, USD)",

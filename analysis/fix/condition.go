@@ -33,7 +33,8 @@ func (t target) placed(conditions ...*props.Expr) (fixes []source.Fix) {
 		if !t.IsInvariant && !t.check.Parsed.Shares(t.Property.Span) {
 			fixes = append(fixes, premiseFix(t.Property, condition))
 		}
-		if !mentionsOutcome(condition) {
+		// Callers have no say in the outcome, nor in whether a price is even.
+		if !mentionsOutcome(condition) && !props.Contains(condition, func(e *props.Expr) bool { return e.Op == props.Remainder }) {
 			fixes = append(fixes, t.assumeFixes(condition)...)
 		}
 	}

@@ -46,6 +46,9 @@ type target struct {
 var fixKinds = []fixKind{
 	{prover.Counterexample, shareFixes, 1, ofScript},
 	{prover.Counterexample, guardFixes, 1, ofAnyScript},
+	{prover.Counterexample, debtFixes, 1, ofAnyScript},
+	{prover.Counterexample, labelFixes, 1, ofScript},
+	{prover.Counterexample, sweepFixes, 1, ofProperty},
 	{prover.Counterexample, boundFixes, 1, ofProperty},
 	{prover.Counterexample, conditionFixes, 2 * maxConditions, anyVerdict},
 	{prover.Counterexample, limitFixes, 2, ofAnyScript},
@@ -138,7 +141,9 @@ func mends(ctx context.Context, s *engine.Sessions, target engine.Verdict, fix *
 	session, property := edited.Of[after.Verdicts[at].Unit], after.Verdicts[at].Property
 	file := fix.Edits[0].Span.File
 	editsScript := file != before.Props && !slices.Contains(before.Inline, file) && project.KindOf(file.Path) != project.ConfigFile
-	if editsScript {
+	// A sweep whose asset becomes a variable comes with what callers must pass, and does what it did for the old asset.
+	isSweep := fix.Edits[len(fix.Edits)-1].Span.File != file
+	if editsScript && !isSweep {
 		fine := target.Goal.Formula
 		if target.IsInvariant {
 			// A ledger on which an invariant does not hold is not one to keep working.
@@ -224,6 +229,36 @@ func shareFixes(ctx context.Context, t target) iter.Seq[source.Fix] {
 
 func guardFixes(_ context.Context, t target) iter.Seq[source.Fix] {
 	return slices.Values(repair.Guards(t.session))
+}
+
+func debtFixes(_ context.Context, t target) iter.Seq[source.Fix] {
+	return slices.Values(repair.Overpayments(t.session.Program.Script, t.Goal))
+}
+
+func labelFixes(_ context.Context, t target) iter.Seq[source.Fix] {
+	return slices.Values(repair.Labels(t.session.Program.Script, t.Goal))
+}
+
+// sweepFixes make a sweep's asset a variable, which callers are to set to an asset that the property can name.
+func sweepFixes(_ context.Context, t target) iter.Seq[source.Fix] {
+	return func(yield func(source.Fix) bool) {
+		for _, m := range t.Unit.Runs {
+			for _, send := range m.Program.Script.Statements {
+				sweep, variable, ok := repair.AnyAsset(m.Program.Script, send)
+				if !ok {
+					continue
+				}
+				for _, asset := range slices.DeleteFunc(slices.Clone(t.Unit.Spec.Assets), func(e *props.Expr) bool { return !e.HasVariable() }) {
+					condition := props.Equal.Of(props.Input{Name: variable[1:], Type: props.Asset}.Use(), asset)
+					for _, required := range t.assumeFixes(condition) {
+						if !yield(source.Fix{Title: sweep.Title + ", which must be " + asset.String(), Edits: slices.Concat(sweep.Edits, required.Edits)}) {
+							return
+						}
+					}
+				}
+			}
+		}
+	}
 }
 
 func boundFixes(ctx context.Context, t target) iter.Seq[source.Fix] {

@@ -29,6 +29,14 @@ func TestBoundsAndScriptRepairs(t *testing.T) {
 		swap   = "vars { monetary $give monetary $get }\nsend $give (source = @client destination = @dealer)\n" +
 			"send $get (source = @dealer allowing unbounded overdraft destination = @abroad)\n"
 		capped = "vars { monetary $gross monetary $fee }\nsend $gross (source = @p destination = { max $fee to @fees remaining to @shop })\n"
+		header = "#![feature(\"experimental-oneof\")]\n"
+		repay  = "vars { monetary $paid }\nsend $paid (source = @world destination = @loan)\n"
+		debt   = "invariant i: forall x in assets: balance(@loan, x) <= 0"
+		sweep  = "vars { monetary $m }\nsend $m (source = @world destination = @till)\nsend [USD *] (source = @till destination = @bank)\n"
+		noted  = "vars { number $n string $payout_ref }\nsend [USD $n] (source = @p destination = @shop)\n"
+		halves = "vars { number $n }\nsend [USD $n] (source = @world destination = { 1/2 to @a 1/2 to @b })\n"
+		split  = "vars { number $n number $fee number $tax }\nsend [USD $n] (source = @world destination = @shop)\n" +
+			"send [USD $fee] (source = @shop destination = @fees)\nsend [USD $tax] (source = @shop destination = @state)\n"
 	)
 	for _, test := range []struct {
 		script, props, title string
@@ -46,6 +54,17 @@ func TestBoundsAndScriptRepairs(t *testing.T) {
 		{pay, "prop p: success => after(@p) >= 20", "save [USD 20] from @p", true},
 		{credit, "prop p: success => after(@p) >= -50", "Bound the overdraft of @p at [USD 50]", true},
 		{credit, "invariant i: balance(@p, USD) >= 0", "Remove the overdraft of @p", true},
+		{header + repay, debt, "Make the script fail unless @loan stays at or below 0", true},
+		{header + strings.Replace(repay, "@loan", "{ 1/10 to @fees remaining to @loan }", 1), debt, "Pay @loan only up to 0, with the rest kept", true},
+		// The machine has no overdraft().
+		{"vars {\nmonetary $paid\n}\nsend $paid (\nsource = @world\ndestination = @loan\n)\n", debt, "@loan", false},
+		{sweep, "prop p: success => after(@till, asset($m)) <= 0", "Sweep the asset that the caller passes as the new $asset, which must be asset($m)", true},
+		{sweep, "prop p: success => (forall x in assets: after(@till, x) <= 0)", "Sweep", false},
+		{noted, `prop p: success => has_tx_meta("reference")`, `set_tx_meta("reference", $payout_ref)`, true},
+		{noted, `prop p: success => has_tx_meta("orderId")`, "`set_tx_meta(\"orderId\", $order_id)`, a new variable that callers must pass", true},
+		{noted, `prop p: success => tx_meta("kind") == "sale"`, `set_tx_meta("kind", "sale")`, true},
+		{noted + `set_tx_meta("kind", "refund")`, `prop p: success => tx_meta("kind") == "sale"`, "set_tx_meta", false},
+		{split, "prop p: success => delta(@shop) == 0", "Require of callers: $fee + $tax == $n", true},
 		// No edit makes a run fail on which the property held, and one that changes such a run says so.
 		{credit, "prop p: $n < 1000 and success => after(@p) >= -50", "Bound the overdraft", false},
 		{swap, "prop p: success and $get > 0 => $give > 0", "Take at most", false},
@@ -54,12 +73,20 @@ func TestBoundsAndScriptRepairs(t *testing.T) {
 		// No condition restates the conclusion, compares two assets or keeps only absurd inputs.
 		{swap, "prop p: success and $get > 0 => $give > 0", "$give >", false},
 		{capped, "prop p: success and $fee > 0 => received(@shop, asset($gross)) == 0", "Require of callers", false},
+		{strings.Replace(halves, "1/2 to @a", "0% to @fees 1/2 to @a", 1), "prop p: received(@fees) == 0", "% 2", false},
+		{halves, "prop p: received(@a) == received(@b)", "Add premise $n % 2 == 0", true},
+		{halves, "prop p: received(@a) == received(@b)", "Require of callers: $n % 2", false},
 		{pay, "prop p: received(@shop) <= 1", "$n <= 1", false},
 		{pay, "prop p: received(@shop) <= 500", "Require of callers: $n <= 500", true},
 	} {
 		check := enginetest.Proved(t, enginetest.Start(t, engine.Options{Jobs: 1}), enginetest.Subject("x", test.script, test.props))
 		verdicts := check.Report().Verdicts
-		fixes, err := Find(t.Context(), check, verdicts[slices.IndexFunc(verdicts, func(v engine.Verdict) bool { return v.Grade() == engine.Failed })])
+		failed := slices.IndexFunc(verdicts, func(v engine.Verdict) bool { return v.Grade() == engine.Failed })
+		if failed < 0 {
+			t.Errorf("%s does not fail: %v", test.props, source.Errors(check.Report().Problems))
+			continue
+		}
+		fixes, err := Find(t.Context(), check, verdicts[failed])
 		var titles []string
 		for _, fix := range fixes {
 			titles = append(titles, fix.Title)

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -82,7 +83,7 @@ func clip(text string) string {
 	return text
 }
 
-// outerEdits gives a fix as edits of the file on disk, in order.
+// outerEdits gives a fix as edits of the files on disk, in order.
 func outerEdits(fix source.Fix) (edits []source.Edit) {
 	for _, edit := range fix.Edits {
 		outer, ok := source.Outer(edit)
@@ -91,7 +92,9 @@ func outerEdits(fix source.Fix) (edits []source.Edit) {
 		}
 		edits = append(edits, outer)
 	}
-	slices.SortStableFunc(edits, func(a, b source.Edit) int { return a.Span.Start - b.Span.Start })
+	slices.SortStableFunc(edits, func(a, b source.Edit) int {
+		return cmp.Or(cmp.Compare(a.Span.File.Path, b.Span.File.Path), a.Span.Start-b.Span.Start)
+	})
 	return edits
 }
 
@@ -108,7 +111,7 @@ func (s Style) fixes(fixes []source.Fix) (rows []string) {
 	return rows
 }
 
-// editedLines gives the lines that hold the new text of edits to one file, once they are applied.
+// editedLines gives the lines that hold the new text of sorted edits, once they are applied.
 func editedLines(edits []source.Edit) []source.Span {
 	if len(edits) == 0 {
 		return nil
@@ -117,7 +120,10 @@ func editedLines(edits []source.Edit) []source.Span {
 	edited := edits[0].Span.File.Apply(edits)
 	var lines []source.Span
 	shift := 0
-	for _, edit := range edits {
+	for i, edit := range edits {
+		if edit.Span.File != edits[0].Span.File {
+			return append(lines, editedLines(edits[i:])...)
+		}
 		at, text := edit.Span.Start+shift, edit.NewText
 		start, end := at+len(text)-len(strings.TrimLeft(text, blank)), at+len(strings.TrimRight(text, blank))
 		for line := edited.LineOf(start); line <= edited.LineOf(end); line++ {

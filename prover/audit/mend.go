@@ -1,7 +1,6 @@
 package audit
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/numprove/numprove/prover/repair"
@@ -29,19 +28,9 @@ func (l *leg) withoutOverdraft() []source.Fix {
 	return []source.Fix{{Title: "Remove the overdraft, so that the script fails when " + l.account.String() + " lacks funds", Edits: []source.Edit{edit}}}
 }
 
-// inAnyAsset has the caller name the asset of a sweep.
 func (s *send) inAnyAsset() []source.Fix {
-	if _, literal := s.Sent.Value.(*script.Asset); !literal || !s.Sent.All {
-		return nil
+	if fix, _, ok := repair.AnyAsset(s.in.Script, s.Send); ok {
+		return []source.Fix{fix}
 	}
-	tree, name := s.in.Script, "asset"
-	for slices.ContainsFunc(tree.Vars, func(decl *script.VarDecl) bool { return decl.Name == name }) {
-		name = "swept_" + name
-	}
-	declare := repair.LinesBefore(tree.Statements[0], "vars {", tree.File.IndentStep()+"asset $"+name, "}", "")
-	if len(tree.Vars) > 0 {
-		declare = repair.LinesBefore(tree.Vars[0], "asset $"+name)
-	}
-	title := "Sweep the asset that the caller passes as the new $" + name
-	return []source.Fix{{Title: title, Edits: []source.Edit{declare, {Span: s.Sent.Value.Where(), NewText: "$" + name}}}}
+	return nil
 }

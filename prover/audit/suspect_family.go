@@ -6,8 +6,11 @@ import (
 
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover/kernel/num"
+	"github.com/numprove/numprove/prover/repair"
 	"github.com/numprove/numprove/prover/replay"
 	"github.com/numprove/numprove/prover/search"
+	"github.com/numprove/numprove/script"
+	"github.com/numprove/numprove/source"
 )
 
 // These are the suspicions that come of how several scripts treat one family.
@@ -51,11 +54,12 @@ func (w *world) signFlips(t *template) (found []*suspicion) {
 		case l.isDestination() && (f.isDebt() || mayBeDebt):
 			s := l.suspect("sign-flip", merged+"debt")
 			s.goal, s.asked = where(commits, props.Less.Of(before, zero), props.Greater.Of(after, zero)), !f.isDebt()
+			s.mends = []source.Fix{repair.NoOverpayment(t.Script, l.send.Send, l.node.(*script.ToAccount))}
 			s.says = func(families string) string {
 				return "nothing stops a payment at what is owed, so " + families + " can be overpaid into credit"
 			}
 			if w.closed && !f.has((*leg).overdraws) {
-				s.goal, s.asked, s.cause = where(commits, props.Greater.Of(after, zero)), true, merged+"debt never owed"
+				s.goal, s.asked, s.cause, s.mends = where(commits, props.Greater.Of(after, zero)), true, merged+"debt never owed", nil
 				s.says = func(families string) string {
 					return "no template takes " + families + " below zero, as its name suggests, so this puts it in credit"
 				}

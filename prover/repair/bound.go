@@ -27,7 +27,7 @@ func Bounds(ctx context.Context, session *search.Session, property *props.Proper
 	return func(yield func(source.Fix) bool) {
 		for _, c := range claims(property.Formula) {
 			var fixes []source.Fix
-			if literal, _ := constant(c.limit); literal != nil && c.quantity.Type == props.Int && len(props.Free(c.quantity)) == 0 {
+			if c.isConstant() && c.quantity.Type == props.Int && len(props.Free(c.quantity)) == 0 {
 				fixes = c.extremes(ctx, session, property)
 			} else {
 				fixes = c.loosened(ctx, session, property)
@@ -60,6 +60,11 @@ func claims(e *props.Expr) []claim {
 	return slices.DeleteFunc([]claim{{e, e.Args[0], e.Args[1], e.Op}, {e, e.Args[1], e.Args[0], e.Op.Mirrored()}},
 		// A bound on the inputs alone would only repeat the premise.
 		func(c claim) bool { return !props.Contains(c.quantity, isEffect) })
+}
+
+func (c claim) isConstant() bool {
+	literal, _ := constant(c.limit)
+	return literal != nil
 }
 
 func isEffect(e *props.Expr) bool {

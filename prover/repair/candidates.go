@@ -102,10 +102,20 @@ func quantities(ctx context.Context, session *search.Session, property *props.Pr
 		found = append(found, props.Greater.Of(amount, zero))
 	}
 	// Amounts of two assets are not to be compared.
-	found = append(found, slices.DeleteFunc(pairs(amounts, props.AtMost, props.AtLeast, props.Equal), func(pair *props.Expr) bool {
-		differ := session.Spec.Read("asset(" + pair.Args[0].String() + ") != asset(" + pair.Args[1].String() + ")")
-		return differ != nil && session.Search(ctx, kernel.Where(differ, props.Success.Of())).Trial != nil
-	})...)
+	alike := map[*props.Expr][]*props.Expr{}
+	for _, pair := range pairs(amounts, props.Equal) {
+		a, b := pair.Args[0], pair.Args[1]
+		differ := session.Spec.Read("asset(" + a.String() + ") != asset(" + b.String() + ")")
+		if differ == nil || session.Search(ctx, kernel.Where(differ, props.Success.Of())).Trial == nil {
+			found = append(found, props.AtMost.Of(a, b), props.AtLeast.Of(a, b), pair)
+			alike[a], alike[b] = append(alike[a], b), append(alike[b], a)
+		}
+	}
+	for _, amount := range amounts {
+		if parts := alike[amount]; len(parts) > 1 {
+			found = append(found, props.AtMost.Of(props.Plus.Chain(parts), amount), props.Equal.Of(props.Plus.Chain(parts), amount))
+		}
+	}
 	for _, portion := range portions {
 		found = append(found, props.Greater.Of(portion, zero), props.Less.Of(portion, whole))
 	}
@@ -118,6 +128,10 @@ func quantities(ctx context.Context, session *search.Session, property *props.Pr
 	}
 	for _, balance := range balances {
 		found = append(found, props.Equal.Of(balance, zero))
+	}
+	// No caller can keep to even amounts. That a split is exact for them is worth saying, and no more.
+	if !slices.ContainsFunc(claims(property.Formula), func(c claim) bool { return c.operator == props.Equal && !c.isConstant() }) {
+		return found
 	}
 	for _, amount := range amounts {
 		for _, divisor := range []int64{2, 3, 4, 5, 10, 100} {

@@ -9,13 +9,6 @@ import (
 	"github.com/numprove/numprove/source"
 )
 
-// LinesBefore inserts some lines before a node, indented as it is.
-func LinesBefore(node script.Node, lines ...string) source.Edit {
-	at := node.Where()
-	gap := at.File.Newline() + at.File.Indent(at.Start)
-	return at.File.Insert(at.Start, strings.Join(lines, gap)+gap)
-}
-
 // Guard makes a script fail if one of some monetaries is negative, or mixes assets. It moves nothing.
 func Guard(tree *script.Script, condition string, monetaries ...string) source.Fix {
 	var lines []string
@@ -23,7 +16,7 @@ func Guard(tree *script.Script, condition string, monetaries ...string) source.F
 		step := tree.File.IndentStep()
 		lines = append(lines, "send "+monetary+" (", step+"source = @world", step+"destination = {", step+step+"remaining kept", step+"}", ")", "")
 	}
-	return source.Fix{Title: "Make the script fail unless " + condition, Edits: []source.Edit{LinesBefore(tree.Statements[0], lines...)}}
+	return source.Fix{Title: "Make the script fail unless " + condition, Edits: []source.Edit{linesBefore(tree.Statements[0].Where().WithComments(tree.Comments), lines...)}}
 }
 
 // Guards gives edits that hold the monetaries of a script to each other. They are not proved.

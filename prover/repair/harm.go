@@ -11,8 +11,8 @@ import (
 // SideEffects holds an edited script against the old on the runs that were fine. It is harmless
 // if it is proved to make none of them fail. It changes some unless it is proved to change none.
 func SideEffects(ctx context.Context, old, edited *search.Session, fine *props.Expr) (harmless, changes bool) {
-	before, inputs := old.Program.Step("", "old", "")
-	after, _ := edited.Program.Step("", "new", "")
+	before, _ := old.Program.Step("", "old", "")
+	after, inputs := edited.Program.Step("", "new", "")
 	// The assumptions speak of the run as it was.
 	spec := props.Compose([]*props.Step{before, after}, inputs, []*props.Spec{old.Spec, edited.Assuming(nil).Spec})
 	both := search.Open(old.Solver, spec, kernel.SameLedger, old.Program, edited.Program)

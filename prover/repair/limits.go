@@ -143,14 +143,16 @@ func (l *limiter) capClauses(clauses, others []script.Clause, monetary string) {
 }
 
 func (l *limiter) cap(to *script.ToAccount, rest, monetary string) {
-	file := l.tree.File
+	l.add(to.Span, "Cap "+to.Text()+" at "+monetary+", with the rest "+rest+",", to.Span, capped(to, rest, monetary).NewText)
+}
+
+func capped(to *script.ToAccount, rest, monetary string) source.Edit {
 	inner, outer := " ", " "
-	if indent := file.Indent(to.Start); indent != "" {
-		outer = file.Newline() + indent
-		inner = outer + file.IndentStep()
+	if indent := to.File.Indent(to.Start); indent != "" {
+		outer = to.File.Newline() + indent
+		inner = outer + to.File.IndentStep()
 	}
-	l.add(to.Span, "Cap "+to.Text()+" at "+monetary+", with the rest "+rest+",", to.Span,
-		"{"+inner+"max "+monetary+" to "+to.Text()+inner+"remaining "+rest+outer+"}")
+	return source.Edit{Span: to.Span, NewText: "{" + inner + "max " + monetary + " to " + to.Text() + inner + "remaining " + rest + outer + "}"}
 }
 
 // overdraftClause is what follows a source's account and colour.
