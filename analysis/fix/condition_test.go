@@ -144,3 +144,19 @@ func offered(t *testing.T, check *engine.Check, verdict engine.Verdict, conditio
 	}
 	return fixes
 }
+
+func TestIDsAreHeldToTheChart(t *testing.T) {
+	for pattern, want := range map[string]string{
+		`^u[0-9]+$`:   `$user matches "u[0-9]+"`,
+		`^\d{4}$`:     `$user matches "\d{4}"`,
+		`^(eu|us)_.$`: `$user matches ".*(^(eu|us)_.$).*"`,
+	} {
+		schema := "chart:\n  bank: {}\n  users:\n    $id:\n      .pattern: " + pattern + "\ntransactions:\n  PAY:\n    runtime: experimental-interpreter\n    script: |\n" +
+			"      #![feature(\"experimental-account-interpolation\")]\n      vars { string $user }\n      send [USD 10] (source = @bank destination = @users:$user)\n"
+		check := enginetest.Proved(t, enginetest.Start(t, engine.Options{}), enginetest.Schema(schema, "assume plain_ids\nprop p: success => in_chart\n"))
+		fixes, err := Find(t.Context(), check, enginetest.Verdict(t, check, "PAY.p"))
+		if !slices.ContainsFunc(fixes, func(fix source.Fix) bool { return fix.Title == "Require of callers of PAY: "+want }) {
+			t.Errorf("%s: got %v, %v", pattern, fixes, err)
+		}
+	}
+}

@@ -40,7 +40,7 @@ func candidates(ctx context.Context, session *search.Session, property *props.Pr
 		}
 		return true
 	})
-	formulas := slices.Concat(outcome, pairs(ids, props.Unequal), []*props.Expr{spec.Read("plain_ids")}, norms,
+	formulas := slices.Concat(outcome, pairs(ids, props.Unequal), []*props.Expr{spec.Read("plain_ids")}, norms, chartedIDs(session.Program),
 		[]*props.Expr{spec.Read("distinct_accounts")}, pairs(spec.Assets[:min(4, len(spec.Assets))], props.Equal, props.Unequal),
 		[]*props.Expr{noNegativeBalance(spec)}, quantities(ctx, session, property, norms), metadata, functions)
 	// A condition is pasted as text, so it must read.
