@@ -70,11 +70,11 @@ func (s *server) ExecuteCommand(ctx context.Context, params *protocol.ExecuteCom
 	switch reply, err := run(s, ctx, s.workspace.Snapshot(pathOf(given.URI)), given); {
 	case err == nil:
 		text, err := json.Marshal(reply)
-		return protocol.LSPAny(inEditor(string(text))), err
+		return protocol.LSPAny(text), err
 	case ctx.Err() != nil || errors.Is(err, workspace.ErrStale):
 		return nil, err
 	default:
-		return nil, jsonrpc2.NewError(jsonrpc2.InvalidParams, inEditor(err.Error()))
+		return nil, jsonrpc2.NewError(jsonrpc2.InvalidParams, err.Error())
 	}
 }
 

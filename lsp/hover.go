@@ -27,7 +27,7 @@ func (s *server) Hover(ctx context.Context, params *protocol.HoverParams) (*prot
 	}
 	var sections []string
 	if hover.Place.File != nil {
-		sections = append(sections, inEditor(render(hover)))
+		sections = append(sections, render(hover))
 	}
 	if docs == nil {
 		place = hover.Place

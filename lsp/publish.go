@@ -69,7 +69,7 @@ func (s *server) result(verdict engine.Verdict) StatusResult {
 		status, mark = verdict.Label(), verdict.Label()
 	}
 	return StatusResult{
-		Name: verdict.Name, Status: status, Vacuous: verdict.Vacuous, Mark: mark, Message: inEditor(verdict.Message()),
+		Name: verdict.Name, Status: status, Vacuous: verdict.Vacuous, Mark: mark, Message: verdict.Message(),
 		Range: s.encoding.rangeOf(verdict.Property.Span),
 	}
 }
@@ -80,7 +80,7 @@ func (s *server) diagnostic(d source.Diagnostic) protocol.Diagnostic {
 		Severity: protocol.DiagnosticSeverity(d.Severity),
 		Code:     protocol.String(d.Code),
 		Source:   protocol.NewOptional(name),
-		Message:  protocol.String(inEditor(d.Message)),
+		Message:  protocol.String(d.Message),
 	}
 	for _, related := range d.Related {
 		if related.Span.File != nil {

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"sync/atomic"
 	"time"
 
@@ -155,15 +154,10 @@ func (s *server) Exit(context.Context) error {
 	return nil
 }
 
-// inEditor names the setting where a message names a flag.
-func inEditor(message string) string {
-	return strings.ReplaceAll(message, "with --solver", "in the setting numprove.solver")
-}
-
 func (s *server) showError(err error) {
 	if err != nil {
 		s.log.Error("cannot prove as configured", zap.Error(err))
-		s.notify(protocol.MethodWindowShowMessage, &protocol.ShowMessageParams{Type: protocol.MessageTypeError, Message: name + ": " + inEditor(err.Error())})
+		s.notify(protocol.MethodWindowShowMessage, &protocol.ShowMessageParams{Type: protocol.MessageTypeError, Message: name + ": " + err.Error()})
 	}
 }
 
@@ -185,7 +179,7 @@ func parseSettings(text []byte) (engine.Options, error) {
 	if len(text) > 0 && json.Unmarshal(text, &settings) != nil {
 		err = errors.New(`the settings must look like {"solver": "z3", "timeout": "10s"}`)
 	}
-	options := engine.Options{Solver: settings.Solver, Timeout: engine.DefaultTimeout}
+	options := engine.Options{Solver: settings.Solver, SolverSetting: name + ".solver", Timeout: engine.DefaultTimeout}
 	if settings.Timeout != "" {
 		timeout, invalid := time.ParseDuration(settings.Timeout)
 		if invalid != nil || timeout <= 0 {

@@ -29,8 +29,10 @@ func DefaultJobs() int { return min(runtime.GOMAXPROCS(0), 8) }
 // Options configure an Engine. A zero field takes its default.
 type Options struct {
 	// Solver is a known solver's name or a program's path.
-	Solver  string
-	Timeout time.Duration
+	Solver string
+	// SolverSetting is the editor's setting that Solver came from. Without one, messages name the flag.
+	SolverSetting string
+	Timeout       time.Duration
 	// Jobs is the most properties that are proved at once.
 	Jobs int
 	// Runtime is names with commas between them, and overrides every other choice.
@@ -46,6 +48,16 @@ func (o Options) Runtimes() (runtimes []props.Runtime, err error) {
 		runtimes = append(runtimes, props.Runtime(name))
 	}
 	return runtimes, nil
+}
+
+// withAdvice says what to do about a missing solver.
+func (o Options) withAdvice(missing error) error {
+	where := "with --solver"
+	if o.SolverSetting != "" {
+		where = "in the setting " + o.SolverSetting
+	}
+	return fmt.Errorf("%w; install Z3 (`apt install z3`, `brew install z3`, or https://github.com/Z3Prover/z3/releases), "+
+		"or name any SMT-LIB2 solver %s", missing, where)
 }
 
 // Engine owns the solvers and the caches that checks share.
@@ -100,7 +112,7 @@ func (e *Engine) start(l *lane) (*kernel.Solver, error) {
 	if l.solver == nil {
 		command, err := solver.Find(e.options.Solver)
 		if err != nil {
-			return nil, err
+			return nil, e.options.withAdvice(err)
 		}
 		l.solver = &kernel.Solver{Pool: solver.NewPool(command, l.size), Timeout: e.options.Timeout}
 	}

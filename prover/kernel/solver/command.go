@@ -12,9 +12,6 @@ import (
 // Embedded names the WebAssembly build of Z3 that our packages carry.
 const Embedded = "embedded"
 
-const installHint = "install Z3 (`apt install z3`, `brew install z3`, or https://github.com/Z3Prover/z3/releases), " +
-	"or name any SMT-LIB2 solver with --solver"
-
 // Command says how to start a solver that reads SMT-LIB2 on its standard input.
 type Command struct {
 	// Name is what messages call the solver.
@@ -35,7 +32,7 @@ func Find(name string) (Command, error) {
 		}
 		command, err := findEmbedded()
 		if err != nil {
-			return Command{}, fmt.Errorf("no solver found: z3 is not on PATH, and %w; %s", err, installHint)
+			return Command{}, fmt.Errorf("no solver found: z3 is not on PATH, and %w", err)
 		}
 		return command, nil
 	case Embedded:
@@ -48,7 +45,7 @@ func Find(name string) (Command, error) {
 func findProgram(name string) (Command, error) {
 	path, err := exec.LookPath(name)
 	if err != nil {
-		return Command{}, fmt.Errorf("cannot run the solver: %w; %s", err, installHint)
+		return Command{}, fmt.Errorf("cannot run the solver: %w", err)
 	}
 	command := Command{Name: name, Path: path}
 	switch base := strings.ToLower(filepath.Base(path)); {

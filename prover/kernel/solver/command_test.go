@@ -23,7 +23,7 @@ func TestFind(t *testing.T) {
 		{present: []string{"cvc5"}, name: "cvc5", program: "cvc5", arg: "--incremental"},
 		{present: []string{"z3-4.13"}, name: "./z3-4.13", program: "z3-4.13", arg: "-in"},
 		{present: []string{"other"}, name: "./other", program: "other"},
-		{present: []string{"node"}, refusal: "apt install z3"},
+		{present: []string{"node"}, refusal: "z3 is not on PATH"},
 		{present: []string{"shim.cjs"}, refusal: "needs Node.js"},
 		{present: []string{"z3"}, name: "cvc5", refusal: `"cvc5"`},
 	} {
