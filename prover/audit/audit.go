@@ -8,6 +8,7 @@ import (
 
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover"
+	"github.com/numprove/numprove/prover/checks"
 	"github.com/numprove/numprove/prover/explain"
 	"github.com/numprove/numprove/prover/invariant"
 	"github.com/numprove/numprove/prover/search"
@@ -93,7 +94,7 @@ func Run(ctx context.Context, ledger Ledger, host invariant.Host) *Result {
 			if ctx.Err() != nil {
 				each.doubt, each.accepted = search.Interrupted(ctx), false
 			}
-			if !strings.HasPrefix(each.cause, merged) && (each.example != nil || each.check == "id-escapes") {
+			if !strings.HasPrefix(each.cause, merged) && (each.example != nil || checks.Named(each.check).IsLedgerWide()) {
 				break
 			}
 		}
@@ -168,7 +169,7 @@ func grouped(suspicions []*suspicion) (groups [][]*suspicion) {
 	places := map[string]int{}
 	for _, each := range suspicions {
 		key := each.cause + " in " + each.in.name
-		if each.check == "id-escapes" {
+		if checks.Named(each.check).IsLedgerWide() {
 			key = each.check
 		}
 		if _, known := places[key]; !known {

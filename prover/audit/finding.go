@@ -32,7 +32,7 @@ func (r *Result) take(groups [][]*suspicion) {
 
 func (s *suspicion) requirement() Condition {
 	c := Condition{Script: s.caller.name, Formula: s.condition.String(), Accepted: s.accepted}
-	if s.check == "id-escapes" {
+	if checks.Named(s.check).IsLedgerWide() {
 		c.Script = ""
 	}
 	c.Without = "Otherwise " + s.says(familiesOf(s)) + "."

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/numprove/numprove/props"
+	"github.com/numprove/numprove/prover/checks"
 	"github.com/numprove/numprove/prover/kernel/num"
 	"github.com/numprove/numprove/prover/replay"
 	"github.com/numprove/numprove/prover/search"
@@ -258,7 +259,7 @@ func (w *world) escapesTo(l *leg, other *family) (found []*suspicion) {
 		if both == nil || both.ids() < other.ids()-1 {
 			continue
 		}
-		s, value := l.suspect("id-escapes", ""), strings.ReplaceAll(strings.Join(both.segments[i:i+extra+1], ":"), "*", strings.TrimSuffix(id.Name, "_id")+"1")
+		s, value := l.suspect(checks.IDEscapes, ""), strings.ReplaceAll(strings.Join(both.segments[i:i+extra+1], ":"), "*", strings.TrimSuffix(id.Name, "_id")+"1")
 		s.odd, s.families = id, append(s.families, other)
 		s.goal = func(session *search.Session) []*props.Expr {
 			return []*props.Expr{moves(session, l), props.Equal.Of(id, props.Quoted(value))}

@@ -42,6 +42,12 @@ const (
 	Ledger Scope = "ledger"
 )
 
+// IDEscapes is the ID of the check on ids with `:` in them.
+const IDEscapes = "id-escapes"
+
+// IsLedgerWide reports whether one finding, and one condition, stand for the fault in all scripts.
+func (c *Check) IsLedgerWide() bool { return c.ID == IDEscapes }
+
 // All lists the checks.
 var All = []*Check{
 	{"no-ledger-runs-this", source.Warning, File, "every ledger refuses the script, so it is proved on `numscript` alone", (*finder).noLedger},
@@ -67,7 +73,7 @@ var All = []*Check{
 	{"draws-beyond-transfer", source.Warning, Ledger, "a script moves funds into an account, then takes out more than it put in", nil},
 	{"unbacked-leg", source.Warning, Ledger, "a leg from an overdraft pays out while the funded leg beside it is zero", nil},
 	{"undo-repeats", source.Warning, Ledger, "a script that is named as undoing another, such as `PAYOUT_RETURNED`, moves money the same way", nil},
-	{"id-escapes", source.Information, Ledger, "an id with `:` in it reaches an account of another family", nil},
+	{IDEscapes, source.Information, Ledger, "an id with `:` in it reaches an account of another family", nil},
 }
 
 // Named gives the check with an ID.
