@@ -122,7 +122,7 @@ func starterOf(path string, chosen []props.Runtime, ledger *audit.Result, drafts
 		text += "\n// What holds after any history.\n"
 	}
 	for _, g := range ledger.Guarantees {
-		text += infer.Declare("invariant", g.Name, g.Formula) + "\n"
+		text += "invariant " + g.Name + ": " + g.Formula + "\n"
 	}
 	for _, d := range drafts {
 		switch {
@@ -137,8 +137,6 @@ func starterOf(path string, chosen []props.Runtime, ledger *audit.Result, drafts
 			text += "\n" + d.String()
 		}
 	}
-	file := source.NewFile(project.PropsOf(path)[0], text)
-	edits, _ := props.Format(file) // A text that it cannot read is refused when it is proved.
-	starter.File = file.Apply(edits)
+	starter.File = wrapped(source.NewFile(project.PropsOf(path)[0], text))
 	return starter
 }

@@ -77,41 +77,9 @@ func (d *Draft) String() string {
 	return strings.TrimPrefix(text.String(), "\n")
 }
 
-// width is where lines are broken, if an operator allows it. A `for` block indents them to 100.
-const width = 98
-
-func (p Property) String() string { return Declare("prop", p.Name, p.Formula) }
-
-// Declare writes a prop or an invariant, on several lines if it is long.
-func Declare(keyword, name, formula string) string {
-	text := keyword + " " + name + ":"
-	if line := text + " " + formula; len(line) <= width && !strings.Contains(line, "\n") {
-		return line
+func (p Property) String() string {
+	if strings.Contains(p.Formula, "\n") {
+		return "prop " + p.Name + ":\n" + p.Formula
 	}
-	for line := range strings.SplitSeq(formula, "\n") {
-		line = "  " + line
-		for at := breakIn(line); at > 0; at = breakIn(line) {
-			text, line = text+"\n"+line[:at], "   "+line[at:]
-		}
-		text += "\n" + line
-	}
-	return text
-}
-
-var breakPattern = regexp.MustCompile(` (\+|-|and|or|=>|<=>|==|!=|>=|<=) `)
-
-// breakIn gives the place of the last operator that fits among those in the fewest brackets,
-// or else of the first that does not fit, or 0 to leave a line whole.
-func breakIn(line string) (at int) {
-	// The formatter may indent a line further.
-	const shortest, room = 8, width - 4
-	fewest := len(line)
-	for _, match := range breakPattern.FindAllStringIndex(line, -1) {
-		head := line[:match[0]]
-		depth := strings.Count(head, "(") - strings.Count(head, ")")
-		if len(line) > room && len(head) >= shortest && (len(head) <= room && depth <= fewest || at == 0) && strings.Count(head, `"`)%2 == 0 {
-			at, fewest = len(head), depth
-		}
-	}
-	return at
+	return "prop " + p.Name + ": " + p.Formula
 }
