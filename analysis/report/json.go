@@ -19,16 +19,24 @@ import (
 )
 
 type jsonReport struct {
-	Script           string        `json:"script"`
-	Props            string        `json:"props,omitempty"`
-	Runtime          string        `json:"runtime"`
-	Accounts         []string      `json:"accounts"`
-	Assets           []string      `json:"assets"`
-	SuccessReachable *bool         `json:"successReachable"`
-	FailureReachable *bool         `json:"failureReachable"`
-	Findings         []jsonFinding `json:"findings"`
-	Problems         []jsonProblem `json:"problems,omitempty"`
-	Results          []jsonResult  `json:"results"`
+	Script           string          `json:"script"`
+	Props            string          `json:"props,omitempty"`
+	Runtime          string          `json:"runtime"`
+	Accounts         []string        `json:"accounts"`
+	Assets           []string        `json:"assets"`
+	SuccessReachable *bool           `json:"successReachable"`
+	FailureReachable *bool           `json:"failureReachable"`
+	Findings         []jsonFinding   `json:"findings"`
+	Problems         []jsonProblem   `json:"problems,omitempty"`
+	Results          []jsonResult    `json:"results"`
+	Unchecked        []jsonUnchecked `json:"unchecked,omitempty"`
+}
+
+type jsonUnchecked struct {
+	Name      string `json:"name"`
+	Line      int    `json:"line"`
+	StoppedAt string `json:"stoppedAt"`
+	Reason    string `json:"reason"`
 }
 
 type jsonProblem struct {
@@ -121,6 +129,9 @@ func JSON(out io.Writer, report *engine.Report, fixes Fixes) error {
 	}
 	for _, verdict := range report.Verdicts {
 		object.Results = append(object.Results, resultOf(verdict, fixes[verdict.Name]))
+	}
+	for _, verdict := range report.Unchecked {
+		object.Unchecked = append(object.Unchecked, jsonUnchecked{verdict.Name, verdict.Property.Line(), verdict.StoppedAt, verdict.Reason})
 	}
 	return writeLine(out, object)
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/xml"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
@@ -65,7 +66,7 @@ func (c *junitCounts) count(test junitCase) {
 	}
 }
 
-// Add takes in a report as a suite, with a case for each verdict and each error.
+// Add takes in a report as a suite, with a case for each property and each error.
 func (j *JUnit) Add(report *engine.Report) {
 	suite := junitSuite{Name: cmp.Or(report.Path(), "numprove")}
 	add := func(test junitCase, span source.Span) {
@@ -84,7 +85,7 @@ func (j *JUnit) Add(report *engine.Report) {
 			suite.Warnings += text
 		}
 	}
-	for _, verdict := range report.Verdicts {
+	for _, verdict := range slices.Concat(report.Verdicts, report.Unchecked) {
 		for _, part := range verdict.WithUnprovedSteps() {
 			add(junitCaseOf(part), part.Property.Span)
 		}
@@ -98,7 +99,7 @@ func junitCaseOf(verdict engine.Verdict) junitCase {
 		return test
 	}
 	fault := &junitFault{verdict.Label(), verdict.Summary().String(), strings.Join(Style{}.explain(verdict), "\n")}
-	if verdict.Grade() == engine.Refused {
+	if verdict.Grade() == engine.Refused || verdict.StoppedAt != "" {
 		test.Error = fault
 	} else {
 		test.Failure = fault

@@ -145,7 +145,9 @@ func (b *batch) print(found *checked) error {
 		for _, f := range r.Findings {
 			fmt.Fprint(os.Stderr, b.errOut.Diagnostic(f.Diagnostic()))
 		}
-		return nil
+		if b.output != "json" || len(r.Unchecked) == 0 {
+			return nil
+		}
 	}
 	for i, query := range found.queries {
 		if query == "" {
