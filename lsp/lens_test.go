@@ -109,6 +109,13 @@ func TestNothingLooksGreenThatIsNot(t *testing.T) {
 		{script, pay, "assume false\nprop p: true", "unchecked", "no input meets", []string{"1 ? not checked (error at pay.num.props:1)"}},
 		{"l.yaml", ledger + "    script: oops\n", "prop p: true\nfor GOOD { prop q: true }", "proved proved unchecked", "`BAD.p` is not checked",
 			[]string{"0 ? not checked (error at l.yaml:6) for BAD · valid for GOOD", "1 ✓ valid"}},
+		// An invariant that is false, or that a script with errors may break, and what rests on it.
+		{script, pay, "invariant i: balance(@fees, USD) <= 0\nprop p: i => before(@fees) <= 0", "undecided proved failed", "takes the invariant i for granted",
+			[]string{"0 ✗ counterexample for pay · valid for the empty ledger", "1 ? valid, with a warning"}},
+		{"l.yaml", ledger + "    script: oops\n", "invariant i: balance(@a, USD) >= 0\nfor GOOD { prop q: i => after(@a) > 0 }", "undecided proved proved undecided", "takes the invariant i for granted",
+			[]string{"0 ? unknown for BAD · valid for the empty ledger and GOOD", "1 ? valid, with a warning"}},
+		{script, pay, "invariant i: balance(@fees, USD) <= 0\ninvariant j: balance(@fees, USD) >= 0\nassume i", "proved failed proved undecided", "takes the invariant i for granted",
+			[]string{"0 ✗ counterexample for pay · valid for the empty ledger", "1 ? valid, with a warning for pay · valid for the empty ledger"}},
 	} {
 		name := each.main + ".props"
 		c := connect(t, map[string]string{each.main: each.text, name: each.props})
