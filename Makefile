@@ -58,7 +58,7 @@ lint: $(NPM)
 	.ci/install golangci-lint
 	go vet ./...
 	go -C internal/interpreter24 vet
-	GOOS=windows go vet ./prover/kernel/solver
+	GOOS=windows go vet ./...
 	GOOS=darwin go vet ./prover/kernel/solver
 	$(TOOLS)/bin/golangci-lint run
 	cd internal/interpreter24 && $(TOOLS)/bin/golangci-lint run

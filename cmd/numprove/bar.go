@@ -35,7 +35,7 @@ type targetProgress struct {
 
 func newBar(targets int) *bar {
 	b := &bar{out: os.Stderr, targets: make([]targetProgress, targets)}
-	if isTerminal(os.Stderr) && os.Getenv("TERM") != "dumb" {
+	if takesEscapes(os.Stderr) {
 		b.due = time.After(barDelay)
 	}
 	return b

@@ -61,8 +61,12 @@ func run() int {
 
 func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
 
+func takesEscapes(file *os.File) bool {
+	return isTerminal(file) && os.Getenv("TERM") != "dumb" && enableEscapes(file)
+}
+
 func styleFor(file *os.File) report.Style {
-	return report.Style{Color: isTerminal(file) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"}
+	return report.Style{Color: os.Getenv("NO_COLOR") == "" && takesEscapes(file)}
 }
 
 // version is stamped by a packaged build, with -ldflags "-X main.version=1.2.3".

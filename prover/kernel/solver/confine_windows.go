@@ -1,6 +1,7 @@
 package solver
 
 import (
+	"cmp"
 	"fmt"
 	"os/exec"
 	"syscall"
@@ -9,10 +10,14 @@ import (
 	"golang.org/x/sys/windows"
 )
 
+// ResumeThread needs the handle of the thread, which os/exec closes.
+var resumeProcess = windows.NewLazySystemDLL("ntdll.dll").NewProc("NtResumeProcess")
+
 // startConfined starts cmd in a job object, whose processes Windows ends when
-// our handle to it closes, however we end.
+// our handle to it closes, however we end. It is suspended until it has joined,
+// or a process that it started first would be left outside.
 func startConfined(cmd *exec.Cmd) (killTree func(), err error) {
-	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_NO_WINDOW}
+	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_NO_WINDOW | windows.CREATE_SUSPENDED}
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}
@@ -21,24 +26,26 @@ func startConfined(cmd *exec.Cmd) (killTree func(), err error) {
 		return nil, fmt.Errorf("creating its job object: %w", err)
 	}
 	killTree = func() { _ = windows.CloseHandle(job) }
-	if err := joinJob(job, cmd.Process.Pid); err != nil {
+	noHandle := cmd.Process.WithHandle(func(process uintptr) { err = resumeInJob(job, process) })
+	if err := cmp.Or(noHandle, err); err != nil {
 		killTree()
 		return nil, fmt.Errorf("joining its job object: %w", err)
 	}
 	return killTree, nil
 }
 
-func joinJob(job windows.Handle, pid int) error {
+func resumeInJob(job windows.Handle, process uintptr) error {
 	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
 	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
 	if _, err := windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation,
 		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits))); err != nil {
 		return err
 	}
-	handle, err := windows.OpenProcess(windows.PROCESS_SET_QUOTA|windows.PROCESS_TERMINATE, false, uint32(pid))
-	if err != nil {
+	if err := windows.AssignProcessToJobObject(job, windows.Handle(process)); err != nil {
 		return err
 	}
-	defer func() { _ = windows.CloseHandle(handle) }()
-	return windows.AssignProcessToJobObject(job, handle)
+	if status, _, _ := resumeProcess.Call(process); windows.NTStatus(status) != windows.STATUS_SUCCESS {
+		return windows.NTStatus(status)
+	}
+	return nil
 }

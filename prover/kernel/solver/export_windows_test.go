@@ -1,0 +1,3 @@
+package solver
+
+var StartConfined = startConfined
