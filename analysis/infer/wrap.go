@@ -31,9 +31,11 @@ var (
 	// A line may break where the group of a pattern ends. The first patterns read best.
 	codeBreaks = []*regexp.Regexp{
 		regexp.MustCompile(`^ *((?:prop|invariant) \w+:) `),
-		regexp.MustCompile(`(\S) (?:\+|-|and|or|=>|<=>|==|!=|>=|<=) `),
+		regexp.MustCompile(`(\S) (?:and|or|=>|<=>) `),
+		regexp.MustCompile(`(\S) (?:==|!=|>=|<=|<|>) `),
+		regexp.MustCompile(`(\S) [-+] `),
 		regexp.MustCompile(`([,:]) `),
-		regexp.MustCompile(`(\S) (?:[*/<>]|in|then|else) `),
+		regexp.MustCompile(`(\S) (?:[*/]|in|then|else) `),
 		regexp.MustCompile(`(\()[^)]`),
 	}
 	commentBreaks = []*regexp.Regexp{regexp.MustCompile(`([^/ ]) `)}
