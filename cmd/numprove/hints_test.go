@@ -1,6 +1,8 @@
 package main
 
 import (
+	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -8,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/numprove/numprove/analysis/engine"
 	"github.com/numprove/numprove/analysis/fix"
@@ -30,24 +33,46 @@ func withoutEachHint(text string) (variants []string) {
 	}
 }
 
-// provedAfresh reports whether a new process finds the property valid, not vacuous and beyond doubt.
-func provedAfresh(t *testing.T, script string, props *source.File, name string) bool {
-	path := filepath.Join(t.TempDir(), "fixed.props")
-	if err := os.WriteFile(path, []byte(props.Text), 0o644); err != nil {
-		t.Fatal(err)
+// ampleTime leaves the limits on instances to end each proof, and not the machine's speed.
+const ampleTime = time.Hour
+
+// fixedSpec is a spec after a fix, with the property that it should prove.
+type fixedSpec struct {
+	script, props   *source.File
+	property, title string
+}
+
+// wantProvedAfresh has a new process find each property valid, not vacuous and beyond doubt.
+// It is one process for all, since starting the embedded solver costs more than most proofs.
+func wantProvedAfresh(t *testing.T, specs []fixedSpec) {
+	root := t.TempDir()
+	scriptOf := func(i int) string { return filepath.Join(root, fmt.Sprintf("%d.num", i)) }
+	for i, spec := range specs {
+		if err := errors.Join(os.WriteFile(scriptOf(i), []byte(spec.script.Text), 0o644), os.WriteFile(scriptOf(i)+".props", []byte(spec.props.Text), 0o644)); err != nil {
+			t.Fatal(err)
+		}
 	}
 	// Other properties may still be unknown, so the exit code says nothing.
-	out, _ := exec.CommandContext(t.Context(), "numprove", "prove", script, "--props", path).CombinedOutput()
-	return strings.Contains(string(out), "✓ "+name+": valid\n") && !strings.Contains(string(out), "warning")
+	out, _ := exec.CommandContext(t.Context(), "numprove", "prove", root, "--timeout", ampleTime.String()).CombinedOutput()
+	if strings.Contains(string(out), "warning") {
+		t.Errorf("a fixed spec has a warning:\n%s", out)
+	}
+	for i, spec := range specs {
+		_, report, _ := strings.Cut(string(out), scriptOf(i)+".props\n")
+		if report, _, _ = strings.Cut(report, "\n"+root); !strings.Contains(report, "✓ "+spec.property+": valid\n") {
+			t.Errorf("%s: %q does not prove %s:\n%s", spec.props.Path, spec.title, spec.property, report)
+		}
+	}
 }
 
 func TestFixesRestoreRemovedHints(t *testing.T) {
-	e := engine.New(engine.Options{})
+	e := engine.New(engine.Options{Timeout: ampleTime})
 	defer e.Close()
 	targets, errs := project.Discover([]string{"../../examples/hints"}, project.Selection{})
 	if len(errs) > 0 {
 		t.Fatal(errs)
 	}
+	var fixed []fixedSpec
 	var removed, broken, restored int
 	for _, target := range targets {
 		subject := target.Read()
@@ -72,13 +97,12 @@ func TestFixesRestoreRemovedHints(t *testing.T) {
 				}
 				restored++
 				for _, fix := range fixes {
-					if !provedAfresh(t, subject.Script.Path, subject.Props.Apply(fix.Edits), verdict.Name) {
-						t.Errorf("%s: %q does not prove %s", subject.Props.Path, fix.Title, verdict.Name)
-					}
+					fixed = append(fixed, fixedSpec{subject.Script, subject.Props.Apply(fix.Edits), verdict.Name, fix.Title})
 				}
 			}
 		}
 	}
+	wantProvedAfresh(t, fixed)
 	t.Logf("%d specs, %d hints removed, %d proofs broke, %d restored", len(targets), removed, broken, restored)
 	if len(targets) < 12 || removed < 30 || broken < 30 || 10*restored < 9*broken {
 		t.Error("want 12 specs, 30 hints, 30 broken proofs, and nine in ten of those restored")
