@@ -84,9 +84,18 @@ func savedTest(c *lsptest.Client) *protocol.CodeAction {
 	return nil
 }
 
-func TestSaveAsATestOpensItsFile(t *testing.T) {
-	c := openBoth(t, `{"capabilities": {`+createsFiles+`}}`, scriptText, propsText)
-	wantOpens(t, c, savedTest(c), script+".specs.json")
+func TestSaveAsATestOpensItsFileAndAddsNoDuplicate(t *testing.T) {
+	const specs = script + ".specs.json"
+	c := openBoth(t, `{"capabilities": {`+createsFiles+`, "window": {"showDocument": {"support": true}}}}`, scriptText, propsText)
+	action := savedTest(c)
+	execute(t, c, &protocol.ExecuteCommandParams{Command: action.Command.Command, Arguments: action.Command.Arguments})
+	if shown := c.Heard().Shown; !slices.Equal(shown, []string{specs}) {
+		t.Errorf("opened %q", shown)
+	}
+	c.OpenWith(specs, action.Edit.DocumentChanges[1].(*protocol.TextDocumentEdit).Edits[0].(*protocol.TextEdit).NewText)
+	if again := savedTest(c); again.Edit != nil || !strings.Contains(again.Disabled.Reason, "has this input") {
+		t.Errorf("the same case is offered again: %+v", again)
+	}
 }
 
 func TestActionsFitTheClient(t *testing.T) {

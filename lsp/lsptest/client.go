@@ -58,6 +58,8 @@ type Heard struct {
 	LensRefreshes int
 	// Edits has the JSON of each request to apply one.
 	Edits []string
+	// Shown names each file that it asked to have opened.
+	Shown []string
 }
 
 // Connect starts a server and says nothing to it. Call Stop afterwards.
@@ -149,6 +151,11 @@ func (c *Client) receive(_ context.Context, request *jsonrpc2.Request) (any, err
 	case protocol.MethodWorkspaceApplyEdit:
 		c.heard.Edits = append(c.heard.Edits, string(request.Params()))
 		return &protocol.ApplyWorkspaceEditResult{Applied: true}, nil
+	case protocol.MethodWindowShowDocument:
+		var params protocol.ShowDocumentParams
+		err = protocol.Unmarshal(request.Params(), &params)
+		c.heard.Shown = append(c.heard.Shown, c.Name(params.URI))
+		return &protocol.ShowDocumentResult{Success: true}, err
 	case protocol.MethodWorkspaceCodeLensRefresh:
 		c.heard.LensRefreshes++
 	case protocol.MethodClientRegisterCapability:

@@ -104,6 +104,15 @@ test("unsaved text is compared with the last commit", async () => {
 
   await editor.write("pay.num.props", "assume before(@payer) < 100\n");
   await page.getByText("have changed").waitFor();
+
+  // Both scripts fail under that assumption, so they are equal only while it stays.
+  await eventually(async () => {
+    await editor.page.locator('.monaco-editor[data-uri$="/pay.num"] .view-lines').click();
+    await editor.command(compare);
+    await page.getByText("The scripts are equal").waitFor({ timeout: 5_000 });
+  });
+  await editor.write("pay.num.props", "");
+  await page.getByText("have changed").waitFor();
 });
 
 test("a schema with no properties has its audit in a squiggle, a lens and a report", async () => {
