@@ -49,7 +49,7 @@ func improves(after, before engine.Report, f engine.Finding) bool {
 		return each.IsWarning() && !slices.ContainsFunc(before.Audit.Findings, like(each))
 	}
 	stays := func(each engine.Finding) bool {
-		return like(f)(each) && (each.Span.Text() == f.Span.Text() || slices.Equal(each.Families, f.Families)) || f.ID == "id-escapes" && each.Check == f.Check
+		return like(f)(each) && (each.Span.Text() == f.Span.Text() || slices.Equal(each.Families, f.Families)) || f.IsLedgerWide() && each.Check == f.Check
 	}
 	isWorse := func(was engine.Verdict) bool {
 		at := slices.IndexFunc(after.Verdicts, was.SameQuestion)
