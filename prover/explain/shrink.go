@@ -203,16 +203,18 @@ func (sh *shrinker) oneAsset() {
 	}
 }
 
-// charge matches the names of amounts that are, as a rule, a small part of another.
-var charge = regexp.MustCompile(`(^|[^a-z])(fees?|commission|tax|vat|tip|interest|reserve|discount)($|[^a-z])`)
+var charge = regexp.MustCompile(`(^|[^a-z])(fee|commission|spread|markup|surcharge|tax|vat|tip|interest|reserve|discount)s?($|[^a-z])`)
+
+// IsCharge reports whether a name is that of an amount which is, as a rule, a small part of another.
+func IsCharge(name string) bool { return charge.MatchString(name) }
 
 // smallCharges makes a tenth of each charge that is as large as the payment.
 func (sh *shrinker) smallCharges() {
 	names := sh.inputsOf(script.TypeMonetary, script.TypeNumber)
 	for _, name := range names {
 		value := sh.best.Input.Variables[name]
-		if charge.MatchString(name) && strings.HasSuffix(value, "00") && slices.ContainsFunc(names, func(other string) bool {
-			return !charge.MatchString(other) && sh.best.Input.Variables[other] == value
+		if IsCharge(name) && strings.HasSuffix(value, "00") && slices.ContainsFunc(names, func(other string) bool {
+			return !IsCharge(other) && sh.best.Input.Variables[other] == value
 		}) {
 			// Rounding may have spent the budget.
 			sh.budget = max(sh.budget, 1)
