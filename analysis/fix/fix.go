@@ -42,7 +42,7 @@ type target struct {
 }
 
 // fixKinds starts with what gives up least: a unit of rounding or the very runs that were wrong, then
-// a little of the claim, then some inputs, then what the script does, and last some runtimes.
+// a little of the claim, then what the script does, then some inputs, and last some runtimes.
 var fixKinds = []fixKind{
 	{prover.Counterexample, shareFixes, 1, ofScript},
 	{prover.Counterexample, guardFixes, 1, ofAnyScript},
@@ -50,8 +50,8 @@ var fixKinds = []fixKind{
 	{prover.Counterexample, labelFixes, 1, ofScript},
 	{prover.Counterexample, sweepFixes, 1, ofProperty},
 	{prover.Counterexample, boundFixes, 1, ofProperty},
-	{prover.Counterexample, conditionFixes, 2 * maxConditions, anyVerdict},
 	{prover.Counterexample, limitFixes, 2, ofAnyScript},
+	{prover.Counterexample, conditionFixes, 2 * maxConditions, anyVerdict},
 	{prover.Counterexample, runtimeFixes, 2, isUneven},
 	{prover.Impossible, runtimeFixes, 2, isUneven},
 	{prover.Unknown, hintFixes, 4, ofProperty},
@@ -154,7 +154,7 @@ func mends(ctx context.Context, s *engine.Sessions, target engine.Verdict, fix *
 			return false
 		}
 		harmless, changes := repair.SideEffects(ctx, s.Of[target.Unit], session, fine)
-		if !harmless {
+		if !harmless || repair.DriesUp(ctx, s.Of[target.Unit], session, target.Goal) {
 			return false
 		} else if changes {
 			fix.Title += " (this also changes amounts in runs that were fine)"

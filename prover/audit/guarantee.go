@@ -7,6 +7,7 @@ import (
 
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover/invariant"
+	"github.com/numprove/numprove/script"
 )
 
 // candidate is a guarantee that is still to be proved.
@@ -168,7 +169,7 @@ func (s *shape) listEndings() {
 		f.endings = []string{""}
 		for _, segment := range slices.Backward(f.segments) {
 			if segment != "*" {
-				ending := strings.TrimSuffix(strings.Join(append(wordsOf(segment), f.endings[len(f.endings)-1]), "_"), "_")
+				ending := strings.TrimSuffix(strings.Join(append(script.WordsOf(segment), f.endings[len(f.endings)-1]), "_"), "_")
 				f.endings = append(f.endings, ending)
 				s.endings[ending]++
 			}

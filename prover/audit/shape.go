@@ -3,7 +3,6 @@ package audit
 import (
 	"cmp"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -302,15 +301,9 @@ func (f *family) meet(other *family) *family {
 	return &family{segments: segments}
 }
 
-var word = regexp.MustCompile(`[A-Z]+[a-z]*|[a-z]+|[0-9]+`)
-
-func wordsOf(name string) []string {
-	return strings.Fields(strings.ToLower(strings.Join(word.FindAllString(name, -1), " ")))
-}
-
 // isCalled reports whether a name has one of some words, or its plural.
 func isCalled(name, words string) bool {
-	return slices.ContainsFunc(wordsOf(name), func(own string) bool {
+	return slices.ContainsFunc(script.WordsOf(name), func(own string) bool {
 		return slices.ContainsFunc(strings.Fields(words), func(word string) bool { return own == word || own == word+"s" })
 	})
 }

@@ -86,7 +86,7 @@ func (w *world) repeats(t *template) (found []*suspicion) {
 	}
 	doer := func(from, to *family) string {
 		for _, l := range from.legs {
-			if other := l.send.in.name; l.isSource() && !isCalled(other, undoWords) && isCalled(other, strings.Join(wordsOf(t.name), " ")) &&
+			if other := l.send.in.name; l.isSource() && !isCalled(other, undoWords) && isCalled(other, strings.Join(script.WordsOf(t.name), " ")) &&
 				slices.ContainsFunc(l.send.destinations, func(l *leg) bool { return l.family == to }) {
 				return l.send.in.quoted()
 			}

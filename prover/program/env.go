@@ -17,8 +17,9 @@ type namer struct {
 	props.Env
 	// visible gives the declaration that a name means to properties.
 	visible map[string]*script.VarDecl
-	moved   []*props.Expr
-	colored bool
+	// guarded are the assets of sends that move nothing, which count only if no other send does.
+	moved, guarded []*props.Expr
+	colored        bool
 }
 
 func namerOf(s *script.Script) *namer {
@@ -36,9 +37,13 @@ func namerOf(s *script.Script) *namer {
 	s.Inspect(func(node script.Node) bool {
 		switch node := node.(type) {
 		case *script.Send:
-			asset = n.sent(node.Sent)
+			if node.IsGuard() {
+				asset = n.sent(node.Sent, &n.guarded)
+			} else {
+				asset = n.sent(node.Sent, &n.moved)
+			}
 		case *script.Save:
-			n.sent(node.Sent)
+			n.sent(node.Sent, &n.moved)
 		case *script.FromAccount:
 			n.source(node, asset)
 		case *script.ToAccount:
@@ -60,9 +65,9 @@ func add(e *props.Expr, lists ...*[]*props.Expr) {
 	}
 }
 
-func (n *namer) sent(sent script.Sent) *props.Expr {
+func (n *namer) sent(sent script.Sent, list *[]*props.Expr) *props.Expr {
 	asset := n.name(sent.Value)
-	add(asset, &n.Assets, &n.moved)
+	add(asset, &n.Assets, list)
 	n.colored = n.colored || asset == nil
 	return asset
 }
@@ -113,6 +118,9 @@ func (n *namer) mention(e script.Expr) {
 }
 
 func (n *namer) finish() {
+	if n.moved == nil {
+		n.moved = n.guarded
+	}
 	for _, list := range []*[]*props.Expr{&n.Parties, &n.Accounts, &n.Assets, &n.Scaled, &n.moved} {
 		*list = slices.Clone(props.Unique(*list))
 	}

@@ -131,10 +131,12 @@ func (c claim) extremes(ctx context.Context, session *search.Session, property *
 
 // isTrivialFloor reports whether any script keeps the quantity at least at a value.
 func (c claim) isTrivialFloor(value num.Num) bool {
-	return value.Cmp(num.Int(0)) <= 0 && !props.Contains(c.quantity, func(e *props.Expr) bool {
-		return e.Kind == props.Variable && (e.Type == props.Int || e.Type == props.Portion) ||
-			slices.Contains([]props.Op{props.Minus, props.Negate, props.Before, props.After, props.Delta}, e.Op)
+	maybeNegative := false
+	props.Walk(c.quantity, func(e *props.Expr) bool {
+		maybeNegative = maybeNegative || e.Kind == props.Variable || slices.Contains([]props.Op{props.Minus, props.Negate, props.Before, props.After, props.Delta}, e.Op)
+		return !e.IsRunAtom()
 	})
+	return value.Sign() <= 0 && !maybeNegative
 }
 
 // loosened bisects a constant that has no extreme to read off: a percentage, in

@@ -11,6 +11,7 @@ import (
 	"github.com/numprove/numprove/prover/kernel"
 	"github.com/numprove/numprove/prover/kernel/num"
 	"github.com/numprove/numprove/prover/search"
+	"github.com/numprove/numprove/script"
 )
 
 var zero, whole = props.Whole(0), &props.Expr{Kind: props.Number, Type: props.Portion, Name: "100%", Value: big.NewRat(1, 1)}
@@ -41,7 +42,7 @@ func candidates(ctx context.Context, session *search.Session, property *props.Pr
 		return true
 	})
 	formulas := slices.Concat(outcome, pairs(ids, props.Unequal), []*props.Expr{spec.Read("plain_ids")}, norms, chartedIDs(session.Program),
-		[]*props.Expr{spec.Read("distinct_accounts")}, pairs(spec.Assets[:min(4, len(spec.Assets))], props.Equal, props.Unequal),
+		[]*props.Expr{spec.Read("distinct_accounts")}, assetPairs(spec),
 		[]*props.Expr{noNegativeBalance(spec)}, quantities(ctx, session, property, norms), metadata, functions)
 	// A condition is pasted as text, so it must read.
 	return props.Unique(slices.DeleteFunc(formulas, func(e *props.Expr) bool {
@@ -87,7 +88,10 @@ func quantities(ctx context.Context, session *search.Session, property *props.Pr
 	amounts, portions := amountsButIDs(session), session.Portions()
 	var balances, found []*props.Expr
 	for _, party := range session.Parties(property.Formula) {
-		balances = append(balances, session.Balances(party)...)
+		// To assume funds where a script does not ask for any would hide that it does not.
+		if !isOverdrawn(session, party) {
+			balances = append(balances, session.Balances(party)...)
+		}
 	}
 	balances = balances[:min(6, len(balances))]
 	for _, balance := range balances {
@@ -107,13 +111,18 @@ func quantities(ctx context.Context, session *search.Session, property *props.Pr
 		a, b := pair.Args[0], pair.Args[1]
 		differ := session.Spec.Read("asset(" + a.String() + ") != asset(" + b.String() + ")")
 		if differ == nil || session.Search(ctx, kernel.Where(differ, props.Success.Of())).Trial == nil {
-			found = append(found, props.AtMost.Of(a, b), props.AtLeast.Of(a, b), pair)
+			found = append(found, props.AtMost.Of(a, b), props.AtLeast.Of(a, b), props.Less.Of(a, b), props.Greater.Of(a, b), pair)
 			alike[a], alike[b] = append(alike[a], b), append(alike[b], a)
 		}
 	}
 	for _, amount := range amounts {
 		if parts := alike[amount]; len(parts) > 1 {
 			found = append(found, props.AtMost.Of(props.Plus.Chain(parts), amount), props.Equal.Of(props.Plus.Chain(parts), amount))
+		}
+	}
+	for _, c := range claims(property.Formula) {
+		for _, amount := range amounts {
+			found = append(found, c.heldBy(amount)...)
 		}
 	}
 	for _, portion := range portions {
@@ -186,4 +195,35 @@ func extreme(ctx context.Context, session *search.Session, goal kernel.Goal, e *
 // amountsButIDs leaves out the numbers that a script writes into an account's name.
 func amountsButIDs(session *search.Session) []*props.Expr {
 	return slices.DeleteFunc(session.Amounts(), func(amount *props.Expr) bool { return slices.Contains(session.Spec.Interpolated, amount.Name) })
+}
+
+// assetPairs says that two assets are the same or differ. Nobody would require a fee in another asset than its payment.
+func assetPairs(spec *props.Spec) []*props.Expr {
+	return slices.DeleteFunc(pairs(spec.Assets[:min(4, len(spec.Assets))], props.Equal, props.Unequal), func(pair *props.Expr) bool {
+		return pair.Op == props.Unequal && props.Contains(pair, func(e *props.Expr) bool { return e.Kind == props.Variable && explain.IsCharge(e.Name) })
+	})
+}
+
+func isOverdrawn(session *search.Session, party *props.Expr) (overdrawn bool) {
+	if p := session.Program; p != nil {
+		inspect(p.Script, func(_ *script.Send, node script.Node) {
+			from, ok := node.(*script.FromAccount)
+			overdrawn = overdrawn || ok && from.Unbounded && p.Name(from.Account) != nil && party.Is(p.Name(from.Account))
+		})
+	}
+	return overdrawn
+}
+
+// heldBy gives what makes an amount meet a claim, if it is the one that moves: that it keeps to the same limit, or is all that an account has.
+func (c claim) heldBy(amount *props.Expr) []*props.Expr {
+	switch quantity := c.quantity.Unalias(); {
+	case len(props.Free(c.comparison)) > 0 || props.Contains(c.limit, (*props.Expr).IsRunAtom):
+	case c.operator != props.Equal && !c.isConstant():
+		return []*props.Expr{c.operator.Of(amount, c.limit)}
+	case c.operator == props.Equal && quantity.Op == props.After && c.limit.Is(zero):
+		before := *quantity
+		before.Op, before.Name = props.Before, string(props.Before)
+		return []*props.Expr{props.Equal.Of(&before, amount), props.Equal.Of(props.Negate.Of(&before), amount)}
+	}
+	return nil
 }

@@ -4,12 +4,9 @@ package repair
 import (
 	"cmp"
 	"context"
-	"regexp"
 	"slices"
 
 	"github.com/numprove/numprove/props"
-	"github.com/numprove/numprove/prover"
-	"github.com/numprove/numprove/prover/explain"
 	"github.com/numprove/numprove/prover/kernel"
 	"github.com/numprove/numprove/prover/search"
 )
@@ -77,7 +74,8 @@ func (c choice) includes(other choice) bool {
 // conditionSearch looks for conjunctions that exclude every counterexample seen
 // so far. Each one that the prover refutes brings another counterexample.
 type conditionSearch struct {
-	session *search.Session
+	session  *search.Session
+	property *props.Property
 	// failing describes a counterexample, and ordinary a run that a condition must let through.
 	failing, ordinary kernel.Goal
 	candidates        []*candidate
@@ -89,7 +87,7 @@ type conditionSearch struct {
 }
 
 func newConditionSearch(ctx context.Context, session *search.Session, property *props.Property) *conditionSearch {
-	s := &conditionSearch{session: session, failing: kernel.GoalOf(property), ordinary: OrdinaryRun(ctx, session, property)}
+	s := &conditionSearch{session: session, property: property, failing: kernel.GoalOf(property), ordinary: ordinaryRun(ctx, session, property)}
 	for rank, formula := range candidates(ctx, session, property) {
 		s.candidates = append(s.candidates,
 			&candidate{formula: formula, rank: rank, holds: session.Meeting(kernel.Where(formula))})
@@ -111,22 +109,6 @@ func newConditionSearch(ctx context.Context, session *search.Session, property *
 		}
 	}
 	return s
-}
-
-// OrdinaryRun describes an ordinary input that meets a property's premise and,
-// as far as there is one, moves money in amounts that a business would see.
-func OrdinaryRun(ctx context.Context, session *search.Session, property *props.Property) kernel.Goal {
-	var goal kernel.Goal
-	if premise := prover.PremiseOf(property.Formula); premise != nil {
-		goal = goal.And(premise)
-	}
-	sizes, fees := businessRun(session)
-	for _, wish := range [][]*props.Expr{{search.MovesMoney}, explain.Formulas(explain.Norms(session, property.Formula)), sizes, fees} {
-		if !session.Search(ctx, goal.And(wish...)).None() {
-			goal = goal.And(wish...)
-		}
-	}
-	return goal
 }
 
 func (s *conditionSearch) keep(trial *search.Trial, weight int) {
@@ -194,16 +176,14 @@ func (s *conditionSearch) firstMissed(c choice) int {
 	return -1
 }
 
-// restates reports whether one condition of a choice alone gives a part of the conclusion that no run has any bearing on.
+// restates reports whether a choice alone gives a part of the conclusion that no run has any bearing on.
 func (s *conditionSearch) restates(ctx context.Context, conclusion *props.Expr, c choice) bool {
 	return slices.ContainsFunc(props.Conjuncts(conclusion), func(part *props.Expr) bool {
 		ofRun := props.Contains(part, func(e *props.Expr) bool {
 			return e.Kind == props.Apply || e.IsRunAtom() && e.Op != props.Before || e.Kind == props.Variable && slices.Contains(s.session.Spec.Computed, e.Name)
 		})
-		return !ofRun && slices.ContainsFunc(c, func(each *candidate) bool {
-			return s.session.Search(ctx, kernel.Goal{True: []*props.Expr{each.formula}, False: []*props.Expr{part}}).None() &&
-				!s.session.Search(ctx, kernel.Goal{False: []*props.Expr{part}}).None()
-		})
+		return !ofRun && s.session.Search(ctx, kernel.Goal{True: c.formulas(), False: []*props.Expr{part}}).None() &&
+			!s.session.Search(ctx, kernel.Goal{False: []*props.Expr{part}}).None()
 	})
 }
 
@@ -226,31 +206,9 @@ func (s *conditionSearch) works(ctx context.Context, c choice) bool {
 		s.exclude(answer.Trial)
 		return false
 	}
-	if answer.None() && s.session.Search(ctx, s.ordinary.And(c.formulas()...)).Reachable() {
+	if answer.None() && s.session.Search(ctx, s.ordinary.And(c.formulas()...)).Reachable() && !DriesUp(ctx, s.session, s.session, s.property, c.formulas()...) {
 		return true
 	}
 	s.rejected = append(s.rejected, c)
 	return false
 }
-
-// businessRun says that amounts are of a size that anyone would send, and that a fee is well below what it is taken from.
-func businessRun(session *search.Session) (sizes, fees []*props.Expr) {
-	var minor, major []*props.Expr
-	for _, amount := range amountsButIDs(session) {
-		if feeName.MatchString(amount.Name) {
-			minor, sizes = append(minor, amount), append(sizes, props.Greater.Of(amount, zero))
-		} else {
-			major, sizes = append(major, amount), append(sizes, props.AtLeast.Of(amount, props.Whole(10)))
-		}
-	}
-	for i := 0; major != nil && i < len(minor); i++ {
-		var ways []*props.Expr
-		for _, amount := range major {
-			ways = append(ways, props.AtMost.Of(props.Times.Of(props.Whole(2), minor[i]), amount))
-		}
-		fees = append(fees, props.Or.Chain(ways))
-	}
-	return sizes, fees
-}
-
-var feeName = regexp.MustCompile(`(^|_)(fee|commission|spread|tax|vat|tip|markup|surcharge|reserve)s?(_|$)`)

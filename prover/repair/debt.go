@@ -37,10 +37,13 @@ func NoOverpayment(tree *script.Script, send *script.Send, to *script.ToAccount)
 		declarations = append(declarations, "asset "+asset+" = get_asset("+amount+")")
 	}
 	edits := declaring(tree, append(declarations, "monetary "+owed+" = overdraft("+account+", "+asset+")")...)
+	fix := source.Fix{Title: "Pay " + account + " only up to 0, with the rest kept", Edits: []source.Edit{capped(to, "kept", owed)}}
 	if _, isSum := send.Sent.Value.(*script.Binary); to == send.Destination && !send.Sent.All && !isSum {
-		guard := Guard(tree, account+" stays at or below 0", owed+" - "+amount)
-		guard.Edits = append(edits, guard.Edits...)
-		return guard
+		fix = Guard(tree, account+" stays at or below 0", owed+" - "+amount)
 	}
-	return source.Fix{Title: "Pay " + account + " only up to 0, with the rest kept", Edits: append(edits, capped(to, "kept", owed))}
+	if len(edits) > 1 {
+		fix.Title += " (adds to its experimental features)"
+	}
+	fix.Edits = append(edits, fix.Edits...)
+	return fix
 }

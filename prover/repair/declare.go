@@ -21,6 +21,9 @@ func linesBefore(node script.Node, lines ...string) source.Edit {
 func linesAfter(tree *script.Script, node script.Node, lines ...string) source.Edit {
 	at := node.Where()
 	gap := at.File.Newline() + at.File.Indent(at.Start)
+	if _, isDecl := node.(*script.VarDecl); isDecl && !at.File.StartsLine(at.Start) {
+		return at.File.Insert(at.End, " "+strings.Join(lines, " "))
+	}
 	return at.File.Insert(at.WithComments(tree.Comments).End, gap+strings.Join(lines, gap))
 }
 
@@ -45,6 +48,9 @@ func declaring(tree *script.Script, declarations ...string) []source.Edit {
 			lines = append(lines, step+declaration)
 		}
 		edit = linesBefore(tree.Statements[0].Where().WithComments(tree.Comments), append(lines, "}", "")...)
+		if tree.VarsBlock.File != nil {
+			edit.Span, edit.NewText = tree.VarsBlock, strings.TrimSpace(edit.NewText)
+		}
 	}
 	edited, _ := script.Parse(tree.File.Apply([]source.Edit{edit}))
 	lacked := dialect.MissingFeatures(tree, false)

@@ -11,7 +11,7 @@ import (
 
 // Guard makes a script fail if one of some monetaries is negative, or mixes assets. It moves nothing.
 func Guard(tree *script.Script, condition string, monetaries ...string) source.Fix {
-	var lines []string
+	lines := []string{"// Moves nothing, and fails unless " + condition + "."}
 	for _, monetary := range monetaries {
 		step := tree.File.IndentStep()
 		lines = append(lines, "send "+monetary+" (", step+"source = @world", step+"destination = {", step+step+"remaining kept", step+"}", ")", "")

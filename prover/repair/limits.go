@@ -118,10 +118,6 @@ func (l *limiter) limit(send *script.Send, node script.Node, monetary string) {
 		l.capClauses(node.Clauses[len(node.Clauses)-1:], nil, monetary)
 	case *script.ToShares:
 		l.capClauses(node.Clauses, node.Clauses, monetary)
-	case *script.ToAccount:
-		if node == send.Destination {
-			l.cap(node, "kept", monetary)
-		}
 	}
 }
 

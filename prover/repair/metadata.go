@@ -1,9 +1,7 @@
 package repair
 
 import (
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/script"
@@ -33,7 +31,7 @@ func Labels(tree *script.Script, property *props.Property) (fixes []source.Fix) 
 			value = variableFor(tree, key)
 		}
 		if value == "" {
-			value = newVariable(tree, strings.Join(wordsOf(key), "_"))
+			value = newVariable(tree, script.VariableName(key))
 			fix = source.Fix{Title: ", a new variable that callers must pass", Edits: declaring(tree, "string "+value)}
 		}
 		call := "set_tx_meta(" + key + ", " + value + ")"
@@ -51,23 +49,24 @@ func setsKey(tree *script.Script, key string) bool {
 	})
 }
 
-var word = regexp.MustCompile(`[A-Z]+[a-z0-9]*|[a-z0-9]+`)
-
-func wordsOf(name string) []string {
-	return strings.Fields(strings.ToLower(strings.Join(word.FindAllString(name, -1), " ")))
-}
-
-// variableFor gives the variable whose name ends as a key does, as $payout_ref does for "reference". The closest wins.
+// variableFor gives the variable that is named as a key is. For a key of one word it may only end so, as $payout_ref does for "reference".
 func variableFor(tree *script.Script, key string) (variable string) {
-	const shortest = 3
-	wanted, longest := strings.Join(wordsOf(key), "_"), shortest-1
+	wanted := spelledOut(key)
 	for _, decl := range tree.Vars {
-		words := wordsOf(decl.Name)
-		for i := range words {
-			if ending := strings.Join(words[i:], "_"); strings.HasPrefix(wanted, ending) && !strings.Contains(wanted[len(ending):], "_") && len(ending) > longest {
-				variable, longest = "$"+decl.Name, len(ending)
-			}
+		words := spelledOut(decl.Name)
+		if slices.Equal(words, wanted) {
+			return "$" + decl.Name
+		} else if len(words) > 0 && variable == "" && slices.Equal(words[len(words)-1:], wanted) {
+			variable = "$" + decl.Name
 		}
 	}
 	return variable
+}
+
+func spelledOut(name string) []string {
+	words := script.WordsOf(name)
+	if at := slices.Index(words, "ref"); at >= 0 {
+		words[at] = "reference"
+	}
+	return words
 }

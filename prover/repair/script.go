@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover/explain"
 	"github.com/numprove/numprove/prover/replay"
 	"github.com/numprove/numprove/prover/search"
@@ -21,10 +20,10 @@ const (
 	maxEditProofs = 24
 )
 
-// inspect visits the parts of each send. IR has none.
+// inspect visits the parts of each send that moves money. IR has none.
 func inspect(tree *script.Script, visit func(*script.Send, script.Node)) {
 	for _, statement := range tree.Statements {
-		if send, ok := statement.(*script.Send); ok {
+		if send, ok := statement.(*script.Send); ok && !send.IsGuard() {
 			script.Inspect(send, func(node script.Node) bool {
 				visit(send, node)
 				return true
@@ -94,13 +93,6 @@ func commentsOf(tree *script.Script) (texts []string) {
 
 func sameRun(a, b replay.Outcome) bool {
 	return (a.Failure == nil) == (b.Failure == nil) && fmt.Sprint(a.Postings) == fmt.Sprint(b.Postings)
-}
-
-// MovesMoney reports whether an ordinary input that meets a property's premise
-// is known to move money.
-func MovesMoney(ctx context.Context, session *search.Session, property *props.Property) bool {
-	goal := OrdinaryRun(ctx, session, property).And(search.MovesMoney)
-	return session.Search(ctx, goal).Reachable()
 }
 
 // Reorderings gives edits that move a share, so that what rounding leaves over
