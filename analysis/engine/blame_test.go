@@ -62,13 +62,72 @@ func TestEachStepIsMarkedInItsOwnScript(t *testing.T) {
 	}
 }
 
+func TestAccountsAreMatchedByTheirValues(t *testing.T) {
+	const sweep = "\nsend [USD *] (source = @pot:main destination = @out)"
+	const pay = "\nsend [USD 1] (source = @world destination = @out)"
+	const swept = "success and before(@pot:main) == 5 => received(@out) == 77"
+	e := enginetest.Start(t, engine.Options{})
+	for _, each := range []struct{ text, formula, want string }{
+		{"save [USD 1] from @pot" + sweep, swept, "[2]"},
+		{"vars { account $a } save [USD 1] from $a" + sweep, "$a == @pot:main and " + swept, "[1 2]"},
+		{"vars { string $id } send [USD 1] (source = @pot:$id destination = { remaining kept })" + pay, `success and $id == "x" => sent(@pot:x) == 1`, "[1]"},
+		{"vars { string $id } send [USD 1] (source = max [USD 1] from @pot:$id destination = { remaining kept })" + pay, `success and $id == "x" => sent(@pot:y) == 1`, "[]"},
+		{"send [USD 1] (source = @pot destination = @out)\nsend [USD 1] (source = @pot destination = { remaining kept })", "before(@pot) == 1 => success", "[1 2]"},
+	} {
+		v := enginetest.Verdict(t, enginetest.Proved(t, e, enginetest.Subject("x", each.text, "prop p: "+each.formula)), "p")
+		if lines, _ := markedLines(v); fmt.Sprint(lines) != each.want || v.Example == nil {
+			t.Errorf("%s is %s and marks %v, want %s, in\n%s", each.formula, v.Status(), lines, each.want, each.text)
+		}
+	}
+}
+
+func TestABalanceThatIsReadLeadsToWhatChangedIt(t *testing.T) {
+	ledger := ledgerOf("FILL: send [USD 1] (source = @world destination = @pot) save [USD 1] from @pot",
+		"OTHER: send [USD 1] (source = @world destination = @x)",
+		"MATCH: vars { monetary $held = balance(@pot, USD) monetary $twice = $held + $held } send $twice (source = @world destination = @out)",
+		"DRAIN: send [USD 9] (source = @pot allowing unbounded overdraft destination = @x)")
+	c := enginetest.Proved(t, enginetest.Start(t, engine.Options{}), enginetest.Schema(ledger, `
+		scenario s {
+			run FILL run OTHER run MATCH run DRAIN
+			prop paid: success => received(@out, USD) == 0
+			prop read: success => MATCH.$held == 0
+		}
+		scenario owing { run DRAIN run OTHER run MATCH prop runs: before(@pot, USD) == 0 => MATCH.success }`))
+	for name, want := range map[string][]int{"s.paid": {2, 4}, "s.read": {2}, "owing.runs": {5, 4}} {
+		if lines, _ := markedLines(enginetest.Verdict(t, c, name)); !slices.Equal(lines, want) {
+			t.Errorf("%s marks lines %v, want %v", name, lines, want)
+		}
+	}
+}
+
+func TestAVariableReadsItsBalanceBeforeAnyStatement(t *testing.T) {
+	const sends = "send [USD 1] (source = @world destination = @pot)\nsend %s (source = @world destination = @out)"
+	e := enginetest.Start(t, engine.Options{})
+	for text, want := range map[string][]int{
+		"vars { monetary $held = balance(@pot, USD) } " + fmt.Sprintf(sends, "$held"): {2},
+		fmt.Sprintf(sends, "balance(@pot, USD)"):                                      {1, 2},
+	} {
+		v := enginetest.Verdict(t, enginetest.Proved(t, e, enginetest.Subject("x", text, "prop p: success => received(@out) == 77")), "p")
+		if lines, _ := markedLines(v); !slices.Equal(lines, want) {
+			t.Errorf("marked lines %v in\n%s", lines, text)
+		}
+	}
+}
+
 // provedScript has a send on each line, and a property that fixes what each account sends and receives.
+// Where an earlier send has paid the source, it may be bounded.
 func provedScript(random *rand.Rand) (text, property string) {
 	accounts := []string{"@a", "@b", "@c", "@d", "@e", "@f"}
 	sent, received := map[string]int{}, map[string]int{}
 	for range 2 + random.IntN(3) {
 		order, amount := random.Perm(len(accounts)), 100*(1+random.IntN(9))
 		from, to, fee := accounts[order[0]], accounts[order[1]], accounts[order[2]]
+		// The first account with money, if any, spends all or half of it.
+		clause := " allowing unbounded overdraft"
+		if at := slices.IndexFunc(order, func(i int) bool { return received[accounts[i]]-sent[accounts[i]] >= 100 }); at >= 0 && random.IntN(3) > 0 {
+			from, to, fee = accounts[order[at]], accounts[order[(at+1)%len(order)]], accounts[order[(at+2)%len(order)]]
+			amount, clause = (received[from]-sent[from])/(1+random.IntN(2))/10*10, ""
+		}
 		destination, share := to, 0
 		switch random.IntN(3) {
 		case 0:
@@ -76,7 +135,7 @@ func provedScript(random *rand.Rand) (text, property string) {
 		case 1:
 			destination, share = fmt.Sprintf("{ max [USD 30] to %s remaining to %s }", fee, to), 30
 		}
-		text += fmt.Sprintf("send [USD %d] (source = %s allowing unbounded overdraft destination = %s)\n", amount, from, destination)
+		text += fmt.Sprintf("send [USD %d] (source = %s%s destination = %s)\n", amount, from, clause, destination)
 		sent[from] += amount
 		received[to] += amount - share
 		received[fee] += share
@@ -90,8 +149,9 @@ func provedScript(random *rand.Rand) (text, property string) {
 	// The accounts stay named, whatever a fault takes out.
 	for _, account := range accounts {
 		text += fmt.Sprintf("save [USD 0] from %s ", account)
+		property += fmt.Sprintf("assume before(%s) == 0\n", account)
 	}
-	return text, "prop p: " + strings.Join(claims, " and ")
+	return text, property + "prop p: " + strings.Join(claims, " and ")
 }
 
 func TestASeededFaultIsMarked(t *testing.T) {

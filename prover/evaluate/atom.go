@@ -13,6 +13,8 @@ type Atom struct {
 	// To is for `moved`, and Key for metadata.
 	To  replay.Account
 	Key string
+	// Variable is set, and nothing else, for the use of one.
+	Variable *props.Expr
 
 	first, end int
 }

@@ -48,7 +48,7 @@ type Evaluator struct {
 	tuples  int
 	lets    map[*props.Let]Value
 	domains *domains
-	// read hears of each atom that is about the runs.
+	// read hears of each atom that is about the runs, and of each variable.
 	read func(Atom)
 	// applied hears of each value of a function.
 	applied func(fn *props.Fn, args []Value, value Value)
@@ -98,7 +98,9 @@ func (ev *Evaluator) Evaluate(e *props.Expr) Value {
 }
 
 func (ev *Evaluator) variable(e *props.Expr) replay.Value {
-	e = e.Unalias()
+	if e = e.Unalias(); ev.read != nil {
+		ev.read(Atom{Variable: e})
+	}
 	if e.Step != "" {
 		return ev.Variables[e.Step+"."+e.Name]
 	}

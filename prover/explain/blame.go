@@ -6,10 +6,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover/evaluate"
+	"github.com/numprove/numprove/prover/kernel"
+	"github.com/numprove/numprove/prover/program"
 	"github.com/numprove/numprove/prover/replay"
 	"github.com/numprove/numprove/prover/search"
 	"github.com/numprove/numprove/prover/search/predict"
@@ -30,6 +31,8 @@ type effect struct {
 	// statement is nil in IR.
 	statement script.Statement
 	movements []predict.Movement
+	// held are the accounts of a save, or of a send that keeps all it takes, since neither has movements.
+	held []replay.Account
 }
 
 // blame marks the statements that bear on the atoms, in the order that they ran.
@@ -37,8 +40,8 @@ type effect struct {
 // it: money that is missing may be what another send took to the wrong account.
 func (s explainer) blame(trial *search.Trial, outcomes []replay.Outcome, atoms []evaluate.Atom) (marks []Mark, responsible bool) {
 	suspects := map[source.Span]bool{}
-	// drawn are the accounts whose balances decide what a marked statement does.
-	drawn := map[replay.Account]string{}
+	// drawn are the accounts whose balances decide what a marked statement does, each with the earliest run in which one does.
+	drawn := map[replay.Account]int{}
 	for run, prediction := range slices.Backward(s.Predictions(trial)) {
 		if trial.Skips(run) {
 			continue
@@ -53,31 +56,43 @@ func (s explainer) blame(trial *search.Trial, outcomes []replay.Outcome, atoms [
 			}
 		}
 		asked := slices.DeleteFunc(slices.Clone(atoms), func(a evaluate.Atom) bool { return !a.Sees(run) })
-		effects, failure := s.effects(run, prediction.Movements()), outcomes[run].Failure
+		r := reading{Program: s.Programs[run], ev: s.Evaluator(trial), label: s.Steps[run].Label, run: run, drawn: drawn, used: map[*script.VarDecl]bool{}}
+		r.useIn(atoms)
+		effects, failure := r.effects(prediction.Movements()), outcomes[run].Failure
 		bears := func(e effect) bool {
-			return e.feeds(drawn) || slices.ContainsFunc(asked, func(a evaluate.Atom) bool { return e.bearsOn(a, trial) })
+			return r.feeds(e) || slices.ContainsFunc(asked, func(a evaluate.Atom) bool { return e.bearsOn(a, trial) })
 		}
 		if failure != nil {
 			// A run that fails does nothing, so only the failure and its causes count.
-			if !slices.ContainsFunc(asked, isOutcome) && !slices.ContainsFunc(effects, bears) {
-				continue
-			}
+			matters := slices.ContainsFunc(asked, isOutcome) || slices.ContainsFunc(effects, bears)
 			place := s.statementAt(failure.Span)
-			mark(place)
 			at := slices.IndexFunc(effects, func(e effect) bool { return e.Span == place })
-			if at < 0 || failure.Kind != props.MissingFunds {
-				continue
+			if matters {
+				mark(place)
+				r.useAt(place)
 			}
-			effects[at].drawOn(drawn)
-			effects, asked = effects[:at], nil
+			if matters && at >= 0 && failure.Kind == props.MissingFunds {
+				r.drawOn(effects[at])
+				// The funds may be missing because an earlier send took them to the wrong account.
+				effects, asked = effects[:at], slices.DeleteFunc(asked, func(a evaluate.Atom) bool { return !a.IsMoney() })
+			} else {
+				effects = nil
+			}
 		}
 		for _, e := range slices.Backward(effects) {
 			if bears(e) {
-				if mark(e.Span); e.takesWhatThereIs() {
-					e.drawOn(drawn)
+				mark(e.Span)
+				if r.use(e.statement); e.takesWhatThereIs() {
+					r.drawOn(e)
 				}
 			} else if e.isSend() && (len(drawn) > 0 || slices.ContainsFunc(asked, evaluate.Atom.IsMoney)) {
 				suspects[e.Span] = true
+			}
+		}
+		// The variables got their values before the first statement.
+		for _, decl := range slices.Backward(r.Script.Vars) {
+			if r.used[decl] {
+				r.use(decl.Origin)
 			}
 		}
 	}
@@ -87,11 +102,79 @@ func (s explainer) blame(trial *search.Trial, outcomes []replay.Outcome, atoms [
 
 func isOutcome(a evaluate.Atom) bool { return a.Op == props.Success || a.Op == props.Fails }
 
-// effects lists the statements of a run in order.
-func (s explainer) effects(run int, movements []predict.Movement) []effect {
+// reading is one run, as blame goes back through it.
+type reading struct {
+	*program.Program
+	ev    *evaluate.Evaluator
+	label string
+	run   int
+	drawn map[replay.Account]int
+	// used are the variables that the false part or a marked statement needs.
+	used map[*script.VarDecl]bool
+}
+
+// account evaluates one. It gives none if properties have no name for it.
+func (r reading) account(e script.Expr) []replay.Account {
+	name := r.Name(e)
+	if name == nil {
+		return nil
+	}
+	value := r.ev.Evaluate(props.InStep(name, r.label))
+	return []replay.Account{{Name: value.Name, Scope: value.Part}}
+}
+
+// use notes the variables in a node, and the accounts whose balances it asks for.
+func (r reading) use(node script.Node) {
+	script.Inspect(node, func(node script.Node) bool {
+		switch node := node.(type) {
+		case *script.Variable:
+			r.used[node.Decl] = true
+		case *script.Call:
+			if node.Name == "balance" || node.Name == "overdraft" {
+				r.draw(r.account(node.Args[0])...)
+			}
+		}
+		return true
+	})
+}
+
+func (r reading) useIn(atoms []evaluate.Atom) {
+	for _, v := range kernel.VariablesOf(r.Script, r.label) {
+		r.used[v.VarDecl] = slices.ContainsFunc(atoms, func(a evaluate.Atom) bool {
+			return a.Variable != nil && a.Variable.Name == v.Name && a.Variable.Step == r.label
+		})
+	}
+}
+
+// useAt takes the place of a failure, which is a statement or lies in a declaration.
+func (r reading) useAt(place source.Span) {
+	for _, decl := range r.Script.Vars {
+		r.used[decl] = r.used[decl] || decl.Start <= place.Start && place.Start < decl.End
+	}
+	for _, statement := range r.Script.Statements {
+		if statement.Where() == place {
+			r.use(statement)
+		}
+	}
+}
+
+// effects lists the statements in order.
+func (r reading) effects(movements []predict.Movement) []effect {
 	byStart := map[int]effect{}
-	for _, statement := range s.Programs[run].Script.Statements {
-		byStart[statement.Where().Start] = effect{Span: statement.Where(), statement: statement}
+	for _, statement := range r.Script.Statements {
+		e := effect{Span: statement.Where(), statement: statement}
+		switch statement := statement.(type) {
+		case *script.Save:
+			e.held = r.account(statement.Account)
+		case *script.Send:
+			script.Inspect(statement.Source, func(node script.Node) bool {
+				if from, ok := node.(*script.FromAccount); ok && statement.IsGuard() {
+					e.held = append(e.held, r.account(from.Account)...)
+				}
+				return true
+			})
+		}
+		byStart[e.Start] = e
 	}
 	for _, m := range movements {
 		e := byStart[m.Statement.Start]
@@ -117,11 +200,8 @@ func (e effect) bearsOn(a evaluate.Atom, trial *search.Trial) bool {
 	case props.Meta, props.HasMeta, props.MetaAfter:
 		return e.sets("set_account_meta", a.Key)
 	}
-	if send, isSend := e.statement.(*script.Send); isSend && e.movements == nil {
-		// It keeps all that it takes, so only its text tells where from.
-		return a.Op != props.Received && slices.ContainsFunc(strings.FieldsFunc(send.Source.Where().Text(), isDelimiter), func(word string) bool {
-			return word == a.Account.String() || a.IsMoney() && trial.Variables[strings.TrimPrefix(word, "$")].Name == a.Account.Name
-		})
+	if e.isSend() && a.Op != props.Received && slices.Contains(e.held, a.Account) {
+		return true
 	}
 	return slices.ContainsFunc(e.movements, func(m predict.Movement) bool {
 		from, to := m.From.Account, m.To.Account
@@ -139,8 +219,6 @@ func (e effect) bearsOn(a evaluate.Atom, trial *search.Trial) bool {
 	})
 }
 
-func isDelimiter(r rune) bool { return unicode.IsSpace(r) || r == '{' || r == '}' }
-
 // sets takes a key that is computed for any key.
 func (e effect) sets(function, key string) bool {
 	call, isCall := e.statement.(*script.Call)
@@ -157,21 +235,30 @@ func (e effect) takesWhatThereIs() bool {
 	return isSend && send.Sent.All || slices.ContainsFunc(e.movements, func(m predict.Movement) bool { return m.From != e.movements[0].From })
 }
 
-// drawOn notes each source with the statement's text, by which a `save` is matched to it.
-func (e effect) drawOn(drawn map[replay.Account]string) {
-	for _, m := range e.movements {
-		if m.From.Account.Name != "world" {
-			drawn[m.From.Account] = e.Text()
+func (r reading) draw(accounts ...replay.Account) {
+	for _, account := range accounts {
+		if account.Name != "world" {
+			r.drawn[account] = r.run
 		}
 	}
 }
 
-// feeds reports whether a statement changes what one of the accounts has to give.
-func (e effect) feeds(drawn map[replay.Account]string) bool {
-	if save, isSave := e.statement.(*script.Save); isSave {
-		return slices.ContainsFunc(slices.Collect(maps.Values(drawn)), func(text string) bool { return strings.Contains(text, save.Account.Where().Text()) })
+// drawOn notes the sources of a send.
+func (r reading) drawOn(e effect) {
+	r.draw(e.held...)
+	for _, m := range e.movements {
+		r.draw(m.From.Account)
 	}
-	return slices.ContainsFunc(e.movements, func(m predict.Movement) bool { return drawn[m.From.Account] != "" || drawn[m.To.Account] != "" })
+}
+
+// feeds reports whether a statement changes what a drawn account has to give. A save ends with its run.
+func (r reading) feeds(e effect) bool {
+	isDrawn := func(account replay.Account) bool {
+		run, drawn := r.drawn[account]
+		return drawn && (e.isSend() || run == r.run)
+	}
+	return !e.isSend() && slices.ContainsFunc(e.held, isDrawn) ||
+		slices.ContainsFunc(e.movements, func(m predict.Movement) bool { return isDrawn(m.From.Account) || isDrawn(m.To.Account) })
 }
 
 func (s explainer) statementAt(place source.Span) source.Span {
