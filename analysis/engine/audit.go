@@ -158,7 +158,7 @@ func (c *Check) Guarantees(ctx context.Context) (result *audit.Result, err error
 func (e *Engine) openLedger(standing *Claim, parts []*Check) (s *Sessions, ledger audit.Ledger, owners Scripts) {
 	s = parts[0].openInQueue(standing)
 	ledger.Empty = search.Open(s.solver, props.NoScript(), kernel.EmptyLedger)
-	ledger.Closed = len(parts) == 1 && project.KindOf(parts[0].Peek().Main) == project.SchemaFile
+	ledger.Closed = len(parts) == 1 && parts[0].closed
 	ledger.Taken = parts[0].isTaken
 	for _, c := range parts {
 		for _, m := range c.Members {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
 	"sync"
 
 	"github.com/numprove/numprove/analysis/project"
@@ -24,6 +25,8 @@ type Check struct {
 	empty *Unit
 	// system is the key of all that the verdicts on invariants depend on.
 	system kernel.Key
+	// closed says that the scripts are a schema's, and so the only ways in which money moves.
+	closed bool
 	// config is that of the main file, and ofFiles are the findings that need only the texts.
 	config  project.Config
 	ofFiles []Finding
@@ -37,7 +40,7 @@ type Check struct {
 // Load parses and checks a subject and fills in the verdicts that are cached.
 // It asks no solver.
 func (e *Engine) Load(subject project.Subject) *Check {
-	c := &Check{Engine: e, Parsed: &props.File{}, report: Report{Subject: subject}}
+	c := &Check{Engine: e, Parsed: &props.File{}, closed: project.KindOf(subject.Main) == project.SchemaFile, report: Report{Subject: subject}}
 	if err := contain(c.load); err != nil {
 		c.Units, c.report.Verdicts = nil, nil
 		c.report.refuse(subject.Top(), string(prover.ToolBug), err.Error())
@@ -53,7 +56,7 @@ func (e *Engine) Load(subject project.Subject) *Check {
 		return c
 	}
 	c.report.TakeSurveys(c.Units, surveys)
-	known, findings := !slices.ContainsFunc(c.report.Verdicts, Verdict.IsPending), slices.Clone(c.ofFiles)
+	known, findings := c.recallExamples() && !slices.ContainsFunc(c.report.Verdicts, Verdict.IsPending), slices.Clone(c.ofFiles)
 	for _, u := range append(slices.Clone(c.Units), nil) {
 		found, doubts := c.findings(u, nil)
 		known, findings = known && doubts == nil, append(findings, found...)
@@ -81,12 +84,16 @@ func (c *Check) load() {
 	}
 	checked, diagnostics := props.CheckFile(c.Parsed, subjects)
 	report.add(diagnostics...)
+	c.system = kernel.Key{}.With(strconv.FormatBool(report.partial)).With(c.Parsed.Names()...)
 	for i, m := range c.Members {
 		if checked.Scripts[i] != nil {
 			m.Program = m.Program.Wary(checked.Scripts[i])
 			report.Runtimes = InOrder(report.Runtimes, m.Program.Runtimes)
 		}
 		m.Unit = c.addUnit(&Unit{Name: m.Name, Script: m, Runs: []*Member{m}, Spec: checked.Scripts[i]})
+		if c.system = c.system.With(m.Name); m.Unit != nil {
+			c.system = c.system.And(m.Unit.Key)
+		}
 	}
 	for i, scenario := range checked.Scenarios {
 		c.addScenario(c.Parsed.Scenarios[i], scenario)

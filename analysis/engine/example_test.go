@@ -1,11 +1,16 @@
 package engine_test
 
 import (
+	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/numprove/numprove/analysis/engine"
 	"github.com/numprove/numprove/internal/enginetest"
+	"github.com/numprove/numprove/prover"
+	"github.com/numprove/numprove/prover/replay"
 )
 
 const withFee = `vars { monetary $amount monetary $fee }
@@ -30,5 +35,85 @@ func TestAnExampleHasOneAssetIfThatWillDo(t *testing.T) {
 	v := enginetest.Verdict(t, enginetest.Proved(t, enginetest.Start(t, engine.Options{}), subject), "p")
 	if got := v.Example.Input.Variables; !strings.HasPrefix(got["fee"], "JPY ") {
 		t.Error(got)
+	}
+}
+
+func TestIDsFitTheChartUnlessTheFaultNeedsOthers(t *testing.T) {
+	schema := "chart: { bank: {}, members: { $id: { .pattern: '^m[0-9]{3}$' } } }\n" +
+		ledgerOf("LOAD: vars { string $id monetary $sum } send $sum (source = @bank allowing unbounded overdraft destination = @members:$id)")
+	c := enginetest.Proved(t, enginetest.Start(t, engine.Options{}), enginetest.Schema(schema, `
+		prop small: success => $sum < 50
+		prop charted: success => in_chart
+		scenario twice { run LOAD as one run LOAD as two prop small: success => $sum < 50 }
+		invariant idle: balance(@bank, USD/2) == 0`))
+	for name, want := range map[string]bool{"LOAD.small": true, "twice.small": true, "LOAD.idle": true, "LOAD.charted": false} {
+		paid := enginetest.Verdict(t, c, name).Example.Outcome.Postings[0].Destination
+		if regexp.MustCompile(`^members:m[0-9]{3}$`).MatchString(paid) != want {
+			t.Errorf("%s pays @%s", name, paid)
+		}
+	}
+}
+
+func TestAnExampleHasNoScopeUnlessTheFaultNeedsOne(t *testing.T) {
+	e := enginetest.Start(t, engine.Options{})
+	for formula, want := range map[string]bool{
+		"before(@users:a) == 0 or sum(a in @users:*: before(a)) == before(@users:a)": false,
+		"sum(a in @shop: before(a)) == before(@shop)":                                true,
+	} {
+		subject := enginetest.Subject("x", "vars { account $from monetary $m } send $m (source = $from destination = @shop)", "prop p: "+formula)
+		changes := enginetest.Verdict(t, enginetest.Proved(t, e, subject), "p").Example.Changes
+		if slices.ContainsFunc(changes, func(c replay.Change) bool { return c.Account.Scope != "" }) != want {
+			t.Errorf("%s: %v", formula, changes)
+		}
+	}
+}
+
+// startOf gives an account's balance before a counterexample.
+func startOf(t *testing.T, c *engine.Check, name, account string) string {
+	t.Helper()
+	v := enginetest.Verdict(t, c, name)
+	if v.Status() != prover.Counterexample {
+		t.Fatalf("%s is %s", name, v.Status())
+	}
+	return fmt.Sprint(v.Example.Input.Lookup()(replay.Holding{Account: replay.Account{Name: account}, Asset: replay.Asset{Name: "USD"}}))
+}
+
+const (
+	deposit  = "IN: vars { number $n } send [USD $n] (source = @bank allowing unbounded overdraft destination = @pool)"
+	withdraw = "OUT: vars { number $n } send [USD $n] (source = @pool destination = @bank)"
+)
+
+func TestAnExampleStartsWithTheSignsThatTheLedgerKeeps(t *testing.T) {
+	const properties = "for IN { prop fresh: success => before(@bank) == 0  prop owed: success => before(@bank) <= 0 }"
+	e := enginetest.Start(t, engine.Options{})
+	// One engine sees both, so the example must follow an edit of another script.
+	for _, each := range []struct{ other, want string }{
+		{withdraw, "-100"}, {"GIFT: send [USD 5] (source = @world destination = @bank)", "100"}, {withdraw, "-100"},
+	} {
+		subject := enginetest.Schema(ledgerOf(deposit, each.other), properties)
+		c := enginetest.Proved(t, e, subject)
+		if fresh, owed := startOf(t, c, "IN.fresh", "bank"), startOf(t, c, "IN.owed", "bank"); fresh != each.want || owed != "100" {
+			t.Errorf("beside %s, @bank starts at %s and at %s", each.other, fresh, owed)
+		}
+		if again := e.Load(subject); !again.Report().Done || startOf(t, again, "IN.fresh", "bank") != each.want {
+			t.Errorf("beside %s, the example is not cached", each.other)
+		}
+	}
+}
+
+func TestAnExampleStartsAsOnlyProvedInvariantsAllow(t *testing.T) {
+	e := enginetest.Start(t, engine.Options{})
+	for invariant, want := range map[string]string{
+		"balance(@pool, USD) == -balance(@bank, USD)":              "-100",
+		"sum(a in @pool: balance(a, USD)) == -balance(@bank, USD)": "-100",
+		"balance(@pool, USD) == -2 * balance(@bank, USD)":          "0",
+	} {
+		c := enginetest.Proved(t, e, enginetest.Schema(ledgerOf(deposit, withdraw), "invariant mirror: "+invariant+"\nfor OUT { prop idle: success => $n == 0 }"))
+		if rows := enginetest.Verdict(t, c, "OUT.idle").Example.Input.Balances; len(rows) > 2 {
+			t.Errorf("under %s, there are %d balances", invariant, len(rows))
+		}
+		if bank, pool := startOf(t, c, "OUT.idle", "bank"), startOf(t, c, "OUT.idle", "pool"); bank != want || pool != "100" {
+			t.Errorf("under %s, @bank starts at %s and @pool at %s", invariant, bank, pool)
+		}
 	}
 }

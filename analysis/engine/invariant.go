@@ -3,7 +3,6 @@ package engine
 import (
 	"context"
 	"slices"
-	"strconv"
 	"sync"
 
 	"github.com/numprove/numprove/analysis/project"
@@ -11,22 +10,14 @@ import (
 	"github.com/numprove/numprove/prover"
 	"github.com/numprove/numprove/prover/audit"
 	"github.com/numprove/numprove/prover/invariant"
-	"github.com/numprove/numprove/prover/kernel"
 	"github.com/numprove/numprove/prover/search"
 )
 
 // addInvariants lists, for each invariant, the empty ledger and then each script.
 func (c *Check) addInvariants() {
 	// Each verdict depends on all the scripts, through the invariants that help it and its history.
-	c.system = kernel.Key{}.With(strconv.FormatBool(c.report.partial))
-	c.system = c.system.With(c.Parsed.Names()...)
+	c.system = c.system.And(c.empty.Key)
 	owners := append([]*Member{{Script: project.Script{Name: props.EmptyLedger}, Unit: c.empty}}, c.Members...)
-	for _, m := range owners {
-		c.system = c.system.With(m.Name)
-		if m.Unit != nil {
-			c.system = c.system.And(m.Unit.Key)
-		}
-	}
 	for _, invariant := range c.empty.Spec.Invariants {
 		c.system = c.system.With(invariant.Name).With(invariant.Except...).WithFormulas(invariant.Before)
 	}
@@ -162,14 +153,20 @@ func (s *Sessions) withHost(ctx context.Context, host *inductionHost, work func(
 	return doubt
 }
 
-// noteUnproved marks the proofs that take an invariant for granted which is not proved itself.
-func (r *Report) noteUnproved() {
+// provedInvariants says of each whether it holds after any history.
+func (r *Report) provedInvariants() map[string]bool {
 	proved := map[string]bool{}
 	for _, v := range r.Verdicts {
 		if held, seen := proved[v.Property.Name]; v.IsInvariant {
 			proved[v.Property.Name] = (held || !seen) && v.Proof.Holds() && !r.partial && v.isWhole
 		}
 	}
+	return proved
+}
+
+// noteUnproved marks the proofs that take an invariant for granted which is not proved itself.
+func (r *Report) noteUnproved() {
+	proved := r.provedInvariants()
 	for i, v := range r.Verdicts {
 		if len(proved) == 0 || !v.Proof.Holds() {
 			continue

@@ -59,6 +59,7 @@ func (c *Check) ProveAs(ctx context.Context, standing *Claim, progress func()) {
 	}
 	s.running.Wait()
 	s.startChecks(ctx, nil, s.decidedUnits())
+	s.startExamples(ctx)
 	s.running.Wait()
 	if ctx.Err() == nil {
 		c.update(func(r *Report) { r.finish(s.findings, s.doubts) })

@@ -1,8 +1,10 @@
 package engine_test
 
 import (
+	"cmp"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/numprove/numprove/analysis/engine"
@@ -20,7 +22,7 @@ invariant funded: balance(@pool, COIN) >= 0
 	const invariants = " empty_ledger.funded MINT.funded PAY.funded FEE.funded"
 	for name, test := range map[string]struct {
 		old, edited, pending string
-		// proofs counts the new answers.
+		// proofs counts the new answers until the last verdict. Examples are chosen again after that.
 		proofs int
 	}{
 		"comment":   {"transactions:", "# note\ntransactions:", "", 0},
@@ -42,8 +44,10 @@ invariant funded: balance(@pool, COIN) >= 0
 				pending = append(pending, verdict.Name)
 			}
 		}
-		check.Prove(t.Context(), 0, func() {})
-		if proofs := e.CachedResults() - known; proofs != test.proofs || !slices.Equal(pending, strings.Fields(test.pending)) {
+		var mu sync.Mutex
+		answers := 0
+		check.Prove(t.Context(), 0, func() { mu.Lock(); answers = e.CachedResults(); mu.Unlock() })
+		if proofs := cmp.Or(answers, e.CachedResults()) - known; proofs != test.proofs || !slices.Equal(pending, strings.Fields(test.pending)) {
 			t.Errorf("%s: %d proofs for %q, want %d for %q", name, proofs, pending, test.proofs, test.pending)
 		}
 	}

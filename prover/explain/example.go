@@ -46,9 +46,21 @@ func Plainest(ctx context.Context, session *search.Session, goal kernel.Goal, fo
 	if trial.Succeeds() && !moves(trial) {
 		trial = cmp.Or(s.Search(ctx, goal.And(search.MovesMoney)).Trial, trial)
 	}
-	meets, moved := s.Meeting(goal), moves(trial)
-	keeps := func(t *search.Trial) bool { return meets(t) && (moves(t) || !moved) }
-	example := Describe(session, Shrink(shrinking, session, s.mostOfficial(ctx, goal, trial, keeps), keeps), formula)
+	polish := func(goal kernel.Goal, trial *search.Trial) *search.Trial {
+		meets, moved := s.Meeting(goal), moves(trial)
+		keeps := func(t *search.Trial) bool { return meets(t) && (moves(t) || !moved) }
+		return Shrink(shrinking, session, s.mostOfficial(ctx, goal, trial, keeps), keeps)
+	}
+	trial = polish(goal, trial)
+	// A finding has no formula, and its example is not worth more questions.
+	if formula.Op != props.True {
+		granted, likelier := s.likeliest(ctx, goal, norms, formula, trial)
+		if likelier != trial {
+			trial = polish(granted, likelier)
+		}
+		trial = s.balanced(shrinking, granted, norms, trial)
+	}
+	example := Describe(session, trial, formula)
 	example.OnlyWhen = props.Unhide(onlyWhen)
 	return example
 }

@@ -24,6 +24,8 @@ type Session struct {
 	// Programs follow the steps. Program is nil unless the session is about one script.
 	Programs []*program.Program
 	Program  *program.Program
+	// Invariants hold of every ledger that can be reached. Only the choice of an example heeds them.
+	Invariants []*props.Expr
 
 	compiled func() *compiled
 	sampler  *sampler
