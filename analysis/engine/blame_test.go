@@ -52,6 +52,14 @@ send [USD 9] (source = @b destination = @d)`
 	}
 }
 
+func TestASendThatLacksFundsIsNotResponsibleBesideAnother(t *testing.T) {
+	const text = "send [USD 1] (source = @pot destination = @out)\nsend [USD 1] (source = @world destination = @pot)"
+	v := enginetest.Verdict(t, enginetest.Proved(t, enginetest.Start(t, engine.Options{}), enginetest.Subject("x", text, "prop p: success")), "p")
+	if lines, role := markedLines(v); !slices.Equal(lines, []int{1}) || role != "involved" {
+		t.Errorf("marks %v %s", lines, role)
+	}
+}
+
 func TestEachStepIsMarkedInItsOwnScript(t *testing.T) {
 	const fill = ": send [USD 1] (source = @world destination = @vault)"
 	ledger := ledgerOf("ONE"+fill, "TWO"+fill, "SWEEP: send [EUR *] (source = @vault destination = @vendor)", "OTHER: send [USD 1] (source = @world destination = @x)")

@@ -73,7 +73,12 @@ func (s explainer) blame(trial *search.Trial, outcomes []replay.Outcome, atoms [
 			}
 			if matters && at >= 0 && failure.Kind == props.MissingFunds {
 				r.drawOn(effects[at])
-				// The funds may be missing because an earlier send took them to the wrong account.
+				// The funds may be missing because another send comes too late, or took them to the wrong account.
+				for _, later := range effects[at:] {
+					if later.isSend() {
+						suspects[later.Span] = true
+					}
+				}
 				effects, asked = effects[:at], slices.DeleteFunc(asked, func(a evaluate.Atom) bool { return !a.IsMoney() })
 			} else {
 				effects = nil
