@@ -52,11 +52,19 @@ send [USD 9] (source = @b destination = @d)`
 	}
 }
 
-func TestASendThatLacksFundsIsNotResponsibleBesideAnother(t *testing.T) {
-	const text = "send [USD 1] (source = @pot destination = @out)\nsend [USD 1] (source = @world destination = @pot)"
-	v := enginetest.Verdict(t, enginetest.Proved(t, enginetest.Start(t, engine.Options{}), enginetest.Subject("x", text, "prop p: success")), "p")
-	if lines, role := markedLines(v); !slices.Equal(lines, []int{1}) || role != "involved" {
-		t.Errorf("marks %v %s", lines, role)
+func TestASendIsResponsibleOnlyIfNothingElseCouldBe(t *testing.T) {
+	const pay = "send $m (source = @a destination = @b)\n"
+	for _, test := range []struct{ script, formula, want string }{
+		{"send [USD 1] (source = @pot destination = @out)\nsend [USD 1] (source = @world destination = @pot)", "success", "[1] involved"},
+		{"vars { monetary $m }\n" + pay + "save $m from @a", "success => after(@a) >= $m", "[2] involved"},
+		{"vars { monetary $m = balance(@wrong, USD) }\n" + pay, "success => after(@a) == 0", "[2] involved"},
+		// The ledger refuses a run with no postings, which is the failure of no one place.
+		{"vars { monetary $m }\n" + pay, "before(@a) >= $m and $m >= 0 => success", "[2] responsible"},
+	} {
+		v := enginetest.Verdict(t, enginetest.Proved(t, enginetest.Start(t, engine.Options{}), enginetest.Subject("x", test.script, "prop p: "+test.formula)), "p")
+		if lines, role := markedLines(v); fmt.Sprint(lines, " ", role) != test.want {
+			t.Errorf("%s marks %v %s, want %s", test.formula, lines, role, test.want)
+		}
 	}
 }
 

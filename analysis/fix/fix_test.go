@@ -90,6 +90,7 @@ func TestBoundsAndScriptRepairs(t *testing.T) {
 		{strings.Replace(pay, "@p", "{ @reserve @p }", 1), "prop p: success => sent(@p) == $n", "before(@reserve)", false},
 		{credit, "prop p: success => after(@p) >= 0", "before(@p)", false},
 		{pay, "prop p: success => after(@p) == 0", "Add premise before(@p) == $n", true},
+		{strings.Replace(strings.Replace(swap, "$get", "$fee", 2), "@dealer allowing unbounded overdraft", "@client", 1), "prop p: success => sent(@client, asset($give)) == $give", "!= asset", false},
 		{pay, "prop p: received(@shop) <= 1", "$n <= 1", false},
 		{pay, "prop p: received(@shop) <= 500", "Require of callers: $n <= 500", true},
 	} {

@@ -62,7 +62,8 @@ func (s explainer) blame(trial *search.Trial, outcomes []replay.Outcome, atoms [
 		bears := func(e effect) bool {
 			return r.feeds(e) || slices.ContainsFunc(asked, func(a evaluate.Atom) bool { return e.bearsOn(a, trial) })
 		}
-		if failure != nil {
+		// A ledger's refusal of the whole run has no place, and any statement may have led to it.
+		if failure != nil && failure.Span.File != nil {
 			// A run that fails does nothing, so only the failure and its causes count.
 			matters := slices.ContainsFunc(asked, isOutcome) || slices.ContainsFunc(effects, bears)
 			place := s.statementAt(failure.Span)
@@ -90,14 +91,18 @@ func (s explainer) blame(trial *search.Trial, outcomes []replay.Outcome, atoms [
 				if r.use(e.statement); e.takesWhatThereIs() {
 					r.drawOn(e)
 				}
-			} else if e.isSend() && (len(drawn) > 0 || slices.ContainsFunc(asked, evaluate.Atom.IsMoney)) {
+			} else if (e.isSend() || e.held != nil) && (len(drawn) > 0 || slices.ContainsFunc(asked, evaluate.Atom.IsMoney)) {
 				suspects[e.Span] = true
 			}
 		}
 		// The variables got their values before the first statement.
 		for _, decl := range slices.Backward(r.Script.Vars) {
-			if r.used[decl] {
+			if r.used[decl] && decl.Origin != nil {
 				r.use(decl.Origin)
+				// It may be what reads the wrong account.
+				if failure == nil {
+					suspects[decl.Span] = true
+				}
 			}
 		}
 	}

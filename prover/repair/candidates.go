@@ -42,7 +42,7 @@ func candidates(ctx context.Context, session *search.Session, property *props.Pr
 		return true
 	})
 	formulas := slices.Concat(outcome, pairs(ids, props.Unequal), []*props.Expr{spec.Read("plain_ids")}, norms, chartedIDs(session.Program),
-		[]*props.Expr{spec.Read("distinct_accounts")}, assetPairs(spec),
+		[]*props.Expr{spec.Read("distinct_accounts")}, pairs(spec.Assets[:min(4, len(spec.Assets))], props.Equal, props.Unequal),
 		[]*props.Expr{noNegativeBalance(spec)}, quantities(ctx, session, property, norms), metadata, functions)
 	// A condition is pasted as text, so it must read.
 	return props.Unique(slices.DeleteFunc(formulas, func(e *props.Expr) bool {
@@ -109,8 +109,7 @@ func quantities(ctx context.Context, session *search.Session, property *props.Pr
 	alike := map[*props.Expr][]*props.Expr{}
 	for _, pair := range pairs(amounts, props.Equal) {
 		a, b := pair.Args[0], pair.Args[1]
-		differ := session.Spec.Read("asset(" + a.String() + ") != asset(" + b.String() + ")")
-		if differ == nil || session.Search(ctx, kernel.Where(differ, props.Success.Of())).Trial == nil {
+		if same := sameAsset(session, a, b); same == nil || session.Search(ctx, kernel.Where(props.Not.Of(same), props.Success.Of())).Trial == nil {
 			found = append(found, props.AtMost.Of(a, b), props.AtLeast.Of(a, b), props.Less.Of(a, b), props.Greater.Of(a, b), pair)
 			alike[a], alike[b] = append(alike[a], b), append(alike[b], a)
 		}
@@ -195,13 +194,6 @@ func extreme(ctx context.Context, session *search.Session, goal kernel.Goal, e *
 // amountsButIDs leaves out the numbers that a script writes into an account's name.
 func amountsButIDs(session *search.Session) []*props.Expr {
 	return slices.DeleteFunc(session.Amounts(), func(amount *props.Expr) bool { return slices.Contains(session.Spec.Interpolated, amount.Name) })
-}
-
-// assetPairs says that two assets are the same or differ. Nobody would require a fee in another asset than its payment.
-func assetPairs(spec *props.Spec) []*props.Expr {
-	return slices.DeleteFunc(pairs(spec.Assets[:min(4, len(spec.Assets))], props.Equal, props.Unequal), func(pair *props.Expr) bool {
-		return pair.Op == props.Unequal && props.Contains(pair, func(e *props.Expr) bool { return e.Kind == props.Variable && explain.IsCharge(e.Name) })
-	})
 }
 
 func isOverdrawn(session *search.Session, party *props.Expr) (overdrawn bool) {
