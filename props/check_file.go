@@ -102,6 +102,12 @@ func (f *fileChecker) script(index int, spec *Spec, block *Block) {
 	asStep := *spec
 	asStep.Assumptions = slices.Clone(spec.Assumptions[inherited:])
 	f.asSteps[index] = &asStep
+	// They come first, so that a contradiction is shown at an assumption that somebody wrote.
+	for _, shape := range spec.Shapes {
+		for _, each := range []*Spec{spec, &asStep} {
+			each.Assumptions = append([]*Assumption{{Formula: shape}}, each.Assumptions...)
+		}
+	}
 }
 
 // Shares reports whether a place is in a block that is for several scripts.

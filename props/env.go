@@ -24,6 +24,8 @@ type Env struct {
 	Computed []string
 	// FromMeta names those of them that are read from metadata.
 	FromMeta []string
+	// Shapes are true of the variables that stand for a hole with letters around it.
+	Shapes []*Expr
 	// HasChart says that the script's schema has a chart of accounts.
 	HasChart bool
 }

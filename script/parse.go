@@ -30,6 +30,7 @@ func parse(file *source.File, allowFinalComment bool) (*Script, []source.Diagnos
 		p := parser{reporter: r, damaged: map[Node]bool{}}
 		p.tokens, s.Comments = lex(r, allowFinalComment)
 		p.script(s)
+		s.readSplices()
 		if r.refusal == nil {
 			check(s, r, p.damaged)
 		}

@@ -17,6 +17,8 @@ type Script struct {
 	Vars       []*VarDecl
 	Statements []Statement
 	Comments   []source.Span
+	// HasHoles says that some variable has a Splice.
+	HasHoles bool
 }
 
 // Node is any part of the tree.
@@ -45,6 +47,7 @@ type VarDecl struct {
 	Name     string
 	NameSpan source.Span
 	Origin   Expr
+	Splice   *Splice
 }
 
 // Meta gives the call of meta() that is the variable's origin, or nil.

@@ -92,8 +92,11 @@ func build(subjects []project.Subject, edits []source.Edit) *Index {
 		for _, imported := range tree.Scripts {
 			m := &member{x.declare(Script, imported.Name, imported.NameSpan, tree, Doc{Code: imported.Text()}), &scriptText{}}
 			file, _ := subject.Imported(imported)
-			if loaded := x.scriptsIn(file.Path, file.File); len(loaded) > 0 {
-				m.script = loaded[0].script
+			picked, _ := project.HostOf(file.Path, file.File).Pick(imported)
+			for _, loaded := range x.scriptsIn(file.Path, file.File) {
+				if loaded.name == picked.Name {
+					m.script = loaded.script
+				}
 			}
 			members = append(members, m)
 		}
@@ -110,7 +113,7 @@ func (x *Index) admit(file *source.File) *source.File {
 	return file.Apply(x.edits)
 }
 
-// scriptsIn reads a script or a schema, once.
+// scriptsIn reads a file of scripts, once.
 func (x *Index) scriptsIn(path string, file *source.File) (members []*member) {
 	if file == nil {
 		return nil
@@ -119,8 +122,8 @@ func (x *Index) scriptsIn(path string, file *source.File) (members []*member) {
 		return x.scripts[file.Path]
 	}
 	for _, each := range project.HostOf(path, x.admit(file)).Scripts {
-		doc := Doc{each.Name, "A template of the schema."}
-		if each.Template == nil {
+		doc := Doc{each.Name, "A script of " + filepath.Base(path) + "."}
+		if each.IsLone {
 			doc = Doc{filepath.Base(path), "The script beside this file."}
 		}
 		m := &member{x.declare(Script, each.Name, each.NameSpan, nil, doc), &scriptText{}}

@@ -40,7 +40,7 @@ type Check struct {
 // Load parses and checks a subject and fills in the verdicts that are cached.
 // It asks no solver.
 func (e *Engine) Load(subject project.Subject) *Check {
-	c := &Check{Engine: e, Parsed: &props.File{}, closed: project.KindOf(subject.Main) == project.SchemaFile, report: Report{Subject: subject}}
+	c := &Check{Engine: e, Parsed: &props.File{}, report: Report{Subject: subject}}
 	if err := contain(c.load); err != nil {
 		c.Units, c.report.Verdicts = nil, nil
 		c.report.refuse(subject.Top(), string(prover.ToolBug), err.Error())

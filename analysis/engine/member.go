@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/numprove/numprove/analysis/project"
@@ -40,14 +41,16 @@ func (c *Check) loadMembers() {
 	host := project.HostOf(report.Main, report.Script)
 	host.Chart = c.Engine.cache.chart(host.Chart)
 	report.add(host.Problems...)
-	report.partial, report.Foreign = source.HasErrors(host.Problems), host.Foreign
+	report.Foreign, c.closed = host.Foreign, host.IsLedger
+	// An error in a script that is listed hides no other.
+	report.partial = source.HasErrors(host.Problems) && (host.IsLedger || host.Scripts == nil)
 	if host.Foreign {
-		report.refuse(report.Top(), "not-a-schema", report.Main+" is not a ledger schema: no `transactions` hold a `script`, and no `numscripts` a `content`")
+		report.refuse(report.Top(), "not-a-schema", project.NoScript(report.Main))
 	}
 	c.config = c.readConfig(report.Config)
 	var members []*Member
 	for _, script := range host.Scripts {
-		members = append(members, &Member{Script: script, beside: script.Template == nil, Config: c.config})
+		members = append(members, &Member{Script: script, beside: script.IsLone, Config: c.config})
 	}
 	c.addMembers(host, members...)
 	// Ledger 3 holds every transaction to its account types, wherever the script came from.
@@ -55,15 +58,26 @@ func (c *Check) loadMembers() {
 	if host.Chart != nil && host.Chart.Types != nil {
 		around.Chart = host.Chart
 	}
+	hosts := map[string]project.Host{}
 	for _, declaration := range c.Parsed.Scripts {
-		m := &Member{}
+		m, place := &Member{}, around
 		if imported, ok := report.Imported(declaration); imported.File != nil {
-			m.Script, m.Config = project.HostOf(imported.Path, imported.File).Scripts[0], c.readConfig(imported.Config)
+			if _, read := hosts[imported.Path]; !read {
+				hosts[imported.Path] = project.HostOf(imported.Path, imported.File)
+			}
+			var problems []source.Diagnostic
+			m.Script, problems = hosts[imported.Path].Pick(declaration)
+			m.Config, place.Chart = c.readConfig(imported.Config), cmp.Or(c.Engine.cache.chart(hosts[imported.Path].Chart), around.Chart)
+			// A fault in a schema may have cost it its chart.
+			if hosts[imported.Path].IsLedger && source.HasErrors(hosts[imported.Path].Problems) {
+				m.File, problems = nil, hosts[imported.Path].Problems
+			}
+			report.add(problems...)
 		} else if ok {
 			report.refuse(declaration.Span, "unreadable", imported.Unreadable)
 		}
 		m.Name = declaration.Name
-		c.addMembers(around, m)
+		c.addMembers(place, m)
 	}
 }
 

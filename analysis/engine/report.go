@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -31,7 +32,7 @@ type Report struct {
 	// Audit is nil until one has ended, which is after Done.
 	Audit *Audit
 
-	// Foreign marks YAML or JSON that is no schema.
+	// Foreign marks a file that holds no script.
 	Foreign bool
 	// partial is set if errors in a schema may hide scripts.
 	partial bool
@@ -76,8 +77,8 @@ func (r *Report) TakeSurveys(units []*Unit, surveys []prover.Survey) {
 			success, failure = append(success, survey.Success), append(failure, survey.Failure)
 		}
 		place := r.Top()
-		if len(u.Spec.Assumptions) > 0 {
-			place = u.Spec.Assumptions[0].Span
+		if at := slices.IndexFunc(u.Spec.Assumptions, func(a *props.Assumption) bool { return a.File != nil }); at >= 0 {
+			place = u.Spec.Assumptions[at].Span
 		}
 		for _, warning := range survey.Warnings {
 			r.add(doubt(place, warning))
@@ -135,7 +136,7 @@ func (r *Report) contradiction(u *Unit, conflict []*props.Assumption) {
 			name = "`" + assumption.Formula.String() + "`"
 		}
 		names = append(names, name)
-		related = append(related, source.Related{Span: assumption.Span, Message: "conflicts with this assumption"})
+		related = append(related, source.Related{Span: cmp.Or(assumption.Span, r.Top()), Message: "conflicts with this assumption"})
 	}
 	last := len(names) - 1
 	message := "contradictory assumption: " + noInput + names[last]

@@ -47,7 +47,7 @@ func Write(ctx context.Context, e *engine.Engine, read project.Reader, path stri
 		return nil, source.Errors(problems)
 	}
 	ledger := &audit.Result{}
-	if project.KindOf(path) == project.SchemaFile {
+	if !isLone(path) {
 		var err error
 		if ledger, err = alone.Guarantees(ctx); err != nil {
 			return nil, err
@@ -106,7 +106,7 @@ func Write(ctx context.Context, e *engine.Engine, read project.Reader, path stri
 func starterOf(path string, chosen []props.Runtime, ledger *audit.Result, drafts []*drafted) *Starter {
 	starter := &Starter{}
 	text := "// What the script does today, all proved. Keep what you meant, and fix what you did not.\n"
-	if project.KindOf(path) == project.SchemaFile {
+	if !isLone(path) {
 		text = strings.Replace(text, "the script", "the ledger", 1)
 	}
 	if chosen != nil {
@@ -131,7 +131,7 @@ func starterOf(path string, chosen []props.Runtime, ledger *audit.Result, drafts
 			gap := strings.Join(strings.Fields(strings.TrimSuffix("Nothing could be proved of "+d.name+": "+d.doubt, ": ")), " ")
 			starter.Gaps = append(starter.Gaps, gap)
 			text += "\n// " + gap + ".\n"
-		case project.KindOf(path) == project.SchemaFile:
+		case !isLone(path):
 			text += "\nfor " + props.ScriptName(d.name) + " {\n" + d.String() + "}\n"
 		default:
 			text += "\n" + d.String()
@@ -140,3 +140,5 @@ func starterOf(path string, chosen []props.Runtime, ledger *audit.Result, drafts
 	starter.File = wrapped(source.NewFile(project.PropsOf(path)[0], text))
 	return starter
 }
+
+func isLone(path string) bool { return project.IsScript(path) || !project.IsHost(path) }

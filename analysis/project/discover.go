@@ -43,6 +43,8 @@ func Discover(paths []string, selection Selection) ([]Target, []error) {
 	for _, path := range paths {
 		info, err := os.Stat(path)
 		switch {
+		case isStandardInput(path):
+			d.addScript(standardInput)
 		case err != nil:
 			d.errs = append(d.errs, cannotRead(path, err))
 		case info.IsDir():
@@ -50,7 +52,7 @@ func Discover(paths []string, selection Selection) ([]Target, []error) {
 			above, _ := Reader(ReadDisk).ConfigAbove(filepath.Join(path, ConfigName))
 			d.walk(path, ParseConfig(above))
 		case !IsHost(path) && !IsProps(path):
-			d.errs = append(d.errs, fmt.Errorf("%s is not a script (.num or .ir), a schema (.yaml, .yml or .json) or a properties file (.props)", path))
+			d.errs = append(d.errs, fmt.Errorf("%s is not a script (.num, .numscript or .ir), a schema or a request (.yaml, .yml or .json), code (.ts, .js, .go, .py or .md) or a properties file (.props)", path))
 		case IsProps(path) && d.Props != "":
 			d.errs = append(d.errs, fmt.Errorf("%s is a properties file, and so is %s: name a script with --props", path, d.Props))
 		case IsProps(path):
@@ -90,7 +92,7 @@ func (d *discovery) walk(folder string, config Config) {
 		case !IsHost(name) && !IsProps(name) || entry.Type()&^fs.ModeSymlink != 0:
 		case KindOf(name) == IRFile:
 			// Other tools use this extension too, so only a properties file brings one in.
-		case KindOf(name) == SchemaFile && !isSchema(path):
+		case !IsScript(name) && !IsProps(name) && !holdsScripts(path):
 		case !IsProps(name):
 			d.addScript(path)
 		case !d.chosen() && !d.seen[identity(MainOf(path), path)]:
@@ -101,7 +103,7 @@ func (d *discovery) walk(folder string, config Config) {
 	}
 }
 
-func isSchema(path string) bool {
+func holdsScripts(path string) bool {
 	file, err := ReadDisk(path)
 	return err == nil && !HostOf(path, file).Foreign
 }

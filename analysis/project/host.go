@@ -11,6 +11,7 @@ import (
 	"github.com/numprove/numprove/prover/program"
 	"github.com/numprove/numprove/prover/replay"
 	"github.com/numprove/numprove/script"
+	"github.com/numprove/numprove/script/host"
 	"github.com/numprove/numprove/script/schema"
 	"github.com/numprove/numprove/source"
 )
@@ -20,8 +21,8 @@ type Host struct {
 	Scripts  []Script
 	Chart    *model.Chart
 	Problems []source.Diagnostic
-	// Foreign marks YAML or JSON that is no schema.
-	Foreign bool
+	// Foreign marks a file that holds no script, and IsLedger one that holds all those of a ledger.
+	Foreign, IsLedger bool
 	// Chartless is the place of a schema that has no chart.
 	Chartless source.Span
 }
@@ -32,45 +33,101 @@ type Script struct {
 	NameSpan source.Span
 	// File is the script's own text, or nil if the host's errors leave none.
 	File *source.File
-	IsIR bool
-	// Template is nil for a script that is a whole file.
-	Template *schema.Template
+	// IsLone marks a script that is a whole file.
+	IsLone, IsIR bool
+	template     *schema.Template
 	// usual are the runtimes that a script in this place may meet.
 	usual []props.Runtime
 }
 
-// HostOf takes the file that was read at a path. Any but a schema is one script, named by its stem.
-func HostOf(path string, file *source.File) (host Host) {
-	if file == nil || KindOf(path) == ConfigFile {
-		return host
-	} else if KindOf(path) != SchemaFile {
-		stem := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
-		return Host{Scripts: []Script{{
-			Name: stem, NameSpan: file.Span(0, 0), File: file, IsIR: KindOf(path) == IRFile,
-			usual: []props.Runtime{props.Machine, props.Interpreter, props.Ledger3},
-		}}}
+var anyLedger = []props.Runtime{props.Machine, props.Interpreter, props.Ledger3}
+
+// HostOf takes the file that was read at a path. One that is of no kind is a script, named by its stem.
+func HostOf(path string, file *source.File) Host {
+	switch kind := KindOf(path); {
+	case file == nil || kind == ConfigFile:
+		return Host{}
+	case kind == SchemaFile:
+		if parsed, problems := schema.Parse(file); parsed != nil {
+			return hostOfSchema(parsed, problems)
+		}
+		fallthrough
+	case kind == CodeFile:
+		found, problems := host.Find(file)
+		h := Host{Problems: problems, Foreign: found == nil && problems == nil}
+		for _, each := range found {
+			h.Scripts = append(h.Scripts, Script{Name: each.Name, NameSpan: each.NameSpan, File: each.File, usual: anyLedger})
+		}
+		return h
 	}
-	parsed, problems := schema.Parse(file)
-	if parsed == nil {
-		return Host{Problems: problems, Foreign: !source.HasErrors(problems)}
+	stem := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
+	if isStandardInput(path) {
+		stem = "stdin"
 	}
+	h := Host{Scripts: []Script{{Name: stem, NameSpan: file.Span(0, 0), File: file, IsLone: true, IsIR: KindOf(path) == IRFile, usual: anyLedger}}}
+	if !h.Scripts[0].IsIR {
+		var problem *source.Diagnostic
+		if h.Scripts[0].File, problem = host.Whole(file); problem != nil {
+			h.Problems = []source.Diagnostic{*problem}
+		}
+	}
+	return h
+}
+
+func hostOfSchema(parsed *schema.Schema, problems []source.Diagnostic) Host {
+	h := Host{Chart: model.NewChart(parsed.Chart), Problems: problems, Chartless: parsed.Chartless, IsLedger: true}
 	usual := []props.Runtime{props.Machine, props.Interpreter}
 	if parsed.Ledger3 {
 		usual = []props.Runtime{props.Ledger3}
 	}
 	for _, template := range slices.Concat(parsed.Templates, parsed.Refused) {
-		host.Scripts = append(host.Scripts, Script{Name: template.Name, NameSpan: template.NameSpan, File: template.Script, Template: &template, usual: usual})
+		h.Scripts = append(h.Scripts, Script{Name: template.Name, NameSpan: template.NameSpan, File: template.Script, template: &template, usual: usual})
 	}
-	host.Chart, host.Problems, host.Chartless = model.NewChart(parsed.Chart), problems, parsed.Chartless
-	return host
+	return h
+}
+
+// NoScript says why a foreign file has none.
+func NoScript(path string) string {
+	if KindOf(path) == SchemaFile {
+		return path + " is not a ledger schema: no `transactions` hold a `script`, no `numscripts` a `content`, and no `script` a `plain`"
+	}
+	return path + " holds no script: none of its strings or `numscript` fences is one"
+}
+
+// Pick gives the script that a declaration brings in from this host.
+func (h Host) Pick(declaration *props.Import) (Script, []source.Diagnostic) {
+	path, name := splitImport(declaration)
+	var names []string
+	for _, each := range h.Scripts {
+		if each.Name == name || name == "" && len(h.Scripts) == 1 {
+			if each.File == nil {
+				return each, h.Problems
+			}
+			return each, nil
+		}
+		names = append(names, each.Name)
+	}
+	message := Unknown("script", name, names)
+	switch {
+	case h.Foreign:
+		message = NoScript(path)
+	case names == nil:
+		return Script{}, h.Problems
+	case name == "":
+		message = fmt.Sprintf("%s holds several scripts: name one, as in %q", path, path+"#"+names[0])
+	}
+	return Script{}, []source.Diagnostic{source.Errorf(declaration.PathSpan, "unreadable", "%s", message)}
 }
 
 // Lone gives the script of a file that must be just one.
 func Lone(file *source.File) (Script, error) {
-	if IsProps(file.Path) || KindOf(file.Path) == SchemaFile || KindOf(file.Path) == ConfigFile {
+	h := HostOf(file.Path, file)
+	if IsProps(file.Path) || len(h.Scripts) == 0 || !h.Scripts[0].IsLone {
 		return Script{}, fmt.Errorf("%s is not a script (.num or .ir)", file.Path)
+	} else if h.Problems != nil {
+		return Script{}, source.BadInput(h.Problems)
 	}
-	return HostOf(file.Path, file).Scripts[0], nil
+	return h.Scripts[0], nil
 }
 
 // Load gives no program after errors.
@@ -87,7 +144,7 @@ func (s Script) Choice(flag []props.Runtime, properties *props.File, config Conf
 	choice := program.Choice{Runtimes: s.usual, Features: config.Features}
 	// A project's choice of ledger 2 says nothing about a file that only ledger 3 reads.
 	configured := slices.DeleteFunc(slices.Clone(config.Runtimes), func(r props.Runtime) bool { return r.IsLedger2() && !slices.Contains(s.usual, r) })
-	switch t := s.Template; {
+	switch t := s.template; {
 	case flag != nil:
 		choice.Runtimes, choice.By = flag, "--runtime"
 	case properties.Runtimes != nil:

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/numprove/numprove/analysis/specs"
+	"github.com/numprove/numprove/script/host"
 	"github.com/numprove/numprove/script/ir"
 	"github.com/numprove/numprove/script/schema"
 	"github.com/numprove/numprove/source"
@@ -22,7 +23,10 @@ const (
 	OtherFile Kind = iota
 	ScriptFile
 	IRFile
+	// SchemaFile is YAML or JSON, which may also be a request body.
 	SchemaFile
+	// CodeFile is application code or Markdown.
+	CodeFile
 	PropsFile
 	// TestsFile holds what `numscript test` runs.
 	TestsFile
@@ -34,7 +38,7 @@ func KindOf(path string) Kind {
 	switch extension := filepath.Ext(path); {
 	case extension == propsExtension:
 		return PropsFile
-	case strings.EqualFold(extension, scriptExtension):
+	case strings.EqualFold(extension, scriptExtension) || strings.EqualFold(extension, ".numscript") || isStandardInput(path):
 		return ScriptFile
 	case ir.IsPath(path):
 		return IRFile
@@ -44,6 +48,8 @@ func KindOf(path string) Kind {
 		return ConfigFile
 	case schema.IsPath(path):
 		return SchemaFile
+	case host.IsPath(path):
+		return CodeFile
 	}
 	return OtherFile
 }
@@ -52,7 +58,9 @@ func KindOf(path string) Kind {
 func IsScript(path string) bool { return KindOf(path) == ScriptFile || KindOf(path) == IRFile }
 
 // IsHost reports whether a path is named like a file that holds scripts.
-func IsHost(path string) bool { return IsScript(path) || KindOf(path) == SchemaFile }
+func IsHost(path string) bool {
+	return IsScript(path) || KindOf(path) == SchemaFile || KindOf(path) == CodeFile
+}
 
 // IsProps reports whether a path is named like a properties file.
 func IsProps(path string) bool { return KindOf(path) == PropsFile }

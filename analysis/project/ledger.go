@@ -1,9 +1,12 @@
 package project
 
 import (
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+
+	"github.com/numprove/numprove/script/host"
 )
 
 // Ledger is some subjects whose scripts move the same money.
@@ -13,9 +16,10 @@ type Ledger struct {
 	Subjects []Subject
 }
 
-// Ledgers finds those under files and folders. The lone scripts that a walk finds in one folder make one together.
+// Ledgers finds those under files and folders. The lone scripts and the code that a walk finds in
+// one folder make one together, but for a file that would bring in a second script of one name.
 func Ledgers(paths []string) (ledgers []Ledger, errs []error) {
-	seen := map[string]bool{}
+	seen, taken := map[string]bool{}, map[string]bool{}
 	for _, path := range paths {
 		targets, unusable := Discover([]string{path}, Selection{})
 		errs = append(errs, unusable...)
@@ -30,7 +34,7 @@ func Ledgers(paths []string) (ledgers []Ledger, errs []error) {
 				continue
 			}
 			seen[Absolute(name)] = true
-			if err == nil && info.IsDir() && KindOf(name) == ScriptFile && subject.Imports == nil {
+			if err == nil && info.IsDir() && (KindOf(name) == ScriptFile || host.IsCode(name)) && subject.Imports == nil && takesNames(taken, name, subject) {
 				name = filepath.Dir(name)
 			}
 			at := slices.IndexFunc(ledgers, func(l Ledger) bool { return l.Path == name })
@@ -41,4 +45,17 @@ func Ledgers(paths []string) (ledgers []Ledger, errs []error) {
 		}
 	}
 	return ledgers, errs
+}
+
+// takesNames notes the names of a file's scripts in its folder, unless one is taken.
+func takesNames(taken map[string]bool, path string, subject Subject) bool {
+	names := map[string]bool{}
+	for _, script := range HostOf(path, subject.Script).Scripts {
+		name := filepath.Dir(path) + "#" + script.Name
+		if names[name] = true; taken[name] {
+			return false
+		}
+	}
+	maps.Copy(taken, names)
+	return true
 }

@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/source"
@@ -22,6 +24,9 @@ const maxFileSize = 64 << 20
 
 // ReadDisk is the Reader of the command line.
 func ReadDisk(path string) (*source.File, error) {
+	if isStandardInput(path) {
+		return readStandardInput()
+	}
 	if info, err := os.Stat(path); err == nil && info.Size() > maxFileSize {
 		return nil, fmt.Errorf("cannot read %s: it is larger than %d MB", path, maxFileSize>>20)
 	}
@@ -32,6 +37,20 @@ func ReadDisk(path string) (*source.File, error) {
 	return source.NewFile(path, string(text)), nil
 }
 
+// standardInput is what "-" is called in reports.
+const standardInput = "<stdin>"
+
+func isStandardInput(path string) bool { return path == "-" || path == standardInput }
+
+var readStandardInput = sync.OnceValues(func() (*source.File, error) {
+	// The parser refuses far less than this.
+	text, err := io.ReadAll(io.LimitReader(os.Stdin, maxFileSize))
+	if err != nil {
+		return nil, cannotRead(standardInput, err)
+	}
+	return source.NewFile(standardInput, string(text)), nil
+})
+
 func cannotRead(path string, err error) error {
 	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathError.Err
@@ -41,6 +60,9 @@ func cannotRead(path string, err error) error {
 
 // PropsBeside gives the properties files of a script that exist, readable or not.
 func (read Reader) PropsBeside(script string) []string {
+	if isStandardInput(script) {
+		return nil
+	}
 	return slices.DeleteFunc(PropsOf(script), func(path string) bool {
 		file, err := read(path)
 		return errors.Is(err, fs.ErrNotExist) || err == nil && IsMSBuild(file)
@@ -60,7 +82,7 @@ func (read Reader) Subject(scriptPath, propsPath string) Subject {
 	subject.Script, err = read(scriptPath)
 	switch {
 	case slices.ContainsFunc(subject.Imports, func(i Import) bool { return Absolute(i.Path) == Absolute(scriptPath) }),
-		errors.Is(err, fs.ErrNotExist) && len(subject.Imports) > 0 && scriptPath == strings.TrimSuffix(propsPath, propsExtension)+scriptExtension:
+		errors.Is(err, fs.ErrNotExist) && len(subject.Imports) > 0 && (scriptPath == strings.TrimSuffix(propsPath, propsExtension)+scriptExtension || KindOf(scriptPath) == CodeFile):
 		subject.Script = nil
 	case errors.Is(err, fs.ErrNotExist) && subject.Props != nil:
 		subject.Unreadable = fmt.Sprintf("this file is about no script: there is no %s beside it", filepath.Base(scriptPath))
@@ -101,8 +123,8 @@ func (read Reader) imports(folder string, properties *source.File) (imports []Im
 			continue
 		}
 		var err error
-		if !IsScript(imported.Path) {
-			imported.Unreadable = fmt.Sprintf("%q is not a script (.num or .ir)", declaration.Path)
+		if !IsHost(imported.Path) || isStandardInput(imported.Path) {
+			imported.Unreadable = fmt.Sprintf("%q is not a file that holds scripts", declaration.Path)
 		} else if imported.File, err = read(imported.Path); err != nil {
 			imported.Unreadable = err.Error()
 		} else if imported.Config, err = read.ConfigAbove(imported.Path); err != nil {
@@ -115,10 +137,21 @@ func (read Reader) imports(folder string, properties *source.File) (imports []Im
 
 // ImportPath resolves a declaration in a properties file that was read from a folder.
 func ImportPath(folder string, declaration *props.Import) string {
-	if filepath.IsAbs(declaration.Path) {
-		return filepath.Clean(declaration.Path)
+	path, _ := splitImport(declaration)
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
 	}
-	return filepath.Join(folder, declaration.Path)
+	return filepath.Join(folder, path)
+}
+
+// splitImport reads "pay.ts#NAME". The name of a lone script's file may have a "#" too.
+func splitImport(declaration *props.Import) (path, name string) {
+	for i, c := range declaration.Path {
+		if path = declaration.Path[:i]; c == '#' && IsHost(path) && !IsScript(path) {
+			return path, declaration.Path[i+1:]
+		}
+	}
+	return declaration.Path, ""
 }
 
 func Absolute(path string) string {

@@ -143,7 +143,7 @@ func (s *Snapshot) SavedTests(span source.Span) (tests []SavedTest) {
 				continue
 			}
 			// A test is one run of a script that has a file of its own, on the official module.
-			if m := verdict.Unit.Script; m != nil && m.Template == nil && slices.Contains(verdict.Example.ReplayedBy, program.Official) {
+			if m := verdict.Unit.Script; m != nil && m.IsLone && !m.Program.Script.HasHoles && slices.Contains(verdict.Example.ReplayedBy, program.Official) {
 				tests = append(tests, s.savedTest(m, verdict))
 			}
 		}

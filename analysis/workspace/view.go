@@ -131,7 +131,7 @@ const listingLife = time.Second
 
 // foldersNear gives where properties that bring in a script are looked for.
 func foldersNear(script string) []string {
-	if !project.IsScript(script) || !filepath.IsAbs(script) {
+	if !project.IsHost(script) || !filepath.IsAbs(script) {
 		return nil
 	}
 	own := filepath.Dir(script)

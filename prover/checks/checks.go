@@ -54,6 +54,7 @@ var All = []*Check{
 	{"needs-interpreter", source.Information, File, "the machine, which is a ledger's default, refuses the script. It is a warning if only layout is the cause, or if the machine is chosen", (*finder).needsInterpreter},
 	{program.CodeMissingFeature, source.Warning, File, "the script uses a feature that its header does not turn on", (*finder).missingFeatures},
 	{"no-chart", source.Warning, File, "a schema has no chart, which a ledger refuses", (*finder).noChart},
+	{"spliced-value", source.Warning, Script, "a hole writes text into a script, which could change the script itself", (*finder).splicedValues},
 	{"machine-fault", source.Warning, Script, "the script can reach a fault of the machine that later releases mend", (*finder).machineFaults},
 	{"never-succeeds", source.Warning, Script, "the script fails on every input", (*finder).neverSucceeds},
 	{"dead-clause", source.Warning, Script, "a source or destination can never move money", (*finder).deadClauses},

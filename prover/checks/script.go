@@ -197,3 +197,15 @@ func (f *finder) showWorldAs(variable string, l leaf) bool {
 	}
 	return f.show(goal, l.account, message)
 }
+
+func (f *finder) splicedValues() {
+	warned := map[*script.VarDecl]bool{}
+	f.Program.Script.Inspect(func(node script.Node) bool {
+		if use, ok := node.(*script.Variable); ok && script.Spliced(use) && use.Decl.Splice.IsText && !warned[use.Decl] {
+			warned[use.Decl] = true
+			f.report(use.Span, "this is written into the script as text, so a crafted value could change the script itself, which no proof covers: "+
+				"declare `"+string(use.Decl.Type)+" $"+use.Name+"` in `vars`, and pass the value with the request", nil)
+		}
+		return true
+	})
+}

@@ -83,7 +83,7 @@ func (f *finder) unneededAssumptions() {
 	judged, dropped := map[source.Span]bool{}, map[source.Span]bool{}
 	for _, u := range f.units {
 		for _, assumption := range slices.Backward(u.Spec.Assumptions) {
-			if judged[assumption.Span] || len(u.Spec.Invariants) > 0 {
+			if judged[assumption.Span] || assumption.File == nil || len(u.Spec.Invariants) > 0 {
 				continue
 			}
 			judged[assumption.Span], dropped[assumption.Span] = true, true

@@ -29,6 +29,9 @@ func namerOf(s *script.Script) *namer {
 		if v.Origin != nil {
 			n.Computed = append(n.Computed, v.Name)
 		}
+		if v.Splice != nil && v.Splice.Shape != "" {
+			n.Shapes = append(n.Shapes, props.Matches.Of(v.Use(), props.Quoted(v.Splice.Shape)))
+		}
 		if v.Meta() != nil {
 			n.FromMeta = append(n.FromMeta, v.Name)
 		}

@@ -115,3 +115,6 @@ func irPastLimits(code *ir.Program) *source.Diagnostic {
 	}
 	return nil
 }
+
+// MaxSourceHoles bounds the holes that can spell @world as a source, since each doubles the model of the machine.
+const MaxSourceHoles = 4

@@ -34,6 +34,9 @@ func LoadScript(file *source.File) (*Program, []source.Diagnostic) {
 	if problem := pastLimits(tree.Statements, chosenIn(p.Env)); problem != nil {
 		return nil, append(diagnostics, *problem)
 	}
+	if holes := model.MayBeWorld(tree); len(holes) > MaxSourceHoles {
+		return nil, append(diagnostics, *tooMany(tree.Statements[0].Where(), MaxSourceHoles, "holes that are each a whole source"))
+	}
 	p.official = sync.OnceValues(func() (*replay.Script, error) { return replay.Load(tree) })
 	p.prepare()
 	return p, diagnostics

@@ -22,6 +22,13 @@ type machineRun struct {
 
 // Run is as for a Script.
 func (m Machine) Run(input Input) (Outcome, map[string]Value) {
+	if m.Script.HasHoles {
+		return m.runSpliced(input)
+	}
+	return m.run(input)
+}
+
+func (m Machine) run(input Input) (Outcome, map[string]Value) {
 	r := &machineRun{executor: newExecutor(input), usable: map[slot]num.Num{}, loaded: map[string]bool{}, unset: map[*script.VarDecl]bool{}}
 	r.onMachine, r.balanceNow = true, r.load
 	var fromMeta, fromBalance []*script.VarDecl

@@ -101,5 +101,5 @@ func Ledger3(s *script.Script) *Refusal {
 }
 
 func isInterpolated(account *script.Account) bool {
-	return slices.ContainsFunc(account.Parts, func(part script.Expr) bool { _, is := part.(*script.Variable); return is })
+	return !script.Spliced(account) && slices.ContainsFunc(account.Parts, func(part script.Expr) bool { _, is := part.(*script.Variable); return is })
 }

@@ -17,6 +17,7 @@ const (
 	oneBreak
 	someBreaks
 	oneSpace
+	anyGap
 )
 
 // layout has the gaps that only the tree tells, by the offset of the token after them.
@@ -85,7 +86,7 @@ func breaks(between source.Span, comments []source.Span) (seen, swallowed int) {
 }
 
 func (g gap) fault(previous source.Lexeme, between source.Span, comments []source.Span) string {
-	if len(comments) == 0 && g == noBreak && !strings.ContainsAny(between.Text(), "\r\n") {
+	if g == anyGap || len(comments) == 0 && g == noBreak && !strings.ContainsAny(between.Text(), "\r\n") {
 		return ""
 	}
 	switch seen, swallowed := breaks(between, comments); {

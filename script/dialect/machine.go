@@ -23,6 +23,10 @@ func Machine(s *script.Script) *Refusal {
 	if len(s.Statements) == 0 {
 		m.refuse(s.File.Line(0), "a script with no statement")
 	}
+	// What follows declarations that nobody wrote is the start of the real text.
+	if len(s.Statements) > 0 && s.HasHoles && s.Vars[len(s.Vars)-1].Splice != nil {
+		m.layout[s.Statements[0].Where().Start] = anyGap
+	}
 	if m.first != nil {
 		return m.first
 	}
@@ -43,7 +47,7 @@ func (m *machine) vars(s *script.Script) {
 	declared := map[string]bool{}
 	for i, decl := range s.Vars {
 		m.layout[decl.Start], m.layout[s.VarsBlock.End-1] = someBreaks, someBreaks
-		if i == 0 {
+		if i == 0 || s.Vars[i-1].Splice != nil {
 			m.startsLine(decl)
 		}
 		if declared[decl.Name] {
@@ -109,7 +113,7 @@ func (m *machine) expr(e script.Expr) {
 	case *script.Monetary:
 		m.expr(e.Asset)
 		m.expr(e.Amount)
-		if _, literal := e.Amount.(*script.Number); !literal {
+		if _, literal := e.Amount.(*script.Number); !literal && !script.Spliced(e.Amount) {
 			m.refuse(e.Amount, "a monetary whose amount is not a plain number")
 		}
 	case *script.Negate:
@@ -117,7 +121,7 @@ func (m *machine) expr(e script.Expr) {
 	case *script.Binary:
 		m.expr(e.Left)
 		m.expr(e.Right)
-		if e.Operator == '/' && portion(e) == nil {
+		if e.Operator == '/' && portion(e) == nil && !script.Spliced(e) {
 			m.refuse(e, "a division")
 		}
 	case *script.Call:
@@ -255,11 +259,13 @@ func (m *machine) clauses(clauses []script.Clause) []script.Expr {
 
 // shares holds portions, nil for `remaining`, to what the compiler can see adds up to 1.
 func (m *machine) shares(block script.Node, portions []script.Expr) {
-	total, variable, remaining := new(big.Rat), false, 0
+	total, variable, spliced, remaining := new(big.Rat), false, false, 0
 	for _, each := range portions {
 		m.expr(each)
 		if literal := portion(each); literal != nil {
 			total.Add(total, literal)
+		} else if script.Spliced(each) {
+			spliced = true
 		} else if each == nil {
 			remaining++
 		} else if _, variable = each.(*script.Variable); !variable {
@@ -271,7 +277,7 @@ func (m *machine) shares(block script.Node, portions []script.Expr) {
 		m.refuse(block, "two `remaining` shares")
 	case variable && remaining == 0:
 		m.refuse(block, "a variable share with no `remaining`")
-	case excess > 0 || excess < 0 && remaining == 0:
+	case excess > 0 || excess < 0 && remaining == 0 && !spliced:
 		m.refuse(block, "shares that do not add up to 100%")
 	case excess == 0 && remaining > 0:
 		m.refuse(block, "`remaining` after shares that add up to 100%")

@@ -21,10 +21,13 @@ type machine struct {
 	changes                  []change
 	// earlierChanges counts those before the statement. Its own are all in balances that its sources have loaded.
 	earlierChanges int
+	// worlds are the holes that spell @world.
+	worlds []*script.VarDecl
 }
 
-func (in *interpreter) runOnMachine(s *script.Script) {
-	m := &machine{interpreter: in, unset: map[*script.VarDecl]*term.Term{}, keepsParts: in.Charted}
+func (in *interpreter) runOnMachine(s *script.Script, worlds []*script.VarDecl) {
+	m := &machine{interpreter: in, unset: map[*script.VarDecl]*term.Term{}, keepsParts: in.Charted, worlds: worlds}
+	m.compile(s)
 	m.declareAll(s)
 	for _, statement := range s.Statements {
 		m.statement, m.earlierChanges = statement.Where(), len(m.changes)
@@ -147,7 +150,7 @@ func (m *machine) send(send *script.Send) {
 
 // draw pulls an amount from a source that has been emptied into some funds.
 func (m *machine) draw(from script.Source, asset Value, funds funding, amount Value, written script.Expr) funding {
-	if endsUnbounded(from) {
+	if m.endsUnbounded(from) {
 		m.checkLimit(amount, written, asset, from)
 		m.takeExactly(from, amount.Num)
 		return m.trim(funds, from, amount.Num)

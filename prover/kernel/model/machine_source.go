@@ -8,16 +8,20 @@ import (
 	"github.com/numprove/numprove/script"
 )
 
-func isUnbounded(from *script.FromAccount) bool {
-	return from.Unbounded || from.Account.Where().Text() == "@world"
+func (m *machine) isWorld(from *script.FromAccount) bool {
+	return from.Account.Where().Text() == "@world" || slices.Contains(m.worlds, wholeHole(from.Account))
 }
 
-func endsUnbounded(from script.Source) bool {
+func (m *machine) isUnbounded(from *script.FromAccount) bool {
+	return from.Unbounded || m.isWorld(from)
+}
+
+func (m *machine) endsUnbounded(from script.Source) bool {
 	if list, ok := from.(*script.FromList); ok {
-		return endsUnbounded(list.Sources[len(list.Sources)-1])
+		return m.endsUnbounded(list.Sources[len(list.Sources)-1])
 	}
 	account, ok := from.(*script.FromAccount)
-	return ok && isUnbounded(account)
+	return ok && m.isUnbounded(account)
 }
 
 // loadSources loads each bounded source in the asset of its send.
@@ -30,7 +34,7 @@ func (m *machine) loadSources(s *script.Script) {
 		}
 		asset := m.evaluate(firstOperand(send.Sent.Value)).Asset()
 		eachAccount(send.Source, func(from *script.FromAccount) {
-			if account := m.evaluate(from.Account); !isUnbounded(from) {
+			if account := m.evaluate(from.Account); !m.isUnbounded(from) {
 				m.failIf(isWorld(account), props.InvalidAccount, from.Account.Where())
 				m.loaded = append(m.loaded, cacheEntry{Holding{account, asset}, term.True})
 			}
@@ -84,7 +88,7 @@ func (m *machine) emptyAccount(from *script.FromAccount, sent Value, held fundin
 	if m.hasPosted && !m.keepsParts {
 		return p.Asset, nil
 	}
-	if !isUnbounded(from) {
+	if !m.isUnbounded(from) {
 		p.amount = term.Max(term.Zero, term.Sub(term.Add(m.balance(p.Holding), overdraft), held.total(p.Holding)))
 		m.failIf(term.And(m.isUnset(from.Overdraft), term.IsPositive(p.amount)), props.OtherFailure, from.Span)
 	}
@@ -95,7 +99,7 @@ func (m *machine) emptyAccount(from *script.FromAccount, sent Value, held fundin
 func (m *machine) trim(funds funding, from script.Source, limit *term.Term) funding {
 	front, back := funds.merged().cut(limit)
 	m.giveBack(back)
-	if funds != nil && endsUnbounded(from) {
+	if funds != nil && m.endsUnbounded(from) {
 		last, missing := &front[len(front)-1], limit
 		for _, p := range front {
 			missing = short(term.Sub(missing, p.amount))

@@ -60,6 +60,13 @@ type pullSite struct {
 
 // runScript models one run of a script that the runtime accepts.
 func runScript(code Code, runtime props.Runtime, start Start) *Run {
+	if runtime == props.Machine {
+		return splitOnWorld(code, start, MayBeWorld(code.Script), nil)
+	}
+	return runOnce(code, runtime, start, nil)
+}
+
+func runOnce(code Code, runtime props.Runtime, start Start, worlds []*script.VarDecl) *Run {
 	in := &interpreter{
 		engine: newEngine(start.Ledger), Start: start, runtime: runtime, color: term.Empty, cache: newBalanceCache(code.Script),
 		values: map[*script.VarDecl]Value{}, unevaluated: map[*script.VarDecl]*term.Term{},
@@ -67,7 +74,7 @@ func runScript(code Code, runtime props.Runtime, start Start) *Run {
 	in.colorsInName = runtime.IsLedger()
 	in.run.clauses, in.run.emptyShares = map[script.Node]Clause{}, map[*script.Clause]*term.Term{}
 	if runtime == props.Machine {
-		in.runOnMachine(code.Script)
+		in.runOnMachine(code.Script, worlds)
 	} else {
 		in.interpret(code.Script)
 	}

@@ -1,0 +1,63 @@
+package replay
+
+import (
+	"strings"
+
+	"github.com/numprove/numprove/props"
+	"github.com/numprove/numprove/prover/kernel/lang"
+	"github.com/numprove/numprove/script"
+	"github.com/numprove/numprove/script/dialect"
+	"github.com/numprove/numprove/source"
+)
+
+// runSpliced writes the value of each hole into the text, as the program would, and runs that.
+// The machine takes an asset, a monetary or a string from a variable just as from a literal.
+func (m Machine) runSpliced(input Input) (Outcome, map[string]Value) {
+	var edits []source.Edit
+	var failure *Failure
+	m.Script.Inspect(func(node script.Node) bool {
+		literal, isAccount := literalOf(node, input.Variables)
+		if isAccount && !lang.Accounts().Has(literal[1:]) {
+			failure = &Failure{Kind: props.InvalidAccount, Message: "the text " + literal + " is not an account"}
+		} else if literal != "" {
+			edits = append(edits, source.Edit{Span: node.Where(), NewText: literal})
+		}
+		return literal == ""
+	})
+	tree, problems := script.Parse(m.Script.File.Apply(edits))
+	switch {
+	case failure != nil:
+	case source.HasErrors(problems):
+		failure = &Failure{Kind: props.OtherFailure, Message: "with these values written in, " + source.Errors(problems)[0].Message}
+	case dialect.Machine(tree) != nil:
+		failure = &Failure{Kind: props.OtherFailure, Message: "with these values written in, the machine refuses " + dialect.Machine(tree).Construct}
+	default:
+		return Machine{tree}.run(input)
+	}
+	_, computed := m.run(input)
+	return Outcome{Failure: failure}, computed
+}
+
+// literalOf gives "" for a node that stays as it is.
+func literalOf(node script.Node, values map[string]string) (literal string, isAccount bool) {
+	if account, ok := node.(*script.Account); ok && script.Spliced(account) {
+		segments := make([]string, len(account.Parts))
+		for i, part := range account.Parts {
+			if segments[i] = part.Where().Text(); script.Spliced(part) {
+				segments[i] = values[part.(*script.Variable).Name]
+			}
+		}
+		return "@" + strings.Join(segments, ":"), true
+	}
+	use, ok := node.(*script.Variable)
+	switch {
+	case !ok || !script.Spliced(use):
+	case use.Decl.Type == script.TypeAccount:
+		return "@" + values[use.Name], true
+	case use.Decl.Type == script.TypeNumber:
+		return values[use.Name], false
+	case use.Decl.Type == script.TypePortion:
+		return ParseValue(values[use.Name], script.TypePortion).Num.Fraction(), false
+	}
+	return "", false
+}

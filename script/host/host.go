@@ -1,0 +1,146 @@
+// Package host finds the scripts in application code, in Markdown and in request bodies.
+package host
+
+import (
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/numprove/numprove/script"
+	"github.com/numprove/numprove/source"
+)
+
+// The limits on a file that holds scripts.
+const (
+	// MaxFileSize is in bytes.
+	MaxFileSize = 4 << 20
+	MaxScripts  = 2000
+	// MaxHoles is for one script.
+	MaxHoles = 1000
+)
+
+// Script is one of a file's, under a name that no other has.
+type Script struct {
+	Name     string
+	NameSpan source.Span
+	// File is embedded in the host. It is nil if an error says why the script cannot be known.
+	File *source.File
+}
+
+// reader gives the texts of a file that may be scripts.
+type reader func(*source.File) []*text
+
+// These go by a file's extension.
+var (
+	programs = map[string]reader{
+		".ts": javaScript, ".mts": javaScript, ".cts": javaScript, ".tsx": javaScript,
+		".js": javaScript, ".mjs": javaScript, ".cjs": javaScript, ".jsx": javaScript, ".go": golang, ".py": python,
+	}
+	documents = map[string]reader{".md": markdown, ".mdx": markdown, ".markdown": markdown, ".json": requests}
+)
+
+func extensionOf(path string) string { return strings.ToLower(filepath.Ext(path)) }
+
+func readerOf(path string) reader {
+	if read, ok := programs[extensionOf(path)]; ok {
+		return read
+	}
+	return documents[extensionOf(path)]
+}
+
+// IsPath reports whether a file of this name can hold scripts.
+func IsPath(path string) bool { return readerOf(path) != nil }
+
+// IsCode reports whether it is a program, and not a document.
+func IsCode(path string) bool { return programs[extensionOf(path)] != nil }
+
+// MayHold is a quick look at a file's text. If it is false, the file has no script.
+func MayHold(text string) bool {
+	if strings.Contains(text, "set_tx_meta") || strings.Contains(text, "set_account_meta") {
+		return true
+	}
+	for _, clause := range []string{"destination", "source"} {
+		for rest, found := text, true; found; {
+			// Code says `const source = ...` too, but not right after a parenthesis or an account.
+			var before string
+			if before, rest, found = strings.Cut(rest, clause); found && strings.HasPrefix(strings.TrimLeft(rest, " \t"), "=") && !declares(before) {
+				return strings.Contains(text, "send")
+			}
+		}
+	}
+	return false
+}
+
+func declares(before string) bool {
+	return slices.ContainsFunc([]string{"const ", "let ", "var ", ".", "re", "_"}, func(ending string) bool { return strings.HasSuffix(before, ending) })
+}
+
+// Find gives the scripts of a file, in order.
+func Find(file *source.File) (scripts []Script, problems []source.Diagnostic) {
+	read := readerOf(file.Path)
+	switch {
+	case read == nil || !MayHold(file.Text) && !isRequest(file):
+		return nil, nil
+	case len(file.Text) > MaxFileSize:
+		return nil, []source.Diagnostic{source.Errorf(file.Span(0, 0), script.CodeLimit, "this file has %d bytes, and the limit is %d", len(file.Text), MaxFileSize)}
+	case !utf8.ValidString(file.Text):
+		return nil, []source.Diagnostic{source.Errorf(file.Span(0, 0), script.CodeSyntax, "this file is not UTF-8")}
+	}
+	taken := map[string]int{}
+	for _, t := range read(file) {
+		if t.isSkipped() {
+			continue
+		} else if len(scripts) == MaxScripts {
+			return nil, []source.Diagnostic{source.Errorf(t.span, script.CodeLimit, "this file has more than %d scripts, which is the limit", MaxScripts)}
+		}
+		found := Script{Name: t.name, NameSpan: t.nameSpan}
+		if found.Name == "" {
+			found.Name, found.NameSpan = strings.TrimSuffix(filepath.Base(file.Path), filepath.Ext(file.Path)), file.Span(t.span.Start, t.span.Start)
+		}
+		for base := found.Name; taken[found.Name] > 0; taken[base]++ {
+			found.Name = base + "_" + strconv.Itoa(taken[base]+1)
+		}
+		taken[found.Name]++
+		var problem *source.Diagnostic
+		if found.File, problem = t.embed(func(edited *source.File) *source.File { return named(edited, found.Name) }); problem != nil {
+			problems = append(problems, *problem)
+		}
+		scripts = append(scripts, found)
+	}
+	return scripts, problems
+}
+
+func named(file *source.File, name string) *source.File {
+	scripts, _ := Find(file)
+	if at := slices.IndexFunc(scripts, func(s Script) bool { return s.Name == name }); at >= 0 {
+		return scripts[at].File
+	}
+	return nil
+}
+
+// Whole gives the script of a file that is one. That is the file itself, unless it is a Go template.
+func Whole(file *source.File) (*source.File, *source.Diagnostic) {
+	if !strings.Contains(file.Text, "{{") || len(file.Text) > script.MaxFileSize {
+		return file, nil
+	}
+	t := &text{span: file.Span(0, len(file.Text))}
+	if t.copy(t.span); !t.isTemplate() {
+		return file, nil
+	}
+	return t.embed(func(edited *source.File) *source.File {
+		inner, _ := Whole(edited)
+		return inner
+	})
+}
+
+var skipping = regexp.MustCompile(`numprove:skip\b`)
+
+// isSkipped looks for the mark in a script, on its first line and on the line above.
+func (t *text) isSkipped() bool {
+	file := t.span.File
+	above := file.Line(max(file.LineOf(t.span.Start)-1, 0))
+	return skipping.MatchString(file.Text[above.Start:t.span.End])
+}

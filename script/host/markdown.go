@@ -1,0 +1,40 @@
+package host
+
+import (
+	"strings"
+
+	"github.com/numprove/numprove/script"
+	"github.com/numprove/numprove/source"
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
+	goldtext "github.com/yuin/goldmark/text"
+)
+
+// markdown gives the `numscript` fences, each named after the heading above it. One that only shows a clause is no script.
+func markdown(file *source.File) (texts []*text) {
+	// The parser would take a byte order mark for a word.
+	bytes := []byte(strings.Replace(file.Text, source.ByteOrderMark, "   ", 1))
+	var heading source.Span
+	document := parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...)).Parse(goldtext.NewReader(bytes))
+	_ = ast.Walk(document, func(node ast.Node, entering bool) (ast.WalkStatus, error) { // The visitor gives no error.
+		if !entering || node.Lines() == nil || node.Lines().Len() == 0 {
+			return ast.WalkContinue, nil
+		}
+		first := node.Lines().At(0)
+		if node.Kind() == ast.KindHeading {
+			heading = file.Span(first.Start, first.Stop)
+		} else if fence, ok := node.(*ast.FencedCodeBlock); ok && strings.EqualFold(string(fence.Language(bytes)), "numscript") {
+			t := &text{span: file.Span(fence.Info.Segment.Start, 0), name: strings.Join(script.WordsOf(heading.Text()), "_"), nameSpan: heading}
+			t.margin = file.Text[file.Line(file.LineOf(first.Start)).Start:first.Start]
+			for _, line := range node.Lines().Sliced(0, node.Lines().Len()) {
+				t.span.End = line.Stop
+				t.decode(file.Span(line.Start, line.Stop), rawLines)
+			}
+			if t.doesSomething() {
+				texts = append(texts, t)
+			}
+		}
+		return ast.WalkContinue, nil
+	})
+	return texts
+}

@@ -1,0 +1,95 @@
+package host
+
+import (
+	"iter"
+	"slices"
+)
+
+// frame is the statement or item that is being read inside one bracket, or in the body of a Python function.
+type frame struct {
+	// opener is the index of the bracket, and first that of the statement's first token.
+	opener, first int
+	// name is what the statement declares or assigns. callee is what it calls first, and so the name of a method.
+	name, callee token
+	// functions are the Python ones that the statement is in.
+	functions []token
+}
+
+var (
+	declarers = []string{"const", "let", "var", "function", "def", "class"}
+	controls  = []string{"if", "else", "elif", "for", "while", "switch", "try", "catch", "except", "finally", "with", "select", "default"}
+)
+
+// walk yields the index of each token, with the frames around it from the outermost in.
+func (c code) walk() iter.Seq2[int, []frame] {
+	return func(yield func(int, []frame) bool) {
+		frames := []frame{{opener: -1}}
+		for i, t := range c.tokens {
+			f := &frames[len(frames)-1]
+			if c.startsStatement(i, len(frames) > 1) {
+				c.restart(f, i)
+			}
+			c.bind(f, i)
+			if !yield(i, frames) {
+				return
+			} else if t.opens() {
+				frames = append(frames, frame{opener: i, first: i + 1})
+			} else if t.closes() && len(frames) > 1 {
+				frames = frames[:len(frames)-1]
+			}
+		}
+	}
+}
+
+func (c code) startsStatement(i int, inBrackets bool) bool {
+	before, t := c.at(i-1), c.at(i)
+	if c.isPython {
+		return inBrackets && before.is(",") || !inBrackets && c.startsLine(i) && !before.is("=", "+")
+	}
+	// The comma of `Record<string, string>` is inside a type.
+	return before.is(";") || before.is(",") && !c.at(i+1).is(">") || c.startsLine(i) && (before.endsValue() || before.is("++", "--")) && (t.isWord || t.text != nil)
+}
+
+func (c code) restart(f *frame, i int) {
+	*f = frame{opener: f.opener, first: i, functions: f.functions}
+	if c.isPython && f.opener < 0 {
+		depth := func(t token) int { return len(t.File.Indent(t.Start)) }
+		f.functions = slices.DeleteFunc(slices.Clone(f.functions), func(function token) bool { return depth(function) >= depth(c.at(i)) })
+	}
+}
+
+// bind notes the name that a token gives to its statement.
+func (c code) bind(f *frame, i int) {
+	before, t := c.at(i-1), c.at(i)
+	switch {
+	case f.name.File != nil || c.at(f.first).is(controls...):
+	case t.isWord && before.is(declarers...):
+		if f.name = t; before.is("def") {
+			f.functions = append(f.functions, t)
+		}
+	case t.is("=", ":=") && c.isGo && c.at(f.first).isWord && i == f.first+2:
+		f.name = c.at(f.first)
+	case t.is("=", ":=", "+=") && before.isWord:
+		f.name = before
+	case t.is(":") && (before.isWord || before.text != nil) && !slices.ContainsFunc(c.tokens[f.first:i-1], func(t token) bool { return !t.isWord || t.is("return", "lambda") }):
+		f.name = before
+	case t.is("(") && before.isWord && f.callee.File == nil && !before.is("func", "async", "function") && !c.at(i-2).is("."):
+		f.callee = before
+	case t.is("{") && f.callee.File != nil && !c.isPython:
+		f.name = f.callee
+	}
+}
+
+// nameAfter takes the innermost name that says more than that this is a script.
+func (t *text) nameAfter(frames []frame) {
+	var names []token
+	for _, f := range frames {
+		names = append(append(names, f.functions...), f.name)
+	}
+	for _, name := range names {
+		isVague := slices.Contains([]string{"plain", "Plain", "script", "Script", "numscript", "body", "data", "json"}, name.word())
+		if name.word() != "" && (name.text == nil || name.text.holes == nil) && (!isVague || t.name == "") {
+			t.name, t.nameSpan = name.word(), name.Span
+		}
+	}
+}

@@ -1,0 +1,25 @@
+package host
+
+import (
+	"strings"
+
+	"github.com/numprove/numprove/source"
+)
+
+// isRequest finds a request body even if its script is too broken to be told by its words.
+func isRequest(file *source.File) bool {
+	return extensionOf(file.Path) == ".json" && strings.Contains(file.Text, `"plain"`) && strings.Contains(file.Text, `"script"`)
+}
+
+// requests gives each `script.plain` of a JSON file, whose tokens are those of JavaScript.
+func requests(file *source.File) (texts []*text) {
+	c := code{tokens: javaScriptTokens(file)}
+	for at, frames := range c.walk() {
+		last := len(frames) - 1
+		if t := c.tokens[at].text; t != nil && c.at(at-1).is(":") && last > 0 && frames[last].name.word() == "plain" && frames[last-1].name.word() == "script" {
+			t.nameAfter(frames[:last-1])
+			texts = append(texts, t)
+		}
+	}
+	return texts
+}
