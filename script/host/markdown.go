@@ -17,7 +17,7 @@ func markdown(file *source.File) (texts []*text) {
 	var heading source.Span
 	document := parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...)).Parse(goldtext.NewReader(bytes))
 	_ = ast.Walk(document, func(node ast.Node, entering bool) (ast.WalkStatus, error) { // The visitor gives no error.
-		if !entering || node.Lines() == nil || node.Lines().Len() == 0 {
+		if !entering || node.Type() != ast.TypeBlock || node.Lines().Len() == 0 {
 			return ast.WalkContinue, nil
 		}
 		first := node.Lines().At(0)

@@ -157,7 +157,7 @@ func (e *engine) parse(text *term.Term, kind script.Type, at source.Span) Value 
 }
 
 func (in *interpreter) compute(e *script.Binary) Value {
-	if e.Operator == '/' && in.runtime == props.Machine {
+	if e.Operator == '/' && in.runtime == props.Machine && !script.Spliced(e) {
 		// It is one literal there, in which a leading zero means octal.
 		portion, _ := num.ParsePortion(e.Text())
 		return Value{Num: term.Number(portion)}

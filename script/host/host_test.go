@@ -1,0 +1,269 @@
+package host_test
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/numprove/numprove/script"
+	"github.com/numprove/numprove/script/host"
+	"github.com/numprove/numprove/source"
+)
+
+const pay = "send [USD 1] (source = @a destination = @b)"
+
+// file takes ' for a backtick, ^ for a single quote, and PAY for a script.
+func file(path, text string) *source.File {
+	return source.NewFile(path, strings.NewReplacer("'", "`", "^", "'", "PAY", pay).Replace(text))
+}
+
+func one(t *testing.T, f *source.File) *source.File {
+	t.Helper()
+	found, problems := host.Find(f)
+	if len(found) != 1 || problems != nil {
+		t.Fatalf("%d scripts and %v in\n%s", len(found), source.BadInput(problems), f.Text)
+	}
+	return found[0].File
+}
+
+// noise has, for each host, what a careless reader would take for the start of a string.
+var noise = map[string]string{
+	"a.ts": "// it^s \"é😀\" '\n/* ^ \" ' */\nconst quotes = /[^\"']/g, half = (a) / 2 / b!  / 2;\nif (x) /^/.test(y);\n" +
+		"@Injectable() class A<T> { #p?: Map<string, T> = '${ { a: \"}\" }.a + '${1}' }' }\n",
+	"a.jsx": "const page = <p title=\"^\">Don^t {x}</p>;\nconst more = <br />; return /'/;\n",
+	"a.go":  "package a\n// it^s \"é😀\" '\n/* ^ \" ' */\nvar q, r = ^\"^, regexp.MustCompile('[\"^]')\nvar tick = ^'^\n",
+	"a.py":  "# it^s \"é😀\"\ndef f():\n    \"\"\"Don^t \" stop.\"\"\"\n    return re.compile(r^[\\^\"]^), f\"{d[^k^]:>{w}}\"\n",
+	"a.md":  "Some \"é😀\" 'code'.\n\n~~~js\n'''numscript\nPAY\n'''\n~~~\n\n",
+}
+
+func TestEscapesLineEndsAndNoise(t *testing.T) {
+	const want = "// é😀\n" + pay + "\nset_tx_meta(\"k\", \"v\")"
+	for path, spellings := range map[string][]string{
+		"a.ts": {
+			"const S = '// é😀\nPAY\nset_tx_meta(\"k\", \"v\")'",
+			`const S = "// \xe9\ud83d\ude00\nPAY\u000aset_tx_meta(\"\k\", \"v\")".trim()`,
+			"const S = ^// \\u{e9}😀\\n^ +\n  'PAY\\\n' + ^\\nset_tx_meta(\"k\", \"v\")^",
+			"const S = String.raw'// é😀\nPAY\nset_tx_meta(\"k\", \"v\")'",
+		},
+		"a.jsx": {"const S = numscript'// é😀\nPAY\nset_tx_meta(\"k\", \"v\")'"},
+		"a.go": {
+			"const S = '// é😀\nPAY\nset_tx_meta(\"k\", \"v\")'",
+			`var S = "// \xc3\xa9\U0001F600\012PAY\n" +` + "\n" + `"set_tx_meta(\"\u006b\", \"v\")"`,
+		},
+		"a.py": {
+			"S = \"\"\"\\\n// é😀\nPAY\nset_tx_meta(\"k\", \"v\")\"\"\"",
+			"S = dedent(\n    r^^^// é😀\nPAY\nset_tx_meta(\"k\", \"v\")^^^\n).strip()",
+			"S = (\n  \"// \\xe9\\U0001F600\\12\"  # it^s\n  f^PAY\\n^\n  \"set_tx_meta(\\\"k\\\", \\\"v\\\")\"\n)",
+			"S = ^// é😀\\n^ \\\n  ^PAY\\nset_tx_meta(\"k\", \"v\")^",
+		},
+		"a.md": {
+			"'''numscript\n// é😀\nPAY\nset_tx_meta(\"k\", \"v\")\n'''",
+			"- item\n\n  > ~~~Numscript title\n  > // é😀\n  > PAY\n  > set_tx_meta(\"k\", \"v\")\n  > ~~~",
+		},
+		"a.json": {`{"note": "é\"", "script": {"vars": {}, "plain": "\/\/ \u00e9\ud83d\ude00\nPAY\nset_tx_meta(\"k\", \"v\")"}}`},
+	} {
+		for _, spelling := range spellings {
+			for _, newline := range []string{"\n", "\r\n"} {
+				f := file(path, source.ByteOrderMark+strings.ReplaceAll(noise[path]+spelling+"\n", "\n", newline))
+				got := one(t, f)
+				if strings.TrimSuffix(got.Text, "\n") != want {
+					t.Errorf("got %q from\n%s", got.Text, f.Text)
+					continue
+				}
+				at := strings.Index(got.Text, "@b")
+				if place := got.Span(at, at+2).Outer(); place.Text() != "@b" {
+					t.Errorf("@b is at %q in\n%s", place.Text(), f.Text)
+				} else if back, ok := got.Inner(place.Start); !ok || back != at {
+					t.Errorf("@b maps back to %d, not %d, in\n%s", back, at, f.Text)
+				}
+				checkEdit(t, f, source.Edit{Span: got.Span(at, at+2), NewText: "{\n10% to @c\nremaining kept\n} /* \"é\" */"})
+			}
+		}
+	}
+}
+
+func checkEdit(t *testing.T, f *source.File, edit source.Edit) {
+	t.Helper()
+	outer, ok := source.Outer(edit)
+	if !ok {
+		t.Errorf("the edit cannot be written in\n%s", f.Text)
+	} else if got, want := one(t, f.Apply([]source.Edit{outer})).Text, edit.Span.File.Apply([]source.Edit{edit}).Text; got != want {
+		t.Errorf("the edit gives %q, not %q", got, want)
+	}
+}
+
+func TestNames(t *testing.T) {
+	for _, test := range []struct{ path, text, want string }{
+		{"a.ts", "export const FEE: Record<string, string> = 'PAY'\nlet b = 'PAY', c = \"PAY\"", "FEE b c"},
+		{"a.ts", "const refund = (id: string): string =>\n  'PAY'\nexport async function top_up(a) {\n  log(a)\n  if (a) { return 'PAY' }\n}", "refund top_up"},
+		{"a.ts", "class L {\n  private readonly hold: string = 'PAY'\n  async settle(a: A): Promise<void> {\n await this.api.post({ script: { plain: 'PAY' } })\n} }", "hold settle"},
+		{"a.js", "module.exports = { capture: 'PAY', \"pay-out\": () => 'PAY', cancel() { const script = 'PAY' } }", "capture pay-out cancel"},
+		{"a.js", "function f(x) { return x ? 'PAY' : 'PAY' }\nrun('PAY')\nconst f_2 = 'PAY'", "f f_2 a f_2_2"},
+		{"a.go", "const (\n A = 'PAY'\n B string = 'PAY'\n)\nvar m = map[string]string{\"c\": 'PAY'}\nfunc (s *S) Pay(n int) error {\n if n > 0 {\n return s.run(Script{Plain: 'PAY'})\n }\n}", "A B c Pay"},
+		{"a.py", "A: str = \"PAY\"\nclass L:\n  def pay(self):\n    if x:\n      return post(json={\"script\": {\"plain\": \"PAY\"}})\n  B = {^key^: ^PAY^}\nrun(\"PAY\")", "A pay key a"},
+		{"a.md", "'''numscript\nPAY\n'''\n## Split a *payment*\n'''numscript\nPAY\n'''\n'''numscript\nPAY\n'''", "a split_a_payment split_a_payment_2"},
+		{"a.json", `[{"data": {"script": {"plain": "PAY"}}}, {"refund": {"script": {"plain": "sned"}}}, {"plain": "PAY"}]`, "data refund"},
+	} {
+		var names []string
+		found, _ := host.Find(file(test.path, test.text))
+		for _, each := range found {
+			names = append(names, each.Name)
+		}
+		if got := strings.Join(names, " "); got != test.want {
+			t.Errorf("got %q, want %q, for\n%s", got, test.want, test.text)
+		}
+	}
+}
+
+func TestOrdinaryTextRaisesNothing(t *testing.T) {
+	for path, text := range map[string]string{
+		"a.ts":   "const a = \"send [an email] to the destination\", b = 'Try PAY', c = ^send $5^; fetch({ source: 1 }); f(source = 1)\n// const d = 'PAY'\n/* \"PAY\" */ const e = /PAY/",
+		"b.ts":   "// numprove:skip\nconst a = 'PAY'\n\nconst b = '// numprove:skip\nPAY'",
+		"a.go":   "package a\n// const d = 'PAY'\nvar a = \"failed to send (source = %s)\"; var b = \"set_tx_meta(\"",
+		"a.py":   "def f():\n  \"\"\"Runs PAY.\"\"\"\n  # x = \"PAY\"\n  send(source=1, destination=2)",
+		"a.md":   "PAY\n\n    PAY\n\n'''\nPAY\n'''\n'''numscript\nsource = @world\n'''",
+		"a.json": `{"scripts": {"build": "PAY"}, "script": "plain"}`,
+	} {
+		if found, problems := host.Find(file(path, text)); found != nil || problems != nil {
+			t.Errorf("%s: got %v and %v", path, found, problems)
+		}
+	}
+}
+
+// variables spells the declarations as "type name", with "!" for text and then any shape, and gives the script without them.
+func variables(t *testing.T, f *source.File) string {
+	t.Helper()
+	tree, problems := script.Parse(f)
+	if source.HasErrors(problems) {
+		t.Fatalf("%v in\n%s", source.Errors(problems), f.Text)
+	}
+	var all []string
+	for _, decl := range tree.Vars {
+		if decl.Splice != nil {
+			all = append(all, fmt.Sprint(decl.Type, " ", decl.Name, map[bool]string{true: "!"}[decl.Splice.IsText], decl.Splice.Shape))
+		}
+	}
+	return strings.Join(all, ", ") + " | " + strings.TrimSpace(f.Text[tree.Statements[0].Where().Start:])
+}
+
+func TestHolesBecomeVariables(t *testing.T) {
+	const rest = " (source = @a destination = @b)"
+	for _, test := range []struct{ path, code, want string }{
+		{"a.ts", "'send [${currency} ${String(order.totalCents)}]REST'", "asset currency!, number order_total_cents | send [$currency $order_total_cents]REST"},
+		{"a.ts", "'send ${m} - [${fee}]REST'", "monetary m!, monetary fee! | send $m - $feeREST"},
+		{"a.ts", "'send [${c}/2 *] (source = max ${cap} from ${payer} destination = @${this.payee})'",
+			"asset c!.*/2, monetary cap!, account payer!, account payee! | send [$c *] (source = max $cap from $payer destination = $payee)"},
+		{"a.ts", "'send [USD 1] (source = @u:${id}:main destination = { ${p}% to @u:${id} ${n}/100 to @u:x_${id} remaining kept })'",
+			`account id!, portion p, number n, account id_2!x_[\w:-]* | send [USD 1] (source = @u:$id:main destination = { $p to @u:$id $n/100 to @u:$id_2 remaining kept })`},
+		{"a.ts", "'set_account_meta(@u:${id}, \"k\", \"${id}\") set_tx_meta(\"k\", \"no. ${n}\")'", `string id!, string n!no\. (?s:.*) | set_account_meta(@u:$id, "k", $id) set_tx_meta("k", $n)`},
+		// A call may give another value each time, and the script's own names are not taken.
+		{"a.ts", "'vars { number $n }\nsend [USD ${n}]REST send [USD ${n.toString()}]REST send [USD ${q.pop()} + ${q.pop()}]REST'",
+			"number n_2, number q_pop, number q_pop_2 | send [USD $n_2]REST send [USD $n_2]REST send [USD $q_pop + $q_pop_2]REST"},
+		{"a.ts", "'#![feature(\"experimental-oneof\")]\nsend [USD ${n}]REST'", "number n | send [USD $n]REST"},
+		{"a.js", "\"send [USD \" + cents * 100 + \"] (source = @u:\" + user.ids[0] + \" destination = @b)\"", "number cents_100, account user_ids_0! | send [USD $cents_100] (source = @u:$user_ids_0 destination = @b)"},
+		{"a.go", "fmt.Sprintf('send [%s %d] (source = @u:%[2]d destination = { 10%% to @%s remaining kept })', asset, o.N, f(a, b))",
+			"asset asset!, number o_n, account f_a_b! | send [$asset $o_n] (source = @u:$o_n destination = { 10% to $f_a_b remaining kept })"},
+		{"a.go", "'send [USD %d]REST'", "number arg_1 | send [USD $arg_1]REST"},
+		{"a.go", "'send [{{ .Asset }} {{.Amount}}]REST'", "asset asset!, number amount | send [$asset $amount]REST"},
+		{"a.go", "'send [USD 1] (source = {{ @a } @c} destination = @b) set_tx_meta(\"k\", \"%d{{.X}}\")'", ` | send [USD 1] (source = {{ @a } @c} destination = @b) set_tx_meta("k", "%d{{.X}}")`},
+		{"a.py", "f\"send [USD {self.n}] (source = {{ @u:{user_id:d} }} destination = @{d[^to^]!s})\"", "number n, number user_id, account d_to! | send [USD $n] (source = { @u:$user_id } destination = $d_to)"},
+		{"a.py", "(\"send [{} {n}]\"\n\"REST\").format(code, n=5)", "asset code!, number n | send [$code $n]REST"},
+		{"a.py", "\"send [%s %d]REST\" % (code, n)", "asset code!, number n | send [$code $n]REST"},
+		{"a.py", "\"send [USD {n}] (source = {{ @a }} destination = @b)\"", "number n | send [USD $n] (source = { @a } destination = @b)"},
+	} {
+		got := variables(t, one(t, file(test.path, "S = "+strings.ReplaceAll(test.code, "REST", rest))))
+		if want := strings.ReplaceAll(test.want, "REST", rest); got != want {
+			t.Errorf("%s\n got %s\nwant %s", test.code, got, want)
+		}
+	}
+}
+
+func TestAScriptThatOnlyARunKnowsGetsOneError(t *testing.T) {
+	for _, test := range []struct{ path, code, at, says string }{
+		{"a.ts", "S = '${head}\nPAY\n${tail}'", "${head}", "whole statements"},
+		{"a.ts", "S = 'PAY\n${legs.map((leg) => 'PAY').join(\"\\n\")}'", "${legs", "whole statements"},
+		{"a.ts", "S = 'PAY' + extra", "extra", "whole statements"},
+		{"a.ts", "S = makeHeader(a) + 'PAY'", "makeHeader(a)", "whole statements"},
+		{"a.ts", "S = 'vars { ${declarations} }\nPAY'", "${declarations}", "whole statements"},
+		{"a.ts", "S = 'send [USD 1] (source = @a destination = { ${clauses} remaining kept })'", "${clauses}", "one amount"},
+		{"a.ts", "S = 'send [USD 1] (source = { ${sources} } destination = @b)'", "${sources}", "one amount"},
+		{"a.ts", "S = 'send [USD ${n}00] (source = @a destination = @b)'", "${n}", "one amount"},
+		{"a.ts", "S = 'PAY set_tx_meta(\"${key}\", 1)'", "${key}", "one amount"},
+		{"a.ts", "S = 'PAY'.trim().replace(\"@a\", payer)", "`send", "goes on to change"},
+		{"a.ts", "let s = 'PAY'\nif (fee) s += more", "`send", "goes on to change"},
+		{"a.ts", "S = [head, 'PAY'].join(\"\\n\")", "`send", "goes on to change"},
+		{"a.ts", "parts.push('PAY')", "`send", "goes on to change"},
+		{"a.py", "S = dedent(\"PAY\") + more", `"send`, "goes on to change"},
+		{"a.py", "s = \"PAY\"\ns += more", `"send`, "goes on to change"},
+		{"a.go", "b.WriteString('PAY')", "`send", "goes on to change"},
+		{"a.go", "S = strings.Join([]string{'PAY', more}, \"\\n\")", "`send", "goes on to change"},
+		{"a.go", "S = '{{range .Legs}}\nPAY\n{{end}}'", "{{range .Legs}}", "loop"},
+	} {
+		found, problems := host.Find(file(test.path, test.code))
+		if len(found) != 1 || found[0].File != nil || len(problems) != 1 || !strings.HasPrefix(problems[0].Span.Text(), test.at) || !strings.Contains(problems[0].Message, test.says) {
+			t.Errorf("%s: got %v and %v", test.code, found, source.BadInput(problems))
+		}
+	}
+}
+
+func TestAWholeFileMayBeATemplate(t *testing.T) {
+	plain := file("a.num", "// {{range .X}}\nPAY")
+	if got, problem := host.Whole(plain); got != plain || problem != nil {
+		t.Errorf("a comment makes a template: %v", problem)
+	}
+	if got, problem := host.Whole(file("a.num", "PAY\n{{- range $i, $leg := .Legs }}\nPAY\n{{- end }}")); got != nil || problem.Span.Location() != "a.num:2:1" {
+		t.Errorf("a loop gives %v", problem)
+	}
+	if got, _ := host.Whole(file("a.num", "send [USD {{.N}}] (source = @a destination = @b)")); !strings.HasPrefix(variables(t, got), "number n |") {
+		t.Errorf("a value gives %s", got.Text)
+	}
+}
+
+func TestEditsKeepToTheHolesAndTheFormat(t *testing.T) {
+	for path, code := range map[string]string{
+		"a.ts": "S = 'send [USD ${n}] (source = @a destination = @b)'", "a.py": "S = f\"send [USD {n}] (source = @a destination = @b)\"",
+		"a.go": "S = fmt.Sprintf(\"send [USD %d] (source = @a destination = @b)\", n)",
+	} {
+		f := file(path, code)
+		inner := one(t, f)
+		span := func(text string) source.Span {
+			at := strings.LastIndex(inner.Text, text)
+			return inner.Span(at, at+len(text))
+		}
+		checkEdit(t, f, source.Edit{Span: span("@b"), NewText: "{\n10% to @c\nremaining kept }"})
+		if hole := span("$n").Outer().Text(); !slices.Contains([]string{"${n}", "{n}", "%d"}, hole) {
+			t.Errorf("the variable is at %q", hole)
+		}
+		for _, edit := range []source.Edit{{Span: span("@b"), NewText: "{ max [USD $n] to @b remaining kept }"}, {Span: span("$n"), NewText: "$m"}, {Span: span("number"), NewText: "string"}} {
+			if outer, ok := source.Outer(edit); ok {
+				t.Errorf("%s is written as %s", edit.NewText, f.Apply([]source.Edit{outer}).Text)
+			}
+		}
+	}
+}
+
+// An editor hands over every text on the way to a whole one.
+func FuzzFind(f *testing.F) {
+	for path, text := range noise {
+		whole := file(path, text+"S = f(('send [${a} %d {b}] (source = @${c}:x destination = {{.D}})' + \"PAY\\u00\" + g[1]).format(a) % (b,))\n'''numscript\nPAY").Text
+		for end := len(file(path, text).Text); end <= len(whole); end++ {
+			f.Add(path, whole[:end])
+		}
+	}
+	name := regexp.MustCompile(`^a\.\w+$`)
+	f.Fuzz(func(t *testing.T, path, text string) {
+		if !name.MatchString(path) {
+			return
+		}
+		found, problems := host.Find(source.NewFile(path, text))
+		for _, each := range found {
+			if each.File == nil && problems == nil {
+				t.Error("a script is refused with no error")
+			} else if each.File != nil && each.File.Span(0, len(each.File.Text)).Outer().End > len(text) {
+				t.Error("a script lies outside its host")
+			}
+		}
+	})
+}
