@@ -164,6 +164,17 @@ var limits = []limit{
 		return map[string]string{"a.num": plainSend, "a.num.props": someProp, "numprove.yaml": padded(n, "runtime: interpreter\n", "#")}
 	}},
 
+	{"Code and documents: a file", 4 << 20, 0, func(n int) map[string]string { return ofCode(padded(n, "A = `"+plainSend+"`\n", "//")) }},
+	{"Code and documents: scripts", 2000, 0, func(n int) map[string]string {
+		return ofCode(numbered(n, "T# = `send [USD 1] (source = @s# destination = @a)`\n"))
+	}},
+	{"Code and documents: holes in", 1000, 0, func(n int) map[string]string {
+		return ofCode("A = `" + numbered(n, "send [USD ${n#}] (source = @world destination = @a)\n") + "`")
+	}},
+	{"Code and documents: holes that", 4, 0, func(n int) map[string]string {
+		return ofCode("A = `" + numbered(n, "send [USD 1] (\nsource = @${s#}\ndestination = @a\n)\n") + "`")
+	}},
+
 	{"IR: a file", 4 << 20, 0, func(n int) map[string]string { return ofIR(strings.Repeat(" ", n-len(irSend))) }},
 	{"IR: bytecode", 65_535, 12, func(n int) map[string]string { return ofIR(strings.Repeat("$one = neg_int($one)\n", n)) }},
 	{"IR: live registers", 255, 4, func(n int) map[string]string {
@@ -182,8 +193,12 @@ var limits = []limit{
 	}},
 }
 
+func ofCode(text string) map[string]string {
+	return map[string]string{"a.ts": text, "a.ts.props": someProp}
+}
+
 func TestEachLimitHoldsUnderCaps(t *testing.T) {
-	placed := regexp.MustCompile(`\.(num|props|yaml|ir):\d+:\d+: error`)
+	placed := regexp.MustCompile(`\.(num|props|yaml|ir|ts):\d+:\d+: error`)
 	for _, each := range limits {
 		t.Run(each.row, func(t *testing.T) {
 			t.Parallel()

@@ -78,11 +78,16 @@ func declares(before string) bool {
 	return slices.ContainsFunc([]string{"const ", "let ", "var ", ".", "re", "_"}, func(ending string) bool { return strings.HasSuffix(before, ending) })
 }
 
+var writtenSend = regexp.MustCompile(`destination[ \t]*=[ \t]*(?:@|\$[a-z{]|\{(?:\s|\\[nrt])*(?:max |remaining |\d))|set_(?:tx|account)_meta\(`)
+
 // Find gives the scripts of a file, in order.
 func Find(file *source.File) (scripts []Script, problems []source.Diagnostic) {
 	read := readerOf(file.Path)
 	switch {
 	case read == nil || !MayHold(file.Text) && !isRequest(file):
+		return nil, nil
+	case (len(file.Text) > MaxFileSize || !utf8.ValidString(file.Text)) && !writtenSend.MatchString(file.Text):
+		// A bundle or an old file is no error for a few words that it shares with Numscript.
 		return nil, nil
 	case len(file.Text) > MaxFileSize:
 		return nil, []source.Diagnostic{source.Errorf(file.Span(0, 0), script.CodeLimit, "this file has %d bytes, and the limit is %d", len(file.Text), MaxFileSize)}

@@ -119,7 +119,7 @@ func TestNames(t *testing.T) {
 
 func TestOrdinaryTextRaisesNothing(t *testing.T) {
 	for path, text := range map[string]string{
-		"a.ts":   "const a = \"send [an email] to the destination\", b = 'Try PAY', c = ^send $5^; fetch({ source: 1 }); f(source = 1)\n// const d = 'PAY'\n/* \"PAY\" */ const e = /PAY/",
+		"a.ts":   "const a = \"send [an email] to the destination\", b = 'Try PAY', c = ^send $5^; fetch({ source: 1 }); f(source = 1, 'copy ${n} (source = ${a} destination = ${b})', 'sent ${n} (source = ${a}, destination = ${b})')\n// const d = 'PAY'\n/* \"PAY\" */ const e = /PAY/",
 		"b.ts":   "// numprove:skip\nconst a = 'PAY'\n\nconst b = '// numprove:skip\nPAY'",
 		"a.go":   "package a\n// const d = 'PAY'\nvar a = \"failed to send (source = %s)\"; var b = \"set_tx_meta(\"",
 		"a.py":   "def f():\n  \"\"\"Runs PAY.\"\"\"\n  # x = \"PAY\"\n  send(source=1, destination=2)",
@@ -266,4 +266,21 @@ func FuzzFind(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestASlipAtTheStartLeavesAScript(t *testing.T) {
+	for _, text := range []string{"sned [USD 1] (source = @a destination = @b)", "var {\n account $a\n}\nPAY", "send 42 (source = @a destination = @b)"} {
+		one(t, file("a.ts", "send('"+text+"')"))
+	}
+}
+
+func TestAFileThatCannotBeReadIsAnErrorOnlyIfItHasASend(t *testing.T) {
+	for name, filler := range map[string]string{"large": strings.Repeat(" ", host.MaxFileSize), "Latin-1": "// caf\xe9\n"} {
+		if _, problems := host.Find(file("a.js", filler+"send(a, destination = b)")); problems != nil {
+			t.Errorf("%s with no script: %v", name, problems)
+		}
+		if _, problems := host.Find(file("a.js", filler+"S = 'PAY'")); len(problems) != 1 {
+			t.Errorf("%s with a script: %v", name, problems)
+		}
+	}
 }

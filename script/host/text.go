@@ -96,13 +96,28 @@ const (
 )
 
 var (
-	opening  = regexp.MustCompile(`^` + filler + `(?:#!\[|vars\s*\{|(?:send|save)\s*` + value + `|set_(?:tx|account)_meta\s*\()`)
-	clause   = regexp.MustCompile(`\(` + filler + `(?:source|destination)\s*=|\sdestination\s*=`)
-	metadata = regexp.MustCompile(`(?:^|[\n}])\s*set_(?:tx|account)_meta\s*\(.+,.+\)\s*$`)
+	opening   = regexp.MustCompile(`^` + filler + `(?:#!\[|vars\s*\{|(?:send|save)\s*` + value + `|set_(?:tx|account)_meta\s*\()`)
+	clause    = regexp.MustCompile(`\(` + filler + `(?:source|destination)\s*=|\sdestination\s*=`)
+	wholeSend = regexp.MustCompile(`^` + filler + `(\w+)\s*[\[({@$\d\x00](?s:.*)\bsource\s*=[^,]*\sdestination\s*=\s*[@${]`)
+	metadata  = regexp.MustCompile(`(?:^|[\n}])\s*set_(?:tx|account)_meta\s*\(.+,.+\)\s*$`)
 )
 
 // doesSomething is true of a text that has a send, or ends by setting metadata.
 func (t *text) doesSomething() bool { return clause.Match(t.bytes) || metadata.Match(t.bytes) }
 
 // isScript tells a script, even one with errors, from prose that speaks of one.
-func (t *text) isScript() bool { return opening.Match(t.bytes) && t.doesSomething() }
+func (t *text) isScript() bool {
+	if !t.doesSomething() {
+		return false
+	} else if opening.Match(t.bytes) {
+		return true
+	}
+	// A slip at its start must not make a script vanish, or a rule would pass without it.
+	start := wholeSend.FindSubmatch(t.bytes)
+	if start == nil {
+		return false
+	}
+	starters := []string{"send", "save", "vars"}
+	_, isSlip := source.Nearest(string(start[1]), starters)
+	return isSlip || slices.Contains(starters, string(start[1]))
+}
