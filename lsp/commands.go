@@ -19,7 +19,7 @@ import (
 const (
 	// CommandSpeculate tests one hypothesis about a property's quantifiers.
 	CommandSpeculate = "numprove.speculate"
-	// CommandDiff compares a script with an earlier text of it.
+	// CommandDiff compares a script, or a file of them, with an earlier text of it.
 	CommandDiff = "numprove.diff"
 	// CommandFlow draws the money flow of a property's counterexample or witness.
 	CommandFlow = "numprove.flow"
@@ -98,7 +98,7 @@ func (*server) compare(ctx context.Context, snapshot *workspace.Snapshot, given 
 	if err != nil {
 		return nil, err
 	}
-	return map[string]string{"status": comparison.Label(), "summary": comparison.Summary(), "markdown": report.ComparisonMarkdown(comparison)}, nil
+	return map[string]string{"status": comparison.Label(), "summary": comparison.Summary(), "markdown": report.DiffMarkdown(comparison)}, nil
 }
 
 func (*server) drawFlow(ctx context.Context, snapshot *workspace.Snapshot, given argument) (any, error) {

@@ -42,3 +42,35 @@ func TestDiffUsesUnsavedTextAndTheAssumptionsBeside(t *testing.T) {
 		wantCode(t, c, protocol.MethodWorkspaceExecuteCommand, request(bad), jsonrpc2.InvalidParams)
 	}
 }
+
+func TestDiffListsTheTemplatesOfASchema(t *testing.T) {
+	const old = `chart: { escrow: {}, shop: {} }
+transactions:
+  "<b>": { script: "send [USD 1] (source = @shop destination = @escrow)" }
+  RELEASE: { script: "send [USD 5] (source = @escrow destination = @shop)" }
+`
+	changed := strings.Replace(old, "= @escrow dest", "= @escrow allowing unbounded overdraft dest", 1)
+	c := connect(t, map[string]string{"ledger.yaml": old})
+	c.Initialize("{}")
+	c.Settle("ledger.yaml", func() { c.OpenWith("ledger.yaml", changed+"  BROKEN: { script: send }\n") })
+	want := func(status string, texts ...string) {
+		t.Helper()
+		encoded, err := protocol.Marshal(map[string]any{"uri": c.URI("ledger.yaml"), "oldText": old})
+		if err != nil {
+			t.Fatal(err)
+		}
+		var reply map[string]string
+		request := &protocol.ExecuteCommandParams{Command: lsp.CommandDiff, Arguments: []protocol.LSPAny{encoded}}
+		if _, err := c.Conn.Call(t.Context(), protocol.MethodWorkspaceExecuteCommand, request, &reply); err != nil {
+			t.Fatal(err)
+		}
+		for _, text := range texts {
+			if reply["status"] != status || !strings.Contains(reply["markdown"], text) {
+				t.Errorf("got %v, want %s with %q", reply, status, text)
+			}
+		}
+	}
+	want("error", "ledger.yaml:5:", "### `RELEASE`: different", "### `BROKEN`: added")
+	c.Settle("ledger.yaml", func() { c.SetText("ledger.yaml", changed) })
+	want("different", "### `escrow_not_negative`: guarantee lost", "**Step 1:** `RELEASE`", "**Equal, unchanged:** `<b>`")
+}

@@ -98,7 +98,7 @@ func TestEqualPairsNeverDiffer(t *testing.T) {
 			continue
 		}
 		a, b := provertest.Open(t, p, text, ""), provertest.Open(t, p, changed, "")
-		result, err := prover.Compare(t.Context(), p, [2]*program.Program{a.Program, b.Program}, [2]*props.Spec{a.Spec, b.Spec})
+		result, err := prover.Compare(t.Context(), p, [2]*program.Program{a.Program, b.Program}, [2]*props.Spec{a.Spec, b.Spec}, prover.Likeness{})
 		if counts[result.Status()]++; err != nil || result.Status() == prover.ToolBug {
 			t.Fatalf("%v %s\n%s\n---\n%s", err, result.Reason, text, changed)
 		}

@@ -1,31 +1,38 @@
-// Package diff compares two scripts.
+// Package diff compares two scripts, or those of two files.
 package diff
 
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/numprove/numprove/analysis/engine"
-	"github.com/numprove/numprove/analysis/project"
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover"
 	"github.com/numprove/numprove/prover/checks"
 	"github.com/numprove/numprove/prover/explain"
 	"github.com/numprove/numprove/prover/kernel"
-	"github.com/numprove/numprove/prover/replay"
 	"github.com/numprove/numprove/source"
 )
 
-// Comparison says whether two scripts do the same. It is Valid if they do.
+// Comparison says whether two scripts do the same. They do if it is Valid and nothing is Renamed.
 type Comparison struct {
 	// Old and New are the paths.
 	Old, New string
 	Runtimes []props.Runtime
 	Assumed  []Assumed
+	// Balances says that nothing else was compared.
+	Balances bool
 	prover.Result
+	// Renamed is set when it is proved that they are equal but for the names of these variables.
+	Renamed []Renaming
 
+	// added are the variables that only the new script takes.
+	added []string
+	// moved says which runtimes were chosen for each, if not the same.
+	moved string
 	// how completes "they differ ..." for a Counterexample.
 	how string
 	// lost says which ledger the rewrite has left, if any.
@@ -42,72 +49,106 @@ type Assumed struct {
 }
 
 // Grade ranks the comparison.
-func (c *Comparison) Grade() engine.Grade { return engine.Verdict{Result: c.Result}.Grade() }
+func (c *Comparison) Grade() engine.Grade {
+	if c.Renamed != nil {
+		return engine.Failed
+	}
+	return engine.Verdict{Result: c.Result}.Grade()
+}
 
-// Label is "equal", "different", or the status that says why it is neither.
+// Label is Equal, Different, or the status that says why it is neither.
 func (c *Comparison) Label() string {
-	return cmp.Or(map[prover.Status]string{prover.Valid: "equal", prover.Counterexample: "different"}[c.Status()], string(c.Status()))
+	return cmp.Or(map[engine.Grade]string{engine.Passed: Equal, engine.Failed: Different}[c.Grade()], string(c.Status()))
 }
 
 // Summary says what the comparison found.
 func (c *Comparison) Summary() string {
-	switch c.Status() {
-	case prover.Valid:
-		inputs := "every input"
-		if len(c.Assumed) > 0 {
-			inputs += " that meets the assumptions"
+	sentences := []string{c.moved, c.lost, c.verdict()}
+	if c.Grade() == engine.Passed && c.added != nil {
+		sentences = append(sentences, "Callers must now also give "+strings.Join(c.added, ", ")+".")
+	} else if c.Grade() != engine.Passed && c.Renamed == nil {
+		sentences[1] = ""
+	}
+	return strings.Join(slices.DeleteFunc(sentences, func(s string) bool { return s == "" }), " ")
+}
+
+func (c *Comparison) verdict() string {
+	inputs, same := "every input", "give the same outcome, totals and metadata"
+	if len(c.Assumed) > 0 {
+		inputs += " that meets the assumptions"
+	}
+	if c.Balances {
+		same = "leave the same balances"
+	}
+	switch {
+	case c.Renamed != nil:
+		var changes []string
+		for _, each := range c.Renamed {
+			changes = append(changes, "$"+each.Old+" is now $"+each.New)
 		}
-		if c.lost != "" {
-			return c.lost + " On " + checks.Listed(c.Runtimes) + ", the scripts are equal on " + inputs + "."
-		}
-		return "The scripts are equal: they give the same outcome, totals and metadata on " + inputs + "."
-	case prover.Counterexample:
-		if !c.Split.IsEven() {
-			return "On " + checks.Listed(c.Split.Met) + ", the scripts differ " + c.how
-		}
+		return "The scripts differ only in that " + strings.Join(changes, " and ") + ". Once callers follow, they " + same + " on " + inputs + "."
+	case c.Status() == prover.Valid && c.lost != "" && !c.Balances:
+		return "On " + checks.Listed(c.Runtimes) + ", the scripts are equal on " + inputs + "."
+	case c.Status() == prover.Valid && c.Balances:
+		return "The scripts " + same + " on " + inputs + ". Failures, routes and metadata were not compared."
+	case c.Status() == prover.Valid:
+		return "The scripts are equal: they " + same + " on " + inputs + "."
+	case c.Status() == prover.Counterexample && !c.Split.IsEven():
+		return "On " + checks.Listed(c.Split.Met) + ", the scripts differ " + c.how
+	case c.Status() == prover.Counterexample:
 		return "The scripts differ " + c.how
 	}
 	return "Whether the scripts are equal is not known: " + strings.TrimSuffix(c.Reason, ".") + "."
 }
 
-// Files compares two scripts on disk, under the assumptions at propsPath unless it is empty.
-func Files(ctx context.Context, e *engine.Engine, oldPath, newPath, propsPath string) (_ *Comparison, err error) {
-	var files [3]*source.File
-	for i, path := range []string{oldPath, newPath, propsPath} {
-		if err == nil && (i < 2 || path != "") {
-			files[i], err = project.ReadDisk(path)
-		}
-	}
-	if err != nil {
-		return nil, err
-	}
-	config, err := project.Reader(project.ReadDisk).ConfigAbove(newPath)
-	if err != nil {
-		return nil, err
-	}
-	return Texts(ctx, e, [2]*source.File(files[:2]), files[2], config)
+// Options say how to compare.
+type Options struct {
+	// Props has the assumptions, and may be nil.
+	Props *source.File
+	// Balances leaves out all but the final balances.
+	Balances bool
 }
 
-// Texts compares two scripts, under some assumptions and settings unless they are nil.
-func Texts(ctx context.Context, e *engine.Engine, scripts [2]*source.File, assumptions, config *source.File) (comparison *Comparison, err error) {
-	err = e.Aside(ctx, 1, func(solver *kernel.Solver) (err error) {
-		p := Pair{Solver: solver}
-		if err = p.load(scripts, assumptions, e.Chosen, project.ParseConfig(config)); err == nil {
-			comparison, err = p.Compare(ctx)
+// Scripts compares two files that are one script each.
+func Scripts(ctx context.Context, e *engine.Engine, versions [2]Version, options Options) (comparison *Comparison, err error) {
+	file, problems := options.parse()
+	var scripts [2]placed
+	for i, version := range versions {
+		side := open(version)
+		if len(side.Scripts) != 1 || side.Scripts[0].File == nil {
+			return nil, fmt.Errorf("%s is not a script (.num or .ir)", version.File.Path)
 		}
+		scripts[i], problems = placed{side.Scripts[0], side}, source.Merged(problems, side.config.Problems)
+	}
+	p, more := newPair(scripts, e.Chosen, file, options)
+	p.alone = true
+	if problems = slices.Concat(problems, more[0], more[1]); source.HasErrors(problems) {
+		return nil, source.Errors(problems)
+	} else if err := checkNames(file, p.isNamed); err != nil {
+		return nil, err
+	} else if err := p.fit(file); err != nil {
+		return nil, err
+	}
+	err = e.Aside(ctx, 1, func(solver *kernel.Solver) (err error) {
+		p.Solver = solver
+		comparison, err = p.compareForCallers(ctx)
 		return err
 	})
 	return comparison, err
 }
 
+// Compare takes no notice of what the variables are called.
 func (p *Pair) Compare(ctx context.Context) (*Comparison, error) {
-	lost := p.lost()
-	p.shareRuntimes()
-	result, err := prover.Compare(ctx, p.Solver, p.Programs, p.Specs)
+	c := &Comparison{Old: p.scripts[0].path(), New: p.scripts[1].path(), Assumed: p.assumed, Balances: p.like.Balances, moved: p.moved}
+	if p.moved == "" {
+		c.lost = p.lost()
+		p.shareRuntimes()
+	}
+	result, err := prover.Compare(ctx, p.Solver, p.Programs, p.Specs, p.like)
 	if err != nil {
 		return nil, err
 	}
-	c := &Comparison{Old: p.paths[0], New: p.paths[1], Runtimes: engine.InOrder(p.Programs[0].Runtimes, p.Programs[1].Runtimes), Assumed: p.assumed, Result: result, lost: lost}
+	c.Runtimes, c.Result = engine.InOrder(p.Programs[0].Runtimes, p.Programs[1].Runtimes), result
 	switch {
 	case result.Status() == prover.Counterexample && BothFail(result.Example):
 		p.beyondFailures(ctx, c)
@@ -119,8 +160,7 @@ func (p *Pair) Compare(ctx context.Context) (*Comparison, error) {
 
 // show makes a counterexample the comparison's result.
 func (c *Comparison) show(result prover.Result) {
-	steps := result.Example.Steps
-	c.Result, c.how = result, "in "+replay.Difference(steps[0].Outcome, steps[1].Outcome)+"."
+	c.Result, c.how = result, strings.TrimPrefix(result.Example.Note, "They differ ")
 }
 
 func BothFail(example *explain.Example) bool {
@@ -136,7 +176,7 @@ func (p *Pair) beyondFailures(ctx context.Context, c *Comparison) {
 		succeeding.Assumptions = append(slices.Clip(succeeding.Assumptions), &props.Assumption{Formula: props.Success.Of()})
 		specs[i] = &succeeding
 		// The only error left is that this script never succeeds.
-		result, err := prover.Compare(ctx, p.Solver, p.Programs, specs)
+		result, err := prover.Compare(ctx, p.Solver, p.Programs, specs, p.like)
 		if result.Status() == prover.Counterexample {
 			c.show(result)
 			return

@@ -14,30 +14,49 @@ import (
 	"github.com/numprove/numprove/prover/replay"
 )
 
-// Comparison sets a comparison for a terminal.
-func (s Style) Comparison(c *diff.Comparison) string {
-	mark := marks[c.Grade()]
-	lines := []string{s.paint(mark.color, mark.symbol) + " " + oneLine(c.Summary())}
-	var assumed []string
-	for _, assumption := range assumptions(c) {
-		assumed = append(assumed, oneLine(assumption))
+// Diff sets a comparison or a listing for a terminal.
+func (s Style) Diff(outcome diff.Outcome) string {
+	c, isLone := outcome.(*diff.Comparison)
+	if !isLone {
+		return s.listing(outcome.(*diff.Listing))
 	}
-	lines = append(lines, s.section("Assumed", assumed)...)
-	if c.Example != nil {
-		lines = append(lines, s.difference(c.Example)...)
-	}
+	lines := append([]string{s.mark(c.Grade()) + " " + oneLine(c.Summary())}, s.evidence(c)...)
 	lines = append(lines, "", s.paint(faint, printable(fmt.Sprintf("Old: %s, new: %s (%s)", c.Old, c.New, titles(c.Runtimes)))))
 	return strings.Join(lines, "\n") + "\n"
 }
 
-// ComparisonMarkdown sets a comparison for an editor.
-func ComparisonMarkdown(c *diff.Comparison) string {
+func (s Style) mark(grade engine.Grade) string {
+	return s.paint(marks[grade].color, marks[grade].symbol)
+}
+
+// evidence leaves out the input for a renaming, which only gives the two names two values.
+func (s Style) evidence(c *diff.Comparison) []string {
+	var assumed []string
+	for _, assumption := range assumptions(c) {
+		assumed = append(assumed, oneLine(assumption))
+	}
+	lines := s.section("Assumed", assumed)
+	if c.Example != nil && c.Renamed == nil {
+		lines = append(lines, s.difference(c.Example)...)
+	}
+	return lines
+}
+
+// DiffMarkdown sets a comparison or a listing for an editor.
+func DiffMarkdown(outcome diff.Outcome) string {
+	if c, isLone := outcome.(*diff.Comparison); isLone {
+		return strings.Join(markdownComparison(c), "\n\n")
+	}
+	return strings.Join(markdownListing(outcome.(*diff.Listing)), "\n\n")
+}
+
+func markdownComparison(c *diff.Comparison) []string {
 	blocks := append([]string{escapePage(c.Summary())}, markdownList("Assumed", assumptions(c))...)
-	if c.Example != nil {
+	if c.Example != nil && c.Renamed == nil {
 		blocks = slices.Concat(blocks, markdownInput(c.Example),
 			markdownTable(resultTable(c.Example), escapePage), markdownTable(historyTable(c.Example), escapePage))
 	}
-	return strings.Join(append(blocks, "*"+checkedOn(c.Runtimes, c.Example)+"*"), "\n\n")
+	return append(blocks, "*"+checkedOn(c.Runtimes, c.Example)+"*")
 }
 
 // escapePage also keeps a preview from setting the text between two variables as mathematics.
@@ -51,6 +70,8 @@ type jsonComparison struct {
 	Status         string          `json:"status"`
 	Summary        string          `json:"summary"`
 	Assumptions    []diff.Assumed  `json:"assumptions"`
+	Balances       bool            `json:"balancesOnly,omitempty"`
+	Renamed        []diff.Renaming `json:"renamed,omitempty"`
 	Reason         string          `json:"reason,omitempty"`
 	Counterexample *jsonDifference `json:"counterexample,omitempty"`
 }
@@ -61,13 +82,22 @@ type jsonDifference struct {
 	Steps     []jsonStep        `json:"steps"`
 }
 
-// ComparisonJSON writes a comparison as an object on one line.
-func ComparisonJSON(out io.Writer, c *diff.Comparison) error {
-	object := jsonComparison{
-		Old: c.Old, New: c.New, Runtime: titles(c.Runtimes), Runtimes: c.Runtimes, Status: c.Label(), Summary: c.Summary(),
-		Assumptions: orEmpty(c.Assumed), Reason: c.Reason, Counterexample: differenceOf(c.Example),
+// DiffJSON writes a comparison or a listing as an object on one line.
+func DiffJSON(out io.Writer, outcome diff.Outcome) error {
+	if c, isLone := outcome.(*diff.Comparison); isLone {
+		return writeLine(out, comparisonOf(c))
 	}
-	return writeLine(out, object)
+	return writeLine(out, listingOf(outcome.(*diff.Listing)))
+}
+
+func comparisonOf(c *diff.Comparison) *jsonComparison {
+	if c == nil {
+		return nil
+	}
+	return &jsonComparison{
+		Old: c.Old, New: c.New, Runtime: titles(c.Runtimes), Runtimes: c.Runtimes, Status: c.Label(), Summary: c.Summary(),
+		Assumptions: orEmpty(c.Assumed), Balances: c.Balances, Renamed: c.Renamed, Reason: c.Reason, Counterexample: differenceOf(c.Example),
+	}
 }
 
 func differenceOf(example *explain.Example) *jsonDifference {

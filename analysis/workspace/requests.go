@@ -16,7 +16,6 @@ import (
 	"github.com/numprove/numprove/analysis/infer"
 	"github.com/numprove/numprove/analysis/project"
 	"github.com/numprove/numprove/analysis/specs"
-	"github.com/numprove/numprove/prover"
 	"github.com/numprove/numprove/prover/program"
 	"github.com/numprove/numprove/prover/speculate"
 	"github.com/numprove/numprove/source"
@@ -53,10 +52,10 @@ func (s *Snapshot) Related() []project.Subject {
 	return subjects
 }
 
-// Diff compares an earlier text with the script, under the assumptions beside it.
+// Diff compares an earlier text with the document, under the assumptions beside it.
 // With two properties files, it must be equal under each.
-func (s *Snapshot) Diff(ctx context.Context, oldText string) (comparison *diff.Comparison, err error) {
-	// The name tells the old text's errors from the new one's, and keeps the extension.
+func (s *Snapshot) Diff(ctx context.Context, oldText string) (outcome diff.Outcome, err error) {
+	// The name tells the old text's errors from the new one's.
 	old := source.NewFile(filepath.Join(filepath.Dir(s.Path), "(old) "+filepath.Base(s.Path)), oldText)
 	script, err := s.files.read(s.Path)
 	if err != nil {
@@ -66,12 +65,13 @@ func (s *Snapshot) Diff(ctx context.Context, oldText string) (comparison *diff.C
 		if subject.Unreadable != "" {
 			return nil, errors.New(subject.Unreadable)
 		}
-		comparison, err = diff.Texts(ctx, s.engine, [2]*source.File{old, script}, subject.Props, subject.Config)
-		if err != nil || comparison.Status() != prover.Valid {
+		versions := [2]diff.Version{{Path: s.Path, File: old, Config: subject.Config}, {Path: s.Path, File: script, Config: subject.Config}}
+		outcome, err = diff.Versions(ctx, s.engine, versions, diff.Options{Props: subject.Props})
+		if err != nil || outcome.Grade() != engine.Passed {
 			break
 		}
 	}
-	return comparison, err
+	return outcome, err
 }
 
 // LacksProperties reports whether the document is a script or schema that has no errors and no properties yet.

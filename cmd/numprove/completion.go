@@ -3,6 +3,7 @@ package main
 import (
 	"strings"
 
+	"github.com/numprove/numprove/analysis/diff"
 	"github.com/numprove/numprove/props"
 	"github.com/spf13/cobra"
 )
@@ -21,6 +22,9 @@ func addCompletions(root *cobra.Command) {
 		}
 		return []string{"z3", "cvc5", "embedded"}, cobra.ShellCompDirectiveNoFileComp
 	}
+	revisions := func(command *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
+		return diff.Revisions(command.Context()), cobra.ShellCompDirectiveNoFileComp
+	}
 	for _, command := range root.Commands() {
 		formats := streamFormats
 		command.ValidArgsFunction = files("num", "ir", "props", "yaml", "yml", "json")
@@ -30,7 +34,8 @@ func addCompletions(root *cobra.Command) {
 		case "fmt":
 			command.ValidArgsFunction = files("props")
 		case "diff":
-			command.ValidArgsFunction = files("num", "ir")
+			// Scripts live in files of many kinds.
+			command.ValidArgsFunction = nil
 		case "ir":
 			command.ValidArgsFunction = files("num")
 		case "lsp":
@@ -40,7 +45,7 @@ func addCompletions(root *cobra.Command) {
 			"output": words(formats...), "solver": solvers, "timeout": words("1s", "10s", "1m"), "props": files("props"),
 			"runtime":  words(props.RuntimeNames(props.Runtimes)...),
 			"emit-smt": cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
-			"prop":     words(), "property": words(), "hypothesis": words(), "jobs": words(), "loop-threshold": words(),
+			"prop":     words(), "property": words(), "hypothesis": words(), "jobs": words(), "loop-threshold": words(), "git": revisions,
 		} {
 			if command.Flags().Lookup(flag) != nil {
 				cobra.CheckErr(command.RegisterFlagCompletionFunc(flag, complete))

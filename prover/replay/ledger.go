@@ -83,3 +83,25 @@ func (l Ledger) commit(input Input, outcome Outcome) {
 		failIf(t != nil && t.Transient && before(h).Is(0) && sent[h].Cmp(received[h]) != 0, props.OtherFailure, "the transient account %s does not end at 0", h.Account)
 	}
 }
+
+// ChartDifference says how two charts, either of which may be nil, differ on the accounts of an
+// outcome, or gives "". It leaves out ledger 3's account types, whose refusals are outcomes.
+func ChartDifference(outcome Outcome, charts [2]*schema.Chart, defaults bool) string {
+	for _, name := range outcome.Accounts() {
+		has, given := [2]bool{true, true}, [2]map[string]string{}
+		for i, chart := range charts {
+			if chart != nil && chart.Types == nil {
+				has[i], given[i] = chart.Has(name), chart.Find(name).Defaults
+			}
+		}
+		switch account := "@" + name; {
+		case has[0] && !has[1]:
+			return "their charts: only the old one accepts " + account
+		case has[1] && !has[0]:
+			return "their charts: only the new one accepts " + account
+		case defaults && !maps.Equal(given[0], given[1]):
+			return "the metadata that their charts give " + account
+		}
+	}
+	return ""
+}

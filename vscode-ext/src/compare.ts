@@ -11,6 +11,8 @@ import {
   workspace,
 } from "vscode";
 import { ExecuteCommandRequest, type LanguageClient } from "vscode-languageclient/node";
+import { isOurs } from "./documents";
+import { propsLanguage } from "./props-files";
 
 /** The part of the built-in Git extension's API that we use. */
 interface Git {
@@ -33,7 +35,7 @@ interface Result {
 }
 
 const scheme = "numprove-comparison";
-const outdated = "The script or its assumptions have changed. Compare it again to see the result.";
+const outdated = "The file or its assumptions have changed. Compare it again to see the result.";
 
 function pageOf(script: Uri): Uri {
   return Uri.from({ scheme, path: `${script.path} since the last commit.md` });
@@ -43,7 +45,7 @@ function restsOn(script: Uri, { path }: Uri): boolean {
   return path === script.path || basename(path) === "numprove.yaml" || (path.endsWith(".props") && dirname(path) === dirname(script.path));
 }
 
-/** Registers the command that compares the open script with its last commit. */
+/** Registers the command that compares the scripts of the open file with its last commit. */
 export function compareWithLastCommit(startClient: () => Promise<LanguageClient>): Disposable {
   const pages = new Map<string, Result>();
   const changed = new EventEmitter<Uri>();
@@ -60,8 +62,8 @@ export function compareWithLastCommit(startClient: () => Promise<LanguageClient>
 
   async function compare(): Promise<void> {
     const document = window.activeTextEditor?.document;
-    if (!document || !(document.languageId === "numscript" || document.fileName.endsWith(".ir"))) {
-      throw new Error("open the script (.num or .ir) to compare");
+    if (!document || document.languageId === propsLanguage || !(isOurs(document) || document.fileName.endsWith(".ir"))) {
+      throw new Error("open the script, or the file that holds scripts, to compare");
     }
     const name = basename(document.fileName);
     const oldText = await committedText(document);

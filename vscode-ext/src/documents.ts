@@ -13,7 +13,7 @@ function mayBeSchema(document: TextDocument): boolean {
   return (has("transactions") && has("script")) || (has("numscripts") && has("content"));
 }
 
-function isOurs(document: TextDocument): boolean {
+export function isOurs(document: TextDocument): boolean {
   const { uri, languageId } = document;
   return document.isUntitled ? languageId === "numscript" : uri.scheme === "file" && (["numscript", propsLanguage].includes(languageId) || mayBeSchema(document));
 }

@@ -41,7 +41,7 @@ before(() =>
       "pay.num": script,
       "untracked.num": script,
     },
-    committed: ["pay.num"],
+    committed: ["pay.num", "escrow.yaml"],
   }),
 );
 after(() => editor.close());
@@ -133,4 +133,15 @@ test("a schema with no properties has its audit in a squiggle, a lens and a repo
 
   await lens("Create properties").click();
   await editor.page.locator(".tab.active", { hasText: "escrow.yaml.props" }).waitFor();
+});
+
+test("the templates of a schema are compared with the last commit", async () => {
+  const page = editor.page.frameLocator("iframe.webview").frameLocator("#active-frame");
+  await editor.open("escrow.yaml");
+  await editor.append('  DRAIN: { script: "send [USD/2 5] (source = @escrow allowing unbounded overdraft destination = @shop)" }');
+  await editor.command(compare);
+  await page.getByRole("heading", { name: "DRAIN: added" }).waitFor();
+  await page.getByRole("heading", { name: "escrow_not_negative: guarantee lost" }).waitFor();
+  await page.getByText("Equal, unchanged: PAY, RELEASE").waitFor();
+  await editor.screenshot("compare-schema");
 });

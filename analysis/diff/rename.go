@@ -1,0 +1,80 @@
+package diff
+
+import (
+	"context"
+	"iter"
+	"slices"
+
+	"github.com/numprove/numprove/prover"
+	"github.com/numprove/numprove/prover/kernel/model"
+)
+
+// Renaming is a variable's two names.
+type Renaming struct {
+	Old string `json:"old"`
+	New string `json:"new"`
+}
+
+// maxRenamings is all the ways to pair four variables of one type.
+const maxRenamings = 24
+
+// compareForCallers is Compare, and also says what callers must change.
+func (p *Pair) compareForCallers(ctx context.Context) (*Comparison, error) {
+	c, err := p.Compare(ctx)
+	if err != nil || c.IsFault() {
+		return c, err
+	}
+	old, changed := model.InputsOf(p.Programs[0].Script), model.InputsOf(p.Programs[1].Script)
+	gone, added := without(old, changed), without(changed, old)
+	for _, input := range added {
+		c.added = append(c.added, "$"+input.Name)
+	}
+	if len(added) == 0 || len(added) != len(gone) {
+		return c, nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, p.Solver.Timeout)
+	defer cancel()
+	tries := 0
+	for renamed := range pairings(gone, added) {
+		like := prover.Likeness{Balances: p.like.Balances, Renamed: map[string]string{}}
+		for _, each := range renamed {
+			like.Renamed[each.New] = each.Old
+		}
+		if result, err := prover.Compare(ctx, p.Solver, p.Programs, p.Specs, like); err == nil && result.Status() == prover.Valid {
+			c.Renamed, c.Doubt = renamed, result.Doubt
+			break
+		} else if tries++; tries == maxRenamings || ctx.Err() != nil {
+			break
+		}
+	}
+	return c, nil
+}
+
+func without(inputs, others []model.Input) []model.Input {
+	return slices.DeleteFunc(slices.Clone(inputs), func(input model.Input) bool { return slices.Contains(others, input) })
+}
+
+// pairings gives each way to pair variables of one type, the order of their declarations first.
+func pairings(gone, added []model.Input) iter.Seq[[]Renaming] {
+	return func(yield func([]Renaming) bool) {
+		if len(gone) == 0 {
+			yield(nil)
+			return
+		}
+		for i, input := range added {
+			if input.Type != gone[0].Type {
+				continue
+			}
+			found := false
+			for rest := range pairings(gone[1:], slices.Concat(added[:i], added[i+1:])) {
+				if found = true; !yield(append([]Renaming{{gone[0].Name, input.Name}}, rest...)) {
+					return
+				}
+			}
+			// Another choice would leave the same types.
+			if !found {
+				return
+			}
+		}
+	}
+}
