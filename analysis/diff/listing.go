@@ -128,7 +128,7 @@ func list(ctx context.Context, e *engine.Engine, sides [2]*side, options Options
 	}) {
 		l.settle(&l.Scripts[places[i]], cmp.Or(crash, errs[i]))
 	}
-	if !changed.isLone() && old.File != nil && slices.ContainsFunc(l.Scripts, Entry.mayBreakGuarantees) {
+	if !old.isEmpty() && slices.ContainsFunc(l.Scripts, Entry.mayBreakGuarantees) {
 		l.compareGuarantees(ctx, e, sides, file)
 	}
 	return l, ctx.Err()

@@ -137,8 +137,10 @@ test("a schema with no properties has its audit in a squiggle, a lens and a repo
 
 test("the templates of a schema are compared with the last commit", async () => {
   const page = editor.page.frameLocator("iframe.webview").frameLocator("#active-frame");
+  await editor.command("View: Join All Editor Groups");
   await editor.open("escrow.yaml");
-  await editor.append('  DRAIN: { script: "send [USD/2 5] (source = @escrow allowing unbounded overdraft destination = @shop)" }');
+  await editor.page.keyboard.press("Control+End");
+  await editor.page.keyboard.insertText('  DRAIN: { script: "send [USD/2 5] (source = @escrow allowing unbounded overdraft destination = @shop)" }');
   await editor.command(compare);
   await page.getByRole("heading", { name: "DRAIN: added" }).waitFor();
   await page.getByRole("heading", { name: "escrow_not_negative: guarantee lost" }).waitFor();
