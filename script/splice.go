@@ -12,17 +12,17 @@ import (
 type Splice struct {
 	// IsText is false if the value is known to be a number, which cannot change the script around it.
 	IsText bool
-	// Shape is a regex that all its values match, or "".
-	Shape string
+	// Shape is a regex that all its values match, or "". Code is what gives the value.
+	Shape, Code string
 }
 
-const spliceMark = "/*numprove:hole %t %q */"
+const spliceMark = "/*numprove:hole %t %q %q */"
 
 // Declaration says all this in a comment. So it is part of the text, by which scripts are cached, edited and told apart.
 func (s Splice) Declaration(kind Type, name string) string {
 	// A slash could end the comment.
-	shape := strings.ReplaceAll(strconv.Quote(s.Shape), "/", `\x2f`)
-	return fmt.Sprintf("%s $%s "+strings.Replace(spliceMark, "%q", "%s", 1), kind, name, s.IsText, shape)
+	quote := func(text string) string { return strings.ReplaceAll(strconv.Quote(text), "/", `\x2f`) }
+	return fmt.Sprintf("%s $%s "+strings.ReplaceAll(spliceMark, "%q", "%s"), kind, name, s.IsText, quote(s.Shape), quote(s.Code))
 }
 
 func (s *Script) readSplices() {
@@ -35,7 +35,7 @@ func (s *Script) readSplices() {
 	}
 	for _, decl := range s.Vars {
 		var splice Splice
-		if _, err := fmt.Sscanf(after[decl.End].Text(), spliceMark, &splice.IsText, &splice.Shape); err == nil && decl.Origin == nil {
+		if _, err := fmt.Sscanf(after[decl.End].Text(), spliceMark, &splice.IsText, &splice.Shape, &splice.Code); err == nil && decl.Origin == nil {
 			decl.Splice, s.HasHoles = &splice, true
 		}
 	}

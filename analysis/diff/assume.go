@@ -54,7 +54,8 @@ func (p *Pair) isNamed(name string, file *props.File) bool {
 	for _, declaration := range file.Scripts {
 		if declaration.Name == name {
 			path := project.Absolute(project.ImportPath(filepath.Dir(file.Source.Path), declaration))
-			return changed.in.isLone() && (path == project.Absolute(old.in.Path) || path == project.Absolute(changed.in.Path))
+			picked, _ := changed.in.Pick(declaration)
+			return picked.Name == changed.Name && (path == project.Absolute(old.in.Path) || path == project.Absolute(changed.in.Path))
 		}
 	}
 	main := filepath.Base(project.MainOf(file.Source.Path))

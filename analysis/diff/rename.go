@@ -7,6 +7,7 @@ import (
 
 	"github.com/numprove/numprove/prover"
 	"github.com/numprove/numprove/prover/kernel/model"
+	"github.com/numprove/numprove/prover/search"
 )
 
 // Renaming is a variable's two names.
@@ -20,6 +21,11 @@ const maxRenamings = 24
 
 // compareForCallers is Compare, and also says what callers must change.
 func (p *Pair) compareForCallers(ctx context.Context) (*Comparison, error) {
+	if reason := p.recoded(); reason != "" {
+		c := &Comparison{Old: p.scripts[0].path(), New: p.scripts[1].path(), Runtimes: p.Programs[1].Runtimes}
+		c.Doubt = search.Doubt{Cause: search.Unknown, Reason: reason}
+		return c, nil
+	}
 	c, err := p.Compare(ctx)
 	if err != nil || c.IsFault() {
 		return c, err
@@ -77,4 +83,16 @@ func pairings(gone, added []model.Input) iter.Seq[[]Renaming] {
 			}
 		}
 	}
+}
+
+// recoded says which hole has kept its name but not its code, as `n * 100` does when it becomes `n / 100`.
+func (p *Pair) recoded() string {
+	for _, old := range p.Programs[0].Script.Vars {
+		for _, changed := range p.Programs[1].Script.Vars {
+			if old.Name == changed.Name && old.Splice != nil && changed.Splice != nil && old.Splice.Code != changed.Splice.Code {
+				return "the code that gives $" + old.Name + " has changed"
+			}
+		}
+	}
+	return ""
 }

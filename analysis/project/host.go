@@ -119,17 +119,6 @@ func (h Host) Pick(declaration *props.Import) (Script, []source.Diagnostic) {
 	return Script{}, []source.Diagnostic{source.Errorf(declaration.PathSpan, "unreadable", "%s", message)}
 }
 
-// Lone gives the script of a file that must be just one.
-func Lone(file *source.File) (Script, error) {
-	h := HostOf(file.Path, file)
-	if IsProps(file.Path) || len(h.Scripts) == 0 || !h.Scripts[0].IsLone {
-		return Script{}, fmt.Errorf("%s is not a script (.num or .ir)", file.Path)
-	} else if h.Problems != nil {
-		return Script{}, source.BadInput(h.Problems)
-	}
-	return h.Scripts[0], nil
-}
-
 // Load gives no program after errors.
 func (s Script) Load() (*program.Program, []source.Diagnostic) {
 	if s.IsIR {

@@ -154,10 +154,10 @@ func TestHolesBecomeVariables(t *testing.T) {
 		{"a.ts", "'send [${currency} ${String(order.totalCents)}]REST'", "asset currency!, number order_total_cents | send [$currency $order_total_cents]REST"},
 		{"a.ts", "'send ${m} - [${fee}]REST'", "monetary m!, monetary fee! | send $m - $feeREST"},
 		{"a.ts", "'send [${c}/2 *] (source = max ${cap} from ${payer} destination = @${this.payee})'",
-			"asset c!.*/2, monetary cap!, account payer!, account payee! | send [$c *] (source = max $cap from $payer destination = $payee)"},
+			"asset c_2!.*/2, monetary cap!, account payer!, account payee! | send [$c_2 *] (source = max $cap from $payer destination = $payee)"},
 		{"a.ts", "'send [USD 1] (source = @u:${id}:main destination = { ${p}% to @u:${id} ${n}/100 to @u:x_${id} remaining kept })'",
-			`account id!, portion p, number n, account id_2!x_[\w:-]* | send [USD 1] (source = @u:$id:main destination = { $p to @u:$id $n/100 to @u:$id_2 remaining kept })`},
-		{"a.ts", "'set_account_meta(@u:${id}, \"k\", \"${id}\") set_tx_meta(\"k\", \"no. ${n}\")'", `string id!, string n!no\. (?s:.*) | set_account_meta(@u:$id, "k", $id) set_tx_meta("k", $n)`},
+			`account id!, portion p, number n, account x_id!x_[\w:-]* | send [USD 1] (source = @u:$id:main destination = { $p to @u:$id $n/100 to @u:$x_id remaining kept })`},
+		{"a.ts", "'set_account_meta(@u:${id}, \"k\", \"${id}\") set_tx_meta(\"k\", \"no. ${n}\")'", `string id!, string no_n_text!no\. (?s:.*) | set_account_meta(@u:$id, "k", $id) set_tx_meta("k", $no_n_text)`},
 		// A call may give another value each time, and the script's own names are not taken.
 		{"a.ts", "'vars { number $n }\nsend [USD ${n}]REST send [USD ${n.toString()}]REST send [USD ${q.pop()} + ${q.pop()}]REST'",
 			"number n_2, number q_pop, number q_pop_2 | send [USD $n_2]REST send [USD $n_2]REST send [USD $q_pop + $q_pop_2]REST"},

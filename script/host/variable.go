@@ -14,8 +14,8 @@ type variable struct {
 	name string
 	kind script.Type
 	script.Splice
-	// written is the code of its holes with the letters around them, or "" if that may give another value each time.
-	written string
+	// isPure is false if its code may give another value each time.
+	isPure bool
 }
 
 var (
@@ -34,7 +34,7 @@ func (t *text) withVariables(slots []slot) {
 		}
 		v := t.variableOf(s, slots)
 		if at := slices.IndexFunc(declared, func(other *variable) bool {
-			return v.written != "" && other.written == v.written && other.kind == v.kind
+			return v.isPure && other.Code == v.Code && other.kind == v.kind
 		}); at >= 0 {
 			v = declared[at]
 		} else {
@@ -66,27 +66,31 @@ func (t *text) withVariables(slots []slot) {
 }
 
 func (t *text) variableOf(s slot, all []slot) *variable {
-	v := &variable{kind: s.kind, Splice: script.Splice{Shape: s.shape}, written: s.shape}
-	isPure := true
+	v := &variable{kind: s.kind, Splice: script.Splice{Shape: s.shape}, isPure: true}
+	// Letters of its own are part of its name, or a scenario would take it for the bare hole of another script.
+	name := string(t.bytes[s.start:s.end])
+	v.Code = strings.NewReplacer("@", "", `"`, "", "[", "", "]", "").Replace(name)
 	for _, h := range s.holes {
-		code := strings.TrimSpace(conversions.ReplaceAllString(h.code, ""))
-		v.name, v.written, isPure = v.name+" "+code, v.written+"\x00"+strings.Trim(code, ")"), isPure && !hasEffects.MatchString(code)
+		code := strings.Join(strings.Fields(conversions.ReplaceAllString(h.code, "")), " ")
+		name, v.Code = strings.Replace(name, "\x00", " "+code+" ", 1), strings.Replace(v.Code, "\x00", "${"+strings.TrimRight(code, ")")+"}", 1)
+		v.isPure = v.isPure && !hasEffects.MatchString(code)
 		v.IsText = v.IsText || !h.isNumber && s.kind != script.TypeNumber && s.kind != script.TypePortion
 	}
-	if v.name = script.VariableName(v.name); !isPure {
-		v.written = ""
+	if v.name = script.VariableName(name); s.kind == script.TypeString && s.shape != "" {
+		v.name += "_text"
 	}
-	// An id is a valid name, unless it is a number or is also a string. Without its "@" a hole is not the same as with it.
+	// An id is a valid name, unless it is a number or is also a string.
 	if isID := s.inName || t.bytes[s.start] == '@'; isID && s.shape == "" {
 		if s.holes[0].isNumber {
 			v.kind = script.TypeNumber
 		} else if slices.ContainsFunc(all, func(other slot) bool {
-			return other.kind == script.TypeString && other.shape == "" && other.holes[0].code == s.holes[0].code
+			return other.kind == script.TypeString && other.shape == "" && t.bytes[other.start] == '"' && other.holes[0].code == s.holes[0].code
 		}) {
 			v.kind = script.TypeString
 		}
-	} else if !isID && s.kind == script.TypeAccount && v.written != "" {
-		v.written += "@"
+	} else if !isID && t.bytes[s.start] == gap && (s.kind == script.TypeAccount || s.kind == script.TypeString || s.kind == script.TypeMonetary) {
+		// This value brings its own "@", quotes or brackets, so it is not the same as one between them.
+		v.Code += " in full"
 	}
 	return v
 }
