@@ -269,7 +269,7 @@ func FuzzFind(f *testing.F) {
 }
 
 func TestASlipAtTheStartLeavesAScript(t *testing.T) {
-	for _, text := range []string{"sned [USD 1] (source = @a destination = @b)", "var {\n account $a\n}\nPAY", "send 42 (source = @a destination = @b)"} {
+	for _, text := range []string{"sned [USD 1] (source = @a destination = @b)", "var {\n account $a\n}\nPAY", "\u00a0send\u00a0[USD 1] (\u00a0source = @a\u00a0destination = @b)", "send 42 (source = @a destination = @b)"} {
 		one(t, file("a.ts", "send('"+text+"')"))
 	}
 }

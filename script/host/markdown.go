@@ -12,8 +12,8 @@ import (
 
 // markdown gives the `numscript` fences, each named after the heading above it. One that only shows a clause is no script.
 func markdown(file *source.File) (texts []*text) {
-	// The parser would take a byte order mark for a word.
-	bytes := []byte(strings.Replace(file.Text, source.ByteOrderMark, "   ", 1))
+	// The parser knows neither a byte order mark nor a lone carriage return. This keeps every offset.
+	bytes := []byte(strings.NewReplacer(source.ByteOrderMark, "   ", "\r\n", "\r\n", "\r", "\n").Replace(file.Text))
 	var heading source.Span
 	document := parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...)).Parse(goldtext.NewReader(bytes))
 	_ = ast.Walk(document, func(node ast.Node, entering bool) (ast.WalkStatus, error) { // The visitor gives no error.

@@ -103,21 +103,26 @@ var (
 )
 
 // doesSomething is true of a text that has a send, or ends by setting metadata.
-func (t *text) doesSomething() bool { return clause.Match(t.bytes) || metadata.Match(t.bytes) }
+func (t *text) doesSomething() bool {
+	return clause.MatchString(t.spaced()) || metadata.MatchString(t.spaced())
+}
+
+// spaced takes a no-break space for a plain one, so that the parser gets to name it.
+func (t *text) spaced() string { return strings.ReplaceAll(string(t.bytes), "\u00a0", " ") }
 
 // isScript tells a script, even one with errors, from prose that speaks of one.
 func (t *text) isScript() bool {
 	if !t.doesSomething() {
 		return false
-	} else if opening.Match(t.bytes) {
+	} else if opening.MatchString(t.spaced()) {
 		return true
 	}
 	// A slip at its start must not make a script vanish, or a rule would pass without it.
-	start := wholeSend.FindSubmatch(t.bytes)
+	start := wholeSend.FindStringSubmatch(t.spaced())
 	if start == nil {
 		return false
 	}
 	starters := []string{"send", "save", "vars"}
-	_, isSlip := source.Nearest(string(start[1]), starters)
-	return isSlip || slices.Contains(starters, string(start[1]))
+	_, isSlip := source.Nearest(start[1], starters)
+	return isSlip || slices.Contains(starters, start[1])
 }
