@@ -1,4 +1,4 @@
-package dialect
+package dialect_test
 
 import (
 	"slices"
@@ -8,6 +8,7 @@ import (
 	"github.com/numprove/numprove/internal/generate"
 	"github.com/numprove/numprove/internal/seeded"
 	"github.com/numprove/numprove/script"
+	"github.com/numprove/numprove/script/dialect"
 	"github.com/numprove/numprove/source"
 )
 
@@ -21,7 +22,7 @@ func parse(t *testing.T, text string) *script.Script {
 	return s
 }
 
-func wantRefusal(t *testing.T, judge func(*script.Script) *Refusal, text, construct, at string) {
+func wantRefusal(t *testing.T, judge func(*script.Script) *dialect.Refusal, text, construct, at string) {
 	t.Helper()
 	got, place := "", ""
 	if refusal := judge(parse(t, text)); refusal != nil {
@@ -79,22 +80,22 @@ func TestWhatTheMachineRefuses(t *testing.T) {
 		{to("{;100% to @a;remaining kept;}"), "`remaining` after shares that add up to 100%", "{;100% to @a;remaining kept;}"},
 		{`set_tx_meta("k", 150%)`, "a portion above 100%", "150%"},
 	} {
-		wantRefusal(t, Machine, c.script, c.construct, c.at)
+		wantRefusal(t, dialect.Machine, c.script, c.construct, c.at)
 	}
 }
 
 func TestWhatTheOthersRefuse(t *testing.T) {
 	const backwards, scoped = "send [USD 1] (destination = @b source = @a)", `set_tx_meta("k", scoped(@a, "eu"))`
-	for _, judge := range []func(*script.Script) *Refusal{Numscript, Interpreter, Ledger3} {
+	for _, judge := range []func(*script.Script) *dialect.Refusal{dialect.Numscript, dialect.Interpreter, dialect.Ledger3} {
 		wantRefusal(t, judge, backwards, "`destination` before `source`", "@b")
 		wantRefusal(t, judge, "print 1", "`print`", "print 1")
 		wantRefusal(t, judge, "fail", "`fail`", "fail")
 	}
-	wantRefusal(t, Numscript, scoped, "", "")
-	wantRefusal(t, Interpreter, scoped, "`scoped`", `scoped(@a, "eu")`)
-	wantRefusal(t, Interpreter, `set_tx_meta("a key", USD/256)`, "", "")
-	wantRefusal(t, Ledger3, `set_tx_meta("k", USD/255)`, "", "")
-	wantRefusal(t, Ledger3, `set_tx_meta("k", USD/256)`, "the asset USD/256", "USD/256")
+	wantRefusal(t, dialect.Numscript, scoped, "", "")
+	wantRefusal(t, dialect.Interpreter, scoped, "`scoped`", `scoped(@a, "eu")`)
+	wantRefusal(t, dialect.Interpreter, `set_tx_meta("a key", USD/256)`, "", "")
+	wantRefusal(t, dialect.Ledger3, `set_tx_meta("k", USD/255)`, "", "")
+	wantRefusal(t, dialect.Ledger3, `set_tx_meta("k", USD/256)`, "the asset USD/256", "USD/256")
 }
 
 func TestTheLayoutFixChangesNoTokenAndSuitsTheMachine(t *testing.T) {
@@ -109,7 +110,7 @@ func TestTheLayoutFixChangesNoTokenAndSuitsTheMachine(t *testing.T) {
 	gaps := []string{" ", "  ", "\n", "\n \n", "\r\n", " // note\n", " /* note */ ", "\n// note\n", "\n/* note */\n"}
 	for range 500 {
 		tidy := parse(t, generate.Script(random, generate.Options{NoScaling: true, NoScopes: true, ForMachine: true}))
-		if Machine(tidy) != nil {
+		if dialect.Machine(tidy) != nil {
 			continue
 		}
 		var text strings.Builder
@@ -117,14 +118,14 @@ func TestTheLayoutFixChangesNoTokenAndSuitsTheMachine(t *testing.T) {
 			text.WriteString(strings.TrimSpace(line) + gaps[random.IntN(len(gaps))])
 		}
 		untidy := parse(t, text.String())
-		refusal := Machine(untidy)
+		refusal := dialect.Machine(untidy)
 		if refusal == nil {
 			continue
 		} else if refusal.Layout == nil {
 			t.Fatalf("no fix for %s in\n%s", refusal.Construct, untidy.File.Text)
 		}
 		fixed := untidy.File.Apply([]source.Edit{*refusal.Layout})
-		if Machine(parse(t, fixed.Text)) != nil || !slices.Equal(words(fixed), words(tidy.File)) || strings.Count(fixed.Text, "note") != strings.Count(text.String(), "note") {
+		if dialect.Machine(parse(t, fixed.Text)) != nil || !slices.Equal(words(fixed), words(tidy.File)) || strings.Count(fixed.Text, "note") != strings.Count(text.String(), "note") {
 			t.Fatalf("%s\nbecame\n%s", untidy.File.Text, fixed.Text)
 		}
 		mended++
