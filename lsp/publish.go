@@ -61,7 +61,7 @@ func (s *server) publish(files []workspace.FileState) {
 	s.followProofs(files)
 }
 
-var marks = map[engine.Grade]string{engine.Passed: "proved", engine.Inconclusive: "undecided", engine.Failed: "failed", engine.Refused: "failed"}
+var marks = map[engine.Grade]string{engine.Passed: "proved", engine.Inconclusive: "undecided", engine.Failed: "failed", engine.Refused: "failed", engine.Accepted: "accepted"}
 
 func (s *server) result(verdict engine.Verdict) StatusResult {
 	status, mark := string(verdict.Status()), marks[verdict.Mark()]

@@ -34,12 +34,28 @@ type Audit struct {
 	Undecided []string
 	// Problems are errors in the texts, which leave nothing audited.
 	Problems []source.Diagnostic
+	// Files are those that were read, and Coverage is that of the checks of single scripts.
+	Files    []string
+	Coverage Coverage
 }
 
-// Warnings counts the findings that are not notes.
+// Accepted counts the findings that a baseline lists.
+func (a *Audit) Accepted() (count int) {
+	for _, f := range a.Findings {
+		if f.Accepted {
+			count++
+		}
+	}
+	return count
+}
+
+// Notes counts the findings that are neither warnings nor accepted.
+func (a *Audit) Notes() int { return len(a.Findings) - a.Warnings() - a.Accepted() }
+
+// Warnings counts the findings that fail the audit.
 func (a *Audit) Warnings() (count int) {
 	for _, f := range a.Findings {
-		if f.IsWarning() {
+		if f.IsWarning() && !f.Accepted {
 			count++
 		}
 	}
@@ -71,6 +87,7 @@ func (e *Engine) Audit(ctx context.Context, ledger string, standing *Claim, part
 		a.Scripts, key = append(a.Scripts, each.Name), key.With(each.Name, owners[i].File.Path).And(each.Key)
 	}
 	for _, c := range parts {
+		a.Files = append(a.Files, c.Peek().Paths()...)
 		a.Problems, key = append(a.Problems, source.Errors(c.Peek().Problems)...), key.With(c.Parsed.Names()...)
 	}
 	if a.Problems != nil || owners == nil {
@@ -101,13 +118,15 @@ func (e *Engine) Audit(ctx context.Context, ledger string, standing *Claim, part
 	for _, c := range parts {
 		a.adopt(c)
 	}
-	slices.SortStableFunc(a.Findings, func(a, b Finding) int { return int(max(a.Severity, source.Warning) - max(b.Severity, source.Warning)) })
+	slices.SortStableFunc(a.Findings, ByUrgency)
 	return a
 }
 
 // adopt takes in what the checks of single scripts found and left open.
 func (a *Audit) adopt(c *Check) {
 	report := c.Peek()
+	own := report.Coverage()
+	a.Coverage = Coverage{a.Coverage.hasGaps || own.hasGaps, append(a.Coverage.undecided, own.undecided...)}
 	for _, f := range report.Findings {
 		if f.Scope == checks.Script {
 			f.Script = f.scripts[0].Name

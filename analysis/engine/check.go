@@ -93,6 +93,8 @@ func (c *Check) load() {
 		m.Unit = c.addUnit(&Unit{Name: m.Name, Script: m, Runs: []*Member{m}, Spec: checked.Scripts[i]})
 		if c.system = c.system.With(m.Name); m.Unit != nil {
 			c.system = c.system.And(m.Unit.Key)
+		} else {
+			report.coverage.hasGaps = true
 		}
 	}
 	for i, scenario := range checked.Scenarios {

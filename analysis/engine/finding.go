@@ -20,6 +20,7 @@ import (
 // Finding is one of a check's, in the current texts.
 type Finding struct {
 	checks.Finding
+	Standing
 	// Script names the template or imported script that it is in, if it is in one.
 	Script string
 	// Requires and Mends are an audit's ways to rule it out. They are not yet checked.
@@ -30,7 +31,15 @@ type Finding struct {
 
 // Diagnostic leaves out the fixes, which are slow to place in a schema.
 func (f Finding) Diagnostic() source.Diagnostic {
-	return source.Diagnostic{Span: f.Span.Heading().Outer(), Severity: f.Severity, Code: f.ID, Message: f.Message}
+	return f.quieted(source.Diagnostic{Span: f.Span.Heading().Outer(), Severity: f.Severity, Code: f.ID, Message: f.Message})
+}
+
+// ScriptInFile names the finding's script, unless that is a whole file.
+func (f Finding) ScriptInFile() string {
+	if f.scripts == nil || f.scripts[0].IsLone {
+		return ""
+	}
+	return f.scripts[0].Name
 }
 
 // PlacedFixes gives the finding's own, and last the one that silences it.
@@ -51,7 +60,7 @@ func (f Finding) PlacedFixes() []source.Fix {
 func (f Finding) AsVerdict() Verdict {
 	return Verdict{
 		Name: f.ID, Property: &props.Property{Decl: props.Decl{Span: f.Span}},
-		Result: prover.Result{Find: true, Example: f.Example}, says: "For example:",
+		Result: prover.Result{Find: true, Example: f.Example}, says: "For example:", Standing: f.Standing,
 	}
 }
 
@@ -192,6 +201,9 @@ func (r *Report) finish(findings []Finding, doubts []undecided) {
 	})
 	r.Findings, r.Done = findings, true
 	r.noteUnproved()
+	for _, each := range doubts {
+		r.coverage.undecided = append(r.coverage.undecided, each.check.ID)
+	}
 	var ids []string
 	var why search.Doubt
 	for _, check := range checks.All {
@@ -207,3 +219,14 @@ func (r *Report) finish(findings []Finding, doubts []undecided) {
 
 // IsWarning is false of a note.
 func (f Finding) IsWarning() bool { return f.Severity <= source.Warning }
+
+// ByUrgency orders the warnings first, then what is accepted, then the notes.
+func ByUrgency(a, b Finding) int {
+	rank := func(f Finding) int {
+		if f.Accepted {
+			return 0
+		}
+		return 2*int(max(f.Severity, source.Warning)-source.Warning) - 1
+	}
+	return rank(a) - rank(b)
+}

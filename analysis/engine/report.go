@@ -35,10 +35,11 @@ type Report struct {
 	// Foreign marks a file that holds no script.
 	Foreign bool
 	// partial is set if errors in a schema may hide scripts.
-	partial bool
+	partial  bool
+	coverage Coverage
 }
 
-// Grade is the worst among the problems and the verdicts.
+// Grade is the worst among the problems and the verdicts that are not accepted.
 func (r *Report) Grade() Grade {
 	if source.HasErrors(r.Problems) {
 		return Refused
@@ -46,7 +47,7 @@ func (r *Report) Grade() Grade {
 	grade := Passed
 	for _, verdict := range r.Verdicts {
 		for _, part := range verdict.WithUnprovedSteps() {
-			grade = max(grade, part.Grade())
+			grade = max(grade, part.OwnMark())
 		}
 	}
 	return grade
@@ -163,9 +164,15 @@ func (r *Report) Diagnostics() []source.Diagnostic {
 		for _, step := range verdict.Steps() {
 			diagnostics = append(diagnostics, step.Diagnostics()...)
 		}
-		for _, warning := range verdict.Doubts() {
-			diagnostics = append(diagnostics, doubt(verdict.Property.Span, warning))
-		}
+		diagnostics = append(diagnostics, verdict.DoubtDiagnostics()...)
+	}
+	return diagnostics
+}
+
+// DoubtDiagnostics has a warning on the property for each doubt.
+func (v Verdict) DoubtDiagnostics() (diagnostics []source.Diagnostic) {
+	for _, warning := range v.Doubts() {
+		diagnostics = append(diagnostics, doubt(v.Property.Span, warning))
 	}
 	return diagnostics
 }
@@ -183,6 +190,7 @@ func (v Verdict) Diagnostics() []source.Diagnostic {
 	if v.Grade() == Inconclusive {
 		onProperty.Severity = source.Warning
 	}
+	onProperty = v.quieted(onProperty)
 	diagnostics := []source.Diagnostic{onProperty}
 	statements, role := v.Marks()
 	for _, statement := range statements {

@@ -21,6 +21,8 @@ const (
 	Failed
 	Inconclusive
 	Refused
+	// Accepted is only a mark, for a fault that a baseline lists.
+	Accepted Grade = -1
 )
 
 // Verdict is the result for one property, with its places in the current texts.
@@ -32,6 +34,9 @@ type Verdict struct {
 	// Runtimes are those that the verdict is about.
 	Runtimes []props.Runtime
 	prover.Result
+	Standing
+	// StepStandings is empty, or has one for each assert.
+	StepStandings []Standing
 
 	// Unproved are the invariants that the verdict takes for granted, and that are not known to hold.
 	Unproved []string
@@ -57,6 +62,16 @@ func (v Verdict) SameQuestion(other Verdict) bool {
 	return v.Name == other.Name && v.IsInvariant == other.IsInvariant
 }
 
+// Meaning is the formula in one spelling, with its lets written out.
+func (v Verdict) Meaning() string {
+	if v.IsInvariant && v.Unit != nil {
+		if checked := v.Unit.Spec.Invariant(v.Property.Name); checked != nil {
+			return checked.Before.String()
+		}
+	}
+	return v.Property.Formula.String()
+}
+
 // Steps gives a verdict for each assert, placed at the assert.
 func (v Verdict) Steps() (steps []Verdict) {
 	for i, result := range v.Asserts {
@@ -66,6 +81,9 @@ func (v Verdict) Steps() (steps []Verdict) {
 			Property: &props.Property{Decl: props.Decl{Span: assert.Span}, Formula: assert.Formula},
 			Script:   v.Script, Runtimes: v.Runtimes, Result: result,
 		})
+		if i < len(v.StepStandings) {
+			steps[i].Standing = v.StepStandings[i]
+		}
 	}
 	return steps
 }
@@ -102,28 +120,41 @@ func (v Verdict) Grade() Grade {
 	return Refused
 }
 
+// OwnMark is the grade, unless the verdict is accepted.
+func (v Verdict) OwnMark() Grade {
+	if v.Accepted {
+		return Accepted
+	}
+	return v.Grade()
+}
+
 // Mark is the grade to show. It is Passed only if nothing takes away from the verdict.
 func (v Verdict) Mark() Grade {
 	grade := Passed
-	if v.Typo != "" || v.Unproved != nil {
+	if !v.Accepted && (v.Typo != "" || v.Unproved != nil) {
 		grade = Inconclusive
 	}
 	for _, part := range v.WithUnprovedSteps() {
-		if part.Grade().Urgency() > grade.Urgency() {
-			grade = part.Grade()
+		if part.OwnMark().Urgency() > grade.Urgency() {
+			grade = part.OwnMark()
 		}
 	}
 	return grade
 }
 
 // Urgency orders grades by which to show first.
-func (g Grade) Urgency() int { return slices.Index([]Grade{Passed, Inconclusive, Refused, Failed}, g) }
+func (g Grade) Urgency() int {
+	return slices.Index([]Grade{Passed, Accepted, Inconclusive, Refused, Failed}, g)
+}
 
 // Message is the summary, and then whatever takes away from it.
 func (v Verdict) Message() string {
 	var sentences []string
 	for _, part := range v.WithUnprovedSteps() {
 		sentences = append(sentences, part.Summary().String())
+		if part.Accepted {
+			sentences = append(sentences, AcceptedNote)
+		}
 	}
 	for _, doubt := range append(v.Doubts(), v.Typo) {
 		if doubt != "" {

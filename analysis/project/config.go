@@ -24,6 +24,9 @@ import (
 // ConfigName is that of a project's settings. The nearest one above a file applies to it.
 const ConfigName = "numprove.yaml"
 
+// BaselineName is that of the faults that a project has accepted.
+const BaselineName = "numprove-baseline.json"
+
 const maxConfigSize = 1 << 20
 
 // Config is what such a file says. The zero Config is that of no file.
@@ -49,6 +52,17 @@ func (read Reader) ConfigAbove(path string) (*source.File, error) {
 		}
 	}
 	return nil, nil
+}
+
+// BaselineAbove gives where a file's baseline belongs: in the nearest folder above that has one, or has settings.
+// It gives "" if there is no such folder.
+func BaselineAbove(path string, exists func(string) bool) string {
+	for folder := range foldersAbove(path) {
+		if baseline := filepath.Join(folder, BaselineName); exists(baseline) || exists(filepath.Join(folder, ConfigName)) {
+			return baseline
+		}
+	}
+	return ""
 }
 
 func foldersAbove(path string) func(func(string) bool) {

@@ -46,6 +46,8 @@ func KindOf(path string) Kind {
 		return TestsFile
 	case filepath.Base(path) == ConfigName:
 		return ConfigFile
+	case filepath.Base(path) == BaselineName:
+		return OtherFile
 	case schema.IsPath(path):
 		return SchemaFile
 	case host.IsPath(path):

@@ -42,6 +42,9 @@ const standardInput = "<stdin>"
 
 func isStandardInput(path string) bool { return path == "-" || path == standardInput }
 
+// IsStandardInput reports whether a report's path names no file.
+func IsStandardInput(path string) bool { return isStandardInput(path) }
+
 var readStandardInput = sync.OnceValues(func() (*source.File, error) {
 	// The parser refuses far less than this.
 	text, err := io.ReadAll(io.LimitReader(os.Stdin, maxFileSize))

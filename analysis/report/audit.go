@@ -19,6 +19,9 @@ func summary(a *engine.Audit, notes int) string {
 		return "not audited: " + counted(len(a.Problems), "error")
 	}
 	text := counted(len(a.Guarantees), "guarantee") + ", " + counted(a.Warnings(), "warning")
+	if a.Accepted() > 0 {
+		text += fmt.Sprintf(", %d %s", a.Accepted(), accepted)
+	}
 	if notes > 0 {
 		text += ", " + counted(notes, "note")
 	}
@@ -70,9 +73,13 @@ func byScript(conditions []audit.Condition) (groups []callers) {
 
 // Audit sets an audit for a terminal.
 func (s Style) Audit(a *engine.Audit) string {
-	var warnings, notes, guarantees, conditions, undecided []string
+	var warnings, known, notes, guarantees, conditions, undecided []string
 	for _, f := range a.Findings {
 		place := s.paint(faint, printable(strings.TrimSpace(f.Span.Location()+" "+f.Script)))
+		if mark := marks[engine.Accepted]; f.Accepted {
+			known = append(known, s.paint(mark.color, mark.symbol+" "+f.ID)+" "+place, "    "+s.sentence(quoted(f.Message)))
+			continue
+		}
 		if !f.IsWarning() {
 			notes = append(notes, "· "+s.paint(cyan, f.ID)+" "+place, "    "+s.sentence(quoted(f.Message)))
 			continue
@@ -106,8 +113,8 @@ func (s Style) Audit(a *engine.Audit) string {
 	}
 	var out strings.Builder
 	for _, line := range slices.Concat(
-		[]string{s.paint(bold, printable(a.Ledger)+":") + " " + summary(a, len(notes)/2)},
-		s.section("Warnings", warnings), s.section("Notes", notes), s.section("Guarantees", guarantees),
+		[]string{s.paint(bold, printable(a.Ledger)+":") + " " + summary(a, a.Notes())},
+		s.section("Warnings", warnings), s.section("Accepted", known), s.section("Notes", notes), s.section("Guarantees", guarantees),
 		s.section("Callers must ensure", conditions), s.section("Undecided", undecided),
 	) {
 		out.WriteString(strings.TrimRight(line, " ") + "\n")

@@ -2,11 +2,9 @@ package report
 
 import (
 	"bytes"
-	"os"
 
 	"github.com/numprove/numprove/analysis/engine"
 	"github.com/numprove/numprove/prover/explain"
-	"github.com/numprove/numprove/source"
 )
 
 type jsonAudit struct {
@@ -27,6 +25,7 @@ type jsonInvariant struct {
 type jsonAuditFinding struct {
 	Check     string     `json:"check"`
 	Severity  string     `json:"severity"`
+	Accepted  bool       `json:"accepted,omitempty"`
 	Script    string     `json:"script"`
 	File      string     `json:"file"`
 	Line      int        `json:"line"`
@@ -52,7 +51,7 @@ func AuditJSON(a *engine.Audit) ([]byte, error) {
 	}
 	for _, f := range a.Findings {
 		place := placeOf(f.Span)
-		finding := jsonAuditFinding{Check: f.ID, Severity: severityOf(f), Script: f.Script, File: place.File, Line: place.Line, Message: f.Message, Steps: []jsonStep{}}
+		finding := jsonAuditFinding{Check: f.ID, Severity: severityOf(f), Accepted: f.Accepted, Script: f.Script, File: place.File, Line: place.Line, Message: f.Message, Steps: []jsonStep{}}
 		if f.Condition != "" {
 			finding.Condition = &f.Condition
 		}
@@ -84,31 +83,4 @@ func fromEmpty(example *explain.Example) bool {
 		}
 	}
 	return len(example.Steps) > 0
-}
-
-// AuditSARIF gives audits as one log, with paths from the working directory.
-func AuditSARIF(audits []*engine.Audit, version string) ([]byte, error) {
-	root, err := os.Getwd()
-	if err != nil {
-		return nil, err
-	}
-	// An audit has no properties from the command line, which is all that the log asks of a report.
-	log, none := SARIF{Root: root, Version: version}, &engine.Report{}
-	for _, a := range audits {
-		for _, f := range a.Findings {
-			log.results = append(log.results, log.result(none, withExample(f)))
-		}
-		for _, problem := range a.Problems {
-			log.results = append(log.results, log.result(none, problem))
-		}
-		for _, question := range a.Undecided {
-			result := log.result(none, source.Diagnostic{Severity: source.Warning, Code: "undecided", Message: question})
-			result.Locations = make([]sarifLocation, 1)
-			result.Locations[0].Physical.Artifact = log.artifact(a.Ledger)
-			log.results = append(log.results, result)
-		}
-	}
-	var out bytes.Buffer
-	err = log.Write(&out)
-	return out.Bytes(), err
 }

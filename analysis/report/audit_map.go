@@ -90,7 +90,7 @@ func (s *shape) writeScripts(r route, prefix string, findings []numbered) {
 	if len(r.Scripts) == room+1 {
 		room++
 	}
-	for _, class := range []string{"warning", "note", ""} {
+	for _, class := range []string{"warning", accepted, "note", ""} {
 		for _, script := range r.Scripts {
 			blames := func(f numbered) bool {
 				return f.Script == script && (slices.Contains(f.Families, r.From) || slices.Contains(f.Families, r.To))

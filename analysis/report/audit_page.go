@@ -29,7 +29,6 @@ type ledgerPage struct {
 	*engine.Audit
 	// ID keeps the anchors of one ledger apart from another's.
 	ID, Name string
-	Notes    int
 	Numbered []numbered
 	Routes   []route
 	Map      *ledgerMap
@@ -66,11 +65,15 @@ func AuditHTML(audits []*engine.Audit) ([]byte, error) {
 	var ledgers []ledgerPage
 	for i, a := range audits {
 		l := ledgerPage{
-			Audit: a, ID: fmt.Sprint("ledger", i+1), Name: shortPath(a.Ledger), Notes: len(a.Findings) - a.Warnings(),
+			Audit: a, ID: fmt.Sprint("ledger", i+1), Name: shortPath(a.Ledger),
 			Routes: routesOf(a.Flows), Callers: byScript(a.Conditions),
 		}
 		for j, f := range a.Findings {
-			l.Numbered = append(l.Numbered, numbered{f, j + 1, fmt.Sprint(l.ID, "-finding", j+1), severityOf(f)})
+			class := severityOf(f)
+			if f.Accepted {
+				class = accepted
+			}
+			l.Numbered = append(l.Numbered, numbered{f, j + 1, fmt.Sprint(l.ID, "-finding", j+1), class})
 		}
 		l.Map = drawMap(a, l.Routes, l.Numbered)
 		ledgers = append(ledgers, l)

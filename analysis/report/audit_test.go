@@ -1,6 +1,7 @@
 package report
 
 import (
+	"bytes"
 	"encoding/json"
 	"encoding/xml"
 	"fmt"
@@ -107,11 +108,16 @@ func TestAuditAsJSON(t *testing.T) {
 }
 
 func TestAuditAsSARIF(t *testing.T) {
-	text, _ := AuditSARIF([]*engine.Audit{loans("REPAY")}, "1")
+	var text bytes.Buffer
+	sarif := SARIF{Root: t.TempDir()}
+	sarif.AddAudit(loans("REPAY"))
+	if err := sarif.Write(&text); err != nil {
+		t.Fatal(err)
+	}
 	var log struct {
 		Runs []struct{ Results []sarifResult }
 	}
-	if err := json.Unmarshal(text, &log); err != nil {
+	if err := json.Unmarshal(text.Bytes(), &log); err != nil {
 		t.Fatal(err)
 	}
 	var got []string
@@ -119,7 +125,7 @@ func TestAuditAsSARIF(t *testing.T) {
 		place := result.Locations[0].Physical
 		got = append(got, fmt.Sprint(result.RuleID, " ", result.Level, " ", place.Artifact.URI, ":", place.Region.StartLine))
 	}
-	if diff := cmp.Diff([]string{"sign-flip warning loans.yaml:2", "amount-clamped note loans.yaml:2", "undecided warning loans.yaml:0"}, got); diff != "" {
+	if diff := cmp.Diff([]string{"sign-flip warning loans.yaml:2", "amount-clamped note loans.yaml:2", "undecided warning loans.yaml:1"}, got); diff != "" {
 		t.Error(diff)
 	}
 }

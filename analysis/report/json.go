@@ -51,6 +51,7 @@ type jsonFinding struct {
 	jsonPlace
 	Script   string       `json:"script,omitempty"`
 	Severity string       `json:"severity"`
+	Accepted bool         `json:"accepted,omitempty"`
 	Message  string       `json:"message"`
 	Example  *jsonExample `json:"example,omitempty"`
 }
@@ -73,6 +74,7 @@ type jsonResult struct {
 	HoldsOn        []props.Runtime `json:"holdsOn,omitempty"`
 	FailsOn        []props.Runtime `json:"failsOn,omitempty"`
 	Vacuous        bool            `json:"vacuous"`
+	Accepted       bool            `json:"accepted,omitempty"`
 	DurationMs     float64         `json:"durationMs"`
 	Reason         string          `json:"reason,omitempty"`
 	Warnings       []string        `json:"warnings,omitempty"`
@@ -121,7 +123,7 @@ func JSON(out io.Writer, report *engine.Report, fixes Fixes) error {
 	}
 	for _, f := range report.Findings {
 		d := f.Diagnostic()
-		finding := jsonFinding{Check: f.ID, jsonPlace: placeOf(d.Span), Script: f.Script, Severity: severities[d.Severity].name, Message: f.Message}
+		finding := jsonFinding{Check: f.ID, jsonPlace: placeOf(d.Span), Script: f.Script, Severity: severities[f.Severity].name, Accepted: f.Accepted, Message: f.Message}
 		if f.Example != nil {
 			finding.Example = exampleOf(f.Example, f.Message)
 		}
@@ -150,6 +152,7 @@ func resultOf(verdict engine.Verdict, fixes []source.Fix) jsonResult {
 		Status:     verdict.Status(),
 		Runtimes:   verdict.Runtimes,
 		Vacuous:    verdict.Vacuous,
+		Accepted:   verdict.Accepted,
 		DurationMs: float64(verdict.Duration.Round(time.Microsecond)) / float64(time.Millisecond),
 		Reason:     verdict.Reason,
 		Warnings:   verdict.Doubts(),

@@ -14,7 +14,7 @@ import (
 )
 
 // JUnit gathers a whole run into one JUnit XML document. Whatever keeps the
-// exit code from being 0 is a failure or an error in it.
+// exit code from being 0 is a failure or an error in it, and what is accepted is skipped.
 type JUnit struct {
 	suites []junitSuite
 }
@@ -23,6 +23,7 @@ type junitCounts struct {
 	Tests    int     `xml:"tests,attr"`
 	Failures int     `xml:"failures,attr"`
 	Errors   int     `xml:"errors,attr"`
+	Skipped  int     `xml:"skipped,attr,omitempty"`
 	Time     seconds `xml:"time,attr"`
 }
 
@@ -41,10 +42,11 @@ type junitCase struct {
 	Time    seconds     `xml:"time,attr"`
 	Failure *junitFault `xml:"failure"`
 	Error   *junitFault `xml:"error"`
+	Skipped *junitFault `xml:"skipped"`
 }
 
 type junitFault struct {
-	Type    string `xml:"type,attr"`
+	Type    string `xml:"type,attr,omitempty"`
 	Message string `xml:"message,attr"`
 	Details string `xml:",chardata"`
 }
@@ -64,6 +66,9 @@ func (c *junitCounts) count(test junitCase) {
 	if test.Error != nil {
 		c.Errors++
 	}
+	if test.Skipped != nil {
+		c.Skipped++
+	}
 }
 
 // Add takes in a report as a suite, with a case for each property and each error.
@@ -71,7 +76,7 @@ func (j *JUnit) Add(report *engine.Report) {
 	suite := junitSuite{Name: cmp.Or(report.Path(), "numprove")}
 	add := func(test junitCase, span source.Span) {
 		test.Class = suite.Name
-		if inlineOwner(report, span) == "" {
+		if !isInline(report, span) {
 			test.File, test.Line = placeOf(span).File, span.Line()
 		}
 		suite.Cases = append(suite.Cases, test)
@@ -99,19 +104,29 @@ func junitCaseOf(verdict engine.Verdict) junitCase {
 		return test
 	}
 	fault := &junitFault{verdict.Label(), verdict.Summary().String(), strings.Join(Style{}.explain(verdict), "\n")}
-	if verdict.Grade() == engine.Refused || verdict.StoppedAt != "" {
+	switch {
+	case verdict.Accepted:
+		test.Skipped = &junitFault{Message: accepted + ": " + fault.Message, Details: fault.Details}
+	case verdict.Grade() == engine.Refused || verdict.StoppedAt != "":
 		test.Error = fault
-	} else {
+	default:
 		test.Failure = fault
 	}
 	return test
 }
 
-// Refuse takes in an error that belongs to no report.
-func (j *JUnit) Refuse(err error) {
-	j.suites = append(j.suites, junitSuite{Name: "numprove", Cases: []junitCase{
-		{Name: err.Error(), Class: "numprove", Error: &junitFault{Type: "error", Message: err.Error()}},
-	}})
+// Note takes in a message that belongs to no report.
+func (j *JUnit) Note(d source.Diagnostic) {
+	const name = "numprove"
+	if !slices.ContainsFunc(j.suites, func(suite junitSuite) bool { return suite.Name == name }) {
+		j.suites = append(j.suites, junitSuite{Name: name})
+	}
+	suite, text := &j.suites[slices.IndexFunc(j.suites, func(suite junitSuite) bool { return suite.Name == name })], Style{}.Diagnostic(d)
+	if d.Severity == source.Error || d.Code == CodeNoProperties {
+		suite.Cases = append(suite.Cases, junitCase{Name: d.Message, Class: name, Error: &junitFault{cmp.Or(d.Code, "error"), d.Message, text}})
+	} else {
+		suite.Warnings += text
+	}
 }
 
 // Write writes the document.
@@ -122,8 +137,16 @@ func (j *JUnit) Write(out io.Writer) error {
 		junitCounts
 		Suites []junitSuite `xml:"testsuite"`
 	}{Name: "numprove"}
+	taken := map[[2]string]int{}
 	for _, suite := range j.suites {
-		for _, test := range suite.Cases {
+		for i, test := range suite.Cases {
+			// Viewers merge the cases of one name, and a pass would hide a failure.
+			first := [2]string{test.Class, test.Name}
+			for name := first; taken[name] > 0; name[1] = suite.Cases[i].Name {
+				taken[first]++
+				suite.Cases[i].Name = fmt.Sprintf("%s (%d)", test.Name, taken[first])
+			}
+			taken[[2]string{test.Class, suite.Cases[i].Name}]++
 			suite.count(test)
 			document.count(test)
 		}

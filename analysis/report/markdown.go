@@ -21,19 +21,10 @@ func Markdown(hover workspace.Hover) string {
 	verdicts, rest := worstFirst(hover.Verdicts)
 	for _, verdict := range verdicts {
 		blocks := []string{verdict.Opening().Render(escapeMarkdown, codeSpan)}
-		blocks = append(blocks, markdownList(reliesCaveat, verdict.Relies)...)
-		if verdict.Example != nil {
-			blocks = append(blocks, markdownExample(verdict.Example)...)
+		if verdict.Accepted {
+			blocks = append(blocks, "**"+engine.AcceptedNote+"**")
 		}
-		for _, loop := range verdict.Loops {
-			blocks = append(blocks, describeLoop(loop).Render(escapeMarkdown, codeSpan))
-		}
-		if verdict.Candidate != nil {
-			blocks = append(append(blocks, "**Candidate.** "+candidateCaveat), markdownExample(verdict.Candidate)...)
-		}
-		for _, warning := range verdict.Doubts() {
-			blocks = append(blocks, "**Warning:** "+escapeMarkdown(warning))
-		}
+		blocks = append(blocks, inHover.evidence(verdict)...)
 		if verdict.Example != nil || verdict.Grade() == engine.Passed {
 			blocks = append(blocks, "*"+checkedOn(verdict.Runtimes, verdict.Example)+"*")
 		}
@@ -45,11 +36,37 @@ func Markdown(hover workspace.Hover) string {
 	return strings.Join(sections, "\n\n---\n\n")
 }
 
+// markdown is how prose and tables are set in one place.
+type markdown struct {
+	prose  func(string) string
+	tables func(table) []string
+}
+
+var inHover = markdown{escapeMarkdown, hoverTables}
+
+// evidence gives the blocks that follow a verdict's sentence.
+func (m markdown) evidence(verdict engine.Verdict) []string {
+	blocks := markdownList(reliesCaveat, verdict.Relies)
+	if verdict.Example != nil {
+		blocks = append(blocks, m.example(verdict.Example)...)
+	}
+	for _, loop := range verdict.Loops {
+		blocks = append(blocks, describeLoop(loop).Render(m.prose, codeSpan))
+	}
+	if verdict.Candidate != nil {
+		blocks = append(append(blocks, "**Candidate.** "+candidateCaveat), m.example(verdict.Candidate)...)
+	}
+	for _, warning := range verdict.Doubts() {
+		blocks = append(blocks, "**Warning:** "+m.prose(warning))
+	}
+	return blocks
+}
+
 // worstFirst orders a hover. If several verdicts only hold, one sentence stands for them.
 func worstFirst(all []engine.Verdict) (verdicts []engine.Verdict, rest engine.Sentence) {
 	separator := "These hold: "
 	verdicts = slices.Clone(all)
-	slices.SortStableFunc(verdicts, func(a, b engine.Verdict) int { return b.Grade().Urgency() - a.Grade().Urgency() })
+	slices.SortStableFunc(verdicts, func(a, b engine.Verdict) int { return b.OwnMark().Urgency() - a.OwnMark().Urgency() })
 	others := slices.DeleteFunc(slices.Clone(verdicts), onlyHolds)
 	if len(verdicts)-len(others) < 2 {
 		return verdicts, nil
@@ -66,16 +83,16 @@ func onlyHolds(v engine.Verdict) bool {
 	return v.Grade() == engine.Passed && v.Example == nil && len(v.Doubts())+len(v.Relies)+len(v.Inferred) == 0
 }
 
-func markdownExample(example *explain.Example) (blocks []string) {
+func (m markdown) example(example *explain.Example) (blocks []string) {
 	if example.Note != "" {
-		blocks = []string{escapeMarkdown(example.Note)}
+		blocks = []string{m.prose(example.Note)}
 	}
 	blocks = append(blocks, markdownInput(example)...)
 	if len(example.Steps) == 0 {
-		blocks = append(blocks, hoverTables(balanceTable(example.Changes))...)
+		blocks = append(blocks, m.tables(balanceTable(example.Changes))...)
 		blocks = append(blocks, markdownOutcome(example.Outcome)...)
 	} else {
-		blocks = append(blocks, hoverTables(historyTable(example))...)
+		blocks = append(blocks, m.tables(historyTable(example))...)
 		for i, step := range example.Steps {
 			blocks = append(blocks, markdownStep(i+1, step))
 		}

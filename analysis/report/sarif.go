@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/numprove/numprove/analysis/baseline"
 	"github.com/numprove/numprove/analysis/engine"
 	"github.com/numprove/numprove/prover/checks"
 	"github.com/numprove/numprove/source"
@@ -27,8 +28,11 @@ type SARIF struct {
 
 	rules   []sarifRule
 	results []sarifResult
-	errors  []sarifNotification
+	notes   []sarifNotification
+	failed  bool
 	seen    map[[3]string]bool
+	// met counts the results that have each identity.
+	met map[string]int
 }
 
 type sarifText struct {
@@ -49,15 +53,22 @@ type sarifResult struct {
 	RuleID    string `json:"ruleId"`
 	RuleIndex int    `json:"ruleIndex"`
 	sarifNotification
-	Locations []sarifLocation `json:"locations,omitempty"`
-	Related   []sarifLocation `json:"relatedLocations,omitempty"`
+	Locations    []sarifLocation    `json:"locations"`
+	Related      []sarifLocation    `json:"relatedLocations,omitempty"`
+	Fingerprints map[string]string  `json:"partialFingerprints"`
+	Suppressions []sarifSuppression `json:"suppressions"`
+}
+
+type sarifSuppression struct {
+	Kind          string `json:"kind"`
+	Justification string `json:"justification"`
 }
 
 type sarifLocation struct {
 	ID       int `json:"id,omitzero"`
 	Physical struct {
 		Artifact sarifArtifact `json:"artifactLocation"`
-		Region   sarifRegion   `json:"region,omitzero"`
+		Region   sarifRegion   `json:"region"`
 	} `json:"physicalLocation"`
 	Message sarifText `json:"message,omitzero"`
 }
@@ -78,113 +89,146 @@ var sarifLevels = map[source.Severity]string{source.Error: "error", source.Warni
 
 // ruleDescriptions has the codes whose own words would not explain them.
 var ruleDescriptions = map[string]string{
-	"counterexample": "Some input breaks a property",
-	"impossible":     "No input satisfies a find",
-	"unknown":        "A property was neither proved nor refuted",
-	"vacuous":        "A property holds only because its premise never does",
-	"undecided":      "A check was not decided, or a proof rests on an invariant that is not proved",
+	"counterexample":   "Some input breaks a property",
+	"impossible":       "No input satisfies a find",
+	"unknown":          "A property was neither proved nor refuted",
+	"vacuous":          "A property holds only because its premise never does",
+	"undecided":        "A check was not decided, or a proof rests on an invariant that is not proved",
+	baseline.CodeStale: "An entry of the baseline accepts a fault that is no longer there",
 }
 
 // Add takes in a report's problems, findings and the verdicts that need attention.
 func (s *SARIF) Add(report *engine.Report) {
-	if s.seen == nil {
-		s.seen = map[[3]string]bool{}
+	for _, d := range report.Problems {
+		s.add(report, d, engine.Standing{})
 	}
-	explained := explanations(report)
-	for _, d := range report.Diagnostics() {
-		// A counterexample is on its property and on a statement, but is one result.
-		key := func(span source.Span) [3]string {
-			return [3]string{cmp.Or(inlineOwner(report, span), span.Location()), d.Code, d.Message}
-		}
-		mirrored := len(d.Related) == 1 && d.Code == "counterexample" && s.seen[key(d.Related[0].Span)]
-		if !mirrored && !s.seen[key(d.Span)] {
-			s.seen[key(d.Span)] = true
-			d.Message = cmp.Or(explained[claim{d.Span, d.Message}], d.Message)
-			s.results = append(s.results, s.result(report, d))
-		}
-	}
-}
-
-// claim tells one diagnostic from the others.
-type claim struct {
-	span    source.Span
-	message string
-}
-
-// explanations gives the full text of each diagnostic that has an example, since SARIF has no hover.
-func explanations(report *engine.Report) map[claim]string {
-	texts := map[claim]string{}
-	for _, f := range report.Findings {
-		d := withExample(f)
-		texts[claim{d.Span, f.Message}] = d.Message
-	}
+	s.addFindings(report, report.Findings)
 	for _, whole := range report.Verdicts {
 		for _, v := range whole.WithUnprovedSteps() {
-			if d := v.Diagnostics(); d != nil && v.Example != nil {
-				texts[claim{d[0].Span, d[0].Message}] = strings.Join(Style{}.explain(v), "\n")
+			// The other diagnostics are on the statements, which the first has as related locations.
+			if all := v.Diagnostics(); all != nil {
+				if v.Example != nil {
+					all[0].Message = strings.Join(Style{}.explain(v), "\n")
+				}
+				s.add(report, all[0], v.Standing)
 			}
 		}
-	}
-	return texts
-}
-
-func withExample(f engine.Finding) source.Diagnostic {
-	d := f.Diagnostic()
-	if f.Example != nil {
-		d.Message = strings.Join(append([]string{d.Message}, Style{}.example(f.Example)...), "\n")
-	}
-	return d
-}
-
-// Refuse takes in an error that belongs to no report.
-func (s *SARIF) Refuse(err error) {
-	s.errors = append(s.errors, sarifNotification{"error", sarifText{err.Error()}})
-}
-
-func (s *SARIF) result(report *engine.Report, d source.Diagnostic) sarifResult {
-	rule := slices.IndexFunc(s.rules, func(r sarifRule) bool { return r.ID == d.Code })
-	if rule < 0 {
-		description := cmp.Or(ruleDescriptions[d.Code], strings.ReplaceAll(d.Code, "-", " "))
-		if at := slices.IndexFunc(checks.All, func(check *checks.Check) bool { return check.ID == d.Code }); at >= 0 {
-			description = strings.ToUpper(checks.All[at].Doc[:1]) + checks.All[at].Doc[1:]
+		for _, d := range whole.DoubtDiagnostics() {
+			s.add(report, d, engine.Standing{})
 		}
-		rule, s.rules = len(s.rules), append(s.rules, sarifRule{d.Code, sarifText{description}})
 	}
-	result := sarifResult{RuleID: d.Code, RuleIndex: rule, sarifNotification: sarifNotification{sarifLevels[d.Severity], sarifMessage(d.Message)}}
-	if d.Span.File != nil {
-		result.Locations = []sarifLocation{s.location(report, d.Span)}
+}
+
+// AddAudit takes in an audit's problems, findings and open questions.
+func (s *SARIF) AddAudit(a *engine.Audit) {
+	s.addFindings(&engine.Report{}, a.Findings)
+	for _, problem := range a.Problems {
+		s.add(&engine.Report{}, problem, engine.Standing{})
+	}
+	// A ledger may be a folder, which has no line.
+	file := a.Ledger
+	if len(a.Files) > 0 && !slices.Contains(a.Files, file) {
+		file = a.Files[0]
+	}
+	for _, question := range a.Undecided {
+		s.Note(source.Diagnostic{Span: source.NewFile(file, "").Line(0), Severity: source.Warning, Code: "undecided", Message: question})
+	}
+}
+
+// addFindings puts each example in the message, since SARIF has no hover.
+func (s *SARIF) addFindings(report *engine.Report, findings []engine.Finding) {
+	for _, f := range findings {
+		d := f.Diagnostic()
+		if f.Example != nil {
+			d.Message = strings.Join(append([]string{d.Message}, Style{}.example(f.Example)...), "\n")
+		}
+		s.add(report, d, f.Standing)
+	}
+}
+
+// Note takes in a message that belongs to no report. An error makes the run unsuccessful.
+func (s *SARIF) Note(d source.Diagnostic) {
+	s.failed = s.failed || d.Severity == source.Error
+	s.add(&engine.Report{}, d, engine.Standing{})
+}
+
+// add makes a result of what has a place, and a notification of anything else.
+func (s *SARIF) add(report *engine.Report, d source.Diagnostic, standing engine.Standing) {
+	said := sarifNotification{sarifLevels[d.Severity], sarifMessage(d.Message)}
+	if placed(report, d.Span).File == nil {
+		s.notes, s.failed = append(s.notes, said), s.failed || d.Severity == source.Error
+		return
+	}
+	if s.seen == nil {
+		s.seen, s.met = map[[3]string]bool{}, map[string]int{}
+	}
+	key := [3]string{placed(report, d.Span).Location(), cmp.Or(standing.Fingerprint, d.Code), d.Message}
+	if s.seen[key] {
+		return
+	}
+	s.seen[key] = true
+	result := sarifResult{
+		RuleID: d.Code, RuleIndex: s.rule(d.Code), sarifNotification: said,
+		Locations: []sarifLocation{s.location(placed(report, d.Span))}, Suppressions: []sarifSuppression{},
+	}
+	if standing.Fingerprint == "" {
+		// A message may name a line, and so has no part in this.
+		identity := strings.Join(append([]string{result.Locations[0].Physical.Artifact.URI, d.Code}, strings.Fields(d.Span.Text())...), " ")
+		s.met[identity]++
+		standing.Fingerprint = baseline.Fingerprint(identity, s.met[identity])
+	}
+	// GitHub follows an alert by the second key alone.
+	result.Fingerprints = map[string]string{"numprove/v1": standing.Fingerprint, "primaryLocationLineHash": standing.Fingerprint}
+	if standing.Accepted {
+		result.Suppressions = []sarifSuppression{{"external", engine.AcceptedNote}}
 	}
 	for _, related := range d.Related {
-		if related.Span.File != nil {
-			location := s.location(report, related.Span)
+		if at := placed(report, related.Span); at.File != nil {
+			location := s.location(at)
 			location.ID, location.Message = len(result.Related)+1, sarifMessage(related.Message)
 			result.Related = append(result.Related, location)
 		}
 	}
-	return result
+	s.results = append(s.results, result)
 }
 
-// sarifMessage keeps a user's "[text](target)" from reading as a link.
+// rule gives the index of a code's rule, which it adds if need be.
+func (s *SARIF) rule(code string) int {
+	if at := slices.IndexFunc(s.rules, func(r sarifRule) bool { return r.ID == code }); at >= 0 {
+		return at
+	}
+	description := cmp.Or(ruleDescriptions[code], strings.ReplaceAll(code, "-", " "))
+	if at := slices.IndexFunc(checks.All, func(check *checks.Check) bool { return check.ID == code }); at >= 0 {
+		description = strings.ToUpper(checks.All[at].Doc[:1]) + checks.All[at].Doc[1:]
+	}
+	s.rules = append(s.rules, sarifRule{code, sarifMessage(description)})
+	return len(s.rules) - 1
+}
+
+// sarifMessage keeps a user's "[text](target)" from reading as a link, and "{0}" as a placeholder.
 func sarifMessage(text string) sarifText {
 	if strings.Contains(text, "](") {
 		text = strings.NewReplacer("[", `\[`, "]", `\]`).Replace(text)
 	}
-	return sarifText{text}
+	return sarifText{strings.NewReplacer("{", "{{", "}", "}}").Replace(text)}
 }
 
-// inlineOwner gives the file that stands for a property from the command line, or "".
-func inlineOwner(report *engine.Report, span source.Span) string {
-	if slices.Contains(report.Inline, span.File) {
-		return report.Path()
-	}
-	return ""
+func isInline(report *engine.Report, span source.Span) bool {
+	return slices.Contains(report.Inline, span.File)
 }
 
-func (s *SARIF) location(report *engine.Report, span source.Span) (location sarifLocation) {
-	if owner := inlineOwner(report, span); owner != "" {
-		location.Physical.Artifact = s.artifact(owner)
-		return location
+// placed puts a property from the command line on the first line of its script.
+func placed(report *engine.Report, span source.Span) source.Span {
+	if !isInline(report, span) {
+		return span
 	}
+	if file := cmp.Or(report.Script, report.Props); file != nil {
+		return file.Line(0)
+	}
+	return source.Span{}
+}
+
+func (s *SARIF) location(span source.Span) (location sarifLocation) {
 	place := placeOf(span)
 	location.Physical.Artifact = s.artifact(place.File)
 	location.Physical.Region = sarifRegion{place.Line, place.Column, place.EndLine, place.EndColumn}
@@ -216,7 +260,7 @@ func (s *SARIF) Write(out io.Writer) error {
 		"tool":               object{"driver": object{"name": "numprove", "version": s.Version, "rules": orEmpty(s.rules)}},
 		"columnKind":         "unicodeCodePoints",
 		"originalUriBaseIds": object{sarifRoot: sarifArtifact{URI: strings.TrimSuffix(fileURI(s.Root), "/") + "/"}},
-		"invocations":        []object{{"executionSuccessful": len(s.errors) == 0, "toolExecutionNotifications": orEmpty(s.errors)}},
+		"invocations":        []object{{"executionSuccessful": !s.failed, "toolExecutionNotifications": orEmpty(s.notes)}},
 		"results":            orEmpty(s.results),
 	}}})
 }

@@ -39,6 +39,13 @@ func Lens(verdicts []engine.Verdict) string {
 }
 
 func lensLabel(verdict engine.Verdict) string {
+	if verdict.Accepted || verdict.Mark() == engine.Accepted {
+		return describe(verdict) + " (" + accepted + ")"
+	}
+	return describe(verdict)
+}
+
+func describe(verdict engine.Verdict) string {
 	switch unproved := len(verdict.WithUnprovedSteps()) - 1; {
 	case verdict.StoppedAt != "":
 		return "not checked (error at " + verdict.StoppedAt + ")"
@@ -46,7 +53,7 @@ func lensLabel(verdict engine.Verdict) string {
 		return verdict.Label() + ", with 1 " + unprovedAssert
 	case unproved > 1:
 		return fmt.Sprintf("%s, with %d %s", verdict.Label(), unproved, plurals[unprovedAssert])
-	case verdict.Mark() != verdict.Grade():
+	case verdict.Mark() != verdict.OwnMark():
 		return verdict.Label() + ", with a warning"
 	}
 	return verdict.Label()
@@ -90,9 +97,9 @@ func (t *Tally) Add(report *engine.Report) {
 	t.runtimes = engine.InOrder(t.runtimes, report.Runtimes)
 	for _, verdict := range report.Verdicts {
 		t.Properties++
-		t.count(verdict.Label(), verdict.Grade())
+		t.count(verdict.Label(), verdict.OwnMark())
 		for _, step := range verdict.WithUnprovedSteps()[1:] {
-			t.count(unprovedAssert, step.Grade())
+			t.count(unprovedAssert, step.OwnMark())
 		}
 	}
 	for range report.Unchecked {
@@ -101,6 +108,9 @@ func (t *Tally) Add(report *engine.Report) {
 }
 
 func (t *Tally) count(label string, grade engine.Grade) {
+	if grade == engine.Accepted {
+		label = accepted
+	}
 	i := slices.IndexFunc(t.kinds, func(kind tallied) bool { return kind.label == label })
 	if i < 0 {
 		i, t.kinds = len(t.kinds), append(t.kinds, tallied{label: label, grade: grade})
@@ -121,7 +131,7 @@ var plurals = map[string]string{
 // Tally sets the last line of a run.
 func (s Style) Tally(t *Tally) string {
 	slices.SortFunc(t.kinds, func(a, b tallied) int {
-		return cmp.Or(cmp.Compare(a.grade, b.grade), cmp.Compare(a.label, b.label))
+		return cmp.Or(cmp.Compare(max(a.grade, engine.Passed), max(b.grade, engine.Passed)), cmp.Compare(a.grade.Urgency(), b.grade.Urgency()), cmp.Compare(a.label, b.label))
 	})
 	var counts []string
 	for _, kind := range t.kinds {

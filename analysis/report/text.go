@@ -39,13 +39,16 @@ func (s Style) Text(report *engine.Report, fixes Fixes) string {
 	}
 	for i, verdict := range verdicts {
 		mark, status := marks[verdict.Mark()], string(verdict.Status())
-		if verdict.Vacuous {
+		if verdict.Vacuous && !verdict.Accepted {
 			status += " (vacuous)"
 		} else if verdict.Mark() != verdict.Grade() {
 			status = lensLabel(verdict)
 		}
 		fmt.Fprintf(&out, "  %s %s: %s\n", s.paint(mark.color, mark.symbol), printable(verdict.Name), s.paint(mark.color, status))
-		if onlyHolds(verdict) {
+		if verdict.Accepted {
+			fmt.Fprintf(&out, "      %s\n", s.paint(faint, oneLine(verdict.Property.Location()+": "+verdict.Summary().String())))
+		}
+		if onlyHolds(verdict) || verdict.Accepted {
 			continue
 		}
 		lines := []string{s.paint(faint, printable(verdict.Property.Location()+": "+verdict.Property.Formula.String()))}
@@ -80,6 +83,12 @@ func (s Style) marked(verdict engine.Verdict) []string {
 
 // finding keeps a hint to one line, and a note with no example too.
 func (s Style) finding(out *strings.Builder, f engine.Finding) {
+	if f.Accepted {
+		mark := marks[engine.Accepted]
+		fmt.Fprintf(out, "  %s %s: %s\n", s.paint(mark.color, mark.symbol), f.ID, s.paint(mark.color, accepted))
+		fmt.Fprintf(out, "      %s\n", s.paint(faint, oneLine(f.Span.Location()+": "+f.Message)))
+		return
+	}
 	if f.Severity == source.Hint || f.Severity == source.Information && f.Example == nil {
 		fmt.Fprintf(out, "  %s\n", s.paint(faint, fmt.Sprintf("· %s at %s: %s (%s)", severities[f.Severity].name, printable(filepath.Base(f.Span.Location())), oneLine(f.Message), f.ID)))
 		return
@@ -114,6 +123,9 @@ func Plain(hover workspace.Hover) string {
 
 func (s Style) explain(verdict engine.Verdict) []string {
 	lines := []string{s.sentence(verdict.Summary())}
+	if verdict.Accepted {
+		lines = append(lines, engine.AcceptedNote)
+	}
 	for _, warning := range verdict.Doubts() {
 		lines = append(lines, s.paint(yellow, "warning: ")+oneLine(warning))
 	}
@@ -249,4 +261,8 @@ var marks = map[engine.Grade]struct{ symbol, color string }{
 	engine.Failed:       {"✗", red},
 	engine.Inconclusive: {"?", yellow},
 	engine.Refused:      {"!", red},
+	engine.Accepted:     {"○", cyan},
 }
+
+// accepted is the word for a fault that a baseline lists.
+const accepted = "accepted"

@@ -30,7 +30,8 @@ func (s *Snapshot) HoverAt(ctx context.Context, offset int) (Hover, error) {
 		if quantifier := quantifierAt(r.check, s.File.Span(offset, offset)); quantifier != nil {
 			return Hover{Place: quantifier.Expr.Span, Quantifier: quantifier}, nil
 		}
-		for _, whole := range r.check.Peek().Verdicts {
+		report, _ := r.report()
+		for _, whole := range report.Verdicts {
 			// An assert lies inside its property, and so comes first.
 			for _, verdict := range append(whole.Steps(), whole) {
 				if span := verdict.PlaceAt(s.File.Span(offset, offset)); span.Covers(offset) {
@@ -44,7 +45,6 @@ func (s *Snapshot) HoverAt(ctx context.Context, offset int) (Hover, error) {
 				}
 			}
 		}
-		report := r.check.Peek()
 		for _, f := range report.Findings {
 			if place := f.Span.Heading().Outer(); f.Example != nil && hover.Verdicts == nil && place.Touches(s.File.Span(offset, offset)) {
 				hover.Place, hover.Verdicts = place, []engine.Verdict{f.AsVerdict()}

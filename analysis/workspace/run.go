@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/numprove/numprove/analysis/baseline"
 	"github.com/numprove/numprove/analysis/engine"
 	"github.com/numprove/numprove/analysis/project"
 	"github.com/numprove/numprove/source"
@@ -22,9 +23,11 @@ const (
 // run is a check in the background, for as long as its texts are current.
 type run struct {
 	subject project.Subject
-	claim   *engine.Claim
-	ctx     context.Context
-	cancel  context.CancelFunc
+	// accepted is nil for a file that no baseline is above.
+	accepted *baseline.Baseline
+	claim    *engine.Claim
+	ctx      context.Context
+	cancel   context.CancelFunc
 	// hurry ends the typing pause.
 	hurry context.CancelFunc
 	// check is set once loaded is closed, unless the run was cancelled first.
@@ -44,8 +47,8 @@ type fixSearch struct {
 
 // startRun loads a subject once the previous runs have, since parsing cannot be
 // cancelled: a burst of edits then parses only its first and last texts.
-func startRun(e *engine.Engine, subject project.Subject, priority int, previous []*run, changed func()) *run {
-	r := &run{subject: subject, claim: &engine.Claim{Priority: priority, Yields: true}, loaded: make(chan struct{}), finished: make(chan struct{}), audited: make(chan struct{}), searches: map[[2]any]*fixSearch{}}
+func startRun(e *engine.Engine, subject project.Subject, accepted *baseline.Baseline, priority int, previous []*run, changed func()) *run {
+	r := &run{subject: subject, accepted: accepted, claim: &engine.Claim{Priority: priority, Yields: true}, loaded: make(chan struct{}), finished: make(chan struct{}), audited: make(chan struct{}), searches: map[[2]any]*fixSearch{}}
 	r.ctx, r.cancel = context.WithCancel(context.Background())
 	var pause context.Context
 	pause, r.hurry = context.WithTimeout(r.ctx, typingPause)
@@ -108,7 +111,7 @@ func (r *run) report() (engine.Report, bool) {
 	select {
 	case <-r.loaded:
 		if r.check != nil {
-			return r.check.Peek(), true
+			return r.accepted.Applied(r.check.Peek()), true
 		}
 	default:
 	}

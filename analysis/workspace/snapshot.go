@@ -131,7 +131,7 @@ func (a Action) sameEdits(other Action) bool {
 }
 
 func (r *run) actions(ctx context.Context, span source.Span) ([]Action, error) {
-	report := r.check.Peek()
+	report, _ := r.report()
 	var actions []Action
 	problems := report.Problems
 	for _, f := range report.Findings {

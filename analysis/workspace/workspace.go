@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/numprove/numprove/analysis/baseline"
 	"github.com/numprove/numprove/analysis/engine"
 	"github.com/numprove/numprove/analysis/project"
 	"github.com/numprove/numprove/source"
@@ -196,35 +197,42 @@ func (w *Workspace) concerned(path string, others ...string) []string {
 // refresh reads some scripts' files, and then shows requests the documents and the new runs at once.
 func (w *Workspace) refresh(documents map[string]document, why cause, scripts []string) {
 	views, subjects := make([]*view, len(scripts)), make([][]project.Subject, len(scripts))
+	baselines := make([]*baseline.Baseline, len(scripts))
 	for i, script := range scripts {
 		views[i] = newView(documents)
 		subjects[i] = views[i].subjects(script)
+		if subjects[i] != nil {
+			baselines[i] = baseline.Above(views[i].read, script)
+		}
 		views[i].documents = nil // Or each family would keep a map of its own alive.
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.documents = documents
 	for i, script := range scripts {
-		w.restart(script, why, views[i], subjects[i])
+		w.restart(script, why, views[i], subjects[i], baselines[i])
 	}
 }
 
 // restart makes a script's runs match the current texts, keeping those that do.
-func (w *Workspace) restart(script string, why cause, files *view, subjects []project.Subject) {
+func (w *Workspace) restart(script string, why cause, files *view, subjects []project.Subject, accepted *baseline.Baseline) {
 	w.events++
 	before := w.families[script]
 	previous, priority := before.runs, before.priority
 	if why != noticed {
 		priority = w.events
 	}
+	if len(previous) > 0 && previous[0].accepted.SameText(accepted) {
+		accepted = previous[0].accepted // It is parsed already.
+	}
 	var current []*run
 	for _, subject := range subjects {
 		var r *run
-		if i := slices.IndexFunc(previous, func(r *run) bool { return r.ctx.Err() == nil && r.subject.SameTexts(subject) }); i >= 0 {
+		if i := slices.IndexFunc(previous, func(r *run) bool { return r.ctx.Err() == nil && r.accepted == accepted && r.subject.SameTexts(subject) }); i >= 0 {
 			r = previous[i]
 		}
 		if r == nil || why == saved && r.worthRetrying() {
-			r = startRun(w.engine, subject, priority, previous, func() { w.publisher.mark(script) })
+			r = startRun(w.engine, subject, accepted, priority, previous, func() { w.publisher.mark(script) })
 		} else {
 			w.engine.Promote(r.claim, priority)
 		}

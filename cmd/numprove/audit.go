@@ -6,13 +6,14 @@ import (
 	"fmt"
 	"os"
 
+	"github.com/numprove/numprove/analysis/baseline"
 	"github.com/numprove/numprove/analysis/engine"
 	"github.com/numprove/numprove/analysis/project"
 	"github.com/numprove/numprove/analysis/report"
 	"github.com/spf13/cobra"
 )
 
-var auditFormats = []string{"text", "json", "sarif", "html"}
+var auditFormats = []string{"text", "json", "sarif", "html", "markdown"}
 
 func auditCommand(exitCode *int) *cobra.Command {
 	f := proveFlags{formats: auditFormats}
@@ -27,63 +28,74 @@ The exit code is the highest of:
   0  no warning
   1  a warning
   2  a check was not decided
-  3  bad input, or a fault in the solver or in numprove`,
+  3  bad input, or a fault in the solver or in numprove
+
+A warning that numprove-baseline.json accepts does not count.`,
 		Example: "  numprove audit ledger.yaml\n  numprove audit ledger.yaml -o html > audit.html",
 		RunE: func(command *cobra.Command, paths []string) error {
 			if len(paths) == 0 {
 				return errors.New("name a schema, a script or a folder to audit")
 			}
-			return f.run(exitCode, func(e *engine.Engine) (engine.Grade, error) { return auditAll(command.Context(), e, paths, f.output) })
+			return f.run(exitCode, func(e *engine.Engine) (engine.Grade, error) { return auditAll(command.Context(), e, paths, &f) })
 		},
 	}
-	command.Flags().StringVarP(&f.output, "output", "o", "text", "report `FORMAT`: text, json, sarif or html")
+	command.Flags().StringVarP(&f.output, "output", "o", "text", "report `FORMAT`: text, json, sarif, html or markdown")
 	command.Flags().IntVar(&f.Jobs, "jobs", engine.DefaultJobs(), "do up to `N` checks at once")
 	f.addSolverFlags(command)
+	f.addBaselineFlag(command)
 	return command
 }
 
-func auditAll(ctx context.Context, e *engine.Engine, paths []string, format string) (grade engine.Grade, err error) {
-	if err := e.Start(); err != nil {
+func auditAll(ctx context.Context, e *engine.Engine, paths []string, flags *proveFlags) (engine.Grade, error) {
+	b, err := newBatch(baseline.Audit, paths, flags)
+	if err != nil {
 		return engine.Refused, err
+	}
+	if err := e.Start(); err != nil {
+		b.complain(err)
+		return b.conclude()
 	}
 	ledgers, errs := project.Ledgers(paths)
 	if len(ledgers)+len(errs) == 0 {
 		errs = []error{errors.New("there is no script or schema to audit")}
 	}
-	for _, err := range errs {
-		grade = engine.Refused
-		fmt.Fprint(os.Stderr, styleFor(os.Stderr).Error(err))
-	}
+	b.complain(errs...)
 	var audits []*engine.Audit
-	var out []byte
 	for _, ledger := range ledgers {
 		a := e.AuditAlone(ctx, ledger.Path, ledger.Subjects...)
 		if a == nil {
-			return grade, ctx.Err()
+			return b.grade, ctx.Err()
 		}
-		grade, audits = max(grade, a.Grade()), append(audits, a)
-		switch format {
-		case "text":
-			_, err = fmt.Print(styleFor(os.Stdout).Audit(a))
-		case "json":
-			if out, err = report.AuditJSON(a); err == nil {
-				_, err = os.Stdout.Write(out)
-			}
-		}
-		if err != nil {
+		b.baselines.Audit(a)
+		b.grade, audits = max(b.grade, a.Grade()), append(audits, a)
+		if err := b.printAudit(a); err != nil {
 			return engine.Refused, err
 		}
 	}
-	switch format {
-	case "sarif":
-		out, err = report.AuditSARIF(audits, ownVersion())
-	case "html":
-		out, err = report.AuditHTML(audits)
-	default:
-		return grade, nil
+	if flags.output == "html" {
+		if err := printBytes(report.AuditHTML(audits)); err != nil {
+			return engine.Refused, err
+		}
 	}
+	return b.conclude()
+}
+
+func (b *batch) printAudit(a *engine.Audit) (err error) {
+	if document, ok := b.document.(interface{ AddAudit(*engine.Audit) }); ok {
+		document.AddAudit(a)
+	}
+	switch b.output {
+	case "text":
+		_, err = fmt.Print(b.out.Audit(a))
+	case "json":
+		err = printBytes(report.AuditJSON(a))
+	}
+	return err
+}
+
+func printBytes(text []byte, err error) error {
 	if err == nil {
-		_, err = os.Stdout.Write(out)
+		_, err = os.Stdout.Write(text)
 	}
-	return grade, err
+	return err
 }

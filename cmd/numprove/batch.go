@@ -2,11 +2,10 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io"
 	"os"
 
+	"github.com/numprove/numprove/analysis/baseline"
 	"github.com/numprove/numprove/analysis/engine"
 	"github.com/numprove/numprove/analysis/fix"
 	"github.com/numprove/numprove/analysis/project"
@@ -18,7 +17,10 @@ import (
 // an earlier one to be printed.
 const lookahead = 16
 
-var errNoProperties = errors.New("no properties found: write them in x.num.props beside x.num, or give one with --prop")
+var noProperties = source.Diagnostic{
+	Severity: source.Warning, Code: report.CodeNoProperties,
+	Message: "no properties found: write them in x.num.props beside x.num, or give one with --prop",
+}
 
 // checked is all that was found about one target.
 type checked struct {
@@ -28,31 +30,13 @@ type checked struct {
 	errs    []error
 }
 
-// document is a format that covers the whole run, and is written at its end.
-type document interface {
-	Add(*engine.Report)
-	Refuse(error)
-	Write(io.Writer) error
-}
-
-// documentFor is nil for the other formats.
-func documentFor(format string) (document, error) {
-	switch format {
-	case "sarif":
-		root, err := os.Getwd()
-		return &report.SARIF{Root: root, Version: ownVersion()}, err
-	case "junit":
-		return &report.JUnit{}, nil
-	}
-	return nil, nil
-}
-
-// batch prints what one run of `prove` finds.
+// batch prints what one run finds.
 type batch struct {
 	*proveFlags
 	out, errOut report.Style
 	queries     queryFolder
 	document    document
+	baselines   baseline.Run
 	tally       report.Tally
 	printed     bool
 	grade       engine.Grade
@@ -62,9 +46,8 @@ func proveAll(ctx context.Context, e *engine.Engine, paths []string, flags *prov
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 
-	b := batch{proveFlags: flags, out: styleFor(os.Stdout), errOut: styleFor(os.Stderr), queries: queryFolder{path: flags.emitSMT}}
-	var err error
-	if b.document, err = documentFor(flags.output); err != nil {
+	b, err := newBatch(baseline.Prove, paths, flags)
+	if err != nil {
 		return engine.Refused, err
 	}
 	b.complain(e.Start())
@@ -117,21 +100,9 @@ func checkTarget(ctx context.Context, e *engine.Engine, target project.Target, p
 	return found
 }
 
-// complain reports the errors that are not nil and lets the run go on.
-func (b *batch) complain(errs ...error) {
-	for _, err := range errs {
-		if err != nil {
-			b.grade = engine.Refused
-			fmt.Fprint(os.Stderr, b.errOut.Error(err))
-			if b.document != nil {
-				b.document.Refuse(err)
-			}
-		}
-	}
-}
-
 func (b *batch) print(found *checked) error {
 	r := &found.report
+	b.baselines.Report(r)
 	b.grade = max(b.grade, r.Grade())
 	b.tally.Add(r)
 	for _, problem := range r.Problems {
@@ -168,19 +139,15 @@ func (b *batch) print(found *checked) error {
 	return nil
 }
 
-func (b *batch) finish() (grade engine.Grade, err error) {
+func (b *batch) finish() (engine.Grade, error) {
 	if b.printed && b.output == "text" {
-		_, err = fmt.Print(b.out.Tally(&b.tally))
+		if _, err := fmt.Print(b.out.Tally(&b.tally)); err != nil {
+			return b.grade, err
+		}
 	}
 	if b.tally.Properties == 0 && b.grade != engine.Refused {
 		b.grade = engine.Inconclusive
-		fmt.Fprint(os.Stderr, b.errOut.Diagnostic(source.Diagnostic{Severity: source.Warning, Message: errNoProperties.Error()}))
-		if b.document != nil {
-			b.document.Refuse(errNoProperties)
-		}
+		b.note(noProperties)
 	}
-	if b.document != nil {
-		err = b.document.Write(os.Stdout)
-	}
-	return b.grade, err
+	return b.conclude()
 }

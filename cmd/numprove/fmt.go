@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 
 	"github.com/numprove/numprove/analysis/engine"
 	"github.com/numprove/numprove/analysis/project"
@@ -35,7 +34,7 @@ The exit code is the highest of:
 				}
 				text, changed, err := project.Formatted(path)
 				if changed && !check {
-					if err = replaceFile(path, text); err != nil {
+					if err = project.WriteFile(path, text); err != nil {
 						err = fmt.Errorf("cannot write %s: %w", path, err)
 					}
 				}
@@ -57,29 +56,4 @@ The exit code is the highest of:
 	}
 	command.Flags().BoolVar(&check, "check", false, "list the files that would change, and write nothing")
 	return command
-}
-
-// replaceFile swaps in the whole new text or none of it, through any link.
-func replaceFile(path, text string) error {
-	path, err := filepath.EvalSymlinks(path)
-	if err != nil {
-		return err
-	}
-	info, err := os.Stat(path)
-	if err != nil {
-		return err
-	}
-	if info.Mode().Perm()&0o222 == 0 {
-		return errors.New("it is read-only")
-	}
-	draft, err := os.CreateTemp(filepath.Dir(path), ".numprove-*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(draft.Name())
-	_, err = draft.WriteString(text)
-	if err = errors.Join(err, draft.Chmod(info.Mode().Perm()), draft.Close()); err != nil {
-		return err
-	}
-	return os.Rename(draft.Name(), path)
 }

@@ -18,15 +18,16 @@ const maxJobs = 1024
 var (
 	// streamFormats print each report as it comes.
 	streamFormats = []string{"text", "json"}
-	proveFormats  = []string{"text", "json", "sarif", "junit"}
+	proveFormats  = []string{"text", "json", "sarif", "junit", "markdown"}
 )
 
 type proveFlags struct {
 	engine.Options
 	project.Selection
-	output  string
-	suggest bool
-	emitSMT string
+	output         string
+	suggest        bool
+	emitSMT        string
+	updateBaseline bool
 	// formats are those that the command takes, if not streamFormats.
 	formats []string
 }
@@ -45,7 +46,9 @@ The exit code is the highest of:
   0  every property is valid and every find has a witness
   1  a counterexample, or a find that is impossible
   2  an unknown or vacuous result, or no property at all
-  3  bad input, contradictory assumptions, or a fault in the solver or in numprove`,
+  3  bad input, contradictory assumptions, or a fault in the solver or in numprove
+
+A result that numprove-baseline.json accepts does not count.`,
 		Example: `  numprove prove scripts/
   numprove prove transfer.num --prop 'paid: success => received($to) == $amount'`,
 		RunE: func(command *cobra.Command, paths []string) error {
@@ -60,8 +63,9 @@ The exit code is the highest of:
 	}
 	flags := command.Flags()
 	flags.StringArrayVar(&f.Inline, "prop", nil, "check this `\"[name:] formula\"`; may be repeated")
-	flags.StringVarP(&f.output, "output", "o", "text", "report `FORMAT`: text, json, sarif or junit")
+	flags.StringVarP(&f.output, "output", "o", "text", "report `FORMAT`: text, json, sarif, junit or markdown")
 	f.addCheckFlags(command)
+	f.addBaselineFlag(command)
 	flags.IntVar(&f.Jobs, "jobs", engine.DefaultJobs(), "prove up to `N` properties at once")
 	flags.BoolVar(&f.suggest, "suggest", false, "print checked fixes (default on a terminal)")
 	flags.StringVar(&f.emitSMT, "emit-smt", "", "write each property's query to `DIR`/NAME.smt2")

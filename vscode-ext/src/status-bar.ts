@@ -1,7 +1,14 @@
 import { Disposable, StatusBarAlignment, ThemeColor, window } from "vscode";
 import { type Mark, marks, type Verdicts } from "./verdicts";
 
-const icons: Record<Mark, string> = { failed: "error", pending: "sync~spin", unchecked: "circle-slash", undecided: "question", proved: "pass" };
+const icons: Record<Mark, string> = {
+  failed: "error",
+  pending: "sync~spin",
+  unchecked: "circle-slash",
+  undecided: "question",
+  accepted: "info",
+  proved: "pass",
+};
 
 /** Counts the verdicts of the active properties file, or of those about the active script. */
 export function countInStatusBar(verdicts: Verdicts): Disposable {

@@ -16,7 +16,7 @@ import {
 } from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import { isXml, propsLanguage } from "./props-files";
-import { openDocument, type Verdict, type Verdicts } from "./verdicts";
+import { marks, openDocument, type Verdict, type Verdicts } from "./verdicts";
 
 const pattern = "**/*.props";
 
@@ -170,8 +170,7 @@ export function listInTestingView(verdicts: Verdicts, startClient: () => Promise
 
 /** A property and an invariant may share a name. */
 function worstNamed(all: Verdict[], name: string): Verdict | undefined {
-  const named = all.filter((verdict) => verdict.name === name);
-  return named.find(({ mark }) => mark !== "proved") ?? named[0];
+  return all.filter((verdict) => verdict.name === name).sort((a, b) => marks.indexOf(a.mark) - marks.indexOf(b.mark))[0];
 }
 
 /** The view shows its messages as plain text. */
@@ -186,6 +185,7 @@ function report(run: TestRun, item: TestItem, { mark, message, uri, range }: Ver
   if (mark === "proved") {
     run.passed(item);
   } else {
+    // An accepted one is not skipped, which would leave a tick on its file.
     run[mark === "failed" ? "failed" : "errored"](item, messageAt(message, new Location(uri, range)));
   }
 }

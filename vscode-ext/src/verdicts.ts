@@ -20,13 +20,13 @@ interface Status {
 }
 
 /** From worst to best. */
-export const marks = ["failed", "pending", "unchecked", "undecided", "proved"] as const;
+export const marks = ["failed", "pending", "unchecked", "undecided", "accepted", "proved"] as const;
 export type Mark = (typeof marks)[number];
 
 export interface Verdict {
   uri: Uri;
   name: string;
-  /** The server's status, or "vacuous". */
+  /** The server's status, or "vacuous", and whether it is accepted. */
   label: string;
   mark: Mark;
   message: string;
@@ -88,7 +88,8 @@ export class Verdicts implements Disposable {
     }
     const current = isCurrent(status);
     return status.results.map(({ name, range: { start, end }, ...result }) => {
-      const label = !current ? "pending" : result.vacuous ? "vacuous" : result.status;
+      const outcome = result.vacuous ? "vacuous" : result.status;
+      const label = !current ? "pending" : result.mark === "accepted" ? `${outcome} (accepted)` : outcome;
       const range = new Range(start.line, start.character, end.line, end.character);
       return { uri, name, label, range, mark: current ? result.mark : "pending", message: current ? result.message : "" };
     });

@@ -1,0 +1,102 @@
+// Package baseline keeps the faults that a team has accepted, so that only new ones fail a run.
+package baseline
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/numprove/numprove/source"
+)
+
+// Command is one that keeps entries of its own.
+type Command string
+
+// The commands.
+const (
+	Prove Command = "prove"
+	Audit Command = "audit"
+)
+
+// entry accepts one fault. It has no line, and its paths start at the baseline's folder.
+type entry struct {
+	// File has the finding, or the scripts that the property is about.
+	File   string `json:"file"`
+	Script string `json:"script,omitempty"`
+	// Check is a finding's ID or a verdict's label.
+	Check    string   `json:"check"`
+	Property string   `json:"property,omitempty"`
+	Formula  string   `json:"formula,omitempty"`
+	Families []string `json:"families,omitempty"`
+	// At is the code that a finding is on.
+	At string `json:"at,omitempty"`
+
+	// Command found the fault as it checked In, or else File, against Props.
+	Command Command `json:"command"`
+	In      string  `json:"in,omitempty"`
+	Props   string  `json:"props,omitempty"`
+
+	place source.Span
+}
+
+// identity is the same for a finding wherever it is met: an editor audits alone what the command audits as a folder.
+func (e entry) identity() string {
+	parts := []string{e.File, e.Script, e.Check, e.Property, e.Formula, strings.Join(e.Families, " "), strings.Join(strings.Fields(e.At), "")}
+	if e.Property != "" {
+		parts = append(parts, e.Props)
+	}
+	return strings.Join(parts, "\x00")
+}
+
+// owner is the piece of work that found an entry. No other can tell that it has gone.
+type owner struct {
+	command      Command
+	path, props  string
+	ofProperties bool
+}
+
+func (e entry) owner() owner {
+	o := owner{e.Command, e.In, e.Props, e.Property != ""}
+	if o.path == "" {
+		o.path = e.File
+	}
+	return o
+}
+
+func (o owner) entry(file string) entry {
+	e := entry{File: file, Command: o.command, Props: o.props}
+	if o.path != file {
+		e.In = o.path
+	}
+	return e
+}
+
+func (e entry) String() string {
+	switch {
+	case e.Property != "":
+		return fmt.Sprintf("`%s` of %s (%s)", e.Property, e.File, e.Check)
+	case e.Script != "":
+		return fmt.Sprintf("`%s` in `%s` of %s", e.Check, e.Script, e.File)
+	}
+	return fmt.Sprintf("`%s` in %s", e.Check, e.File)
+}
+
+// Fingerprint is a short name for the nth fault with one identity, counted from 1.
+func Fingerprint(identity string, nth int) string {
+	sum := sha256.Sum256([]byte(identity))
+	return fmt.Sprintf("%x:%d", sum[:12], nth)
+}
+
+var stringOrComment = regexp.MustCompile(`"(?:\\.|[^"\\\n])*"|//.*|(?s:/\*.*?\*/)`)
+
+// bare gives code on one line, without its comments.
+func bare(code string) string {
+	code = stringOrComment.ReplaceAllStringFunc(code, func(found string) string {
+		if found[0] == '"' {
+			return found
+		}
+		return " "
+	})
+	return strings.Join(strings.Fields(code), " ")
+}

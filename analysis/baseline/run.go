@@ -1,0 +1,200 @@
+package baseline
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/numprove/numprove/analysis/engine"
+	"github.com/numprove/numprove/analysis/project"
+	"github.com/numprove/numprove/source"
+)
+
+// Run holds what one command finds against the baselines of the files that it checks.
+type Run struct {
+	Command Command
+	// Paths are the files and folders that it was given.
+	Paths []string
+	// Update accepts every fault, and has Finish write the baselines.
+	Update bool
+
+	visits []*visit
+}
+
+// visit is what a run has learnt about one baseline.
+type visit struct {
+	*Baseline
+	// found has the present faults of each owner, by identity.
+	found map[owner]map[string][]entry
+	// settled has, for each owner that was checked, tests of whether an entry's fault would have been found.
+	settled map[owner][]func(entry) bool
+}
+
+// visit takes a file or a folder.
+func (r *Run) visit(path string) *visit {
+	if isFolder(path) {
+		path = filepath.Join(path, project.BaselineName)
+	}
+	path = cmp.Or(project.BaselineAbove(path, exists), project.BaselineName)
+	folder := project.Absolute(filepath.Dir(path))
+	if at := slices.IndexFunc(r.visits, func(v *visit) bool { return v.folder == folder }); at >= 0 {
+		return r.visits[at]
+	}
+	v := &visit{open(project.ReadDisk, path), map[owner]map[string][]entry{}, map[owner][]func(entry) bool{}}
+	r.visits = append(r.visits, v)
+	return v
+}
+
+// marker accepts nothing if the baseline is broken, which Finish reports.
+func (r *Run) marker(v *visit) *marker { return v.marker(v.load() == nil && r.Update) }
+
+// Report marks what is accepted in a report.
+func (r *Run) Report(report *engine.Report) {
+	if report.Path() == "" || project.IsStandardInput(report.Path()) {
+		return
+	}
+	v := r.visit(report.Path())
+	m := r.marker(v)
+	m.report(report)
+	if report.Inline != nil {
+		return
+	}
+	coverage, unanswered := report.Coverage(), map[[2]string]bool{}
+	for _, verdict := range report.Verdicts {
+		if verdict.Mark() != engine.Passed {
+			for _, formula := range openFormulas(verdict) {
+				unanswered[[2]string{verdict.Name, formula}] = true
+			}
+		}
+	}
+	properties, findings := v.owners(report)
+	v.take(m.faults, func(e entry) bool { return coverage.Has(e.Check) && !unanswered[[2]string{e.Property, e.Formula}] }, properties, findings)
+}
+
+// Audit marks what is accepted in an audit.
+func (r *Run) Audit(a *engine.Audit) {
+	if project.IsStandardInput(a.Ledger) {
+		return
+	}
+	v := r.visit(a.Ledger)
+	m := r.marker(v)
+	m.audit(a)
+	v.take(m.faults, func(e entry) bool {
+		wasRead := slices.ContainsFunc(a.Files, func(file string) bool { return v.relative(file) == e.File })
+		return a.Undecided == nil && a.Problems == nil && a.Coverage.Has(e.Check) && (wasRead || !isFolder(a.Ledger) || v.isGone(e.File))
+	}, owner{command: Audit, path: v.relative(a.Ledger)})
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return !errors.Is(err, fs.ErrNotExist)
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+// take counts a fault once if two reports have it, as when a script has two properties files.
+func (v *visit) take(faults []entry, settled func(entry) bool, owners ...owner) {
+	for _, o := range owners {
+		v.settled[o] = append(v.settled[o], settled)
+		if v.found[o] == nil {
+			v.found[o] = map[string][]entry{}
+		}
+	}
+	counts := map[string]int{}
+	for _, e := range faults {
+		id, found := e.identity(), v.found[e.owner()]
+		if counts[id]++; counts[id] > len(found[id]) {
+			found[id] = append(found[id], e)
+		}
+	}
+}
+
+// Finish gives a warning for each entry that is stale, or after an update a note on each file.
+// A baseline with an error is left as it is.
+func (r *Run) Finish() (news []source.Diagnostic, errs []error) {
+	for _, path := range r.Paths {
+		// All the scripts of a folder may have been deleted.
+		if isFolder(path) {
+			r.visit(path)
+		}
+	}
+	for _, v := range r.visits {
+		if r.Update && v.load() == nil {
+			// The other command may have written it in the meantime.
+			v.Baseline = open(project.ReadDisk, v.path)
+		}
+		if err := v.load(); err != nil {
+			errs = append(errs, err)
+			continue
+		}
+		kept, stale, added := r.compare(v)
+		if !r.Update {
+			for _, e := range stale {
+				message := fmt.Sprintf("%s is accepted, but is mended, changed or gone: `numprove %s --update-baseline` drops the entry", e, e.Command)
+				news = append(news, source.Diagnostic{Span: e.place, Severity: source.Warning, Code: CodeStale, Message: message})
+			}
+		} else if err := v.write(append(kept, added...)); err != nil {
+			errs = append(errs, fmt.Errorf("cannot write %s: %w", v.path, err))
+		} else {
+			message := fmt.Sprintf("%s: %d added, %d dropped, %d kept", v.path, len(added), len(stale), len(kept))
+			news = append(news, source.Diagnostic{Severity: source.Information, Message: message})
+		}
+	}
+	return news, errs
+}
+
+// CodeStale is that of the warning about an entry whose fault is no longer there.
+const CodeStale = "stale-baseline"
+
+func (r *Run) compare(v *visit) (kept, stale, added []entry) {
+	for _, e := range v.entries {
+		id, found, tests := e.identity(), v.found[e.owner()], v.settled[e.owner()]
+		switch {
+		case len(found[id]) > 0:
+			kept, found[id] = append(kept, e), found[id][1:]
+		case tests != nil && !slices.ContainsFunc(tests, func(settled func(entry) bool) bool { return !settled(e) }),
+			tests == nil && r.isDeleted(v.Baseline, e):
+			stale = append(stale, e)
+		default:
+			kept = append(kept, e)
+		}
+	}
+	for _, found := range v.found {
+		for _, entries := range found {
+			added = append(added, entries...)
+		}
+	}
+	return kept, stale, added
+}
+
+// isDeleted reports whether the run would have checked an entry, had its files still been there.
+func (r *Run) isDeleted(b *Baseline, e entry) bool {
+	o := e.owner()
+	return e.Command == r.Command && slices.ContainsFunc(r.Paths, func(given string) bool {
+		below, err := filepath.Rel(project.Absolute(given), filepath.Join(b.folder, o.path))
+		return err == nil && filepath.IsLocal(below) && exists(given)
+	}) && (b.isGone(e.File) || b.isGone(o.path) || o.props != "" && b.isGone(o.props))
+}
+
+// isGone is also true of code that has lost its last script.
+func (b *Baseline) isGone(relative string) bool {
+	path := filepath.Join(b.folder, relative)
+	file, err := project.ReadDisk(path)
+	return errors.Is(err, fs.ErrNotExist) || project.KindOf(path) == project.CodeFile && project.HostOf(path, file).Foreign
+}
+
+func (b *Baseline) write(entries []entry) error {
+	old := cmp.Or(b.file, source.NewFile(b.path, ""))
+	text, err := format(entries, old.Newline())
+	if err != nil || text == old.Text {
+		return err
+	}
+	return project.WriteFile(b.path, text)
+}
