@@ -55,7 +55,7 @@ soak: $(SOLVER)
 	NUMPROVE_SEED=$(SEED) NUMPROVE_EFFORT=$(or $(EFFORT),10) go test -count=1 -timeout 1h ./...
 
 lint: $(NPM)
-	.ci/install golangci-lint
+	.ci/install golangci-lint actionlint
 	go vet ./...
 	go -C internal/interpreter24 vet
 	GOOS=windows go vet ./...
@@ -64,6 +64,7 @@ lint: $(NPM)
 	cd internal/interpreter24 && $(TOOLS)/bin/golangci-lint run
 	npx tsc --noEmit
 	npx eslint
+	sed -n '/^```yaml$$/,/^```$$/{/^```/!p;}' docs/ci.md | $(TOOLS)/bin/actionlint -stdin-filename docs/ci.md -
 
 test-nvim: build
 	.ci/install nvim

@@ -1,6 +1,7 @@
 package lsp_test
 
 import (
+	"context"
 	"flag"
 	"fmt"
 	"maps"
@@ -72,11 +73,21 @@ var commands = map[string]func(e *editor, args []string){
 			e.printf("%s: %s\n", *action.Kind, action.Title)
 		}
 	},
+	"lenses": func(e *editor, args []string) {
+		lenses, err := e.Server.CodeLens(context.Background(), &protocol.CodeLensParams{TextDocument: protocol.TextDocumentIdentifier{URI: e.URI(args[0])}})
+		e.ts.Check(err)
+		for _, lens := range lenses {
+			e.printf("%s\n", lens.Command.Title)
+		}
+	},
 	"status": func(e *editor, args []string) {
 		e.printf("")
 		for _, status := range slices.Backward(e.Heard().Statuses) {
 			if status.URI == e.URI(args[0]) {
 				for _, result := range status.Results {
+					if result.Mark == "accepted" {
+						result.Status += " (accepted)"
+					}
 					e.printf("%d %s %s\n", result.Range.Start.Line+1, result.Name, result.Status)
 				}
 				return

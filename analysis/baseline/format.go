@@ -50,8 +50,11 @@ func parse(file *source.File) ([]entry, error) {
 		return refuse(at, "the baseline needs `\"version\": %d`", formatVersion)
 	} else if err == nil {
 		err = json.Unmarshal(text, &whole, json.RejectUnknownMembers(true), json.WithUnmarshalers(json.UnmarshalFromFunc(func(d *jsontext.Decoder, e *entry) error {
+			if d.PeekKind() == 'n' {
+				return errors.New("null is no entry")
+			}
 			start := len(file.Text) - len(strings.TrimLeft(file.Text[d.InputOffset():], ", \t\r\n"))
-			e.place = file.Span(start, file.Line(file.LineOf(start)).End)
+			e.place = file.Span(start, start+len(strings.TrimRight(file.Text[start:file.Line(file.LineOf(start)).End], ", ")))
 			return errors.ErrUnsupported // The usual decoding follows.
 		})))
 	}

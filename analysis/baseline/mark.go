@@ -6,6 +6,7 @@ import (
 
 	"github.com/numprove/numprove/analysis/engine"
 	"github.com/numprove/numprove/analysis/project"
+	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover"
 	"github.com/numprove/numprove/prover/checks"
 	"github.com/numprove/numprove/source"
@@ -71,11 +72,30 @@ func (m *marker) report(r *engine.Report) {
 
 // formulas gives that of a verdict and then those of its asserts.
 func formulas(v engine.Verdict) []string {
-	texts := []string{v.Meaning()}
+	checked := v.Property.Formula
+	if v.IsInvariant && v.Unit != nil {
+		if invariant := v.Unit.Spec.Invariant(v.Property.Name); invariant != nil {
+			checked = invariant.Before
+		}
+	}
+	texts := []string{v.Property.Formula.String() + lets(checked)}
 	for _, assert := range v.Property.Asserts {
-		texts = append(texts, "assert "+assert.Formula.String())
+		texts = append(texts, "assert "+assert.Formula.String()+lets(assert.Formula))
 	}
 	return texts
+}
+
+// lets defines the names in a checked formula, since a change to one is a change to the formula.
+func lets(formula *props.Expr) string {
+	var definitions []string
+	props.Walk(formula, func(e *props.Expr) bool {
+		if e.Kind == props.Alias {
+			definitions = append(definitions, "; let "+e.Name+" = "+e.Args[0].String())
+		}
+		return true
+	})
+	slices.Sort(definitions)
+	return strings.Join(slices.Compact(definitions), "")
 }
 
 // openFormulas gives those that a verdict leaves with no answer.
@@ -95,11 +115,14 @@ func (m *marker) audit(a *engine.Audit) {
 }
 
 func (m *marker) findings(all []engine.Finding, o owner) []engine.Finding {
-	marked := slices.Clone(all)
+	marked, entries := slices.Clone(all), make([]entry, len(all))
 	for i, f := range all {
 		e := o.entry(m.relative(f.Span.Outer().File.Path))
 		e.Script, e.Check, e.Families, e.At = f.ScriptInFile(), f.ID, slices.Sorted(slices.Values(f.Families)), bare(f.Span.Text())
-		marked[i].Standing = m.standing(e, f.IsWarning() || slices.ContainsFunc(all, repeatedBy(f)))
+		entries[i], marked[i].Standing = e, m.standing(e, f.IsWarning() || slices.ContainsFunc(all, repeatedBy(f)))
+	}
+	for i, f := range marked {
+		marked[i].Accepted = f.Accepted || f.Families != nil && m.takesWider(entries[i])
 	}
 	// A new script must not hide behind the accepted warning of an old one.
 	for i, f := range marked {
@@ -111,6 +134,18 @@ func (m *marker) findings(all []engine.Finding, o owner) []engine.Finding {
 		}
 	}
 	return marked
+}
+
+// takesWider uses up an entry for a finding that has been mended on only some of its families.
+func (m *marker) takesWider(e entry) bool {
+	for _, old := range m.entries {
+		if old.File == e.File && old.Script == e.Script && old.Check == e.Check && len(old.Families) > len(e.Families) && m.met[old.identity()] == 0 &&
+			!slices.ContainsFunc(e.Families, func(family string) bool { return !slices.Contains(old.Families, family) }) {
+			m.met[old.identity()]++
+			return true
+		}
+	}
+	return false
 }
 
 // repeatedBy gives a test for the warnings that a note stands in for. The audit

@@ -137,9 +137,11 @@ func (r *Run) Finish() (news []source.Diagnostic, errs []error) {
 		kept, stale, added := r.compare(v)
 		if !r.Update {
 			for _, e := range stale {
-				message := fmt.Sprintf("%s is accepted, but is mended, changed or gone: `numprove %s --update-baseline` drops the entry", e, e.Command)
+				message := fmt.Sprintf("%s is accepted, but is mended, changed or gone: run again with --update-baseline to drop the entry", e)
 				news = append(news, source.Diagnostic{Span: e.place, Severity: source.Warning, Code: CodeStale, Message: message})
 			}
+		} else if v.file == nil && added == nil && len(r.visits) > 1 {
+			continue // A folder with settings of its own needs no empty file.
 		} else if err := v.write(append(kept, added...)); err != nil {
 			errs = append(errs, fmt.Errorf("cannot write %s: %w", v.path, err))
 		} else {

@@ -62,16 +62,6 @@ func (v Verdict) SameQuestion(other Verdict) bool {
 	return v.Name == other.Name && v.IsInvariant == other.IsInvariant
 }
 
-// Meaning is the formula in one spelling, with its lets written out.
-func (v Verdict) Meaning() string {
-	if v.IsInvariant && v.Unit != nil {
-		if checked := v.Unit.Spec.Invariant(v.Property.Name); checked != nil {
-			return checked.Before.String()
-		}
-	}
-	return v.Property.Formula.String()
-}
-
 // Steps gives a verdict for each assert, placed at the assert.
 func (v Verdict) Steps() (steps []Verdict) {
 	for i, result := range v.Asserts {

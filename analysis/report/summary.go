@@ -25,6 +25,7 @@ type Summary struct {
 	Command string
 
 	items []item
+	seen  map[item]bool
 	grade engine.Grade
 	tally Tally
 	// audited sums up the audits.
@@ -93,8 +94,11 @@ func (s *Summary) add(p part, title string, at source.Span, says engine.Sentence
 	}
 	added := item{p, line, strings.Join(details, "\n\n")}
 	// A script's findings come again with each file that brings it in.
-	if !slices.Contains(s.items, added) {
-		s.items = append(s.items, added)
+	if s.seen == nil {
+		s.seen = map[item]bool{}
+	}
+	if !s.seen[added] {
+		s.seen[added], s.items = true, append(s.items, added)
 	}
 }
 
@@ -115,7 +119,7 @@ func (s *Summary) Add(report *engine.Report) {
 				for _, statement := range statements {
 					places = append(places, statement.Location())
 				}
-				details = append(details, markdownList("Statements "+role, places)...)
+				details = append(details, markdownList("Code "+role, places)...)
 			}
 			switch {
 			case v.Accepted:

@@ -33,7 +33,7 @@ func TestTranscripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir:           "../../testdata/cli",
 		UpdateScripts: *update,
-		Cmds:          map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "indent": indent, "unescape": unescape},
+		Cmds:          map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "indent": indent, "replace": replace, "unescape": unescape},
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("NUMPROVE_Z3_WASM", solvertest.EmbeddedFolder())
 			return os.CopyFS(env.WorkDir+"/examples", os.DirFS("../../examples"))
@@ -65,6 +65,15 @@ func indent(ts *testscript.TestScript, _ bool, _ []string) {
 	}
 	_, err := out.WriteTo(ts.Stdout())
 	ts.Check(err)
+}
+
+// replace FILE OLD NEW edits the one place that has a text. In both, \n is a line break and \\ a backslash.
+func replace(ts *testscript.TestScript, _ bool, args []string) {
+	text, escapes := ts.ReadFile(args[0]), strings.NewReplacer(`\n`, "\n", `\\`, `\`)
+	if count := strings.Count(text, escapes.Replace(args[1])); count != 1 {
+		ts.Fatalf("the text occurs %d times", count)
+	}
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(strings.Replace(text, escapes.Replace(args[1]), escapes.Replace(args[2]), 1)), 0o644))
 }
 
 // unescape FILE TEXT writes text with Go's escapes, for what an archive cannot hold.

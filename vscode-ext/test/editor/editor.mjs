@@ -110,8 +110,8 @@ export class Editor {
   }
 
   /** Proves a saved file in a fresh process and returns the report. Throws unless everything is valid. */
-  prove(name) {
-    return execFileSync(join(dist, "../bin/numprove"), ["prove", name], { cwd: this.folder, encoding: "utf8" });
+  prove(name, ...flags) {
+    return execFileSync(join(dist, "../bin/numprove"), ["prove", name, ...flags], { cwd: this.folder, encoding: "utf8" });
   }
 
   /** The editor group that has the focus. */
