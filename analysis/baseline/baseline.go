@@ -10,6 +10,7 @@ import (
 	"github.com/numprove/numprove/analysis/engine"
 	"github.com/numprove/numprove/analysis/project"
 	"github.com/numprove/numprove/source"
+	"golang.org/x/text/unicode/norm"
 )
 
 // Baseline is one file of accepted faults, which need not exist. It is safe for concurrent use.
@@ -97,10 +98,10 @@ func (b *Baseline) Applied(report engine.Report) engine.Report {
 	return report
 }
 
-// relative spells a path as the file does.
+// relative spells a path as the file does. macOS may give an accent in a name as a character of its own.
 func (b *Baseline) relative(path string) string {
 	if below, err := filepath.Rel(b.folder, project.Absolute(path)); err == nil {
 		path = below
 	}
-	return filepath.ToSlash(path)
+	return norm.NFC.String(filepath.ToSlash(path))
 }

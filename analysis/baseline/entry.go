@@ -2,12 +2,14 @@
 package baseline
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"regexp"
 	"strings"
 
 	"github.com/numprove/numprove/source"
+	"golang.org/x/text/unicode/norm"
 )
 
 // Command is one that keeps entries of its own.
@@ -46,7 +48,7 @@ func (e entry) identity() string {
 	if e.Property != "" {
 		parts = append(parts, e.Props)
 	}
-	return strings.Join(parts, "\x00")
+	return norm.NFC.String(strings.Join(parts, "\x00"))
 }
 
 // owner is the piece of work that found an entry. No other can tell that it has gone.
@@ -57,11 +59,7 @@ type owner struct {
 }
 
 func (e entry) owner() owner {
-	o := owner{e.Command, e.In, e.Props, e.Property != ""}
-	if o.path == "" {
-		o.path = e.File
-	}
-	return o
+	return owner{e.Command, norm.NFC.String(cmp.Or(e.In, e.File)), norm.NFC.String(e.Props), e.Property != ""}
 }
 
 func (o owner) entry(file string) entry {

@@ -1,6 +1,7 @@
 package baseline
 
 import (
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -62,5 +63,13 @@ func TestLayoutAndCommentsAreNoPartOfAFinding(t *testing.T) {
 	}
 	if identity(`meta(@a, "//b")`) == identity(`meta(@a, "//c")`) {
 		t.Error("a string is taken for a comment")
+	}
+}
+
+func TestAnAccentMayBeACharacterOfItsOwn(t *testing.T) {
+	b := Baseline{folder: t.TempDir()}
+	path := b.relative(filepath.Join(b.folder, "e\u0301.num"))
+	if written, met := (entry{File: "e\u0301.num"}), (entry{File: path}); path != "\u00e9.num" || written.identity() != met.identity() || written.owner() != met.owner() {
+		t.Errorf("%+q is another file than %+q", path, written.File)
 	}
 }

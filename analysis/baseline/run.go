@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"github.com/numprove/numprove/analysis/engine"
 	"github.com/numprove/numprove/analysis/project"
@@ -22,6 +23,7 @@ type Run struct {
 	// Update accepts every fault, and has Finish write the baselines.
 	Update bool
 
+	mu     sync.Mutex
 	visits []*visit
 }
 
@@ -52,11 +54,13 @@ func (r *Run) visit(path string) *visit {
 // marker accepts nothing if the baseline is broken, which Finish reports.
 func (r *Run) marker(v *visit) *marker { return v.marker(v.load() == nil && r.Update) }
 
-// Report marks what is accepted in a report.
+// Report marks what is accepted in a report. Calls may overlap.
 func (r *Run) Report(report *engine.Report) {
 	if report.Path() == "" || project.IsStandardInput(report.Path()) {
 		return
 	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
 	v := r.visit(report.Path())
 	m := r.marker(v)
 	m.report(report)
@@ -125,6 +129,7 @@ func (r *Run) Finish() (news []source.Diagnostic, errs []error) {
 			r.visit(path)
 		}
 	}
+	slices.SortFunc(r.visits, func(a, b *visit) int { return cmp.Compare(a.folder, b.folder) })
 	for _, v := range r.visits {
 		if r.Update && v.load() == nil {
 			// The other command may have written it in the meantime.

@@ -141,10 +141,11 @@ func (g Grade) Urgency() int {
 func (v Verdict) Message() string {
 	var sentences []string
 	for _, part := range v.WithUnprovedSteps() {
-		sentences = append(sentences, part.Summary().String())
+		sentence := part.Summary().String()
 		if part.Accepted {
-			sentences = append(sentences, AcceptedNote)
+			sentence = AcceptedNote + " " + sentence
 		}
+		sentences = append(sentences, sentence)
 	}
 	for _, doubt := range append(v.Doubts(), v.Typo) {
 		if doubt != "" {

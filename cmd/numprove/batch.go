@@ -36,7 +36,7 @@ type batch struct {
 	out, errOut report.Style
 	queries     queryFolder
 	document    document
-	baselines   baseline.Run
+	baselines   *baseline.Run
 	tally       report.Tally
 	printed     bool
 	grade       engine.Grade
@@ -62,7 +62,7 @@ func proveAll(ctx context.Context, e *engine.Engine, paths []string, flags *prov
 			result := make(chan checked, 1)
 			select {
 			case inOrder <- result:
-				go func() { result <- checkTarget(ctx, e, target, -i, flags, &bar.targets[i]) }()
+				go func() { result <- b.check(ctx, e, target, -i, &bar.targets[i]) }()
 			case <-ctx.Done():
 				return
 			}
@@ -80,19 +80,24 @@ func proveAll(ctx context.Context, e *engine.Engine, paths []string, flags *prov
 	return b.finish()
 }
 
-func checkTarget(ctx context.Context, e *engine.Engine, target project.Target, priority int, flags *proveFlags, progress *targetProgress) checked {
+// check runs for many targets at once.
+func (b *batch) check(ctx context.Context, e *engine.Engine, target project.Target, priority int, progress *targetProgress) checked {
 	defer progress.finished.Store(true)
 	check := e.Load(target.Read())
 	progress.properties.Store(int64(len(check.Report().Verdicts)))
 	check.Prove(ctx, priority, func() { progress.decided.Add(1) })
 	found := checked{report: check.Report(), fixes: report.Fixes{}}
+	b.baselines.Report(&found.report)
 	var err error
-	if flags.emitSMT != "" {
+	if b.emitSMT != "" {
 		found.queries, err = check.Queries(ctx)
 		found.errs = append(found.errs, err)
 	}
-	if flags.suggest {
+	if b.suggest {
 		for _, verdict := range found.report.Verdicts {
+			if verdict.Accepted {
+				continue
+			}
 			found.fixes[verdict.Name], err = fix.Find(ctx, check, verdict)
 			found.errs = append(found.errs, err)
 		}
@@ -102,7 +107,6 @@ func checkTarget(ctx context.Context, e *engine.Engine, target project.Target, p
 
 func (b *batch) print(found *checked) error {
 	r := &found.report
-	b.baselines.Report(r)
 	b.grade = max(b.grade, r.Grade())
 	b.tally.Add(r)
 	for _, problem := range r.Problems {

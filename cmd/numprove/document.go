@@ -46,7 +46,7 @@ func newBatch(command baseline.Command, paths []string, flags *proveFlags) (b *b
 		return nil, errors.New("--update-baseline records only what is in files, so it takes neither --prop nor standard input")
 	}
 	b = &batch{proveFlags: flags, out: styleFor(os.Stdout), errOut: styleFor(os.Stderr), queries: queryFolder{path: flags.emitSMT}}
-	b.baselines = baseline.Run{Command: command, Paths: paths, Update: flags.updateBaseline}
+	b.baselines = &baseline.Run{Command: command, Paths: paths, Update: flags.updateBaseline}
 	b.document, err = documentFor(command, flags.output)
 	return b, err
 }
