@@ -27,15 +27,14 @@ func addCompletions(root *cobra.Command) {
 	}
 	for _, command := range root.Commands() {
 		formats := streamFormats
-		command.ValidArgsFunction = files("num", "ir", "props", "yaml", "yml", "json")
+		// Scripts live in files of many kinds, so most commands take any.
 		switch command.Name() {
 		case "prove":
 			formats = proveFormats
 		case "fmt":
 			command.ValidArgsFunction = files("props")
-		case "diff":
-			// Scripts live in files of many kinds.
-			command.ValidArgsFunction = nil
+		case "audit":
+			formats = auditFormats
 		case "ir":
 			command.ValidArgsFunction = files("num")
 		case "lsp":
