@@ -56,28 +56,29 @@ func (c *Check) listUnchecked() {
 		checked[v.Property.Span] = true
 	}
 	// The likeliest cause is in the declaration, then in the script, then in no other property.
-	skip := func(decl props.Decl, owner, script string, file *source.File) {
+	skip := func(decl props.Decl, owner, script string, name source.Span) {
 		rank := func(d source.Diagnostic) int {
-			return slices.Index([]bool{d.Span.Touches(decl.Span), d.Span.File == file, d.Span.File != decl.File, !c.isInProperty(d.Span), true}, true)
+			follows := name.File != nil && d.Span.Touches(name.File.Span(name.Start, len(name.File.Text)))
+			return slices.Index([]bool{d.Span.Touches(decl.Span), follows, d.Span.File != decl.File, !c.isInProperty(d.Span), true}, true)
 		}
 		v := Verdict{Name: cmp.Or(decl.Name, fmt.Sprintf("line %d", decl.Line())), Script: script, Property: &props.Property{Decl: decl}}
 		if owner != "" {
 			v.Name = owner + "." + v.Name
 		}
-		report.skip(v, slices.MinFunc(errors, func(a, b source.Diagnostic) int { return rank(a) - rank(b) }))
+		report.skip(v, slices.MinFunc(errors, func(a, b source.Diagnostic) int { return cmp.Or(rank(a)-rank(b), a.Span.Start-b.Span.Start) }))
 	}
 	note := func(decl props.Decl, owner string, scripts Scripts, isOfAll bool) {
 		if !checked[decl.Span] {
-			skip(decl, owner, "", nil)
+			skip(decl, owner, "", source.Span{})
 			return
 		}
 		for _, m := range scripts {
 			if m.Unit == nil || slices.ContainsFunc(m.Unit.Spec.Properties, func(p *props.Property) bool { return p.Broken && p.Span == decl.Span }) {
-				skip(decl, m.Name, m.Name, m.File)
+				skip(decl, m.Name, m.Name, m.NameSpan)
 			}
 		}
 		if isOfAll && report.partial {
-			skip(decl, "", "any script that it hides", report.Script)
+			skip(decl, "", "any script that it hides", report.Script.Span(0, 0))
 		}
 	}
 	for _, property := range c.Parsed.Properties {

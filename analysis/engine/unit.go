@@ -2,12 +2,15 @@ package engine
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover"
 	"github.com/numprove/numprove/prover/kernel"
 	"github.com/numprove/numprove/prover/program"
 	"github.com/numprove/numprove/prover/search"
+	"github.com/numprove/numprove/script"
+	"github.com/numprove/numprove/source"
 )
 
 // Unit is a script, a scenario or the empty ledger, with the declarations about it.
@@ -72,7 +75,30 @@ func (c *Check) addScenario(scenario *props.Scenario, spec *props.Spec) {
 		c.report.add(*problem)
 		return
 	}
+	if problem := u.mixedHoles(); problem != nil {
+		c.report.add(*problem)
+		return
+	}
 	c.addUnit(u)
+}
+
+// mixedHoles refuses a scenario that would give one value to holes whose names are alike only by chance.
+func (u *Unit) mixedHoles() *source.Diagnostic {
+	first := map[string]*script.VarDecl{}
+	for i, m := range u.Runs {
+		for _, decl := range m.Program.Script.Vars {
+			argument := u.Spec.Steps[i].With[decl.Name].Value
+			if decl.Splice == nil || argument.File != nil || argument.Kind != props.Variable {
+				continue
+			} else if other := first[argument.Name]; other == nil {
+				first[argument.Name] = decl
+			} else if other.File.Text != decl.File.Text && (other.Splice.Code != decl.Splice.Code || strings.HasPrefix(decl.Name, "arg_")) {
+				return new(source.Errorf(u.Scenario.NameSpan, "mixed-holes",
+					"two steps have a hole named $%s, from different code: say what it is in %s, with `with $%[1]s = ...`", decl.Name, m.Name))
+			}
+		}
+	}
+	return nil
 }
 
 func (u *Unit) programs() (programs []*program.Program) {

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
@@ -32,6 +33,8 @@ func (t token) endsValue() bool { return t.isWord || t.text != nil || t.closes()
 type code struct {
 	tokens         []token
 	isGo, isPython bool
+	// uses has the indexes of each word.
+	uses map[string][]int
 }
 
 // at gives an empty token past either end.
@@ -70,11 +73,13 @@ func (c code) partner(i int) int {
 // CodeUnknown is that of the error for a script whose text only a run knows.
 const CodeUnknown = "built-at-run-time"
 
-// scripts gives the strings that are scripts, with all that is joined to them.
+// scripts gives the strings that are scripts, with all that is joined to them, and those that start one which the code goes on to build.
 func (c code) scripts() (texts []*text) {
-	extended := map[string]bool{}
+	c.uses = map[string][]int{}
 	for i, t := range c.tokens {
-		extended[t.word()] = extended[t.word()] || t.isWord && (c.at(i+1).is("+=") || c.at(i+1).is("=") && c.at(i+2).is(t.word()) && c.at(i+3).is("+", "."))
+		if t.isWord {
+			c.uses[t.Text()] = append(c.uses[t.Text()], i)
+		}
 	}
 	done := 0
 	for at, frames := range c.walk() {
@@ -82,17 +87,37 @@ func (c code) scripts() (texts []*text) {
 			continue
 		}
 		t, first, end := c.sum(at, len(frames) > 1)
-		if done = end; !t.isScript() {
+		isDocstring := c.isPython && len(frames) == 1 && first == frames[0].first && c.startsLine(end)
+		if done = end; isDocstring || !t.mayHold() || c.at(frames[len(frames)-1].opener-1).is(searchers...) {
 			continue
 		}
-		t.nameAfter(frames)
-		if c.format(t, first, end); extended[frames[len(frames)-1].name.word()] || c.isChanged(first, end, frames[len(frames)-1].opener) {
+		c.format(t, first, end)
+		if isScript := t.isScript(); (isScript || t.opens()) && (c.isChanged(first, end) || c.isGathered(frames) || c.isChangedLater(frames, end)) {
 			t.refusal = new(source.Errorf(t.span.Heading(), CodeUnknown,
 				"the code goes on to change this string, so its script is not known: write the whole script in one string, with Numscript variables for what varies"))
+		} else if !isScript {
+			continue
 		}
-		texts = append(texts, t)
+		// The pieces of one script get one message.
+		if c.nameAfter(t, frames); texts == nil || !texts[len(texts)-1].goesOnIn(t) {
+			texts = append(texts, t)
+		}
 	}
 	return texts
+}
+
+func (t *text) goesOnIn(next *text) bool {
+	return t.refusal != nil && (next.span.Start <= t.span.Start || next.refusal != nil && t.name != "" && t.nameSpan == next.nameSpan)
+}
+
+// searchers look for a piece of text, as tests do.
+var searchers = []string{"toContain", "toMatch", "includes", "startsWith", "startswith", "Contains", "HasPrefix", "assertIn"}
+
+// mayHold spares most strings the patterns.
+func (t *text) mayHold() bool {
+	return slices.ContainsFunc([]string{"send", "source", "vars", "_meta", "feature"}, func(word string) bool {
+		return bytes.Contains(t.bytes, []byte(word)) || slices.ContainsFunc(t.holes, func(h hole) bool { return strings.Contains(h.code, word) })
+	})
 }
 
 // sum joins the operands around a string, and gives the range of their tokens. Any but a string is a hole.
@@ -103,7 +128,7 @@ func (c code) sum(at int, inBrackets bool) (t *text, first, end int) {
 	}
 	for end = first; ; {
 		start := end
-		if end = c.operandEnd(start); c.at(start).text != nil && end == start+1 {
+		if end = c.operandEnd(start); c.at(start).text != nil {
 			t.join(c.at(start).text, 0, len(c.at(start).text.bytes))
 		} else if end > start {
 			t.addHole(hole{code: c.span(start, end).Text()}, c.span(start, end))
@@ -120,7 +145,7 @@ func (c code) sum(at int, inBrackets bool) (t *text, first, end int) {
 
 func (c code) span(start, end int) source.Span { return c.tokens[start].To(c.tokens[end-1].Span) }
 
-var links = []string{".", "?.", "*", "/"}
+var links = []string{".", "?.", "*", "/", "%"}
 
 // operandBefore finds the start of the name, call or product that ends before a token.
 func (c code) operandBefore(i int) int {
@@ -137,47 +162,19 @@ func (c code) operandBefore(i int) int {
 	return i
 }
 
-// operandEnd finds the end of one. What follows a lone string is left to format and isChanged.
+// operandEnd finds the end of one. What follows a string is left to format and isChanged.
 func (c code) operandEnd(i int) int {
 	if c.at(i).text != nil {
 		return i + 1
 	}
-	for start := i; ; {
+	for start := i; ; i++ {
 		switch t := c.at(i); {
 		case t.is("(", "[") && (i == start || !c.startsLine(i)):
-			i = min(c.partner(i)+1, len(c.tokens))
-		case t.is(links...) || t.is("!") || (t.isWord || t.text != nil) && (i == start || c.at(i-1).is(links...)):
-			i++
-		default:
+			i = min(c.partner(i), len(c.tokens)-1)
+		case t.is("if", "else", "for", "or", "and") && c.isPython, i > start && c.startsLine(i) && !t.is(links...) && c.at(i-1).endsValue():
 			return i
-		}
-	}
-}
-
-// These functions and methods leave a script as it is, or are followed as formats. The others build one from pieces.
-var (
-	keepers  = []string{"trim", "trimStart", "trimEnd", "strip", "lstrip", "rstrip", "encode", "format", "dedent", "cleandoc", "TrimSpace", "stripIndent", "Sprintf", "string", "String", "str"}
-	builders = []string{"push", "append", "concat", "join", "Join", "WriteString", "Fprint", "Fprintf", "Fprintln", "Replace", "ReplaceAll"}
-)
-
-// isChanged reports whether the string between two tokens is only a part of a script, or is edited. It lies in the bracket at opener.
-func (c code) isChanged(first, end, opener int) bool {
-	if c.at(first-1).is("+=") || c.at(opener).is("(") && c.at(opener-1).is(builders...) ||
-		c.at(opener).is("[") && (c.at(c.partner(opener)+2).is("join") || c.at(opener-2).is("join")) || c.at(opener).is("{") && c.at(opener-5).is("Join") {
-		return true
-	}
-	for {
-		switch {
-		case c.at(end).is(".") && c.at(end+1).is(keepers...):
-			end = c.partner(end+2) + 1
-		case c.at(end).is("%") && c.isPython:
-			end = c.operandEnd(end + 1)
-		case c.at(first-1).is("(") && c.at(first-2).is(keepers...):
-			first, end = c.operandBefore(first-1), c.partner(first-1)+1
-		case c.at(first-1).is("(") && c.at(end).is(")") && (!c.at(first-2).endsValue() || c.at(first-2).is("return")):
-			first, end = first-1, end+1
-		default:
-			return c.at(first-1).is("+") || c.at(end).is("+", ".", "*") || c.at(end).is("[") && !c.startsLine(end)
+		case !t.isWord && !t.is(links...) && !t.is("!", "-", "**", "//"):
+			return i
 		}
 	}
 }

@@ -11,13 +11,14 @@ import (
 )
 
 var (
-	verb     = regexp.MustCompile(`%%|%(?:\[(\d+)\]|\((\w+)\))?[-+#0-9.]*([sdvqifr])`)
+	verb     = regexp.MustCompile(`%%|%(?:\[(\d+)\]|\((\w+)\))?([-+#0-9.]*[a-zA-Z])|%`)
+	ownVerb  = regexp.MustCompile(`(?:^|[^0-9%])%(?:\[\d+\]|\(\w+\))?[-+#0-9.]*[sdvqifx]`)
 	field    = regexp.MustCompile(`\{\{|\}\}|\{([\w.\[\]]*)((?:![rsa])?(?::[^{}\s]*)?)\}`)
-	ownField = regexp.MustCompile(`[^{]\{\w[\w.]*(?::\w+)?\}|\[\S+ \{\}\]`)
+	ownField = regexp.MustCompile(`(?:^|[^{])\{\w[\w.]*(?::\w+)?\}|(?:\[\S+ |[@:"])\{\}`)
 )
 
 // format turns the placeholders of a format string into holes, named after the arguments if those are in sight.
-// A string that is a script as it stands is a format only if it is seen to be used as one.
+// A string with a placeholder is taken for a format, since it may be used as one elsewhere.
 func (c code) format(t *text, first, end int) {
 	for c.isPython && c.at(first-1).is("(") && c.at(end).is(")") && (!c.at(first-2).isWord || c.at(first-2).is(keepers...) || c.at(first-2).is("return")) {
 		first, end = first-1, end+1
@@ -31,10 +32,10 @@ func (c code) format(t *text, first, end int) {
 		t.fillVerbs([]string{c.span(end+1, c.operandEnd(end+1)).Text()})
 	case c.isPython && c.at(end).is(".") && c.at(end+1).is("format"):
 		t.fillFields(c.arguments(end + 2))
-	case !c.isGo && !c.isPython || t.holes != nil || t.parses():
+	case !c.isGo && !c.isPython || t.holes != nil:
 	case c.isPython && ownField.Match(t.bytes):
 		t.fillFields(nil)
-	case verb.Match(t.bytes):
+	case ownVerb.Match(t.bytes):
 		t.fillVerbs(nil)
 	}
 }
@@ -56,11 +57,6 @@ func (c code) arguments(opener int) (arguments []string) {
 	return append(arguments, "")
 }
 
-func (t *text) parses() bool {
-	_, problems := script.Parse(source.NewFile("", string(t.bytes)))
-	return !source.HasErrors(problems)
-}
-
 // argument makes up code for one that is not in sight.
 func argument(arguments []string, index int) string {
 	if index >= 0 && index < len(arguments) && arguments[index] != "" {
@@ -75,10 +71,14 @@ func (t *text) fillVerbs(arguments []string) {
 		if groups[0] == "%%" {
 			t.add("%", at)
 			return
+		} else if groups[0] == "%" {
+			t.refusal = cmp.Or(t.refusal, new(source.Errorf(at, script.CodeSyntax, "in a format string this starts a placeholder: write `%%%%` for a percent sign")))
+			t.add("%", at)
+			return
 		} else if index, err := strconv.Atoi(groups[1]); err == nil {
 			next = index - 1
 		}
-		t.addHole(hole{cmp.Or(groups[2], argument(arguments, next)), strings.ContainsAny(groups[3], "di")}, at)
+		t.addHole(formatted(cmp.Or(groups[2], argument(arguments, next)), groups[3]), at)
 		next++
 	})
 }
@@ -95,34 +95,15 @@ func (t *text) fillFields(arguments []string) {
 		} else if code == "" {
 			code, next = argument(arguments, next), next+1
 		}
-		t.addHole(fieldHole(code, groups[2]), at)
+		t.addHole(formatted(code, groups[2]), at)
 	})
 }
 
-// fieldHole is one of Python's, whose format may show that it is a number.
-func fieldHole(code, format string) hole {
-	return hole{code: code, isNumber: strings.HasPrefix(format, ":") && strings.HasSuffix(format, "d")}
-}
-
-var (
-	action    = regexp.MustCompile(`\s*\{\{- +([^{}]*?)\s*(?: -\}\}\s*|\}\})|\{\{\s*([^{}]*?)\s*(?: -\}\}\s*|\}\})`)
-	ownAction = regexp.MustCompile(`\{\{-?\s*(?:\.|(?:range|if|with|template|define|block)\s|\w+\s*\}\})`)
-	control   = regexp.MustCompile(`^(?:range|if|else|end|with|template|define|block|break|continue)\b|:=`)
-)
-
-// isTemplate is false of a script that only has braces in a comment or a string.
-func (t *text) isTemplate() bool { return t.holes == nil && ownAction.Match(t.bytes) && !t.parses() }
-
-// fillActions turns the actions of a Go template into holes, unless one of them chooses or repeats.
-func (t *text) fillActions() {
-	t.replace(action, func(groups []string, at source.Span) {
-		code := groups[1] + groups[2]
-		at.Start += len(groups[0]) - len(strings.TrimLeft(groups[0], " \t\r\n"))
-		if control.MatchString(code) && t.refusal == nil {
-			t.refusal = new(source.Errorf(at.Heading(), CodeUnknown,
-				"this template has a loop or a condition, so its script is not known until it runs: prove each script that it can make"))
-		} else if !strings.HasPrefix(code, "/*") {
-			t.addHole(hole{code: code}, at)
-		}
-	})
+// formatted is a hole with a verb of Go's or a format of Python's.
+func formatted(code, format string) hole {
+	h := hole{code: code, format: strings.TrimLeft(format, ":!"), isNumber: strings.HasSuffix(format, "d") || strings.HasSuffix(format, "i")}
+	if len(h.format) == 1 && strings.Contains("svdi", h.format) {
+		h.format = ""
+	}
+	return h
 }

@@ -41,7 +41,7 @@ func (t *text) slots() (slots []slot, problem *source.Diagnostic) {
 				s.next = string(t.bytes[places[i+1][0]:places[i+1][1]])
 			}
 			found := t.slotsOf(piece, place[0], &s)
-			if found == nil {
+			if found == nil || slices.ContainsFunc(found, slot.mayBeSyntax) {
 				return nil, t.unknown(place[0]+strings.IndexByte(piece, gap), &s)
 			} else if s.previous == "[" && s.next == "]" {
 				found[0].start, found[0].end = places[i-1][0], places[i+1][1]
@@ -171,4 +171,23 @@ func (s *surroundings) wanted() script.Type {
 		return script.TypeString
 	}
 	return ""
+}
+
+var (
+	// outcome finds the literals that some code may give as they are, as both do in `c ? "a" : "b"`.
+	outcome = regexp.MustCompile("(?:^|[?:|&+]|\\b(?:or|and|else))\\s*\\(?f?(?:\"([^\"]*)\"|'([^']*)'|`([^`]*)`)")
+	// spelling is what a value of each type may be made of.
+	spelling = map[script.Type]*regexp.Regexp{
+		script.TypeAccount: regexp.MustCompile(`^[@\w:${}.-]*$`), script.TypeNumber: regexp.MustCompile(`^-?\d*$`), script.TypeAsset: regexp.MustCompile(`^[A-Z0-9/]*$`),
+		script.TypeMonetary: regexp.MustCompile(`^[][\w/ ${}.]*$`), script.TypePortion: regexp.MustCompile(`^[\d./%]*$`), script.TypeString: regexp.MustCompile(`^(?:"[^"]*"|[^"]*)$`),
+	}
+)
+
+// mayBeSyntax reports whether the code of a slot is seen to give more than a value.
+func (s slot) mayBeSyntax() bool {
+	return slices.ContainsFunc(s.holes, func(h hole) bool {
+		return slices.ContainsFunc(outcome.FindAllStringSubmatch(h.code, -1), func(literal []string) bool {
+			return !spelling[s.kind].MatchString(strings.Join(literal[1:], ""))
+		})
+	})
 }

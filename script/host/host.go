@@ -134,6 +134,8 @@ func Whole(file *source.File) (*source.File, *source.Diagnostic) {
 	t := &text{span: file.Span(0, len(file.Text))}
 	if t.copy(t.span); !t.isTemplate() {
 		return file, nil
+	} else if _, problems := script.Parse(file); !source.HasErrors(problems) {
+		return file, nil // Its braces are in a comment or a string.
 	}
 	return t.embed(func(edited *source.File) *source.File {
 		inner, _ := Whole(edited)

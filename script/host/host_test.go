@@ -32,7 +32,7 @@ func one(t *testing.T, f *source.File) *source.File {
 var noise = map[string]string{
 	"a.ts": "// it^s \"é😀\" '\n/* ^ \" ' */\nconst quotes = /[^\"']/g, half = (a) / 2 / b!  / 2;\nif (x) /^/.test(y);\n" +
 		"@Injectable() class A<T> { #p?: Map<string, T> = '${ { a: \"}\" }.a + '${1}' }' }\n",
-	"a.jsx": "const page = <p title=\"^\">Don^t {x}</p>;\nconst more = <br />; return /'/;\n",
+	"a.jsx": "const page = <p title=\"^\">Don^t {x ? <b>image/*</b> : 1} a ' <br/></p>;\nconst more = <br />, f = <T>(x); return /'/;\nconst it = <>It^s</>; ",
 	"a.go":  "package a\n// it^s \"é😀\" '\n/* ^ \" ' */\nvar q, r = ^\"^, regexp.MustCompile('[\"^]')\nvar tick = ^'^\n",
 	"a.py":  "# it^s \"é😀\"\ndef f():\n    \"\"\"Don^t \" stop.\"\"\"\n    return re.compile(r^[\\^\"]^), f\"{d[^k^]:>{w}}\"\n",
 	"a.md":  "Some \"é😀\" 'code'.\n\n~~~js\n'''numscript\nPAY\n'''\n~~~\n\n",
@@ -99,15 +99,21 @@ func TestNames(t *testing.T) {
 		{"a.ts", "export const FEE: Record<string, string> = 'PAY'\nlet b = 'PAY', c = \"PAY\"", "FEE b c"},
 		{"a.ts", "const refund = (id: string): string =>\n  'PAY'\nexport async function top_up(a) {\n  log(a)\n  if (a) { return 'PAY' }\n}", "refund top_up"},
 		{"a.ts", "class L {\n  private readonly hold: string = 'PAY'\n  async settle(a: A): Promise<void> {\n await this.api.post({ script: { plain: 'PAY' } })\n} }", "hold settle"},
-		{"a.js", "module.exports = { capture: 'PAY', \"pay-out\": () => 'PAY', cancel() { const script = 'PAY' } }", "capture pay-out cancel"},
+		{"a.js", "module.exports = { capture: 'PAY', \"pay-out\": () => 'PAY', cancel() { const script = 'PAY' } }\nfunction other() { let script = 0\n script += 1 }", "capture pay-out cancel"},
 		{"a.js", "function f(x) { return x ? 'PAY' : 'PAY' }\nrun('PAY')\nconst f_2 = 'PAY'", "f f_2 a f_2_2"},
 		{"a.go", "const (\n A = 'PAY'\n B string = 'PAY'\n)\nvar m = map[string]string{\"c\": 'PAY'}\nfunc (s *S) Pay(n int) error {\n if n > 0 {\n return s.run(Script{Plain: 'PAY'})\n }\n}", "A B c Pay"},
 		{"a.py", "A: str = \"PAY\"\nclass L:\n  def pay(self):\n    if x:\n      return post(json={\"script\": {\"plain\": \"PAY\"}})\n  B = {^key^: ^PAY^}\nrun(\"PAY\")", "A pay key a"},
+		{"a.ts", "class L { async deposit() { const tx = await sdk.create({ v2PostTransaction: { script: { plain: 'PAY' } } }) } }\n" +
+			"const T: Record<Kind, string> = {\n [Kind.Capture]: 'PAY',\n}\nconst D = define('PAY')\nconst later = () => { calls.push({ plain: 'PAY' }) }", "deposit Capture D later"},
+		{"a.go", "func Each() {\n for _, id := range ids {\n run('PAY')\n }\n}", "Each"},
 		{"a.md", "'''numscript\nPAY\n'''\n## Split a *payment*\n'''numscript\nPAY\n'''\n'''numscript\nPAY\n'''", "a split_a_payment split_a_payment_2"},
 		{"a.json", `[{"data": {"script": {"plain": "PAY"}}}, {"refund": {"script": {"plain": "sned"}}}, {"plain": "PAY"}]`, "data refund"},
 	} {
 		var names []string
-		found, _ := host.Find(file(test.path, test.text))
+		found, problems := host.Find(file(test.path, test.text))
+		if problems != nil {
+			t.Error(source.BadInput(problems))
+		}
 		for _, each := range found {
 			names = append(names, each.Name)
 		}
@@ -122,8 +128,11 @@ func TestOrdinaryTextRaisesNothing(t *testing.T) {
 		"a.ts":   "const a = \"send [an email] to the destination\", b = 'Try PAY', c = ^send $5^; fetch({ source: 1 }); f(source = 1, 'copy ${n} (source = ${a} destination = ${b})', 'sent ${n} (source = ${a}, destination = ${b})')\n// const d = 'PAY'\n/* \"PAY\" */ const e = /PAY/",
 		"b.ts":   "// numprove:skip\nconst a = 'PAY'\n\nconst b = '// numprove:skip\nPAY'",
 		"a.go":   "package a\n// const d = 'PAY'\nvar a = \"failed to send (source = %s)\"; var b = \"set_tx_meta(\"",
-		"a.py":   "def f():\n  \"\"\"Runs PAY.\"\"\"\n  # x = \"PAY\"\n  send(source=1, destination=2)",
+		"a.py":   "def f():\n  \"\"\"PAY\"\"\"\n  # x = \"PAY\"\n  send(source=1, destination=2)",
 		"a.md":   "PAY\n\n    PAY\n\n'''\nPAY\n'''\n'''numscript\nsource = @world\n'''",
+		"c.ts":   "log('send ${n} failed (source=${a} destination=${b})'); expect(s).toContain(\"send [USD 1] (source = @a\")",
+		"b.go":   "var _ = log.Printf(\"send %d bytes (source=%s, destination=%s)\")",
+		"b.py":   "info(f\"save {path} to destination={dest}\"); send(a)",
 		"a.json": `{"scripts": {"build": "PAY"}, "script": "plain"}`,
 	} {
 		if found, problems := host.Find(file(path, text)); found != nil || problems != nil {
@@ -167,7 +176,18 @@ func TestHolesBecomeVariables(t *testing.T) {
 			"asset asset!, number o_n, account f_a_b! | send [$asset $o_n] (source = @u:$o_n destination = { 10% to $f_a_b remaining kept })"},
 		{"a.go", "'send [USD %d]REST'", "number arg_1 | send [USD $arg_1]REST"},
 		{"a.go", "'send [{{ .Asset }} {{.Amount}}]REST'", "asset asset!, number amount | send [$asset $amount]REST"},
-		{"a.go", "'send [USD 1] (source = {{ @a } @c} destination = @b) set_tx_meta(\"k\", \"%d{{.X}}\")'", ` | send [USD 1] (source = {{ @a } @c} destination = @b) set_tx_meta("k", "%d{{.X}}")`},
+		{"a.go", "'send [USD 1] (source = {{ @a } @c} destination = { 10% to @b 90%kept })'", " | send [USD 1] (source = {{ @a } @c} destination = { 10% to @b 90%kept })"},
+		// A string may be a format even if it is a script as it stands.
+		{"a.go", "'set_tx_meta(\"k\", \"%s\")'", `string arg_1! | set_tx_meta("k", $arg_1)`},
+		{"a.go", "'set_tx_meta(\"k\", \"{{ .ID }}\")'", `string id! | set_tx_meta("k", $id)`},
+		{"a.py", "^set_tx_meta(\"k\", \"{id}\")^", `string id! | set_tx_meta("k", $id)`},
+		// Holes are one only if their text is sure to be.
+		{"a.ts", "'send [USD ${this.n} + ${n} + ${Number(n)} + ${String(n)}]REST set_tx_meta(\"k\", ${n})'",
+			`number n, number n_2, number n_3 | send [USD $n + $n_2 + $n_3 + $n_2]REST set_tx_meta("k", $n_2)`},
+		{"a.go", "fmt.Sprintf('send [USD %d] (source = @u:%03d destination = @v:%x)', n, n, n)",
+			"number n, account n_2, account n_3! | send [USD $n] (source = @u:$n_2 destination = @v:$n_3)"},
+		{"a.ts", "\"send [USD \" + await amount() % 4 + \"] (source = @\" + (a === ^x y^ ? ^b^ : c) + \" destination = @b)\"",
+			"number await_amount_4, account a_x_y_b_c! | send [USD $await_amount_4] (source = $a_x_y_b_c destination = @b)"},
 		{"a.py", "f\"send [USD {self.n}] (source = {{ @u:{user_id:d} }} destination = @{d[^to^]!s})\"", "number n, number user_id, account d_to! | send [USD $n] (source = { @u:$user_id } destination = $d_to)"},
 		{"a.py", "(\"send [{} {n}]\"\n\"REST\").format(code, n=5)", "asset code!, number n | send [$code $n]REST"},
 		{"a.py", "\"send [%s %d]REST\" % (code, n)", "asset code!, number n | send [$code $n]REST"},
@@ -195,6 +215,24 @@ func TestAScriptThatOnlyARunKnowsGetsOneError(t *testing.T) {
 		{"a.ts", "let s = 'PAY'\nif (fee) s += more", "`send", "goes on to change"},
 		{"a.ts", "S = [head, 'PAY'].join(\"\\n\")", "`send", "goes on to change"},
 		{"a.ts", "parts.push('PAY')", "`send", "goes on to change"},
+		{"a.ts", "S = 'send [USD 1] (source = @a${credit ? \" allowing unbounded overdraft\" : \"\"} destination = @b)'", "${credit", "one amount"},
+		{"a.ts", "S = 'send [USD ${n ?? \"*\"}] (source = @a destination = @b)'", "${n", "one amount"},
+		{"a.ts", "S = 'vars { number $n }\n${legs.map((leg) => 'PAY').join(\"\\n\")}'", "${legs", "whole statements"},
+		{"a.ts", "S = '${legs.map((leg) => 'PAY').join(\"\\n\")}'", "${legs", "whole statements"},
+		{"a.ts", "S = legs.map((leg) => { return 'PAY' }).filter(Boolean).join(\"\\n\")", "`send", "goes on to change"},
+		{"a.ts", "S = (fee ? 'PAY' : none) + tail", "`send", "goes on to change"},
+		{"a.ts", "let s = 'PAY'\ns = '${s}${more}'", "`send", "goes on to change"},
+		{"a.ts", "let s = \"send [USD 1] (\"\ns += \"source = @a destination = @b)\"", `"send`, "goes on to change"},
+		{"a.ts", "S = [\"send [USD 1] (\", \"source = @a destination = @b)\"].join(\"\\n\")", `"send`, "goes on to change"},
+		{"a.py", "sends = [f\"PAY\" for p in ps]\nrun(\"\".join(sends))", `f"send`, "goes on to change"},
+		{"a.py", "S = \"{header}\\nPAY\".format(header=h)", "{header}", "whole statements"},
+		{"a.py", "S = \"{% for p in ps %}PAY{% endfor %}\"", "{% for", "loop"},
+		{"a.go", "parts = append(parts, fmt.Sprintf('PAY'))", "`send", "goes on to change"},
+		{"a.go", "S = fmt.Sprintf(\"send [USD %d] (\", n) + \" source = @a destination = @b)\"", `"send`, "goes on to change"},
+		{"a.go", "S = fmt.Sprintf('%sPAY', head)", "%s", "whole statements"},
+		{"a.go", "S = fmt.Sprintf('send [USD %d] (source = @a destination = { 10% to @b remaining kept })', n)", "%", "write `%%`"},
+		{"a.py", "S = \"send [USD {}] (\".format(n) + \"source = @a\" + \" destination = @b)\"", `"send`, "goes on to change"},
+		{"a.go", "func F() {\nb.WriteString(\"vars {\")\nb.WriteString('PAY')\n}", `"vars`, "goes on to change"},
 		{"a.py", "S = dedent(\"PAY\") + more", `"send`, "goes on to change"},
 		{"a.py", "s = \"PAY\"\ns += more", `"send`, "goes on to change"},
 		{"a.go", "b.WriteString('PAY')", "`send", "goes on to change"},

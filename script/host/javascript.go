@@ -12,7 +12,7 @@ import (
 
 func javaScript(file *source.File) []*text { return code{tokens: javaScriptTokens(file)}.scripts() }
 
-// jsLexer reads TypeScript too, which adds no kind of token. It passes over what it cannot read, such as the prose in JSX.
+// jsLexer reads TypeScript too, which adds no kind of token. It passes over what it cannot read.
 type jsLexer struct {
 	*js.Lexer
 	input *parse.Input
@@ -21,6 +21,7 @@ type jsLexer struct {
 	expectsValue bool
 	conditions   []bool
 	previous     js.TokenType
+	jsx
 }
 
 func javaScriptTokens(file *source.File) (tokens []token) {
@@ -44,9 +45,11 @@ func javaScriptTokens(file *source.File) (tokens []token) {
 // next gives no place at the end of the file.
 func (l *jsLexer) next() (js.TokenType, source.Span) {
 	for {
+		l.input.Move(l.prose(l.file.Text[min(l.input.Offset(), len(l.file.Text)):]))
+		l.input.Skip()
 		start := l.input.Offset()
 		kind, _ := l.Next()
-		if (kind == js.DivToken || kind == js.DivEqToken) && l.expectsValue {
+		if (kind == js.DivToken || kind == js.DivEqToken) && l.expectsValue && !l.isInTag() {
 			kind, _ = l.RegExp()
 		}
 		switch kind {
@@ -59,6 +62,7 @@ func (l *jsLexer) next() (js.TokenType, source.Span) {
 			l.input.Skip()
 		case js.WhitespaceToken, js.LineTerminatorToken, js.CommentToken, js.CommentLineTerminatorToken:
 		default:
+			l.track(l.file.Span(start, l.input.Offset()), l.expectsValue)
 			l.follow(kind)
 			return kind, l.file.Span(start, l.input.Offset())
 		}

@@ -2,6 +2,7 @@ package host
 
 import (
 	"iter"
+	"regexp"
 	"slices"
 )
 
@@ -11,6 +12,8 @@ type frame struct {
 	opener, first int
 	// name is what the statement declares or assigns. callee is what it calls first, and so the name of a method.
 	name, callee token
+	// isKeyed says that the name is a key, and isFunction that it is that of a function.
+	isKeyed, isFunction bool
 	// functions are the Python ones that the statement is in.
 	functions []token
 }
@@ -26,7 +29,7 @@ func (c code) walk() iter.Seq2[int, []frame] {
 		frames := []frame{{opener: -1}}
 		for i, t := range c.tokens {
 			f := &frames[len(frames)-1]
-			if c.startsStatement(i, len(frames) > 1) {
+			if c.startsStatement(i, len(frames) > 1) && (!c.at(i-1).is(",") || !c.at(f.first).is("for")) {
 				c.restart(f, i)
 			}
 			c.bind(f, i)
@@ -61,6 +64,7 @@ func (c code) restart(f *frame, i int) {
 // bind notes the name that a token gives to its statement.
 func (c code) bind(f *frame, i int) {
 	before, t := c.at(i-1), c.at(i)
+	f.isFunction = f.isFunction || t.is("=>", "function", "func", "def", "lambda")
 	switch {
 	case f.name.File != nil || c.at(f.first).is(controls...):
 	case t.isWord && before.is(declarers...):
@@ -70,26 +74,34 @@ func (c code) bind(f *frame, i int) {
 	case t.is("=", ":=") && c.isGo && c.at(f.first).isWord && i == f.first+2:
 		f.name = c.at(f.first)
 	case t.is("=", ":=", "+=") && before.isWord:
-		f.name = before
+		f.name, f.isKeyed = before, c.isPython && c.at(f.opener).is("(")
 	case t.is(":") && (before.isWord || before.text != nil) && !slices.ContainsFunc(c.tokens[f.first:i-1], func(t token) bool { return !t.isWord || t.is("return", "lambda") }):
-		f.name = before
+		f.name, f.isKeyed = before, f.opener >= 0 && i == f.first+1
+	case t.is(":") && before.is("]") && c.at(f.first).is("[") && c.at(i-2).isWord:
+		f.name, f.isKeyed = c.at(i-2), true
 	case t.is("(") && before.isWord && f.callee.File == nil && !before.is("func", "async", "function") && !c.at(i-2).is("."):
 		f.callee = before
 	case t.is("{") && f.callee.File != nil && !c.isPython:
-		f.name = f.callee
+		f.name, f.isFunction = f.callee, true
 	}
 }
 
-// nameAfter takes the innermost name that says more than that this is a script.
-func (t *text) nameAfter(frames []frame) {
-	var names []token
-	for _, f := range frames {
-		names = append(append(names, f.functions...), f.name)
-	}
-	for _, name := range names {
-		isVague := slices.Contains([]string{"plain", "Plain", "script", "Script", "numscript", "body", "data", "json"}, name.word())
-		if name.word() != "" && (name.text == nil || name.text.holes == nil) && (!isVague || t.name == "") {
+var vague = regexp.MustCompile(`(?i)^(?:plain|(?:num)?script|body|data|json|payload|params|req|request(?:_?body)?)$|post_?transaction`)
+
+// nameAfter gives a text the innermost name that holds it and says what it is for, or else the outermost of the others.
+// A variable does not hold what is passed to the call that gives its value.
+func (c code) nameAfter(t *text, frames []frame) {
+	isPassed := false
+	for _, f := range slices.Backward(frames) {
+		for i, name := range slices.Backward(append(slices.Clone(f.functions), f.name)) {
+			if name.word() == "" || name.text != nil && name.text.holes != nil {
+				continue
+			}
 			t.name, t.nameSpan = name.word(), name.Span
+			if i < len(f.functions) || f.isFunction || !isPassed && !vague.MatchString(t.name) {
+				return
+			}
 		}
+		isPassed = isPassed || c.at(f.opener).is("(") && !c.isGroup(f.opener) && !c.at(f.opener-1).is(keepers...)
 	}
 }

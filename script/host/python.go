@@ -71,7 +71,7 @@ func pythonString(lexemes []pyLexeme) (*text, []pyLexeme) {
 		case isBrace && depth > 0 && strings.HasSuffix(each.Text(), "}"):
 			if depth--; depth == 0 {
 				field := file.Text[copied+1 : each.End-1]
-				t.addHole(fieldHole(conversion.ReplaceAllString(field, ""), conversion.FindString(field)), file.Span(copied, each.End))
+				t.addHole(formatted(conversion.ReplaceAllString(field, ""), conversion.FindString(field)), file.Span(copied, each.End))
 				copied = each.End
 			}
 		case depth > 0:

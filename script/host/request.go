@@ -17,7 +17,7 @@ func requests(file *source.File) (texts []*text) {
 	for at, frames := range c.walk() {
 		last := len(frames) - 1
 		if t := c.tokens[at].text; t != nil && c.at(at-1).is(":") && last > 0 && frames[last].name.word() == "plain" && frames[last-1].name.word() == "script" {
-			t.nameAfter(frames[:last-1])
+			c.nameAfter(t, frames[:last-1])
 			texts = append(texts, t)
 		}
 	}

@@ -31,7 +31,9 @@ type text struct {
 
 // hole is some code whose value is written into a script.
 type hole struct {
-	code     string
+	code string
+	// format is how the value is spelled, if not plainly, as "03d" is.
+	format   string
 	isNumber bool
 }
 
@@ -87,42 +89,4 @@ func (t *text) replace(pattern *regexp.Regexp, write func(groups []string, at so
 		copied = match[1]
 	}
 	t.join(&old, copied, len(old.bytes))
-}
-
-const (
-	// filler is what may come before a script's first word: comments, holes, and the actions of a template.
-	filler = `(?:[\s\x00\x{feff}]|//.*|/\*(?s:.*?)\*/|\{\{.*?\}\}|%[sv]\s)*`
-	value  = `[\[$\x00%{]`
-)
-
-var (
-	opening   = regexp.MustCompile(`^` + filler + `(?:#!\[|vars\s*\{|(?:send|save)\s*` + value + `|set_(?:tx|account)_meta\s*\()`)
-	clause    = regexp.MustCompile(`\(` + filler + `(?:source|destination)\s*=|\sdestination\s*=`)
-	wholeSend = regexp.MustCompile(`^` + filler + `(\w+)\s*[\[({@$\d\x00](?s:.*)\bsource\s*=[^,]*\sdestination\s*=\s*[@${]`)
-	metadata  = regexp.MustCompile(`(?:^|[\n}])\s*set_(?:tx|account)_meta\s*\(.+,.+\)\s*$`)
-)
-
-// doesSomething is true of a text that has a send, or ends by setting metadata.
-func (t *text) doesSomething() bool {
-	return clause.MatchString(t.spaced()) || metadata.MatchString(t.spaced())
-}
-
-// spaced takes a no-break space for a plain one, so that the parser gets to name it.
-func (t *text) spaced() string { return strings.ReplaceAll(string(t.bytes), "\u00a0", " ") }
-
-// isScript tells a script, even one with errors, from prose that speaks of one.
-func (t *text) isScript() bool {
-	if !t.doesSomething() {
-		return false
-	} else if opening.MatchString(t.spaced()) {
-		return true
-	}
-	// A slip at its start must not make a script vanish, or a rule would pass without it.
-	start := wholeSend.FindStringSubmatch(t.spaced())
-	if start == nil {
-		return false
-	}
-	starters := []string{"send", "save", "vars"}
-	_, isSlip := source.Nearest(start[1], starters)
-	return isSlip || slices.Contains(starters, start[1])
 }

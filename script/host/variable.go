@@ -19,8 +19,9 @@ type variable struct {
 }
 
 var (
-	// conversions give a value as it is, or spell it.
-	conversions = regexp.MustCompile(`\.(?:toString|String|Int64)\(\)|\b(?:String|Number|BigInt|str|string|int|int64|strconv\.\w+|fmt\.Sprint|JSON\.stringify)\(|, 10\)|\b(?:this|self)\.`)
+	// spellings give the text that a hole would have anyway. Other conversions are only left out of a name.
+	spellings   = regexp.MustCompile(`^(?:String|str)\((.*)\)$|^(.*)\.(?:toString|String)\(\)$`)
+	conversions = regexp.MustCompile(`\.Int64\(\)|\b(?:Number|BigInt|string|int|int64|strconv\.\w+|fmt\.Sprint|JSON\.stringify)\(|, 10\)|\b(?:this|self)\.`)
 	hasEffects  = regexp.MustCompile(`\(|\+\+|--|=`)
 )
 
@@ -71,28 +72,38 @@ func (t *text) variableOf(s slot, all []slot) *variable {
 	name := string(t.bytes[s.start:s.end])
 	v.Code = strings.NewReplacer("@", "", `"`, "", "[", "", "]", "").Replace(name)
 	for _, h := range s.holes {
-		code := strings.Join(strings.Fields(conversions.ReplaceAllString(h.code, "")), " ")
-		name, v.Code = strings.Replace(name, "\x00", " "+code+" ", 1), strings.Replace(v.Code, "\x00", "${"+strings.TrimRight(code, ")")+"}", 1)
-		v.isPure = v.isPure && !hasEffects.MatchString(code)
+		words := conversions.ReplaceAllString(h.value(), "")
+		name, v.Code = strings.Replace(name, "\x00", " "+words+" ", 1), strings.Replace(v.Code, "\x00", "${"+h.value()+"}"+h.format, 1)
+		v.isPure = v.isPure && !hasEffects.MatchString(words)
 		v.IsText = v.IsText || !h.isNumber && s.kind != script.TypeNumber && s.kind != script.TypePortion
 	}
 	if v.name = script.VariableName(name); s.kind == script.TypeString && s.shape != "" {
 		v.name += "_text"
 	}
-	// An id is a valid name, unless it is a number or is also a string.
-	if isID := s.inName || t.bytes[s.start] == '@'; isID && s.shape == "" {
-		if s.holes[0].isNumber {
-			v.kind = script.TypeNumber
-		} else if slices.ContainsFunc(all, func(other slot) bool {
-			return other.kind == script.TypeString && other.shape == "" && t.bytes[other.start] == '"' && other.holes[0].code == s.holes[0].code
-		}) {
-			v.kind = script.TypeString
-		}
-	} else if !isID && t.bytes[s.start] == gap && (s.kind == script.TypeAccount || s.kind == script.TypeString || s.kind == script.TypeMonetary) {
-		// This value brings its own "@", quotes or brackets, so it is not the same as one between them.
+	// An id is a valid name, unless it is a number or is also a string. A value of metadata may be a number too.
+	isAlso := func(kind script.Type, start byte) bool {
+		return slices.ContainsFunc(all, func(other slot) bool {
+			return other.kind == kind && other.shape == "" && t.bytes[other.start] == start && other.holes[0].value() == s.holes[0].value()
+		})
+	}
+	isNumber := s.holes[0].isNumber && s.holes[0].format == ""
+	isID, isBare := s.inName || t.bytes[s.start] == '@', t.bytes[s.start] == gap
+	switch {
+	case s.shape != "":
+	case isID && isNumber, isBare && s.kind == script.TypeString && (isNumber || isAlso(script.TypeNumber, gap)):
+		v.kind, v.IsText = script.TypeNumber, false
+	case isID && isAlso(script.TypeString, '"'):
+		v.kind = script.TypeString
+	case !isID && isBare && s.kind != script.TypeNumber && s.kind != script.TypeAsset:
+		// This value brings its own "@", quotes, brackets or "%", so it is not the same as one without them.
 		v.Code += " in full"
 	}
 	return v
+}
+
+// value is the hole's code, less what cannot change its text.
+func (h hole) value() string {
+	return spellings.ReplaceAllString(strings.Join(strings.Fields(h.code), " "), "$1$2")
 }
 
 // newName is not in the text, so that a script cannot use a hole's variable as if it had declared it.
