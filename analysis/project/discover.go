@@ -1,7 +1,9 @@
 package project
 
 import (
+	"bytes"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -9,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/numprove/numprove/props"
+	"github.com/numprove/numprove/script/host"
+	"github.com/numprove/numprove/script/schema"
 	"github.com/numprove/numprove/source"
 )
 
@@ -49,8 +53,8 @@ func Discover(paths []string, selection Selection) ([]Target, []error) {
 			d.errs = append(d.errs, cannotRead(path, err))
 		case info.IsDir():
 			// An unreadable one is reported with each script.
-			above, _ := Reader(ReadDisk).ConfigAbove(filepath.Join(path, ConfigName))
-			d.walk(path, ParseConfig(above))
+			above, _ := Reader(ReadDisk).ConfigAbove(filepath.Join(Absolute(path), ConfigName))
+			d.walk(path, Absolute(path), ParseConfig(above), ignoredAbove(path))
 		case !IsHost(path) && !IsProps(path):
 			d.errs = append(d.errs, fmt.Errorf("%s is not a script (.num, .numscript or .ir), a schema or a request (.yaml, .yml or .json), code (.ts, .js, .go, .py or .md) or a properties file (.props)", path))
 		case IsProps(path) && d.Props != "":
@@ -69,33 +73,51 @@ type discovery struct {
 	targets []Target
 	errs    []error
 	seen    map[[2]string]bool
+	// buffer holds one file after another, since most are only glanced at.
+	buffer bytes.Buffer
 }
 
 func (d *discovery) chosen() bool { return d.Props != "" || len(d.Inline) > 0 }
 
-func (d *discovery) walk(folder string, config Config) {
+// walk takes the folder as the user spelled it, and as an absolute path, which spares `exclude` a system call for each file.
+func (d *discovery) walk(folder, absolute string, config Config, ignored ignoreRules) {
 	entries, err := os.ReadDir(folder)
 	if err != nil {
 		d.errs = append(d.errs, cannotRead(folder, err))
 	}
-	if slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == ConfigName }) {
-		own, _ := ReadDisk(filepath.Join(folder, ConfigName))
+	has := func(name string) bool {
+		return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == name })
+	}
+	if has(ConfigName) {
+		own, _ := ReadDisk(filepath.Join(absolute, ConfigName))
 		config = ParseConfig(own)
+	}
+	if has(gitFolder) {
+		ignored = ignoreRules{}
+	}
+	if has(ignoreFile) {
+		ignored = ignored.with(folder)
+	}
+	skips := func(name string, isFolder bool) bool {
+		return ignored.match(name, isFolder) || config.Excludes(filepath.Join(absolute, name))
 	}
 	for _, entry := range entries {
 		name := entry.Name()
-		path := filepath.Join(folder, name)
+		path, kind := filepath.Join(folder, name), KindOf(name)
 		switch {
-		case strings.HasPrefix(name, ".") || name == "node_modules" || config.Excludes(path) || IsProps(name) && config.Excludes(MainOf(path)):
+		case strings.HasPrefix(name, ".") || name == "node_modules":
 		case entry.IsDir():
-			d.walk(path, config)
-		case !IsHost(name) && !IsProps(name) || entry.Type()&^fs.ModeSymlink != 0:
-		case KindOf(name) == IRFile:
+			if !skips(name, true) {
+				d.walk(path, filepath.Join(absolute, name), config, ignored.below(name))
+			}
+		case entry.Type()&^fs.ModeSymlink != 0 || kind != PropsFile && !IsHost(name) || skips(name, false):
+		case kind == IRFile:
 			// Other tools use this extension too, so only a properties file brings one in.
-		case !IsScript(name) && !IsProps(name) && !holdsScripts(path):
-		case !IsProps(name):
-			d.addScript(path)
-		case !d.chosen() && !d.seen[identity(MainOf(path), path)]:
+		case kind != PropsFile:
+			if kind == ScriptFile || d.holdsScripts(path) {
+				d.addScript(path)
+			}
+		case !d.chosen() && !skips(MainOf(name), false) && !d.seen[identity(MainOf(path), path)]:
 			if file, err := ReadDisk(path); err != nil || !IsMSBuild(file) {
 				d.add(MainOf(path), path)
 			}
@@ -103,9 +125,21 @@ func (d *discovery) walk(folder string, config Config) {
 	}
 }
 
-func holdsScripts(path string) bool {
-	file, err := ReadDisk(path)
-	return err == nil && !HostOf(path, file).Foreign
+func (d *discovery) holdsScripts(path string) bool {
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	d.buffer.Reset()
+	size, err := d.buffer.ReadFrom(io.LimitReader(file, maxFileSize+1))
+	return err == nil && size <= maxFileSize && MayHold(path, d.buffer.Bytes()) && !HostOf(path, source.NewFile(path, d.buffer.String())).Foreign
+}
+
+// MayHold is a quick look at a file's bytes. If it is false, the file is foreign.
+func MayHold(path string, text []byte) bool {
+	kind := KindOf(path)
+	return kind != SchemaFile && kind != CodeFile || kind == SchemaFile && schema.MayBe(text) || host.MayHold(path, text)
 }
 
 func (d *discovery) addScript(script string) {

@@ -57,32 +57,11 @@ func IsPath(path string) bool { return readerOf(path) != nil }
 // IsCode reports whether it is a program, and not a document.
 func IsCode(path string) bool { return programs[extensionOf(path)] != nil }
 
-// MayHold is a quick look at a file's text. If it is false, the file has no script.
-func MayHold(text string) bool {
-	if strings.Contains(text, "set_tx_meta") || strings.Contains(text, "set_account_meta") {
-		return true
-	}
-	for _, clause := range []string{"destination", "source"} {
-		for rest, found := text, true; found; {
-			// Code says `const source = ...` too, but not right after a parenthesis or an account.
-			var before string
-			if before, rest, found = strings.Cut(rest, clause); found && strings.HasPrefix(strings.TrimLeft(rest, " \t"), "=") && !declares(before) {
-				return strings.Contains(text, "send")
-			}
-		}
-	}
-	return false
-}
-
-func declares(before string) bool {
-	return slices.ContainsFunc([]string{"const ", "let ", "var ", ".", "re", "_"}, func(ending string) bool { return strings.HasSuffix(before, ending) })
-}
-
 // Find gives the scripts of a file, in order.
 func Find(file *source.File) (scripts []Script, problems []source.Diagnostic) {
 	read := readerOf(file.Path)
 	switch {
-	case read == nil || !MayHold(file.Text) && !isRequest(file):
+	case read == nil || !MayHold(file.Path, []byte(file.Text)):
 		return nil, nil
 	case len(file.Text) > MaxFileSize:
 		return nil, []source.Diagnostic{source.Errorf(file.Span(0, 0), script.CodeLimit, "this file has %d bytes, and the limit is %d", len(file.Text), MaxFileSize)}

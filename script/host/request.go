@@ -1,15 +1,6 @@
 package host
 
-import (
-	"strings"
-
-	"github.com/numprove/numprove/source"
-)
-
-// isRequest finds a request body even if its script is too broken to be told by its words.
-func isRequest(file *source.File) bool {
-	return extensionOf(file.Path) == ".json" && strings.Contains(file.Text, `"plain"`) && strings.Contains(file.Text, `"script"`)
-}
+import "github.com/numprove/numprove/source"
 
 // requests gives each `script.plain` of a JSON file, whose tokens are those of JavaScript.
 func requests(file *source.File) (texts []*text) {

@@ -2,6 +2,7 @@
 package schema
 
 import (
+	"bytes"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -71,10 +72,15 @@ func looksLikeSchema(file *source.File) bool {
 	return outline.MatchString(file.Text[:min(len(file.Text), MaxFileSize)])
 }
 
+// MayBe is a quick look at a file's bytes. If it is false, the file is no schema.
+func MayBe(text []byte) bool {
+	return bytes.Contains(text, []byte("numscripts")) || bytes.Contains(text, []byte("transactions")) && bytes.Contains(text, []byte("script"))
+}
+
 // Parse reads a schema. It gives nil, and no diagnostics, for a file that is
 // none: one with no `transactions` or `numscripts` mapping that holds a script.
 func Parse(file *source.File) (*Schema, []source.Diagnostic) {
-	if !strings.Contains(file.Text, "numscripts") && (!strings.Contains(file.Text, "transactions") || !strings.Contains(file.Text, "script")) {
+	if !MayBe([]byte(file.Text)) {
 		return nil, nil
 	}
 	r := &reader{file: file, patterns: map[string]*regexp.Regexp{}}
