@@ -18,12 +18,18 @@ import (
 const saveTestKind protocol.CodeActionKind = "refactor.extract.test"
 
 func (s *server) CodeAction(ctx context.Context, params *protocol.CodeActionParams) (offered []protocol.CommandOrCodeAction, err error) {
-	snapshot := s.workspace.Snapshot(pathOf(params.TextDocument.URI))
-	if snapshot.File == nil {
+	q := s.read((*workspace.Snapshot).Subjects, params.TextDocument)
+	snapshot := q.snapshot
+	if snapshot == nil {
 		return nil, nil
 	}
 	var actions []*protocol.CodeAction
 	span := s.encoding.spanOf(snapshot.File, params.Range)
+	// The editor shows the host's own actions only once every server has answered, so this waits for no proof.
+	// A squiggle of ours on a hole still has its fixes.
+	if q.IsHostCode(span) && !slices.ContainsFunc(params.Context.Diagnostics, isOurs) {
+		return nil, nil
+	}
 	if wants(params.Context.Only, protocol.CodeActionKindQuickFix) {
 		if actions, err = s.quickFixes(ctx, snapshot, span); err != nil {
 			return nil, err
@@ -47,6 +53,11 @@ func (s *server) CodeAction(ctx context.Context, params *protocol.CodeActionPara
 		}
 	}
 	return offered, nil
+}
+
+func isOurs(d protocol.Diagnostic) bool {
+	from, _ := d.Source.Get()
+	return from == name
 }
 
 // asCommand is for a client that takes no edit in a reply, and must be asked to apply it.

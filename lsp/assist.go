@@ -61,7 +61,7 @@ func (a *assistant) index(subjects []project.Subject) *assist.Index {
 	return a.latest
 }
 
-// question is a place in an open document. For any other, its index is empty.
+// question is a place in an open document. For any other, and for the code around a script, it has no snapshot and an empty index.
 type question struct {
 	*assist.Index
 	snapshot *workspace.Snapshot
@@ -74,12 +74,22 @@ func (s *server) ask(document protocol.TextDocumentIdentifier, position protocol
 }
 
 func (s *server) askAmong(subjects func(*workspace.Snapshot) []project.Subject, document protocol.TextDocumentIdentifier, position protocol.Position) question {
-	path := pathOf(document.URI)
-	snapshot := s.workspace.Snapshot(path)
-	if snapshot.File == nil {
+	q := s.read(subjects, document)
+	if q.snapshot != nil {
+		if q.offset = s.encoding.offset(q.snapshot.File, position); !q.IsHostCode(q.snapshot.File.Span(q.offset, q.offset)) {
+			return q
+		}
+	}
+	return question{Index: assist.New(nil)}
+}
+
+// read is for a question about a whole document.
+func (s *server) read(subjects func(*workspace.Snapshot) []project.Subject, document protocol.TextDocumentIdentifier) question {
+	snapshot := s.workspace.Snapshot(pathOf(document.URI))
+	if snapshot.File == nil || snapshot.Subjects() == nil {
 		return question{Index: assist.New(nil)}
 	}
-	return question{s.assistant.index(subjects(snapshot)), snapshot, path, s.encoding.offset(snapshot.File, position)}
+	return question{Index: s.assistant.index(subjects(snapshot)), snapshot: snapshot, path: snapshot.Path}
 }
 
 func renderDoc(doc assist.Doc, markdown bool) *protocol.MarkupContent {

@@ -11,6 +11,9 @@ import (
 // scriptLanguage marks a script whatever its name, such as one not yet saved.
 const scriptLanguage = "numscript"
 
+// hostExtensions are those of the files that can hold scripts, as part of a glob.
+const hostExtensions = "num,numscript,ir,yaml,yml,json,ts,mts,cts,tsx,js,mjs,cjs,jsx,go,py,md,mdx,markdown"
+
 func (s *server) DidOpen(_ context.Context, params *protocol.DidOpenTextDocumentParams) error {
 	document := params.TextDocument
 	if path := pathOf(document.URI); project.KindOf(path) != project.OtherFile || document.LanguageID == scriptLanguage {
@@ -58,7 +61,7 @@ func (s *server) DidChangeWatchedFiles(_ context.Context, params *protocol.DidCh
 func (s *server) watchFiles() error {
 	options, err := protocol.Marshal(&protocol.DidChangeWatchedFilesRegistrationOptions{
 		Watchers: []protocol.FileSystemWatcher{
-			{GlobPattern: protocol.Pattern("**/*.{num,ir,props,yaml,yml,json}")},
+			{GlobPattern: protocol.Pattern("**/*.{props," + hostExtensions + "}")},
 			// A folder that moves is reported alone, without its files.
 			{GlobPattern: protocol.Pattern("**/*"), Kind: protocol.WatchKindCreate | protocol.WatchKindDelete},
 		},
@@ -74,7 +77,7 @@ func (s *server) watchFiles() error {
 // registerFormatter claims our properties alone. An editor with two formatters for
 // a file may use neither, so JSON, YAML and MSBuild's .props must be left out.
 func (s *server) registerFormatter() error {
-	const options = `{"documentSelector": [{"language": "numprove-props"}, {"language": "numprove"}, {"pattern": "**/*.{num,ir,yaml,yml,json}.props"}]}`
+	const options = `{"documentSelector": [{"language": "numprove-props"}, {"language": "numprove"}, {"pattern": "**/*.{` + hostExtensions + `}.props"}]}`
 	return s.client.RegisterCapability(s.background, &protocol.RegistrationParams{Registrations: []protocol.Registration{
 		{ID: name + ".format", Method: protocol.MethodTextDocumentFormatting, RegisterOptions: protocol.LSPAny(options)},
 	}})

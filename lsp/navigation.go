@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/numprove/numprove/analysis/assist"
+	"github.com/numprove/numprove/analysis/project"
 	"github.com/numprove/numprove/analysis/workspace"
 	"github.com/numprove/numprove/source"
 	"go.lsp.dev/jsonrpc2"
@@ -32,6 +33,9 @@ func (s *server) locations(spans []source.Span) []protocol.Location {
 
 func (s *server) PrepareRename(_ context.Context, params *protocol.PrepareRenameParams) (protocol.PrepareRenameResult, error) {
 	q := s.askAmong((*workspace.Snapshot).Related, params.TextDocument, params.Position)
+	if q.snapshot == nil {
+		return nil, nil
+	}
 	span, err := q.Renamable(q.path, q.offset)
 	if err != nil {
 		return nil, refusedRename(err)
@@ -41,6 +45,9 @@ func (s *server) PrepareRename(_ context.Context, params *protocol.PrepareRename
 
 func (s *server) Rename(_ context.Context, params *protocol.RenameParams) (*protocol.WorkspaceEdit, error) {
 	q := s.askAmong((*workspace.Snapshot).Related, params.TextDocument, params.Position)
+	if q.snapshot == nil {
+		return nil, nil
+	}
 	edits, err := q.Rename(q.path, q.offset, params.NewName)
 	if err != nil {
 		return nil, refusedRename(err)
@@ -53,7 +60,7 @@ func refusedRename(err error) error {
 }
 
 func (s *server) DocumentSymbol(_ context.Context, params *protocol.DocumentSymbolParams) (protocol.DocumentSymbolResult, error) {
-	q := s.ask(params.TextDocument, protocol.Position{})
+	q := s.read((*workspace.Snapshot).Subjects, params.TextDocument)
 	symbols := s.symbols(q.Outline(q.path))
 	if s.assistant.nestedSymbols {
 		return protocol.DocumentSymbolSlice(symbols), nil
@@ -104,8 +111,12 @@ var legend = func() protocol.SemanticTokensLegend {
 var kindModifiers = map[assist.Kind]uint32{assist.Let: readonlyModifier, assist.Builtin: libraryModifier}
 
 func (s *server) SemanticTokensFull(_ context.Context, params *protocol.SemanticTokensParams) (*protocol.SemanticTokens, error) {
-	q := s.ask(params.TextDocument, protocol.Position{})
+	q := s.read((*workspace.Snapshot).Subjects, params.TextDocument)
 	highlights := q.Highlights(q.path)
+	if highlights == nil && project.KindOf(pathOf(params.TextDocument.URI)) == project.CodeFile {
+		// An editor may take an empty answer in place of another server's.
+		return nil, nil
+	}
 	data := make([]uint32, 0, 5*len(highlights))
 	lastLine, lastStart := 0, 0
 	for _, h := range highlights {

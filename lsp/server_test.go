@@ -1,6 +1,7 @@
 package lsp_test
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -9,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/bmatcuk/doublestar/v4"
 	"github.com/google/go-cmp/cmp"
 	"github.com/numprove/numprove/internal/seeded"
 	"github.com/numprove/numprove/lsp"
@@ -121,8 +123,16 @@ func TestRegistersWatchers(t *testing.T) {
 	c := connect(t, nil)
 	c.Initialize(`{"capabilities": {"workspace": {"didChangeWatchedFiles": {"dynamicRegistration": true}}}}`)
 	got := c.Await("a registration", func(h lsptest.Heard) bool { return len(h.Registrations) > 0 }).Registrations[0]
-	if got.Method != protocol.MethodWorkspaceDidChangeWatchedFiles || !strings.Contains(string(got.RegisterOptions), "**/*.{num,ir,props,yaml,yml,json}") {
-		t.Errorf("registered %s with %s", got.Method, got.RegisterOptions)
+	var options struct {
+		Watchers []struct{ GlobPattern string }
+	}
+	if err := json.Unmarshal(got.RegisterOptions, &options); err != nil || got.Method != protocol.MethodWorkspaceDidChangeWatchedFiles {
+		t.Fatalf("registered %s with %s", got.Method, got.RegisterOptions)
+	}
+	for name := range strings.FieldsSeq("a.num a.numscript a.ts.props a.yaml numprove-baseline.json a.ts a.mjs a.tsx a.go a.py a.md") {
+		if !doublestar.MatchUnvalidated(options.Watchers[0].GlobPattern, "src/"+name) {
+			t.Errorf("%s is not watched", name)
+		}
 	}
 }
 

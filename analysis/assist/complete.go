@@ -40,6 +40,9 @@ func (x *Index) Complete(path string, offset int) (completions []Completion, typ
 		return nil, typed
 	}
 	c := t.cursorAt(inner)
+	if !t.isWhole(t.file.Span(c.start, inner)) {
+		return nil, typed
+	}
 	return t.completions(c, inner), t.file.Span(c.start, inner).Outer()
 }
 
@@ -62,8 +65,9 @@ func (t *text) completions(c cursor, offset int) (completions []Completion) {
 	called := strings.HasPrefix(strings.TrimLeftFunc(t.file.Text[offset:], inWord), "(")
 	seen := map[string]bool{"": true, "$": true}
 	for _, s := range t.complete(c) {
-		beingTyped := s.at.File == t.file && s.at.Start == c.start
-		if seen[s.name] || beingTyped || c.sigil != 0 && s.name[0] != c.sigil {
+		// A hole's name means something only to properties.
+		unfit := s.at.File == t.file && (s.at.Start == c.start || !t.isWhole(s.at))
+		if seen[s.name] || unfit || c.sigil != 0 && s.name[0] != c.sigil {
 			continue
 		}
 		seen[s.name] = true

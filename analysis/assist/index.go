@@ -74,6 +74,9 @@ type Index struct {
 type member struct {
 	*symbol
 	script *scriptText
+	// path leads from the string of a `script` line, at pathSpan, to the script.
+	path     *symbol
+	pathSpan source.Span
 }
 
 // New reads subjects, which may share files and have errors.
@@ -90,12 +93,13 @@ func build(subjects []project.Subject, edits []source.Edit) *Index {
 		x.errors += len(source.Errors(diagnostics))
 		members = members[:len(members):len(members)]
 		for _, imported := range tree.Scripts {
-			m := &member{x.declare(Script, imported.Name, imported.NameSpan, tree, Doc{Code: imported.Text()}), &scriptText{}}
+			m := &member{symbol: x.declare(Script, imported.Name, imported.NameSpan, tree, Doc{Code: imported.Text()}), script: &scriptText{}}
 			file, _ := subject.Imported(imported)
 			picked, _ := project.HostOf(file.Path, file.File).Pick(imported)
 			for _, loaded := range x.scriptsIn(file.Path, file.File) {
 				if loaded.name == picked.Name {
-					m.script = loaded.script
+					m.script, m.pathSpan = loaded.script, imported.PathSpan
+					m.path = &symbol{kind: String, name: imported.Path, at: loaded.at, fixed: "it is a path"}
 				}
 			}
 			members = append(members, m)
@@ -126,7 +130,7 @@ func (x *Index) scriptsIn(path string, file *source.File) (members []*member) {
 		if each.IsLone {
 			doc = Doc{filepath.Base(path), "The script beside this file."}
 		}
-		m := &member{x.declare(Script, each.Name, each.NameSpan, nil, doc), &scriptText{}}
+		m := &member{symbol: x.declare(Script, each.Name, each.NameSpan, nil, doc), script: &scriptText{}}
 		m.fixed = "it is the name that the script's callers know it by"
 		if each.File != nil && !each.IsIR {
 			m.script = x.addScript(each.Name, each.File)

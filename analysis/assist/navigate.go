@@ -10,7 +10,7 @@ import (
 func (x *Index) nameAt(path string, offset int) token {
 	if t, offset := x.textAt(path, offset); t != nil {
 		for _, i := range []int{t.before(offset + 1), t.before(offset)} {
-			if found := t.token(i); len(found.refs) > 0 && found.Covers(offset) {
+			if found := t.token(i); len(found.refs) > 0 && found.Covers(offset) && t.isOwn(found.Start) {
 				return found
 			}
 		}
@@ -88,7 +88,6 @@ var classKinds = [...]Kind{
 // Highlights gives a file's, in order and without overlaps.
 func (x *Index) Highlights(path string) (highlights []Highlight) {
 	add := func(span source.Span, kind Kind, declares bool) {
-		span = span.Outer()
 		for n := span.File.LineOf(span.Start); kind != 0 && n <= span.File.LineOf(span.End); n++ {
 			line := span.File.Line(n)
 			if start, end := max(line.Start, span.Start), min(line.End, span.End); start < end {
@@ -105,10 +104,14 @@ func (x *Index) Highlights(path string) (highlights []Highlight) {
 			if len(each.refs) > 0 {
 				kind = each.refs[0].kind
 			}
-			add(each.Span, kind, each.declares)
+			for _, piece := range t.pieces(each.Span) {
+				add(piece, kind, each.declares)
+			}
 		}
 		for _, comment := range t.comments {
-			add(comment, Comment, false)
+			for _, piece := range t.pieces(comment) {
+				add(piece, Comment, false)
+			}
 		}
 	}
 	slices.SortStableFunc(highlights, func(a, b Highlight) int { return a.Start - b.Start })

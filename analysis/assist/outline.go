@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/numprove/numprove/analysis/project"
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/script"
 	"github.com/numprove/numprove/source"
@@ -17,8 +18,11 @@ type Outline struct {
 	Children         []Outline
 }
 
-// Outline gives what a file holds, in order.
+// Outline gives what a file holds, in order. Code and Markdown have an outline of their own, which names their scripts.
 func (x *Index) Outline(path string) (entries []Outline) {
+	if project.KindOf(path) == project.CodeFile {
+		return nil
+	}
 	for _, m := range x.scripts[path] {
 		if m.at.Start < m.at.End && m.script.text != nil {
 			template := Outline{Name: m.name, Kind: Script, Whole: m.at, Selection: m.at, Children: m.script.outline()}
@@ -37,7 +41,9 @@ func oneLine(text string) string { return strings.Join(strings.Fields(text), " "
 
 func (s *scriptText) outline() (entries []Outline) {
 	for _, v := range s.tree.Vars {
-		entries = append(entries, Outline{Name: "$" + v.Name, Detail: string(v.Type), Kind: Variable, Whole: v.Outer(), Selection: v.NameSpan.Outer()})
+		if !isAdded(v.Span) {
+			entries = append(entries, Outline{Name: "$" + v.Name, Detail: string(v.Type), Kind: Variable, Whole: v.Outer(), Selection: v.NameSpan.Outer()})
+		}
 	}
 	for _, statement := range s.tree.Statements {
 		head := statement.Where()

@@ -55,6 +55,7 @@ func (x *Index) addProps(tree *props.File, members []*member) {
 	x.texts = append(x.texts, p.text)
 	for _, m := range members {
 		p.bind(m.at, m.symbol)
+		p.bind(m.pathSpan, m.path)
 		p.top.scripts = append(p.top.scripts, m.script)
 	}
 	for _, invariant := range tree.Invariants {

@@ -28,10 +28,11 @@ func (x *Index) addScript(name string, file *source.File) *scriptText {
 		if v.input {
 			v.Text = "Given by the caller."
 		}
-		if decl.Splice != nil {
-			v.Doc, v.fixed = Doc{string(decl.Type) + " " + v.name, "Written into the script by the program."}, "it is named after the code that gives its value"
-		}
 		s.vars, byName[v.name] = append(s.vars, v), []*symbol{v}
+		if decl.Splice != nil && isAdded(decl.NameSpan) {
+			s.declareHole(v, decl.Type)
+			continue
+		}
 		s.bind(decl.NameSpan, v)
 		s.bind(decl.TypeSpan, named(scriptTypes, string(decl.Type))...)
 	}

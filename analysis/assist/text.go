@@ -37,11 +37,15 @@ type text struct {
 	comments []source.Span
 	// accounts are whole, with their interpolations.
 	accounts, assets []*symbol
+	// holes has where each starts in the host.
+	holes map[int]bool
 }
 
 func newText(file *source.File, l language, lex func(*source.File) ([]source.Lexeme, []source.Span)) *text {
 	lexemes, comments := lex(file)
-	t := &text{language: l, file: file, comments: comments, tokens: make([]token, len(lexemes))}
+	lexemes = slices.DeleteFunc(lexemes, func(l source.Lexeme) bool { return isAdded(l.Span) })
+	comments = slices.DeleteFunc(comments, isAdded)
+	t := &text{language: l, file: file, comments: comments, tokens: make([]token, len(lexemes)), holes: map[int]bool{}}
 	for i, lexeme := range lexemes {
 		t.tokens[i] = token{Lexeme: lexeme, text: lexeme.Text()}
 	}

@@ -113,7 +113,8 @@ func (v *view) subjects(script string) []project.Subject {
 		return ok && !project.IsMSBuild(open.file) && project.KindOf(path) != project.TestsFile
 	}
 	read := project.Reader(v.read)
-	if slices.ContainsFunc(append(project.PropsOf(script), script), isOpen) {
+	// Most open code has no script, and a keystroke in it is to start nothing.
+	if isOpen(script) && project.MayHold(script, []byte(v.documents[script].file.Text)) || slices.ContainsFunc(project.PropsOf(script), isOpen) {
 		return read.Subjects(script)
 	} else if len(read.PropsBeside(script)) == 0 {
 		return nil
