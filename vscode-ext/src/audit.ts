@@ -1,5 +1,6 @@
 import { commands, Disposable, Uri, window, workspace } from "vscode";
 import { ExecuteCommandRequest, type LanguageClient, type Middleware } from "vscode-languageclient/node";
+import { isOurs } from "./documents";
 import { notice, PageView } from "./page-view";
 import { openDocument, type Verdicts } from "./verdicts";
 
@@ -29,9 +30,10 @@ export function offerAudit(verdicts: Verdicts, startClient: () => Promise<Langua
   }
 
   function register(command: string, run: (uri: Uri) => Promise<unknown>): Disposable {
-    return commands.registerCommand(command, (uri: Uri | undefined = window.activeTextEditor?.document.uri) =>
-      uri?.scheme === "file" ? run(uri) : window.showInformationMessage("numprove: open a script or a schema first."),
-    );
+    return commands.registerCommand(command, (uri: Uri | undefined = window.activeTextEditor?.document.uri) => {
+      const document = uri?.scheme === "file" ? openDocument(uri) : undefined;
+      return document && (isOurs(document) || document.fileName.endsWith(".ir")) ? run(document.uri) : window.showInformationMessage("numprove: open a file with a script first.");
+    });
   }
 
   return Disposable.from(

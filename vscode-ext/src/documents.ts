@@ -1,30 +1,42 @@
-import { type Disposable, type TextDocument, workspace } from "vscode";
+import { Disposable, languages, type TextDocument, workspace } from "vscode";
+import { mayHoldScript } from "./glance";
 import { propsLanguage } from "./props-files";
 
-export const schemaPattern = "**/*.{yaml,yml,json}";
+const codeExtensions = "ts,mts,cts,tsx,js,mjs,cjs,jsx,go,py,md,mdx,markdown";
 
-/** A cheap sign of a ledger schema. The server decides whether it is one. */
-function mayBeSchema(document: TextDocument): boolean {
-  if (!/\.(ya?ml|json)$/i.test(document.fileName)) {
-    return false;
-  }
-  const text = document.getText();
-  const has = (key: string): boolean => new RegExp(`\\b${key}["']?\\s*:`).test(text);
-  return (has("transactions") && has("script")) || (has("numscripts") && has("content"));
-}
+/** The files that can hold scripts. */
+export const hostPattern = `**/*.{num,numscript,ir,yaml,yml,json,${codeExtensions}}`;
 
-function isOurs(document: TextDocument): boolean {
+const matches = (document: TextDocument, pattern: string): boolean => languages.match({ scheme: "file", pattern }, document) > 0;
+
+/** Application code or Markdown, which other extensions look after. */
+export const isCode = (document: TextDocument): boolean => matches(document, `**/*.{${codeExtensions}}`);
+
+/** Whether a document is a script or properties, or seems to hold a script. */
+export function isOurs(document: TextDocument): boolean {
   const { uri, languageId } = document;
-  return document.isUntitled ? languageId === "numscript" : uri.scheme === "file" && (["numscript", propsLanguage].includes(languageId) || mayBeSchema(document));
+  if (document.isUntitled) {
+    return languageId === "numscript";
+  }
+  return (uri.scheme === "file" && ["numscript", propsLanguage].includes(languageId)) || (matches(document, hostPattern) && mayHoldScript(document.fileName, document.getText()));
 }
 
-/** Calls `needed` whenever a document is ours, so that other projects' YAML and JSON start no server. */
-export function whenServerIsNeeded(needed: () => void): Disposable[] {
+/** Calls `needed` at the first document that is ours, so that a workspace with no script starts no server. */
+export function whenServerIsNeeded(needed: () => void): Disposable {
+  const listeners = Disposable.from(
+    workspace.onDidOpenTextDocument(look),
+    workspace.onDidChangeTextDocument(({ document }) => {
+      look(document);
+    }),
+  );
+
   function look(document: TextDocument): void {
     if (isOurs(document)) {
+      listeners.dispose();
       needed();
     }
   }
+
   workspace.textDocuments.forEach(look);
-  return [workspace.onDidOpenTextDocument(look), workspace.onDidSaveTextDocument(look)];
+  return listeners;
 }

@@ -2,11 +2,12 @@ import { type ExtensionContext, type Hover, workspace } from "vscode";
 import { DidChangeConfigurationNotification, LanguageClient } from "vscode-languageclient/node";
 import { offerAudit, openAuditInView } from "./audit";
 import { compareWithLastCommit } from "./compare";
-import { schemaPattern, whenServerIsNeeded } from "./documents";
+import { hostPattern, isCode, whenServerIsNeeded } from "./documents";
 import { showMoneyFlow } from "./flow";
 import { markGutters } from "./gutter";
+import { highlightScripts } from "./highlight";
 import { spaceOutTables } from "./hover";
-import { claimPropsFiles, propsLanguage } from "./props-files";
+import { claimPropsFiles, oncePropertiesExist, propsLanguage } from "./props-files";
 import { countInStatusBar } from "./status-bar";
 import { listInTestingView } from "./testing";
 import { Verdicts } from "./verdicts";
@@ -27,10 +28,11 @@ export function activate(context: ExtensionContext): void {
     compareWithLastCommit(start),
     markGutters(verdicts),
     countInStatusBar(verdicts),
-    listInTestingView(verdicts, start),
+    // The Testing view shows as soon as anything registers with it.
+    oncePropertiesExist(() => listInTestingView(verdicts, start)),
     showMoneyFlow(verdicts, start),
     offerAudit(verdicts, start),
-    ...whenServerIsNeeded(() => void start()),
+    whenServerIsNeeded(() => void start()),
   );
 }
 
@@ -47,11 +49,13 @@ async function startClient(context: ExtensionContext, verdicts: Verdicts): Promi
       documentSelector: [
         ...["numscript", propsLanguage].map((language) => ({ scheme: "file", language })),
         { scheme: "untitled", language: "numscript" },
-        ...[schemaPattern, "**/*.ir"].map((pattern) => ({ scheme: "file", pattern })),
+        { scheme: "file", pattern: hostPattern },
       ],
       initializationOptions: settings,
       middleware: {
         executeCommand: openAuditInView,
+        // VS Code takes a document's tokens from one provider, and in code that must be the language's own.
+        provideDocumentSemanticTokens: (document, token, next) => (isCode(document) ? null : next(document, token)),
         provideHover: async (document, position, token, next): Promise<Hover | null | undefined> => {
           const hover = await next(document, position, token);
           return hover && spaceOutTables(hover);
@@ -61,6 +65,7 @@ async function startClient(context: ExtensionContext, verdicts: Verdicts): Promi
   );
   context.subscriptions.push(
     verdicts.follow(client),
+    highlightScripts(verdicts, client),
     workspace.onDidChangeConfiguration(async (change) => {
       if (change.affectsConfiguration("numprove")) {
         await client.sendNotification(DidChangeConfigurationNotification.type, { settings: { numprove: settings() } });

@@ -1,5 +1,6 @@
 import { CodeAction, type CodeActionContext, commands, Disposable, languages, type Range, type TextDocument, type Uri, window, workspace } from "vscode";
 import { ExecuteCommandRequest, type LanguageClient } from "vscode-languageclient/node";
+import { hostPattern } from "./documents";
 import { notice, PageView } from "./page-view";
 import type { Verdict, Verdicts } from "./verdicts";
 
@@ -72,7 +73,7 @@ export function showMoneyFlow(verdicts: Verdicts, startClient: () => Promise<Lan
 
   return Disposable.from(
     commands.registerCommand(command, show),
-    languages.registerCodeActionsProvider({ scheme: "file", pattern: "**/*.{props,num,ir,yaml,yml,json}" }, { provideCodeActions }),
+    languages.registerCodeActionsProvider([hostPattern, "**/*.props"].map((pattern) => ({ scheme: "file", pattern })), { provideCodeActions }),
     verdicts.onDidChange((uri) => uri.toString() === shown?.uri.toString() && void refresh(shown)),
     view,
   );

@@ -1,4 +1,4 @@
-import { type Disposable, languages, type TextDocument, workspace } from "vscode";
+import { Disposable, languages, type TextDocument, workspace } from "vscode";
 
 export const propsLanguage = "numprove-props";
 
@@ -24,4 +24,16 @@ export function claimPropsFiles(): Disposable {
 
   workspace.textDocuments.forEach(claim);
   return workspace.onDidOpenTextDocument(claim);
+}
+
+/** Calls `register` when the workspace has a `.props` file, now or later. */
+export function oncePropertiesExist(register: () => Disposable): Disposable {
+  const pattern = "**/*.props";
+  const watcher = workspace.createFileSystemWatcher(pattern, false, true, true);
+  let registered: Disposable | undefined;
+  const found = (): Disposable => (registered ??= register());
+  const look = ({ fileName }: TextDocument): unknown => fileName.endsWith(".props") && found();
+  workspace.textDocuments.forEach(look);
+  void workspace.findFiles(pattern, "**/node_modules/**", 1).then((files) => files.length > 0 && found());
+  return Disposable.from(watcher, watcher.onDidCreate(found), workspace.onDidOpenTextDocument(look), { dispose: (): unknown => registered?.dispose() });
 }

@@ -154,6 +154,22 @@ export class Editor {
     await this.page.locator('[id="status.editor.mode"]').getByText(name, { exact: true }).waitFor();
   }
 
+  /** Puts the cursor at "line:column". */
+  async goTo(place) {
+    await this.page.keyboard.press("Control+g");
+    await this.page.locator(".quick-input-box input").fill(`:${place}`);
+    await this.page.keyboard.press("Enter");
+    await this.page.locator('[id="status.editor.selection"]').getByText(`Ln ${place.replace(":", ", Col ")}`).waitFor();
+  }
+
+  /** Waits until the first squiggle starts where some text does. */
+  expectSquiggleOn(text) {
+    return eventually(async () => {
+      const [squiggle, word] = await Promise.all([this.squiggles.first(), text].map((each) => each.boundingBox(gesturePatience)));
+      assert.ok(Math.abs(squiggle.x - word.x) < 3 && Math.abs(squiggle.y - word.y) < 6, "the squiggle is elsewhere");
+    });
+  }
+
   async append(text) {
     await this.page.keyboard.press("Control+End");
     await this.page.keyboard.type(text);
