@@ -16,6 +16,8 @@ func TestTheQuickLookMissesNoScript(t *testing.T) {
 		{"a.ts", "x = `send $m (/* who */ source = @a`"},
 		{"a.ts", "x = `vars { } sned $m (source = @a destination = @b)`"},
 		{"a.ts", "x = `send $m (sorce = @outlet destination = @b)`"},
+		{"a.ts", "x = `sned [COIN 1] (source = @a destination = @b)`"},
+		{"a.ts", "x = `send\u00a0$m (\u00a0source\u00a0= @a`"},
 		{"a.go", "var x = fmt.Sprintf(`send %s (source = @a destination = @b)`, m)"},
 		{"a.go", "var x = `set_account_meta(@a, \"k\", 1)`"},
 		{"a.py", "x = f'send {m} (source = @a destination = @b)'"},

@@ -57,11 +57,16 @@ func IsPath(path string) bool { return readerOf(path) != nil }
 // IsCode reports whether it is a program, and not a document.
 func IsCode(path string) bool { return programs[extensionOf(path)] != nil }
 
+var writtenSend = regexp.MustCompile(`destination[ \t]*=[ \t]*(?:@|\$[a-z{]|\{(?:\s|\\[nrt])*(?:max |remaining |\d))|set_(?:tx|account)_meta\(`)
+
 // Find gives the scripts of a file, in order.
 func Find(file *source.File) (scripts []Script, problems []source.Diagnostic) {
 	read := readerOf(file.Path)
 	switch {
 	case read == nil || !MayHold(file.Path, []byte(file.Text)):
+		return nil, nil
+	case (len(file.Text) > MaxFileSize || !utf8.ValidString(file.Text)) && !writtenSend.MatchString(file.Text):
+		// A bundle or an old file is no error for a few words that it shares with Numscript.
 		return nil, nil
 	case len(file.Text) > MaxFileSize:
 		return nil, []source.Diagnostic{source.Errorf(file.Span(0, 0), script.CodeLimit, "this file has %d bytes, and the limit is %d", len(file.Text), MaxFileSize)}

@@ -4,8 +4,17 @@ import { propsLanguage } from "./props-files";
 
 const codeExtensions = "ts,mts,cts,tsx,js,mjs,cjs,jsx,go,py,md,mdx,markdown";
 
+const otherExtensions = "num,numscript,ir,yaml,yml,json";
+
 /** The files that can hold scripts. */
-export const hostPattern = `**/*.{num,numscript,ir,yaml,yml,json,${codeExtensions}}`;
+export const hostPattern = `**/*.{${otherExtensions},${codeExtensions}}`;
+
+/** The documents that the server is told of, apart from code. */
+export const ownDocuments = [
+  ...["numscript", propsLanguage].map((language) => ({ scheme: "file", language })),
+  { scheme: "untitled", language: "numscript" },
+  { scheme: "file", pattern: `**/*.{${otherExtensions}}` },
+];
 
 const matches = (document: TextDocument, pattern: string): boolean => languages.match({ scheme: "file", pattern }, document) > 0;
 

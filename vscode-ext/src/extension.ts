@@ -2,12 +2,12 @@ import { type ExtensionContext, type Hover, workspace } from "vscode";
 import { DidChangeConfigurationNotification, LanguageClient } from "vscode-languageclient/node";
 import { offerAudit, openAuditInView } from "./audit";
 import { compareWithLastCommit } from "./compare";
-import { hostPattern, isCode, whenServerIsNeeded } from "./documents";
+import { hostPattern, ownDocuments, whenServerIsNeeded } from "./documents";
 import { showMoneyFlow } from "./flow";
 import { markGutters } from "./gutter";
 import { highlightScripts } from "./highlight";
 import { spaceOutTables } from "./hover";
-import { claimPropsFiles, oncePropertiesExist, propsLanguage } from "./props-files";
+import { claimPropsFiles, oncePropertiesExist } from "./props-files";
 import { countInStatusBar } from "./status-bar";
 import { listInTestingView } from "./testing";
 import { Verdicts } from "./verdicts";
@@ -46,16 +46,10 @@ async function startClient(context: ExtensionContext, verdicts: Verdicts): Promi
       options: { env: { ...process.env, NUMPROVE_NODE: process.execPath } },
     },
     {
-      documentSelector: [
-        ...["numscript", propsLanguage].map((language) => ({ scheme: "file", language })),
-        { scheme: "untitled", language: "numscript" },
-        { scheme: "file", pattern: hostPattern },
-      ],
+      documentSelector: [...ownDocuments, { scheme: "file", pattern: hostPattern }],
       initializationOptions: settings,
       middleware: {
         executeCommand: openAuditInView,
-        // VS Code takes a document's tokens from one provider, and in code that must be the language's own.
-        provideDocumentSemanticTokens: (document, token, next) => (isCode(document) ? null : next(document, token)),
         provideHover: async (document, position, token, next): Promise<Hover | null | undefined> => {
           const hover = await next(document, position, token);
           return hover && spaceOutTables(hover);

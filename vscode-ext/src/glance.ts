@@ -1,5 +1,5 @@
 const blank = String.raw`(?:\s|\\[nrt\r\n])`;
-const opening = new RegExp(String.raw`(?:send|save)(?:${blank}*[[$%{]|${blank}+["'\x60])|vars${blank}*\{|#!\[`);
+const opening = new RegExp(String.raw`(?:send|save)(?:${blank}*[[$%{]|${blank}+["'\x60])|vars${blank}*\{|#!\[|destination\s*=\s*@`);
 const clause = new RegExp(String.raw`(?:\(${blank}*source|(?<!\b(?:const|let|var) |[._])destination)${blank}*=(?![=>])`);
 const metadata = /set_(?:tx|account)_meta\s*\(/;
 

@@ -1,13 +1,20 @@
 import { DecorationRangeBehavior, Disposable, Range, type TextEditor, ThemeColor, window } from "vscode";
-import { type LanguageClient, SemanticTokensRequest } from "vscode-languageclient/node";
-import { isCode } from "./documents";
+import { type LanguageClient, SemanticTokensRegistrationType, SemanticTokensRequest } from "vscode-languageclient/node";
+import { isCode, ownDocuments } from "./documents";
 import type { Verdicts } from "./verdicts";
 
 /** The colour of each type of token. A string keeps the host's. */
 const colours = { keyword: "keyword", type: "type", function: "function", variable: "variable", property: "account", enumMember: "asset", number: "number", comment: "comment" };
 
-/** Paints the server's tokens over the scripts in code. A grammar could not tell which strings are scripts. */
+/** Paints the server's tokens over the scripts in code. A grammar could not tell which strings are scripts. Call this before the client starts. */
 export function highlightScripts(verdicts: Verdicts, client: LanguageClient): Disposable {
+  // A provider of semantic tokens silences TypeScript's even if it gives none, so code must not have ours.
+  const feature = client.getFeature(SemanticTokensRegistrationType.method);
+  const initialize = feature.initialize.bind(feature);
+  feature.initialize = (capabilities): void => {
+    initialize(capabilities, ownDocuments);
+  };
+
   const decorations = Object.entries(colours).map(([type, colour]) => ({
     type,
     decoration: window.createTextEditorDecorationType({ color: new ThemeColor(`numprove.${colour}`), rangeBehavior: DecorationRangeBehavior.ClosedClosed }),

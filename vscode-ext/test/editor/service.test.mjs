@@ -28,6 +28,7 @@ before(() =>
     },
     settings: {
       "typescript.disableAutomaticTypeAcquisition": true,
+      "typescript.tsserver.useSyntaxServer": "never",
       // No grammar gives this colour, so it shows whose semantic tokens are in use.
       "editor.semanticTokenColorCustomizations": { rules: { "function.declaration:typescript": "#FF0000" } },
     },
