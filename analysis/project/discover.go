@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/script/host"
@@ -126,7 +127,8 @@ func (d *discovery) walk(folder, absolute string, config Config, ignored ignoreR
 }
 
 func (d *discovery) holdsScripts(path string) bool {
-	file, err := os.Open(path)
+	// Without this flag, Go sets and clears it, in four more system calls.
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return false
 	}
