@@ -78,7 +78,7 @@ test("a script in TypeScript has colours, a squiggle, a hover and a fix", async 
   editor.severity = "error";
 });
 
-test("TypeScript keeps its own colours and its rename", async () => {
+test("TypeScript keeps its own colours, rename and outline", async () => {
   await editor.page.keyboard.press("Control+End");
   await eventually(async () => assert.equal(await colourOf("sweepFees", "sweepFees"), red));
   await line("EUR/2").getByText("cents", { exact: true }).click();
@@ -86,7 +86,9 @@ test("TypeScript keeps its own colours and its rename", async () => {
   await editor.page.locator(".rename-box input:visible").fill("total");
   await editor.page.keyboard.press("Enter");
   await line(/sweepFees\(total/).waitFor();
-  await editor.screenshot("service-renamed");
+  await editor.page.keyboard.press("Control+Shift+o");
+  await editor.page.locator(".quick-input-list .monaco-list-row", { hasText: "sweepFees" }).waitFor();
+  await editor.page.keyboard.press("Escape");
 });
 
 test("a counterexample that only the machine has names it, and choosing a runtime turns it green", async () => {
