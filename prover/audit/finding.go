@@ -82,7 +82,7 @@ func findingOf(shown []*suspicion, warned map[string]string) Finding {
 		return f
 	}
 	if !slices.ContainsFunc(f.Families, func(family string) bool { return warned[first.check+family] == "" }) {
-		f.Severity, f.Message = source.Information, f.Message+", as in "+warned[first.check+f.Families[0]]
+		f.Severity, f.Repeats, f.Message = source.Information, true, f.Message+", as in "+warned[first.check+f.Families[0]]
 	}
 	for _, family := range f.Families {
 		warned[first.check+family] = cmp.Or(warned[first.check+family], first.in.quoted())
