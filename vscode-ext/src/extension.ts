@@ -2,11 +2,12 @@ import { type ExtensionContext, type Hover, workspace } from "vscode";
 import { DidChangeConfigurationNotification, LanguageClient } from "vscode-languageclient/node";
 import { offerAudit, openAuditInView } from "./audit";
 import { compareWithLastCommit } from "./compare";
-import { schemaPattern, whenServerIsNeeded } from "./documents";
+import { hostPattern, ownDocuments, whenServerIsNeeded } from "./documents";
 import { showMoneyFlow } from "./flow";
 import { markGutters } from "./gutter";
+import { highlightScripts } from "./highlight";
 import { spaceOutTables } from "./hover";
-import { claimPropsFiles, propsLanguage } from "./props-files";
+import { claimPropsFiles, oncePropertiesExist } from "./props-files";
 import { countInStatusBar } from "./status-bar";
 import { listInTestingView } from "./testing";
 import { Verdicts } from "./verdicts";
@@ -27,10 +28,11 @@ export function activate(context: ExtensionContext): void {
     compareWithLastCommit(start),
     markGutters(verdicts),
     countInStatusBar(verdicts),
-    listInTestingView(verdicts, start),
+    // The Testing view shows as soon as anything registers with it.
+    oncePropertiesExist(() => listInTestingView(verdicts, start)),
     showMoneyFlow(verdicts, start),
     offerAudit(verdicts, start),
-    ...whenServerIsNeeded(() => void start()),
+    whenServerIsNeeded(() => void start()),
   );
 }
 
@@ -44,11 +46,7 @@ async function startClient(context: ExtensionContext, verdicts: Verdicts): Promi
       options: { env: { ...process.env, NUMPROVE_NODE: process.execPath } },
     },
     {
-      documentSelector: [
-        ...["numscript", propsLanguage].map((language) => ({ scheme: "file", language })),
-        { scheme: "untitled", language: "numscript" },
-        ...[schemaPattern, "**/*.ir"].map((pattern) => ({ scheme: "file", pattern })),
-      ],
+      documentSelector: [...ownDocuments, { scheme: "file", pattern: hostPattern }],
       initializationOptions: settings,
       middleware: {
         executeCommand: openAuditInView,
@@ -61,6 +59,7 @@ async function startClient(context: ExtensionContext, verdicts: Verdicts): Promi
   );
   context.subscriptions.push(
     verdicts.follow(client),
+    highlightScripts(verdicts, client),
     workspace.onDidChangeConfiguration(async (change) => {
       if (change.affectsConfiguration("numprove")) {
         await client.sendNotification(DidChangeConfigurationNotification.type, { settings: { numprove: settings() } });
