@@ -14,15 +14,21 @@ import (
 	"go.lsp.dev/protocol"
 )
 
-// auditLenses go at the top of a script or a schema.
+// auditLenses go at the top of a script or a schema, and above the first script in code.
 func (s *server) auditLenses(ctx context.Context, snapshot *workspace.Snapshot) ([]protocol.CodeLens, error) {
 	audit, err := snapshot.Audit(ctx, s.staleLenses == nil)
 	if err != nil || audit == nil && project.HostOf(snapshot.Path, snapshot.File).Foreign {
 		return nil, err
 	}
 	given, err := json.Marshal(map[string]any{"uri": uriOf(snapshot.Path)})
+	var place protocol.Range
+	if project.KindOf(snapshot.Path) == project.CodeFile {
+		if scripts := project.HostOf(snapshot.Path, snapshot.File).Scripts; scripts != nil {
+			place = s.encoding.rangeOf(scripts[0].NameSpan)
+		}
+	}
 	lens := func(title, command string) protocol.CodeLens {
-		return protocol.CodeLens{Command: protocol.Command{Title: title, Command: command, Arguments: []protocol.LSPAny{given}}}
+		return protocol.CodeLens{Range: place, Command: protocol.Command{Title: title, Command: command, Arguments: []protocol.LSPAny{given}}}
 	}
 	title := "Auditing…"
 	if audit != nil {

@@ -145,3 +145,16 @@ func TestASquiggleOnAHoleHasItsFixes(t *testing.T) {
 		t.Errorf("got %+v", actions)
 	}
 }
+
+func TestLensesInCodeAreAtItsFirstScript(t *testing.T) {
+	c := withCode(t)
+	lensesOf := func(name string) []protocol.CodeLens {
+		return must(c.Server.CodeLens(t.Context(), &protocol.CodeLensParams{TextDocument: point(t, c, name, "").TextDocument}))
+	}
+	if got := lensesOf("pay.ts"); len(got) != 1 || c.Excerpt("pay.ts", got[0].Range) != "PAY" {
+		t.Errorf("got %+v", got)
+	}
+	if got := lensesOf("plain.ts"); len(got) > 0 {
+		t.Errorf("code with no script has %+v", got)
+	}
+}

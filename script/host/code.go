@@ -2,6 +2,7 @@ package host
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -98,12 +99,31 @@ func (c code) scripts() (texts []*text) {
 		} else if !isScript {
 			continue
 		}
+		for i, h := range t.holes {
+			t.holes[i].declared = cmp.Or(c.typeOf(h.value(), first), h.declared)
+		}
 		// The pieces of one script get one message.
 		if c.nameAfter(t, frames); texts == nil || !texts[len(texts)-1].goesOnIn(t) {
 			texts = append(texts, t)
 		}
 	}
 	return texts
+}
+
+// typeOf gives the type of the latest parameter or variable of a name before a token, if it is written there as one word.
+func (c code) typeOf(name string, before int) string {
+	for _, i := range slices.Backward(c.uses[name]) {
+		if i < before && (c.at(i-1).is("(", ",") || c.at(i-1).is(declarers...)) {
+			if c.at(i + 1).is(":") {
+				i++
+			}
+			if c.at(i+1).isWord && c.at(i+2).is(",", ")", "=") {
+				return c.at(i + 1).Text()
+			}
+			return ""
+		}
+	}
+	return ""
 }
 
 func (t *text) goesOnIn(next *text) bool {

@@ -102,6 +102,9 @@ func (t *text) fillFields(arguments []string) {
 // formatted is a hole with a verb of Go's or a format of Python's.
 func formatted(code, format string) hole {
 	h := hole{code: code, format: strings.TrimLeft(format, ":!"), isNumber: strings.HasSuffix(format, "d") || strings.HasSuffix(format, "i")}
+	if format == "s" {
+		h.declared = "string"
+	}
 	if len(h.format) == 1 && strings.Contains("svdi", h.format) {
 		h.format = ""
 	}

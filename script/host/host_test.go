@@ -181,6 +181,9 @@ func TestHolesBecomeVariables(t *testing.T) {
 		{"a.go", "'set_tx_meta(\"k\", \"%s\")'", `string arg_1! | set_tx_meta("k", $arg_1)`},
 		{"a.go", "'set_tx_meta(\"k\", \"{{ .ID }}\")'", `string id! | set_tx_meta("k", $id)`},
 		{"a.py", "^set_tx_meta(\"k\", \"{id}\")^", `string id! | set_tx_meta("k", $id)`},
+		// A type that is in sight says whether a hole is text.
+		{"a.ts", "(id: number, n: string) => 'send [USD ${n}] (source = @u:${id} destination = @b)'", "number n!, account id | send [USD $n] (source = @u:$id destination = @b)"},
+		{"a.go", "func(n string) { return fmt.Sprintf('send [USD %v + %s]REST', n, m) }", "number n!, number m! | send [USD $n + $m]REST"},
 		// Holes are one only if their text is sure to be.
 		{"a.ts", "'send [USD ${this.n} + ${n} + ${Number(n)} + ${String(n)}]REST set_tx_meta(\"k\", ${n})'",
 			`number n, number n_2, number n_3 | send [USD $n + $n_2 + $n_3 + $n_2]REST set_tx_meta("k", $n_2)`},
@@ -290,6 +293,7 @@ func FuzzFind(f *testing.F) {
 			f.Add(path, whole[:end])
 		}
 	}
+	f.Add("a.ts", file("", "'PAY ${#").Text)
 	name := regexp.MustCompile(`^a\.\w+$`)
 	f.Fuzz(func(t *testing.T, path, text string) {
 		if !name.MatchString(path) {

@@ -1,8 +1,6 @@
 package host
 
 import (
-	"errors"
-	"io"
 	"slices"
 
 	"github.com/numprove/numprove/source"
@@ -44,8 +42,8 @@ func javaScriptTokens(file *source.File) (tokens []token) {
 
 // next gives no place at the end of the file.
 func (l *jsLexer) next() (js.TokenType, source.Span) {
-	for {
-		l.input.Move(l.prose(l.file.Text[min(l.input.Offset(), len(l.file.Text)):]))
+	for l.input.Offset() < len(l.file.Text) {
+		l.input.Move(l.prose(l.file.Text[l.input.Offset():]))
 		l.input.Skip()
 		start := l.input.Offset()
 		kind, _ := l.Next()
@@ -54,19 +52,19 @@ func (l *jsLexer) next() (js.TokenType, source.Span) {
 		}
 		switch kind {
 		case js.ErrorToken:
-			if errors.Is(l.Err(), io.EOF) || l.input.Offset() >= len(l.file.Text) {
-				return kind, source.Span{}
-			} else if l.input.Offset() == start {
+			if l.input.Offset() == start {
 				l.input.Move(1)
 			}
 			l.input.Skip()
 		case js.WhitespaceToken, js.LineTerminatorToken, js.CommentToken, js.CommentLineTerminatorToken:
 		default:
-			l.track(l.file.Span(start, l.input.Offset()), l.expectsValue)
+			at := l.file.Span(start, min(l.input.Offset(), len(l.file.Text)))
+			l.track(at, l.expectsValue)
 			l.follow(kind)
-			return kind, l.file.Span(start, l.input.Offset())
+			return kind, at
 		}
 	}
+	return js.ErrorToken, source.Span{}
 }
 
 var (

@@ -35,6 +35,8 @@ type hole struct {
 	// format is how the value is spelled, if not plainly, as "03d" is.
 	format   string
 	isNumber bool
+	// declared is the name of its type, if that is in sight. It only decides whether to warn.
+	declared string
 }
 
 // add appends what some characters of the host stand for.

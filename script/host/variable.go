@@ -75,7 +75,7 @@ func (t *text) variableOf(s slot, all []slot) *variable {
 		words := conversions.ReplaceAllString(h.value(), "")
 		name, v.Code = strings.Replace(name, "\x00", " "+words+" ", 1), strings.Replace(v.Code, "\x00", "${"+h.value()+"}"+h.format, 1)
 		v.isPure = v.isPure && !hasEffects.MatchString(words)
-		v.IsText = v.IsText || !h.isNumber && s.kind != script.TypeNumber && s.kind != script.TypePortion
+		v.IsText = v.IsText || h.isText(s.kind)
 	}
 	if v.name = script.VariableName(name); s.kind == script.TypeString && s.shape != "" {
 		v.name += "_text"
@@ -140,4 +140,14 @@ func (t *text) declare(old *text, variables []*variable) (copied int) {
 	at := int(old.origins[min(copied, len(old.origins)-1)].Start)
 	t.add(lines, old.span.File.Span(at, at))
 	return copied
+}
+
+var numberTypes = regexp.MustCompile(`^(?:number|bigint|u?int\d*)$`)
+
+// isText goes by the type that its place needs, unless the code says otherwise.
+func (h hole) isText(place script.Type) bool {
+	if h.isNumber || numberTypes.MatchString(h.declared) {
+		return false
+	}
+	return h.declared == "string" || h.declared == "str" || place != script.TypeNumber && place != script.TypePortion
 }
