@@ -58,19 +58,20 @@ func (c *Check) loadMembers() {
 	if host.Chart != nil && host.Chart.Types != nil {
 		around.Chart = host.Chart
 	}
-	hosts := map[string]project.Host{}
+	hosts, chart := map[string]project.Host{}, host.Chart
 	for _, declaration := range c.Parsed.Scripts {
 		m, place := &Member{}, around
 		if imported, ok := report.Imported(declaration); imported.File != nil {
 			if _, read := hosts[imported.Path]; !read {
 				hosts[imported.Path] = project.HostOf(imported.Path, imported.File)
 			}
+			own := hosts[imported.Path]
 			var problems []source.Diagnostic
-			m.Script, problems = hosts[imported.Path].Pick(declaration)
-			m.Config, place.Chart = c.readConfig(imported.Config), cmp.Or(c.Engine.cache.chart(hosts[imported.Path].Chart), around.Chart)
-			// A fault in a schema may have cost it its chart.
-			if hosts[imported.Path].IsLedger && source.HasErrors(hosts[imported.Path].Problems) {
-				m.File, problems = nil, hosts[imported.Path].Problems
+			m.Script, problems = own.Pick(declaration)
+			m.Config, place.Chart = c.readConfig(imported.Config), cmp.Or(c.Engine.cache.chart(own.Chart), around.Chart)
+			// Runs that follow each other are held to one chart.
+			if chart = cmp.Or(chart, own.Chart); own.Chart != nil && !model.SameChart(chart, own.Chart) {
+				m.File, problems = nil, []source.Diagnostic{source.Errorf(declaration.PathSpan, "unreadable", "this schema has another chart than the scripts before it, and a ledger has one")}
 			}
 			report.add(problems...)
 		} else if ok {

@@ -100,8 +100,9 @@ func (h Host) Pick(declaration *props.Import) (Script, []source.Diagnostic) {
 	var names []string
 	for _, each := range h.Scripts {
 		if each.Name == name || name == "" && len(h.Scripts) == 1 {
-			if each.File == nil {
-				return each, h.Problems
+			// A fault anywhere in a schema may have cost it its chart.
+			if each.File == nil || h.IsLedger && source.HasErrors(h.Problems) {
+				return Script{Name: each.Name}, h.Problems
 			}
 			return each, nil
 		}

@@ -83,8 +83,12 @@ func (read Reader) Subject(scriptPath, propsPath string) Subject {
 	}
 	subject.Imports = read.imports(subject.folder, subject.Props)
 	subject.Script, err = read(scriptPath)
+	own := slices.IndexFunc(subject.Imports, func(i Import) bool { return Absolute(i.Path) == Absolute(scriptPath) })
+	if own >= 0 && !IsScript(scriptPath) {
+		subject.Imports[own].File, subject.Imports[own].Unreadable = nil, "the scripts of "+filepath.Base(scriptPath)+" are here already, under their own names"
+	}
 	switch {
-	case slices.ContainsFunc(subject.Imports, func(i Import) bool { return Absolute(i.Path) == Absolute(scriptPath) }),
+	case own >= 0 && IsScript(scriptPath),
 		errors.Is(err, fs.ErrNotExist) && len(subject.Imports) > 0 && (scriptPath == strings.TrimSuffix(propsPath, propsExtension)+scriptExtension || KindOf(scriptPath) == CodeFile):
 		subject.Script = nil
 	case errors.Is(err, fs.ErrNotExist) && subject.Props != nil:
