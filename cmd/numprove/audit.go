@@ -22,7 +22,7 @@ func auditCommand(exitCode *int) *cobra.Command {
 		Short: "Say what a ledger guarantees and what can go wrong, with no properties",
 		Long: `Say what a ledger guarantees, what can go wrong in it and what its callers must
 ensure, from the scripts alone. A ledger is a schema, a ledger 3 configuration, a
-script or a folder of scripts.
+script, a source file that holds scripts, or the scripts and code of one folder.
 
 The exit code is the highest of:
   0  no warning
@@ -31,7 +31,7 @@ The exit code is the highest of:
   3  bad input, or a fault in the solver or in numprove
 
 A warning that numprove-baseline.json accepts does not count.`,
-		Example: "  numprove audit ledger.yaml\n  numprove audit ledger.yaml -o html > audit.html",
+		Example: "  numprove audit ledger.yaml\n  numprove audit src/ --update-baseline\n  numprove audit ledger.yaml -o html > audit.html",
 		RunE: func(command *cobra.Command, paths []string) error {
 			if len(paths) == 0 {
 				return errors.New("name a schema, a script or a folder to audit")

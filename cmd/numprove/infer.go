@@ -17,13 +17,13 @@ func inferCommand(exitCode *int) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "infer FILE",
 		Short: "Print starter properties for a script, all of them proved",
-		Long: `Print a .props file for a script (.num or .ir) or a ledger schema: when it
-succeeds, who pays and receives how much, which accounts it can touch, and that
-money is conserved. A schema gets its invariants, and properties only for the
-templates that do more than one plain send. Every property is proved, and none is vacuous.
+		Long: `Print a .props file for a script (.num or .ir): when it succeeds, who pays and
+receives how much, which accounts it can touch, and that money is conserved.
+A ledger schema or a source file gets its invariants, and properties only for the
+scripts that do more than one plain send. Every property is proved, and none is vacuous.
 
 The exit code is:
-  0  every script has properties
+  0  every script has properties, or needs none
   2  nothing could be proved of some script
   3  bad input, or a fault in the solver or in numprove`,
 		Example: "  numprove infer payout.num > payout.num.props",

@@ -36,7 +36,7 @@ func run() int {
 	exitCode := 0
 	root := &cobra.Command{
 		Use:              "numprove",
-		Short:            "Prove properties of Numscript for every input",
+		Short:            "Audit a ledger's Numscript, and prove its properties for every input",
 		Version:          ownVersion(),
 		SilenceErrors:    true,
 		SilenceUsage:     true,

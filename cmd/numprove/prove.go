@@ -36,11 +36,12 @@ func proveCommand(exitCode *int) *cobra.Command {
 	f := proveFlags{formats: proveFormats}
 	command := &cobra.Command{
 		Use:   "prove PATH...",
-		Short: "Check scripts, ledger schemas, .props files or folders of them",
-		Long: `Check scripts, ledger schemas, .props files or folders of them.
+		Short: "Prove the properties of scripts, in their own files, in schemas or in code",
+		Long: `Prove the properties of scripts. A PATH is a script, a ledger schema, a source file
+that holds scripts, a .props file, a folder, or - for a script on standard input.
 
-The properties of x.num are in x.num.props or x.props, those of x.ir in x.ir.props,
-and those of a schema such as ledger.yaml in ledger.yaml.props.
+The properties of x.num are in x.num.props or x.props. For any other file, add
+.props to its name: ledger.yaml.props, pay.ts.props, x.ir.props.
 
 The exit code is the highest of:
   0  every property is valid and every find has a witness
