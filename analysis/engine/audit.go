@@ -128,7 +128,7 @@ func (a *Audit) adopt(c *Check) {
 	own := report.Coverage()
 	a.Coverage = Coverage{a.Coverage.hasGaps || own.hasGaps, append(a.Coverage.undecided, own.undecided...)}
 	for _, f := range report.Findings {
-		if f.Scope == checks.Script {
+		if f.IsAudited() {
 			f.Script = f.scripts[0].Name
 			a.Findings = append(a.Findings, f)
 		}

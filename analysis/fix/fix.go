@@ -156,8 +156,8 @@ func mends(ctx context.Context, s *engine.Sessions, target engine.Verdict, fix *
 		harmless, changes := repair.SideEffects(ctx, s.Of[target.Unit], session, fine)
 		if !harmless || repair.DriesUp(ctx, s.Of[target.Unit], session, target.Goal) {
 			return false
-		} else if changes {
-			fix.Title += " (this also changes amounts in runs that were fine)"
+		} else if changes != "" {
+			fix.Title += " (this also changes " + changes + " in runs that were fine)"
 		}
 	}
 	result := edited.Decide(ctx, after.Verdicts, at)

@@ -62,6 +62,7 @@ func TestBoundsAndScriptRepairs(t *testing.T) {
 		{sweep, "prop p: success => (forall x in assets: after(@till, x) <= 0)", "Sweep", false},
 		{noted, `prop p: success => has_tx_meta("reference")`, `set_tx_meta("reference", $payout_ref)`, true},
 		{noted, `prop p: success => has_tx_meta("orderId")`, "`set_tx_meta(\"orderId\", $order_id)`, a new variable that callers must pass", true},
+		{noted, `prop p: success => tx_meta("ref") == $payout_ref`, "(this also changes metadata in runs that were fine)", true},
 		{noted, `prop p: success => has_tx_meta("payout")`, "$payout_ref", false},
 		{"vars {}\n" + thirds, `prop p: success => has_tx_meta("3ds")`, `set_tx_meta("3ds", $ds)`, true},
 		{noted, `prop p: success => tx_meta("kind") == "sale"`, `set_tx_meta("kind", "sale")`, true},

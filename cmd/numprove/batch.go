@@ -19,7 +19,7 @@ const lookahead = 16
 
 var noProperties = source.Diagnostic{
 	Severity: source.Warning, Code: report.CodeNoProperties,
-	Message: "no properties found: write them in x.num.props beside x.num, or give one with --prop",
+	Message: "no properties found: write them in x.num.props beside x.num, or x.ts.props beside x.ts, or give one with --prop",
 }
 
 // checked is all that was found about one target.

@@ -48,9 +48,16 @@ const IDEscapes = "id-escapes"
 // IsLedgerWide reports whether one finding, and one condition, stand for the fault in all scripts.
 func (c *Check) IsLedgerWide() bool { return c.ID == IDEscapes }
 
+const noLedger = "no-ledger-runs-this"
+
+// IsAudited reports whether an audit takes in a check of single scripts. A script that a ledger refuses is a fault of the ledger.
+func (c *Check) IsAudited() bool {
+	return c.Scope == Script || c.ID == noLedger || c.ID == program.CodeMissingFeature
+}
+
 // All lists the checks.
 var All = []*Check{
-	{"no-ledger-runs-this", source.Warning, File, "every ledger refuses the script, so it is proved on `numscript` alone", (*finder).noLedger},
+	{noLedger, source.Warning, File, "every ledger refuses the script, so it is proved on `numscript` alone", (*finder).noLedger},
 	{"needs-interpreter", source.Information, File, "the machine, which is a ledger's default, refuses the script. It is a warning if only layout is the cause, or if the machine is chosen", (*finder).needsInterpreter},
 	{program.CodeMissingFeature, source.Warning, File, "the script uses a feature that its header does not turn on", (*finder).missingFeatures},
 	{"no-chart", source.Warning, File, "a schema has no chart, which a ledger refuses", (*finder).noChart},

@@ -9,8 +9,8 @@ import (
 )
 
 // SideEffects holds an edited script against the old on the runs that were fine. It is harmless
-// if it is proved to make none of them fail. It changes some unless it is proved to change none.
-func SideEffects(ctx context.Context, old, edited *search.Session, fine *props.Expr) (harmless, changes bool) {
+// if it is proved to make none of them fail. It names what it is not proved to leave as it was, if anything.
+func SideEffects(ctx context.Context, old, edited *search.Session, fine *props.Expr) (harmless bool, changes string) {
 	before, _ := old.Program.Step("", "old", "")
 	after, inputs := edited.Program.Step("", "new", "")
 	// The assumptions speak of the run as it was.
@@ -18,7 +18,18 @@ func SideEffects(ctx context.Context, old, edited *search.Session, fine *props.E
 	both := search.Open(old.Solver, spec, kernel.SameLedger, old.Program, edited.Program)
 	wasFine := kernel.Where(props.InStep(props.And.Of(props.Success.Of(), fine), "old"))
 	if !both.Search(ctx, wasFine.And(props.InStep(props.Fails.Of(), "new"))).None() {
-		return false, true
+		return false, ""
 	}
-	return true, !both.Search(ctx, wasFine.And(props.Differs.Of())).None()
+	if both.Search(ctx, wasFine.And(props.Differs.Of())).None() {
+		return true, ""
+	}
+	a, x := &props.Binder{Name: "a", Type: props.Account}, &props.Binder{Name: "x", Type: props.Asset}
+	differs := func(flow props.Op) *props.Expr {
+		total := flow.Of(a.Use(), x.Use())
+		return props.Unequal.Of(props.InStep(total, "old"), props.InStep(total, "new"))
+	}
+	if both.Search(ctx, wasFine.And(props.Exists.Over([]*props.Binder{a, x}, props.Or.Of(differs(props.Sent), differs(props.Received))))).None() {
+		return true, "metadata"
+	}
+	return true, "amounts"
 }
