@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/numprove/numprove/lsp"
+	"github.com/numprove/numprove/lsp/lsptest"
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 )
@@ -55,15 +56,7 @@ transactions:
 	c.Settle("ledger.yaml", func() { c.OpenWith("ledger.yaml", changed+"  BROKEN: { script: send }\n") })
 	want := func(status string, texts ...string) {
 		t.Helper()
-		encoded, err := protocol.Marshal(map[string]any{"uri": c.URI("ledger.yaml"), "oldText": old})
-		if err != nil {
-			t.Fatal(err)
-		}
-		var reply map[string]string
-		request := &protocol.ExecuteCommandParams{Command: lsp.CommandDiff, Arguments: []protocol.LSPAny{encoded}}
-		if _, err := c.Conn.Call(t.Context(), protocol.MethodWorkspaceExecuteCommand, request, &reply); err != nil {
-			t.Fatal(err)
-		}
+		reply := compare(t, c, "ledger.yaml", old)
 		for _, text := range texts {
 			if reply["status"] != status || !strings.Contains(reply["markdown"], text) {
 				t.Errorf("got %v, want %s with %q", reply, status, text)
@@ -73,4 +66,27 @@ transactions:
 	want("error", "ledger.yaml:5:", "### `RELEASE`: different", "### `BROKEN`: added")
 	c.Settle("ledger.yaml", func() { c.SetText("ledger.yaml", changed) })
 	want("different", "### `escrow_not_negative`: guarantee lost", "**Step 1:** `RELEASE`", "**Equal, unchanged:** `<b>`")
+}
+
+func TestDiffPairsAScriptThatIsNamedAfterItsFile(t *testing.T) {
+	const code = "post(`send [USD 1] (source = @shop destination = @escrow)`)\n"
+	c := connect(t, map[string]string{"pay.ts": code})
+	c.Initialize("{}")
+	c.Settle("pay.ts", func() { c.OpenWith("pay.ts", code) })
+	if reply := compare(t, c, "pay.ts", code); reply["status"] != "equal" || !strings.Contains(reply["markdown"], "`pay`") {
+		t.Errorf("got %v", reply)
+	}
+}
+
+func compare(t *testing.T, c *lsptest.Client, name, old string) (reply map[string]string) {
+	t.Helper()
+	encoded, err := protocol.Marshal(map[string]any{"uri": c.URI(name), "oldText": old})
+	if err != nil {
+		t.Fatal(err)
+	}
+	request := &protocol.ExecuteCommandParams{Command: lsp.CommandDiff, Arguments: []protocol.LSPAny{encoded}}
+	if _, err := c.Conn.Call(t.Context(), protocol.MethodWorkspaceExecuteCommand, request, &reply); err != nil {
+		t.Fatal(err)
+	}
+	return reply
 }

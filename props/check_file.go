@@ -48,7 +48,7 @@ func CheckFile(file *File, scripts []Subject) (*Checked, []source.Diagnostic) {
 		}
 	}
 	f.known = vocabularyOf(checked.Scripts...)
-	f.known.partial = f.known.partial || slices.ContainsFunc(file.Scripts, func(s *Import) bool { return s.Broken })
+	f.known.partial = f.known.partial || file.Inferred || slices.ContainsFunc(file.Scripts, func(s *Import) bool { return s.Broken })
 	blocks := f.forBlocks()
 	f.uniqueNames(blocks)
 

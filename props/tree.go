@@ -15,6 +15,8 @@ type File struct {
 	// Invariants have their formula as Value.
 	Invariants []*Let
 	Comments   []source.Span
+	// Inferred says that no literal is a typo, even one that no script names.
+	Inferred bool
 }
 
 // Import is `script Name = "Path"`. A Broken one has no path to load.

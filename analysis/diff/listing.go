@@ -28,9 +28,12 @@ const (
 )
 
 // Listing says what became of each script of a file, and of its guarantees.
+// Where the files of a folder are one ledger, a listing of the folder has the guarantees.
 type Listing struct {
 	// Old and New name the files. One is empty if it is not there.
 	Old, New string
+	// Files are the listings of a folder's files, and nil for a file.
+	Files []*Listing
 	// Balances says that nothing else was compared.
 	Balances bool
 	// Scripts are in the new file's order, and then those that it lacks.
@@ -56,6 +59,9 @@ func (l *Listing) Grade() (grade engine.Grade) {
 	for _, entry := range l.Scripts {
 		grade = max(grade, entry.Grade)
 	}
+	for _, file := range l.Files {
+		grade = max(grade, file.Grade())
+	}
 	switch {
 	case source.HasErrors(l.Problems):
 		return engine.Refused
@@ -72,6 +78,10 @@ func (l *Listing) Label() string { return [...]string{Equal, Different, Unknown,
 
 // Summary counts the scripts of each status, and the guarantees lost.
 func (l *Listing) Summary() string {
+	lost := fmt.Sprintf("Guarantees: %d lost.", len(l.Lost))
+	if l.Files != nil {
+		return lost
+	}
 	counts := map[string]int{}
 	for _, entry := range l.Scripts {
 		counts[entry.Status]++
@@ -86,7 +96,7 @@ func (l *Listing) Summary() string {
 	}
 	summary := "Scripts: " + cmp.Or(strings.Join(parts, ", "), "none that can be read") + "."
 	if l.Lost != nil {
-		summary += fmt.Sprintf(" Guarantees: %d lost.", len(l.Lost))
+		summary += " " + lost
 	}
 	return summary
 }
@@ -127,9 +137,6 @@ func list(ctx context.Context, e *engine.Engine, sides [2]*side, options Options
 		}
 	}) {
 		l.settle(&l.Scripts[places[i]], cmp.Or(crash, errs[i]))
-	}
-	if !old.isEmpty() && slices.ContainsFunc(l.Scripts, Entry.mayBreakGuarantees) {
-		l.compareGuarantees(ctx, e, sides, file)
 	}
 	return l, ctx.Err()
 }

@@ -20,42 +20,82 @@ import (
 func Since(ctx context.Context, e *engine.Engine, commit string, paths []string, options Options) iter.Seq2[*Listing, error] {
 	return func(yield func(*Listing, error) bool) {
 		seen := map[string]bool{}
-		compare := func(path string) bool {
-			r, err := openRevision(ctx, commit, path)
-			if err != nil {
-				return yield(nil, err)
-			}
-			defer r.close()
-			trees := [2]*tree{{r.read, map[string]project.Config{}}, {project.ReadDisk, map[string]project.Config{}}}
-			files, errs := filesOf(ctx, r, trees[1], path)
-			found := errs != nil
-			if found && !yield(nil, errors.Join(errs...)) {
-				return false
-			}
-			for _, file := range files {
-				old, err := trees[0].open(file)
-				changed, other := trees[1].open(file)
-				if err = errors.Join(err, other); err == nil && old.isEmpty() && changed.isEmpty() {
-					continue
-				} else if found = true; seen[project.Absolute(file)] {
-					continue
-				}
-				var listing *Listing
-				if seen[project.Absolute(file)] = true; err == nil {
-					listing, err = list(ctx, e, [2]*side{old, changed}, options, false)
-				}
-				if !yield(listing, err) {
-					return false
-				}
-			}
-			return found || yield(nil, fmt.Errorf("there is no script in %s, on disk or in %s", path, commit))
-		}
 		for _, path := range paths {
-			if !compare(filepath.Clean(path)) {
-				return
+			ledgers, errs := ledgersAt(ctx, commit, filepath.Clean(path), seen)
+			for _, err := range errs {
+				if !yield(nil, err) {
+					return
+				}
+			}
+			for _, files := range ledgers {
+				listings, err := files.compare(ctx, e, commit, options)
+				if err != nil && !yield(nil, err) {
+					return
+				}
+				for _, listing := range listings {
+					if !yield(listing, nil) {
+						return
+					}
+				}
 			}
 		}
 	}
+}
+
+// compare lists each file, and then their folder if there is something to say of its guarantees.
+func (files ledger) compare(ctx context.Context, e *engine.Engine, commit string, options Options) (listings []*Listing, err error) {
+	for _, sides := range files {
+		l, err := list(ctx, e, sides, options, false)
+		if err != nil {
+			return listings, err
+		}
+		listings = append(listings, l)
+	}
+	whole := listings[0]
+	if folder := filepath.Dir(files[0][1].Path); len(files) > 1 {
+		whole = &Listing{Old: commit + ":" + folder, New: folder, Files: listings}
+	}
+	whole.compareGuarantees(ctx, e, files, options)
+	if whole.Files != nil && (whole.Lost != nil || whole.Undecided != nil) {
+		listings = append(listings, whole)
+	}
+	return listings, ctx.Err()
+}
+
+// ledgersAt groups the files at and below a path as an audit does, but for those that were seen.
+func ledgersAt(ctx context.Context, commit, path string, seen map[string]bool) (ledgers []ledger, errs []error) {
+	r, err := openRevision(ctx, commit, path)
+	if err != nil {
+		return nil, []error{err}
+	}
+	defer r.close()
+	trees := [2]*tree{{r.read, map[string]project.Config{}}, {project.ReadDisk, map[string]project.Config{}}}
+	files, errs := filesOf(ctx, r, trees[1], path)
+	found, folders, places := false, [2]project.Folders{{}, {}}, map[string]int{}
+	for _, file := range files {
+		old, err := trees[0].open(file)
+		changed, other := trees[1].open(file)
+		if err = errors.Join(err, other); err != nil {
+			errs = append(errs, err)
+			continue
+		} else if old.isEmpty() && changed.isEmpty() {
+			continue
+		} else if found = true; seen[project.Absolute(file)] {
+			continue
+		}
+		seen[project.Absolute(file)] = true
+		if folders[0].Join(file, old.File) && folders[1].Join(file, changed.File) {
+			file = filepath.Dir(file)
+		}
+		if _, known := places[file]; !known {
+			places[file], ledgers = len(ledgers), append(ledgers, nil)
+		}
+		ledgers[places[file]] = append(ledgers[places[file]], [2]*side{old, changed})
+	}
+	if !found && errs == nil {
+		errs = []error{fmt.Errorf("there is no script in %s, on disk or in %s", path, commit)}
+	}
+	return ledgers, errs
 }
 
 // filesOf gives a file itself, or those of a folder on disk and in the revision.

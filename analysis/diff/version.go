@@ -3,6 +3,8 @@ package diff
 import (
 	"context"
 	"fmt"
+	"path/filepath"
+	"strings"
 
 	"github.com/numprove/numprove/analysis/engine"
 	"github.com/numprove/numprove/analysis/project"
@@ -55,11 +57,18 @@ func Versions(ctx context.Context, e *engine.Engine, versions [2]Version, option
 	} else if old.isLone() || changed.isLone() {
 		return nil, fmt.Errorf("of %s and %s only one is a lone script: compare two scripts, or two files that hold scripts", old.File.Path, changed.File.Path)
 	}
-	sides := [2]*side{open(old), open(changed)}
+	// Scripts that are named after their files must still pair up.
+	namesake := strings.TrimSuffix(changed.Path, filepath.Ext(changed.Path)) + filepath.Ext(old.Path)
+	sides := [2]*side{{old, project.HostOf(namesake, old.File), project.ParseConfig(old.Config)}, open(changed)}
 	if sides[0].isEmpty() && sides[1].isEmpty() {
 		return nil, fmt.Errorf("there is no script in %s or in %s", old.File.Path, changed.File.Path)
 	}
-	return list(ctx, e, sides, options, true)
+	l, err := list(ctx, e, sides, options, true)
+	if err != nil {
+		return nil, err
+	}
+	l.compareGuarantees(ctx, e, ledger{sides}, options)
+	return l, ctx.Err()
 }
 
 // isLone takes a file of no known kind for a script.

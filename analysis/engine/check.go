@@ -112,6 +112,7 @@ func (c *Check) load() {
 func (c *Check) parseProperties() (problems []source.Diagnostic) {
 	if c.report.Props != nil {
 		c.Parsed, problems = props.Parse(c.report.Props)
+		c.Parsed.Inferred = c.report.Inferred
 	}
 	unnamed := 0
 	for _, text := range c.report.Inline {

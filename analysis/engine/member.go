@@ -53,6 +53,15 @@ func (c *Check) loadMembers() {
 		members = append(members, &Member{Script: script, beside: script.IsLone, Config: c.config})
 	}
 	c.addMembers(host, members...)
+	for _, imported := range report.Imports {
+		if imported.IsWhole {
+			own, config := project.HostOf(imported.Path, imported.File), c.readConfig(imported.Config)
+			report.add(own.Problems...)
+			for _, script := range own.Scripts {
+				c.addMembers(own, &Member{Script: script, Config: config})
+			}
+		}
+	}
 	// Ledger 3 holds every transaction to its account types, wherever the script came from.
 	var around project.Host
 	if host.Chart != nil && host.Chart.Types != nil {

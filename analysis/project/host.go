@@ -53,7 +53,7 @@ func HostOf(path string, file *source.File) Host {
 		}
 		fallthrough
 	case kind == CodeFile:
-		found, problems := host.Find(file)
+		found, problems := host.Find(path, file)
 		h := Host{Problems: problems, Foreign: found == nil && problems == nil}
 		for _, each := range found {
 			h.Scripts = append(h.Scripts, Script{Name: each.Name, NameSpan: each.NameSpan, File: each.File, usual: anyLedger})

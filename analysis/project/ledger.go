@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/numprove/numprove/script/host"
+	"github.com/numprove/numprove/source"
 )
 
 // Ledger is some subjects whose scripts move the same money.
@@ -16,10 +17,9 @@ type Ledger struct {
 	Subjects []Subject
 }
 
-// Ledgers finds those under files and folders. The lone scripts and the code that a walk finds in
-// one folder make one together, but for a file that would bring in a second script of one name.
+// Ledgers finds those under files and folders.
 func Ledgers(paths []string) (ledgers []Ledger, errs []error) {
-	seen, taken := map[string]bool{}, map[string]bool{}
+	seen, folders := map[string]bool{}, Folders{}
 	for _, path := range paths {
 		targets, unusable := Discover([]string{path}, Selection{})
 		errs = append(errs, unusable...)
@@ -34,7 +34,7 @@ func Ledgers(paths []string) (ledgers []Ledger, errs []error) {
 				continue
 			}
 			seen[Absolute(name)] = true
-			if err == nil && info.IsDir() && (KindOf(name) == ScriptFile || host.IsCode(name)) && subject.Imports == nil && takesNames(taken, name, subject) {
+			if err == nil && info.IsDir() && subject.Imports == nil && folders.Join(name, subject.Script) {
 				name = filepath.Dir(name)
 			}
 			at := slices.IndexFunc(ledgers, func(l Ledger) bool { return l.Path == name })
@@ -47,10 +47,17 @@ func Ledgers(paths []string) (ledgers []Ledger, errs []error) {
 	return ledgers, errs
 }
 
-// takesNames notes the names of a file's scripts in its folder, unless one is taken.
-func takesNames(taken map[string]bool, path string, subject Subject) bool {
+// Folders has the names that scripts have taken in each folder of a walk.
+type Folders map[string]bool
+
+// Join reports whether a file is part of its folder's ledger. Lone scripts and
+// code are, but for a file that would bring in a second script of one name.
+func (taken Folders) Join(path string, file *source.File) bool {
+	if KindOf(path) != ScriptFile && !host.IsCode(path) {
+		return false
+	}
 	names := map[string]bool{}
-	for _, script := range HostOf(path, subject.Script).Scripts {
+	for _, script := range HostOf(path, file).Scripts {
 		name := filepath.Dir(path) + "#" + script.Name
 		if names[name] = true; taken[name] {
 			return false

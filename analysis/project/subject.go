@@ -19,6 +19,8 @@ type Subject struct {
 	Imports []Import
 	// Inline holds one property each, given outside any file.
 	Inline []*source.File
+	// Inferred says that Props was made from other scripts, and so may name what these do not.
+	Inferred bool
 	// Unreadable says why a file is missing from the subject.
 	Unreadable string
 	// Main is the path that Script was asked for by. An editor may have the file open under another.
@@ -33,6 +35,8 @@ type Import struct {
 	// File is nil if Unreadable says why.
 	File, Config *source.File
 	Unreadable   string
+	// IsWhole brings in each script of a file with no chart, under its own name and with no `script` line.
+	IsWhole bool
 }
 
 // Imported is false for a declaration that has an error already.

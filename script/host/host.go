@@ -36,7 +36,7 @@ type reader func(*source.File) []*text
 // These go by a file's extension.
 var (
 	programs = map[string]reader{
-		".ts": javaScript, ".mts": javaScript, ".cts": javaScript, ".tsx": javaScript,
+		".ts": typeScript, ".mts": typeScript, ".cts": typeScript, ".tsx": javaScript,
 		".js": javaScript, ".mjs": javaScript, ".cjs": javaScript, ".jsx": javaScript, ".go": golang, ".py": python,
 	}
 	documents = map[string]reader{".md": markdown, ".mdx": markdown, ".markdown": markdown, ".json": requests}
@@ -59,11 +59,12 @@ func IsCode(path string) bool { return programs[extensionOf(path)] != nil }
 
 var writtenSend = regexp.MustCompile(`destination[ \t]*=[ \t]*(?:@|\$[a-z{]|\{(?:\s|\\[nrt])*(?:max |remaining |\d))|set_(?:tx|account)_meta\(`)
 
-// Find gives the scripts of a file, in order.
-func Find(file *source.File) (scripts []Script, problems []source.Diagnostic) {
-	read := readerOf(file.Path)
+// Find gives the scripts of a file, in order. The path gives its kind, and the name of a script that has none:
+// the file's own may only be a label, as that of an old version is.
+func Find(path string, file *source.File) (scripts []Script, problems []source.Diagnostic) {
+	read := readerOf(path)
 	switch {
-	case read == nil || !MayHold(file.Path, []byte(file.Text)):
+	case read == nil || !MayHold(path, []byte(file.Text)):
 		return nil, nil
 	case (len(file.Text) > MaxFileSize || !utf8.ValidString(file.Text)) && !writtenSend.MatchString(file.Text):
 		// A bundle or an old file is no error for a few words that it shares with Numscript.
@@ -82,14 +83,14 @@ func Find(file *source.File) (scripts []Script, problems []source.Diagnostic) {
 		}
 		found := Script{Name: t.name, NameSpan: t.nameSpan}
 		if found.Name == "" {
-			found.Name, found.NameSpan = strings.TrimSuffix(filepath.Base(file.Path), filepath.Ext(file.Path)), file.Span(t.span.Start, t.span.Start)
+			found.Name, found.NameSpan = strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)), file.Span(t.span.Start, t.span.Start)
 		}
 		for base := found.Name; taken[found.Name] > 0; taken[base]++ {
 			found.Name = base + "_" + strconv.Itoa(taken[base]+1)
 		}
 		taken[found.Name]++
 		var problem *source.Diagnostic
-		if found.File, problem = t.embed(func(edited *source.File) *source.File { return named(edited, found.Name) }); problem != nil {
+		if found.File, problem = t.embed(func(edited *source.File) *source.File { return named(path, edited, found.Name) }); problem != nil {
 			problems = append(problems, *problem)
 		}
 		scripts = append(scripts, found)
@@ -97,8 +98,8 @@ func Find(file *source.File) (scripts []Script, problems []source.Diagnostic) {
 	return scripts, problems
 }
 
-func named(file *source.File, name string) *source.File {
-	scripts, _ := Find(file)
+func named(path string, file *source.File, name string) *source.File {
+	scripts, _ := Find(path, file)
 	if at := slices.IndexFunc(scripts, func(s Script) bool { return s.Name == name }); at >= 0 {
 		return scripts[at].File
 	}

@@ -21,7 +21,7 @@ func file(path, text string) *source.File {
 
 func one(t *testing.T, f *source.File) *source.File {
 	t.Helper()
-	found, problems := host.Find(f)
+	found, problems := host.Find(f.Path, f)
 	if len(found) != 1 || problems != nil {
 		t.Fatalf("%d scripts and %v in\n%s", len(found), source.BadInput(problems), f.Text)
 	}
@@ -110,7 +110,7 @@ func TestNames(t *testing.T) {
 		{"a.json", `[{"data": {"script": {"plain": "PAY"}}}, {"refund": {"script": {"plain": "sned"}}}, {"plain": "PAY"}]`, "data refund"},
 	} {
 		var names []string
-		found, problems := host.Find(file(test.path, test.text))
+		found, problems := host.Find(test.path, file(test.path, test.text))
 		if problems != nil {
 			t.Error(source.BadInput(problems))
 		}
@@ -135,7 +135,7 @@ func TestOrdinaryTextRaisesNothing(t *testing.T) {
 		"b.py":   "info(f\"save {path} to destination={dest}\"); send(a)",
 		"a.json": `{"scripts": {"build": "PAY"}, "script": "plain"}`,
 	} {
-		if found, problems := host.Find(file(path, text)); found != nil || problems != nil {
+		if found, problems := host.Find(path, file(path, text)); found != nil || problems != nil {
 			t.Errorf("%s: got %v and %v", path, found, problems)
 		}
 	}
@@ -193,6 +193,7 @@ func TestHolesBecomeVariables(t *testing.T) {
 			"number await_amount_4, account a_x_y_b_c! | send [USD $await_amount_4] (source = $a_x_y_b_c destination = @b)"},
 		{"a.py", "f\"send [USD {self.n}] (source = {{ @u:{user_id:d} }} destination = @{d[^to^]!s})\"", "number n, number user_id, account d_to! | send [USD $n] (source = { @u:$user_id } destination = $d_to)"},
 		{"a.py", "(\"send [{} {n}]\"\n\"REST\").format(code, n=5)", "asset code!, number n | send [$code $n]REST"},
+		{"a.py", "t\"send [USD {n}]REST\"", "number n | send [USD $n]REST"},
 		{"a.py", "\"send [%s %d]REST\" % (code, n)", "asset code!, number n | send [$code $n]REST"},
 		{"a.py", "\"send [USD {n}] (source = {{ @a }} destination = @b)\"", "number n | send [USD $n] (source = { @a } destination = @b)"},
 	} {
@@ -242,7 +243,7 @@ func TestAScriptThatOnlyARunKnowsGetsOneError(t *testing.T) {
 		{"a.go", "S = strings.Join([]string{'PAY', more}, \"\\n\")", "`send", "goes on to change"},
 		{"a.go", "S = '{{range .Legs}}\nPAY\n{{end}}'", "{{range .Legs}}", "loop"},
 	} {
-		found, problems := host.Find(file(test.path, test.code))
+		found, problems := host.Find(test.path, file(test.path, test.code))
 		if len(found) != 1 || found[0].File != nil || len(problems) != 1 || !strings.HasPrefix(problems[0].Span.Text(), test.at) || !strings.Contains(problems[0].Message, test.says) {
 			t.Errorf("%s: got %v and %v", test.code, found, source.BadInput(problems))
 		}
@@ -299,7 +300,7 @@ func FuzzFind(f *testing.F) {
 		if !name.MatchString(path) {
 			return
 		}
-		found, problems := host.Find(source.NewFile(path, text))
+		found, problems := host.Find(path, source.NewFile(path, text))
 		for _, each := range found {
 			if each.File == nil && problems == nil {
 				t.Error("a script is refused with no error")
@@ -318,10 +319,10 @@ func TestASlipAtTheStartLeavesAScript(t *testing.T) {
 
 func TestAFileThatCannotBeReadIsAnErrorOnlyIfItHasASend(t *testing.T) {
 	for name, filler := range map[string]string{"large": strings.Repeat(" ", host.MaxFileSize), "Latin-1": "// caf\xe9\n"} {
-		if _, problems := host.Find(file("a.js", filler+"send(a, destination = b)")); problems != nil {
+		if _, problems := host.Find("a.js", file("a.js", filler+"send(a, destination = b)")); problems != nil {
 			t.Errorf("%s with no script: %v", name, problems)
 		}
-		if _, problems := host.Find(file("a.js", filler+"S = 'PAY'")); len(problems) != 1 {
+		if _, problems := host.Find("a.js", file("a.js", filler+"S = 'PAY'")); len(problems) != 1 {
 			t.Errorf("%s with a script: %v", name, problems)
 		}
 	}

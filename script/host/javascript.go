@@ -8,7 +8,13 @@ import (
 	"github.com/tdewolff/parse/v2/js"
 )
 
-func javaScript(file *source.File) []*text { return code{tokens: javaScriptTokens(file)}.scripts() }
+func javaScript(file *source.File) []*text {
+	return code{tokens: javaScriptTokens(file, jsx{})}.scripts()
+}
+
+func typeScript(file *source.File) []*text {
+	return code{tokens: javaScriptTokens(file, jsx{isOff: true})}.scripts()
+}
 
 // jsLexer reads TypeScript too, which adds no kind of token. It passes over what it cannot read.
 type jsLexer struct {
@@ -22,9 +28,9 @@ type jsLexer struct {
 	jsx
 }
 
-func javaScriptTokens(file *source.File) (tokens []token) {
+func javaScriptTokens(file *source.File, elements jsx) (tokens []token) {
 	input := parse.NewInputString(file.Text)
-	l := &jsLexer{Lexer: js.NewLexer(input), input: input, file: file, expectsValue: true}
+	l := &jsLexer{Lexer: js.NewLexer(input), input: input, file: file, expectsValue: true, jsx: elements}
 	for kind, at := l.next(); at.File != nil; kind, at = l.next() {
 		next := token{Span: at, isWord: js.IsIdentifierName(kind) || js.IsNumeric(kind) || kind == js.RegExpToken || kind == js.PrivateIdentifierToken}
 		switch kind {

@@ -11,6 +11,8 @@ import (
 type jsx struct {
 	// open has "{" for a brace, "<name" or "</" for a tag, and "" for the children of an element.
 	open []string
+	// isOff is for plain TypeScript, where `<T>` is a cast.
+	isOff bool
 }
 
 func (x *jsx) top() string {
@@ -47,7 +49,7 @@ func (x *jsx) track(token source.Span, startsValue bool) {
 		x.pop()
 	case text == "<" && top == "" && strings.HasPrefix(rest, "</"):
 		x.open[len(x.open)-1] = "</"
-	case text == "<" && (top == "" || startsValue && !strings.HasSuffix(extensionOf(token.File.Path), "ts") && tag.MatchString(rest)):
+	case text == "<" && (top == "" || startsValue && !x.isOff && tag.MatchString(rest)):
 		x.open = append(x.open, tagName.FindString(rest))
 	case text[0] == '>' && x.isInTag():
 		// With no closing tag it was a type.

@@ -4,8 +4,8 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/alecthomas/chroma/v2"
-	"github.com/alecthomas/chroma/v2/lexers"
+	"github.com/alecthomas/chroma/v3"
+	"github.com/alecthomas/chroma/v3/lexers"
 	"github.com/numprove/numprove/source"
 )
 
@@ -18,13 +18,13 @@ type pyLexeme struct {
 func python(file *source.File) []*text {
 	// The lexer knows only "\n". This keeps every offset.
 	plain := strings.NewReplacer("\r\n", "\n ", "\r", "\n").Replace(file.Text)
-	next, err := lexers.Get("python").Tokenise(&chroma.TokeniseOptions{State: "root"}, plain)
+	tokens, err := lexers.Get("python").Tokenise(plain)
 	if err != nil {
 		panic(err) // Its rules are part of our binary.
 	}
 	var lexemes []pyLexeme
 	at := 0
-	for each := range next.Stdlib() {
+	for each := range tokens {
 		end := min(at+len(each.Value), len(file.Text))
 		lexemes, at = append(lexemes, pyLexeme{file.Span(at, end), each.Type}), end
 	}
@@ -55,7 +55,7 @@ var conversion = regexp.MustCompile(`(?:![rsa])?(?::[^\])]*)?$`)
 // pythonString reads the string that some lexemes start with, and gives the rest. It gives no text if that never ends.
 func pythonString(lexemes []pyLexeme) (*text, []pyLexeme) {
 	prefix, quote, file := strings.ToLower(lexemes[0].Text()), lexemes[1], lexemes[0].File
-	t, e, hasHoles := &text{span: lexemes[0].Span}, quotedPy, strings.Contains(prefix, "f")
+	t, e, hasHoles := &text{span: lexemes[0].Span}, quotedPy, strings.ContainsAny(prefix, "ft")
 	if strings.Contains(prefix, "r") {
 		e = rawLines
 	}
