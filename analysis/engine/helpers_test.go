@@ -1,8 +1,10 @@
 package engine_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/numprove/numprove/analysis/engine"
 	"github.com/numprove/numprove/internal/enginetest"
@@ -62,5 +64,27 @@ func TestInferredHelpersLeaveTheSameScriptsOut(t *testing.T) {
 		if v.Status() != prover.Valid || v.Inferred == nil || pasted.Grade() != engine.Passed {
 			t.Errorf("%s, by %q", v.Status(), v.Inferred)
 		}
+	}
+}
+
+// No seeded call of FUND succeeds, and the question with all the helpers is too large to ask.
+func TestABrokenMirrorAmongManyInvariantsHasItsHistory(t *testing.T) {
+	const vars, stages = "vars { account $id account $leg number $n } ", 24
+	scripts := []string{
+		"FUND: " + vars + "send [USD $n - 77777] (source = @bank:$id allowing unbounded overdraft destination = @s0:$id:$leg)",
+		"LEAK: vars { account $id account $leg monetary $a monetary $b monetary $c } send $a (source = @s0:$id:$leg destination = @lost) " +
+			"send $b (source = @s0:$id:$leg destination = @s1:$id:$leg) send $c (source = @s0:$id:$leg destination = @s2:$id:$leg)",
+	}
+	mirror, signs := "sum(a in @bank:*: balance(a, x))", ""
+	for i := range stages {
+		scripts = append(scripts, fmt.Sprintf("MOVE%d: %ssend [USD $n] (source = @s%[1]d:$id:$leg destination = @s%[3]d:$id:$leg)", i, vars, (i+1)%stages))
+		mirror += fmt.Sprintf(" + sum(a in @s%d:*:*: balance(a, x))", i)
+		signs += fmt.Sprintf("invariant s%d: forall a in @s%[1]d:*:*, x in assets: balance(a, x) >= 0\n", i)
+	}
+	properties := "assume plain_ids\n" + signs + "invariant mirror: forall x in assets: " + mirror + " == 0"
+	e := enginetest.Start(t, engine.Options{Timeout: time.Minute})
+	v := enginetest.Verdict(t, enginetest.Proved(t, e, enginetest.Schema(ledgerOf(scripts...), properties)), "LEAK.mirror")
+	if v.Example == nil || len(v.Example.Steps) != 2 || v.Example.Steps[0].Script != "FUND" {
+		t.Errorf("it is %s, with no history from FUND: %s", v.Status(), v.Reason)
 	}
 }

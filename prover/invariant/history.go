@@ -159,6 +159,21 @@ func (in *induction) findHistories(ctx context.Context, c *claim) {
 	}
 }
 
+// refuteEarly looks for a history before helpers are tried on a sum. An input that meets them
+// all and the sum is slow to find, while a history starts from a ledger that is known.
+func (in *induction) refuteEarly(ctx context.Context, s *step, alone search.Answer) (result prover.Result) {
+	if !in.Histories || s.of.inferred || s.speculative || !s.of.Before.HasSum() {
+		return result
+	}
+	share, cancel := in.Empty.Briefly(ctx)
+	defer cancel()
+	if found, _ := in.solveHistory(share, s); found != nil {
+		result = prover.Conclude(ctx, in.Scripts[s.script].Session, in.system.Step(s.of.Name, nil), alone, found)
+		in.rememberHistory(ctx, s, result)
+	}
+	return result
+}
+
 // solveHistory goes shortest first, and only through pasts that can happen. It
 // tries the scripts that lead to the last one, and then all. It reports whether it tried every sequence.
 func (in *induction) solveHistory(ctx context.Context, s *step) (found *explain.Example, complete bool) {

@@ -112,10 +112,14 @@ func (in *induction) dropIdleHelpers(ctx context.Context, s *step) {
 		if len(fewer) == 0 {
 			return false
 		}
-		session, goal := in.Scripts[s.script].Session, kernel.GoalOf(in.system.Step(s.of.Name, fewer))
+		session, property := in.Scripts[s.script].Session, in.system.Step(s.of.Name, fewer)
+		goal := kernel.GoalOf(property)
 		proof := prover.Once(ctx, in, session.Key(goal).With("tried"), func() prover.Result {
 			if session.Sampled(ctx, goal) {
 				return prover.Result{}
+			} else if property.Formula.HasSum() && !session.ExactOnly {
+				// The exact question on a sum takes seconds to say that a helper is needed.
+				return prover.Result{Proof: session.Pose(ctx, goal).Lean(ctx, session.Solver)}
 			}
 			return prover.Bare(session.Try(ctx, goal))
 		}).Proof

@@ -134,6 +134,11 @@ func (in *induction) decide(ctx context.Context, s *step) {
 				answer = session.Search(share, kernel.GoalOf(property))
 				cancel()
 			}
+			if helpers == nil && answer.Trial != nil {
+				if result := in.refuteEarly(ctx, s, answer); result.Example != nil {
+					return result
+				}
+			}
 			more := slices.DeleteFunc(slices.Clone(helping), func(name string) bool {
 				before := in.claim(name).Before
 				return slices.Contains(helpers, name) || answer.Trial != nil && session.Evaluator(answer.Trial, before).Evaluate(before).Is(true)

@@ -78,7 +78,7 @@ func TestAScriptWithHolesAgreesWithEachTextThatItMakes(t *testing.T) {
 		plain := accepted(random, props.Machine, generate.Options{NoScaling: true, NoScopes: true, ForMachine: true})
 		file, holes := plain.Script.File, punch(random, plain.Script)
 		code := "const S = String.raw`" + written(file, holes, func(i int) string { return fmt.Sprintf("${hole_%d}", i) }) + "`"
-		found, problems := host.Find(source.NewFile("a.ts", code))
+		found, problems := host.Find("a.ts", source.NewFile("a.ts", code))
 		if len(holes) == 0 || len(found) == 0 && !strings.Contains(code, "send") {
 			continue
 		} else if len(found) != 1 || problems != nil {
