@@ -47,7 +47,7 @@ func (s *schedule) startExamples(ctx context.Context) {
 	if len(open) == 0 || ctx.Err() != nil {
 		return
 	}
-	invariants, lasting := s.invariantsFor(ctx, open)
+	invariants, lasting := s.invariantsFor()
 	for _, v := range open {
 		s.start(ctx, &s.running, func(ctx context.Context) {
 			chosen := v.Result
@@ -78,9 +78,10 @@ func (v Verdict) startsOutside(invariants []*props.Expr) bool {
 	return slices.ContainsFunc(invariants, func(e *props.Expr) bool { return !explain.Allows(v.Example.Input, e) })
 }
 
-// invariantsFor gives the written ones that are proved, and the audit's signs if some example may break one.
+// invariantsFor gives the written ones that are proved, and the signs that an audit would try. Proving those
+// can take far longer than the verdicts did, and a wrong one only narrows the choice of an example.
 // They are lasting unless another try may prove more.
-func (s *schedule) invariantsFor(ctx context.Context, open []Verdict) (invariants []*props.Expr, lasting bool) {
+func (s *schedule) invariantsFor() (invariants []*props.Expr, lasting bool) {
 	report := s.Peek()
 	proved := report.provedInvariants()
 	for _, written := range s.Parsed.Invariants {
@@ -93,27 +94,12 @@ func (s *schedule) invariantsFor(ctx context.Context, open []Verdict) (invariant
 	if !ledger.Closed || report.partial {
 		return invariants, lasting
 	}
-	doubt := own.withHost(ctx, &inductionHost{}, func(ctx context.Context, host *inductionHost) {
-		likely := signs(audit.Candidates(ledger.Scripts, ledger.Taken))
-		// A written invariant may bring in balances that no example has yet.
-		if !slices.ContainsFunc(open, func(v Verdict) bool { return v.startsOutside(slices.Concat(likely, invariants)) }) {
-			return
+	doubt := own.attempt(func() {
+		for _, each := range audit.Candidates(ledger.Scripts, ledger.Taken) {
+			if _, body := each.Before.Outermost(); body.Args[0].Op == props.Before && body.Args[1].Kind == props.Number {
+				invariants = append(invariants, each.Before)
+			}
 		}
-		result := audit.Guarantees(ctx, ledger, host)
-		for _, each := range result.Guarantees {
-			invariants = append(invariants, signs([]*props.Invariant{props.ReadInvariant(each.Name, each.Formula)})...)
-		}
-		lasting = lasting && !result.Transient
 	})
 	return invariants, lasting && doubt.Cause == ""
-}
-
-// signs picks the invariants that compare a balance with zero.
-func signs(invariants []*props.Invariant) (formulas []*props.Expr) {
-	for _, each := range invariants {
-		if _, body := each.Before.Outermost(); body.Args[0].Op == props.Before && body.Args[1].Kind == props.Number {
-			formulas = append(formulas, each.Before)
-		}
-	}
-	return formulas
 }

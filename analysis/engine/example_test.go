@@ -84,18 +84,18 @@ const (
 )
 
 func TestAnExampleStartsWithTheSignsThatTheLedgerKeeps(t *testing.T) {
-	const properties = "for IN { prop fresh: success => before(@bank) == 0  prop owed: success => before(@bank) <= 0 }"
+	const properties = "for OUT { prop fresh: success => before(@bank) == 0  prop owed: success => before(@bank) <= 0 }"
 	e := enginetest.Start(t, engine.Options{})
 	// One engine sees both, so the example must follow an edit of another script.
 	for _, each := range []struct{ other, want string }{
-		{withdraw, "-100"}, {"GIFT: send [USD 5] (source = @world destination = @bank)", "100"}, {withdraw, "-100"},
+		{deposit, "-100"}, {"IN: send [USD 5] (source = @world destination = @pool)", "100"}, {deposit, "-100"},
 	} {
-		subject := enginetest.Schema(ledgerOf(deposit, each.other), properties)
+		subject := enginetest.Schema(ledgerOf(withdraw, each.other), properties)
 		c := enginetest.Proved(t, e, subject)
-		if fresh, owed := startOf(t, c, "IN.fresh", "bank"), startOf(t, c, "IN.owed", "bank"); fresh != each.want || owed != "100" {
+		if fresh, owed := startOf(t, c, "OUT.fresh", "bank"), startOf(t, c, "OUT.owed", "bank"); fresh != each.want || owed != "100" {
 			t.Errorf("beside %s, @bank starts at %s and at %s", each.other, fresh, owed)
 		}
-		if again := e.Load(subject); !again.Report().Done || startOf(t, again, "IN.fresh", "bank") != each.want {
+		if again := e.Load(subject); !again.Report().Done || startOf(t, again, "OUT.fresh", "bank") != each.want {
 			t.Errorf("beside %s, the example is not cached", each.other)
 		}
 	}

@@ -26,6 +26,7 @@ type editor struct {
 
 func (b *bench) startEditor(solver string) *editor {
 	const unreadStatuses = 1024
+	const capabilities = `{"textDocument": {"codeAction": {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": ["quickfix"]}}}}}`
 	e := &editor{bench: b, folder: b.write(nil), process: exec.CommandContext(b.ctx, b.numprove, "lsp"), texts: files{}, statuses: make(chan lsp.Status, unreadStatuses)}
 	e.conn = lsp.NewConn(struct {
 		io.Reader
@@ -41,7 +42,7 @@ func (b *bench) startEditor(solver string) *editor {
 		e.statuses <- status
 		return nil, err
 	})
-	e.call(protocol.MethodInitialize, protocol.LSPAny(`{"capabilities": {}, "initializationOptions": {"solver": "`+solver+`"}}`))
+	e.call(protocol.MethodInitialize, protocol.LSPAny(`{"capabilities": `+capabilities+`, "initializationOptions": {"solver": "`+solver+`"}}`))
 	e.notify(protocol.MethodInitialized, &protocol.InitializedParams{})
 	return e
 }

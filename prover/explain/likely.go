@@ -25,12 +25,12 @@ func (s explainer) likeliest(ctx context.Context, goal kernel.Goal, norms []Norm
 	if moves(trial) {
 		goal = goal.And(search.MovesMoney)
 	}
+	var granted []*props.Expr
 	var grant func(wishes []*props.Expr)
 	grant = func(wishes []*props.Expr) {
-		if s.Meeting(kernel.Where(wishes...))(trial) {
-			goal = goal.And(wishes...)
-		} else if found := s.Search(ctx, goal.And(wishes...)).Trial; found != nil {
-			goal, trial = goal.And(wishes...), found
+		all := slices.Concat(granted, wishes)
+		if found := s.meetingAll(ctx, goal, all, trial); found != nil {
+			granted, trial = all, found
 		} else if half := len(wishes) / 2; half > 0 && ctx.Err() == nil {
 			grant(wishes[:half])
 			grant(wishes[half:])
@@ -42,7 +42,22 @@ func (s explainer) likeliest(ctx context.Context, goal kernel.Goal, norms []Norm
 	if grant(wishes); ctx.Err() != nil {
 		return goal, original
 	}
-	return goal, trial
+	return goal.And(granted...), trial
+}
+
+// meetingAll asks the solver only for the wishes that some input broke, since a ledger has many that bear on nothing.
+func (s explainer) meetingAll(ctx context.Context, goal kernel.Goal, wishes []*props.Expr, trial *search.Trial) *search.Trial {
+	for trial != nil {
+		broken := slices.DeleteFunc(slices.Clone(wishes), func(wish *props.Expr) bool {
+			return slices.Contains(goal.True, wish) || s.Meeting(kernel.Where(wish))(trial)
+		})
+		if len(broken) == 0 {
+			break
+		}
+		goal = goal.And(broken...)
+		trial = s.Search(ctx, goal).Trial
+	}
+	return trial
 }
 
 // withDebts takes the norms on balances out of a goal.
