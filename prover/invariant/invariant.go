@@ -142,12 +142,14 @@ func (in *induction) help(ctx context.Context) {
 			c.helping = slices.DeleteFunc(slices.Clone(helping), func(name string) bool {
 				return name == c.Name || !in.system.MayHelp(name, c.Name) || c.inferred && c.isOfEach() && in.claim(name).Before.HasSum()
 			})
+			// One step that fails settles an inferred claim, so it goes on with one at a time.
+			waits := c.inferred && !c.mayHold()
 			for _, s := range c.steps {
 				if slices.ContainsFunc(s.Helpers, func(name string) bool { return !slices.Contains(helping, name) }) {
 					s.Result, s.glanced = prover.Result{}, false
 				}
-				if s.helping = c.helping; s.Status() == prover.Pending && !s.leftOut && (!c.inferred || c.mayHold()) {
-					open = append(open, s)
+				if s.helping = c.helping; s.Status() == prover.Pending && !s.leftOut && !waits {
+					open, waits = append(open, s), c.inferred
 				}
 			}
 		}
