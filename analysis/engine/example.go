@@ -94,12 +94,6 @@ func (s *schedule) invariantsFor() (invariants []*props.Expr, lasting bool) {
 	if !ledger.Closed || report.partial {
 		return invariants, lasting
 	}
-	doubt := own.attempt(func() {
-		for _, each := range audit.Candidates(ledger.Scripts, ledger.Taken) {
-			if _, body := each.Before.Outermost(); body.Args[0].Op == props.Before && body.Args[1].Kind == props.Number {
-				invariants = append(invariants, each.Before)
-			}
-		}
-	})
+	doubt := own.attempt(func() { invariants = append(invariants, audit.Signs(ledger.Scripts)...) })
 	return invariants, lasting && doubt.Cause == ""
 }

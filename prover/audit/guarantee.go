@@ -34,6 +34,21 @@ func Candidates(scripts []invariant.Script, taken func(name string) bool) []*pro
 	return invariants
 }
 
+// Signs gives the formulas of those candidates that compare a balance with zero.
+func Signs(scripts []invariant.Script) (formulas []*props.Expr) {
+	s := shapeOf(scripts, true)
+	s.listEndings()
+	var signs []candidate
+	for _, f := range s.families {
+		signs = append(signs, s.signs(f)...)
+	}
+	invariants, _ := s.checked(signs)
+	for _, each := range invariants {
+		formulas = append(formulas, each.Before)
+	}
+	return formulas
+}
+
 // checked also says whether some were left out for the ledger's size.
 func (s *shape) checked(candidates []candidate) (invariants []*props.Invariant, cut bool) {
 	legs := len(s.all)
@@ -68,23 +83,7 @@ func (s *shape) candidates(taken func(string) bool) (all []candidate) {
 		return !s.closed && slices.ContainsFunc(s.families, func(f *family) bool { return slices.Contains(c.Families, f.String()) && !f.isSelfContained() })
 	})
 	for _, f := range s.families {
-		passes := f.has((*leg).isDestination) && (s.closed || f.isSelfContained()) && !f.has(func(l *leg) bool {
-			return l.isDestination() && !slices.ContainsFunc(l.send.in.legs, func(out *leg) bool { return out.isSource() && out.inflow() != nil && out.family == f })
-		})
-		if (!f.has((*leg).overdraws) || passes) && (s.closed || !f.isDebt()) {
-			all = append(all, s.sign(f, ">="))
-		}
-		if f.has((*leg).overdraws) && (s.closed || !f.has((*leg).isBounded)) || passes || s.closed && f.depth == unfundable {
-			all = append(all, s.sign(f, "<="))
-		}
-		for _, l := range f.legs {
-			if s.closed && s.lacksAsset(l) {
-				c := s.sign(f, "<=")
-				c.asset = l.send.asset.Name
-				c.Formula = fmt.Sprintf("forall a in %s: balance(a, %s) <= 0", f, c.asset)
-				all = append(all, c)
-			}
-		}
+		all = append(all, s.signs(f)...)
 		// An equation that has the family says more, unless this is about each id.
 		if c, ok := s.returns(f); ok && !slices.ContainsFunc(all, func(other candidate) bool {
 			return other.of == nil && slices.Contains(other.Families, f.String()) && (f.ids() == 0 || len(other.Families) == len(c.Families))
@@ -95,6 +94,27 @@ func (s *shape) candidates(taken func(string) bool) (all []candidate) {
 	for i := range all {
 		for taken(all[i].Name) || slices.ContainsFunc(all[:i], func(c candidate) bool { return c.Name == all[i].Name }) {
 			all[i].Name += "_too"
+		}
+	}
+	return all
+}
+
+func (s *shape) signs(f *family) (all []candidate) {
+	passes := f.has((*leg).isDestination) && (s.closed || f.isSelfContained()) && !f.has(func(l *leg) bool {
+		return l.isDestination() && !slices.ContainsFunc(l.send.in.legs, func(out *leg) bool { return out.isSource() && out.inflow() != nil && out.family == f })
+	})
+	if (!f.has((*leg).overdraws) || passes) && (s.closed || !f.isDebt()) {
+		all = append(all, s.sign(f, ">="))
+	}
+	if f.has((*leg).overdraws) && (s.closed || !f.has((*leg).isBounded)) || passes || s.closed && f.depth == unfundable {
+		all = append(all, s.sign(f, "<="))
+	}
+	for _, l := range f.legs {
+		if s.closed && s.lacksAsset(l) {
+			c := s.sign(f, "<=")
+			c.asset = l.send.asset.Name
+			c.Formula = fmt.Sprintf("forall a in %s: balance(a, %s) <= 0", f, c.asset)
+			all = append(all, c)
 		}
 	}
 	return all
