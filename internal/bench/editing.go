@@ -35,11 +35,7 @@ func statusesOf(status lsp.Status) (statuses []string) {
 }
 
 func (e *editor) resave(edition, sends int) time.Duration {
-	want := []string{"valid", "counterexample", "valid", "valid", "valid", "valid", "counterexample"}
-	if edition%2 == 1 {
-		want[0], want[1] = want[1], want[0]
-	}
-	return e.timeSave(saleScript, sale(edition, sends), want)
+	return e.timeSave(saleScript, sale(edition, sends), saleVerdicts(edition))
 }
 
 func (e *editor) hover() { e.ask(protocol.MethodTextDocumentHover, saleSpec, "never_fails", "price") }

@@ -48,7 +48,7 @@ func main() {
 	flag.StringVar(&b.release, "release", "", "the absolute path of an earlier `program` to hold it against")
 	flag.Uint64Var(&b.seed, "seed", 1, "the seed of the generated scripts")
 	flag.IntVar(&b.rounds, "rounds", 5, "how many timings each median is taken from")
-	only := flag.String("only", "", "run the parts that match this `pattern`: folder, save, ledger, audit, small, schema, scenario, diff, infer, requests, load, walk")
+	only := flag.String("only", "", "run the parts that match this `pattern`: folder, save, ledger, audit, small, schema, scenario, diff, infer, requests, load, hosts, walk")
 	keep := flag.Bool("keep", false, "keep the generated files, to profile on them")
 	flag.Parse()
 	expect(b.rounds > 0, "-rounds must be at least 1")
@@ -96,6 +96,7 @@ func (b *bench) parts() []part {
 		{"infer", sized(1, large, func(n int) { b.command(fmt.Sprintf("infer, %d-send script", n), rewriteOf(n), "infer", "old.num") })},
 		{"requests", sized(1, large, b.requests)},
 		{"load", b.underLoad},
+		{"hosts", sized(100, 5000, b.hosts)},
 		{"walk", func() { b.walk(random(), 10_000) }},
 	}
 }
@@ -144,7 +145,9 @@ func printRow(name string, ours, baseline timings, target float64) {
 	var ratio, verdict string
 	if baseline != nil {
 		times := float64(baseline.median()) / float64(ours.median())
-		ratio = fmt.Sprintf("%.1fx", times)
+		if ratio = fmt.Sprintf("%.1fx", times); times < 1 {
+			ratio = fmt.Sprintf("%.2fx", times)
+		}
 		if times < target {
 			verdict = fmt.Sprintf("MISSES the target of %.2gx", target)
 		} else if target > 0 {

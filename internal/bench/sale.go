@@ -41,6 +41,14 @@ prop declined:     $price > max(before(@users:$buyer:wallet), 0) => fails
 prop never_fails:  $price >= 0 => success
 `
 
+func saleVerdicts(edition int) []string {
+	verdicts := []string{"valid", "counterexample", "valid", "valid", "valid", "valid", "counterexample"}
+	if edition%2 == 1 {
+		verdicts[0], verdicts[1] = verdicts[1], verdicts[0]
+	}
+	return verdicts
+}
+
 func saleOf(sends int) files {
 	return files{"sale.num": sale(0, sends), "sale.num.props": saleProperties}
 }
