@@ -295,6 +295,7 @@ func FuzzFind(f *testing.F) {
 		}
 	}
 	f.Add("a.ts", file("", "'PAY ${#").Text)
+	f.Add("a.py", file("", "x\n: ^PAY^").Text)
 	name := regexp.MustCompile(`^a\.\w+$`)
 	f.Fuzz(func(t *testing.T, path, text string) {
 		if !name.MatchString(path) {

@@ -66,7 +66,7 @@ func (c code) bind(f *frame, i int) {
 	before, t := c.at(i-1), c.at(i)
 	f.isFunction = f.isFunction || t.is("=>", "function", "func", "def", "lambda")
 	switch {
-	case f.name.File != nil || c.at(f.first).is(controls...):
+	case f.name.File != nil || i == f.first || c.at(f.first).is(controls...):
 	case t.isWord && before.is(declarers...):
 		if f.name = t; before.is("def") {
 			f.functions = append(f.functions, t)
