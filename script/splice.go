@@ -16,6 +16,9 @@ type Splice struct {
 	Shape, Code string
 }
 
+// SplicedText stands in a comment for a hole whose text could end that comment.
+const SplicedText = '\x1a'
+
 const spliceMark = "/*numprove:hole %t %q %q */"
 
 // Declaration says all this in a comment. So it is part of the text, by which scripts are cached, edited and told apart.

@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/numprove/numprove/source"
@@ -31,7 +32,8 @@ type entry struct {
 	Property string   `json:"property,omitempty"`
 	Formula  string   `json:"formula,omitempty"`
 	Families []string `json:"families,omitempty"`
-	// At is the code that a finding is on.
+	By       []string `json:"by,omitempty"`
+	// At is the code that a finding is on, unless it is on the first of several places.
 	At string `json:"at,omitempty"`
 
 	// Command found the fault as it checked In, or else File, against Props.
@@ -44,12 +46,15 @@ type entry struct {
 
 // identity is the same for a finding wherever it is met: an editor audits alone what the command audits as a folder.
 func (e entry) identity() string {
-	parts := []string{e.File, e.Script, e.Check, e.Property, e.Formula, strings.Join(e.Families, " "), strings.Join(strings.Fields(e.At), "")}
+	parts := []string{e.File, e.Script, e.Check, e.Property, e.Formula, strings.Join(e.parts(), " "), strings.Join(strings.Fields(e.At), "")}
 	if e.Property != "" {
 		parts = append(parts, e.Props)
 	}
 	return norm.NFC.String(strings.Join(parts, "\x00"))
 }
+
+// parts can be mended one by one.
+func (e entry) parts() []string { return slices.Concat(e.Families, e.By) }
 
 // owner is the piece of work that found an entry. No other can tell that it has gone.
 type owner struct {
@@ -88,8 +93,11 @@ func Fingerprint(identity string, nth int) string {
 
 var stringOrComment = regexp.MustCompile(`"(?:\\.|[^"\\\n])*"|//.*|(?s:/\*.*?\*/)`)
 
-// bare gives code on one line, without its comments.
+var placeholder = regexp.MustCompile(`\$arg_\d+`)
+
+// bare gives code on one line, without its comments or the numbers that placeholders get from those before them.
 func bare(code string) string {
+	code = placeholder.ReplaceAllLiteralString(code, "$arg")
 	code = stringOrComment.ReplaceAllStringFunc(code, func(found string) string {
 		if found[0] == '"' {
 			return found

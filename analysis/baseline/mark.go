@@ -117,7 +117,10 @@ func (m *marker) findings(all []engine.Finding, o owner) []engine.Finding {
 	marked, entries := slices.Clone(all), make([]entry, len(all))
 	for i, f := range all {
 		e := o.entry(m.relative(f.Span.Outer().File.Path))
-		e.Script, e.Check, e.Families, e.At = f.ScriptInFile(), f.ID, slices.Sorted(slices.Values(f.Families)), bare(f.Span.Text())
+		e.Script, e.Check, e.Families, e.By = f.ScriptInFile(), f.ID, slices.Sorted(slices.Values(f.Families)), slices.Sorted(slices.Values(f.By))
+		if len(f.Families) < 2 {
+			e.At = bare(f.Span.Text())
+		}
 		entries[i], marked[i].Standing = e, m.standing(e, f.IsWarning() || slices.ContainsFunc(all, repeatedBy(f)))
 	}
 	for i, f := range marked {
@@ -135,11 +138,11 @@ func (m *marker) findings(all []engine.Finding, o owner) []engine.Finding {
 	return marked
 }
 
-// takesWider uses up an entry for a finding that has been mended on only some of its families.
+// takesWider uses up an entry for a finding that has been mended on only some of its parts.
 func (m *marker) takesWider(e entry) bool {
 	for _, old := range m.entries {
-		if old.File == e.File && old.Script == e.Script && old.Check == e.Check && len(old.Families) > len(e.Families) && m.met[old.identity()] == 0 &&
-			!slices.ContainsFunc(e.Families, func(family string) bool { return !slices.Contains(old.Families, family) }) {
+		if old.File == e.File && old.Script == e.Script && old.Check == e.Check && len(old.parts()) > len(e.parts()) && m.met[old.identity()] == 0 &&
+			!slices.ContainsFunc(e.parts(), func(part string) bool { return !slices.Contains(old.parts(), part) }) {
 			m.met[old.identity()]++
 			return true
 		}

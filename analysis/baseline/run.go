@@ -12,6 +12,7 @@ import (
 
 	"github.com/numprove/numprove/analysis/engine"
 	"github.com/numprove/numprove/analysis/project"
+	"github.com/numprove/numprove/prover/checks"
 	"github.com/numprove/numprove/source"
 )
 
@@ -34,19 +35,26 @@ type visit struct {
 	found map[owner]map[string][]entry
 	// settled has, for each owner that was checked, tests of whether an entry's fault would have been found.
 	settled map[owner][]func(entry) bool
+	// checked has, for each file, tests of whether a check of single scripts ran to its end there. met has all that was found.
+	checked map[string][]func(*checks.Check) bool
+	met     map[string]bool
 }
 
-// visit takes a file or a folder.
-func (r *Run) visit(path string) *visit {
+// nearestTo gives the path of a file's or a folder's baseline, or "".
+func nearestTo(path string) string {
 	if isFolder(path) {
 		path = filepath.Join(path, project.BaselineName)
 	}
-	path = cmp.Or(project.BaselineAbove(path, exists), project.BaselineName)
+	return project.BaselineAbove(path, exists)
+}
+
+func (r *Run) visit(path string) *visit {
+	path = cmp.Or(nearestTo(path), project.BaselineName)
 	folder := project.Absolute(filepath.Dir(path))
 	if at := slices.IndexFunc(r.visits, func(v *visit) bool { return v.folder == folder }); at >= 0 {
 		return r.visits[at]
 	}
-	v := &visit{open(project.ReadDisk, path), map[owner]map[string][]entry{}, map[owner][]func(entry) bool{}}
+	v := &visit{open(project.ReadDisk, path), map[owner]map[string][]entry{}, map[owner][]func(entry) bool{}, map[string][]func(*checks.Check) bool{}, map[string]bool{}}
 	r.visits = append(r.visits, v)
 	return v
 }
@@ -76,6 +84,9 @@ func (r *Run) Report(report *engine.Report) {
 		}
 	}
 	properties, findings := v.owners(report)
+	if findings.props == "" {
+		v.checked[findings.path] = append(v.checked[findings.path], func(c *checks.Check) bool { return coverage.Has(c.ID) })
+	}
 	v.take(m.faults, func(e entry) bool { return coverage.Has(e.Check) && !unanswered[[2]string{e.Property, e.Formula}] }, properties, findings)
 }
 
@@ -87,6 +98,11 @@ func (r *Run) Audit(a *engine.Audit) {
 	v := r.visit(a.Ledger)
 	m := r.marker(v)
 	m.audit(a)
+	for _, file := range a.Files {
+		if file = v.relative(file); !project.IsProps(a.Ledger) {
+			v.checked[file] = append(v.checked[file], func(c *checks.Check) bool { return a.Problems == nil && a.Coverage.Has(c.ID) })
+		}
+	}
 	v.take(m.faults, func(e entry) bool {
 		wasRead := slices.ContainsFunc(a.Files, func(file string) bool { return v.relative(file) == e.File })
 		return a.Undecided == nil && a.Problems == nil && a.Coverage.Has(e.Check) && (wasRead || !isFolder(a.Ledger) || v.isGone(e.File))
@@ -114,6 +130,7 @@ func (v *visit) take(faults []entry, settled func(entry) bool, owners ...owner) 
 	counts := map[string]int{}
 	for _, e := range faults {
 		id, found := e.identity(), v.found[e.owner()]
+		v.met[id] = true
 		if counts[id]++; counts[id] > len(found[id]) {
 			found[id] = append(found[id], e)
 		}
@@ -167,7 +184,7 @@ func (r *Run) compare(v *visit) (kept, stale, added []entry) {
 		case len(found[id]) > 0:
 			kept, found[id] = append(kept, e), found[id][1:]
 		case tests != nil && !slices.ContainsFunc(tests, func(settled func(entry) bool) bool { return !settled(e) }),
-			tests == nil && r.isDeleted(v.Baseline, e):
+			tests == nil && (r.isDeleted(v.Baseline, e) || v.isMended(e)):
 			stale = append(stale, e)
 		default:
 			kept = append(kept, e)
@@ -181,20 +198,35 @@ func (r *Run) compare(v *visit) (kept, stale, added []entry) {
 	return kept, stale, added
 }
 
-// isDeleted reports whether the run would have checked an entry, had its files still been there.
+// isMended is for an entry of the other command, or of another path. Both commands find the
+// same faults in a single script, and each would let its fault come back under the other's entry.
+func (v *visit) isMended(e entry) bool {
+	at := slices.IndexFunc(checks.All, func(c *checks.Check) bool { return c.ID == e.Check && c.IsAudited() })
+	tests := v.checked[e.File]
+	return at >= 0 && e.Props == "" && !project.IsProps(e.In) && !v.met[e.identity()] && tests != nil &&
+		!slices.ContainsFunc(tests, func(ran func(*checks.Check) bool) bool { return !ran(checks.All[at]) })
+}
+
+// isDeleted reports whether the run would have checked an entry, had its files still been there, and under this baseline.
 func (r *Run) isDeleted(b *Baseline, e entry) bool {
 	o := e.owner()
 	return e.Command == r.Command && slices.ContainsFunc(r.Paths, func(given string) bool {
 		below, err := filepath.Rel(project.Absolute(given), filepath.Join(b.folder, o.path))
 		return err == nil && filepath.IsLocal(below) && exists(given)
-	}) && (b.isGone(e.File) || b.isGone(o.path) || o.props != "" && b.isGone(o.props))
+	}) && (b.hasLost(o.path) || b.isGone(e.File) || b.isGone(o.path) || o.props != "" && b.isGone(o.props))
 }
 
-// isGone is also true of code that has lost its last script.
+// hasLost is true of a file or folder that a nearer baseline now covers.
+func (b *Baseline) hasLost(relative string) bool {
+	nearest := nearestTo(filepath.Join(b.folder, relative))
+	return nearest != "" && project.Absolute(filepath.Dir(nearest)) != b.folder
+}
+
+// isGone is also true of a file that has lost its last script.
 func (b *Baseline) isGone(relative string) bool {
 	path := filepath.Join(b.folder, relative)
 	file, err := project.ReadDisk(path)
-	return errors.Is(err, fs.ErrNotExist) || project.KindOf(path) == project.CodeFile && project.HostOf(path, file).Foreign
+	return errors.Is(err, fs.ErrNotExist) || project.HostOf(path, file).Foreign
 }
 
 func (b *Baseline) write(entries []entry) error {

@@ -2,6 +2,7 @@ package diff
 
 import (
 	"cmp"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -58,9 +59,18 @@ func (p *Pair) isNamed(name string, file *props.File) bool {
 			return picked.Name == changed.Name && (path == project.Absolute(old.in.Path) || path == project.Absolute(changed.in.Path))
 		}
 	}
-	main := filepath.Base(project.MainOf(file.Source.Path))
+	main := project.MainOf(file.Source.Path)
+	if p.amongMany && project.Absolute(main) != project.Absolute(changed.in.Path) && exists(main) {
+		return false // The names are those of another file's scripts.
+	}
+	main = filepath.Base(main)
 	return props.Spells(name, old.Name) || props.Spells(name, changed.Name) ||
 		p.alone && props.Spells(name, strings.TrimSuffix(main, filepath.Ext(main)))
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }
 
 // fit gives each script the assumptions that make sense for it.

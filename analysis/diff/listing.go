@@ -126,6 +126,7 @@ func list(ctx context.Context, e *engine.Engine, sides [2]*side, options Options
 	for i, scripts := range matches {
 		entry, p := l.glance(scripts, sides, e.Chosen, file, options)
 		if l.Scripts = append(l.Scripts, entry); p != nil {
+			p.amongMany = !alone
 			pairs, places = append(pairs, p), append(places, i)
 		}
 	}

@@ -25,6 +25,8 @@ type Pair struct {
 	assumed []Assumed
 	// alone says that the assumptions are about these two and no others.
 	alone bool
+	// amongMany says that other files are compared under the same assumptions.
+	amongMany bool
 	// moved says which runtimes were chosen for each, if not the same. Each then stays on its own.
 	moved string
 }

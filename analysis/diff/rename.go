@@ -3,6 +3,7 @@ package diff
 import (
 	"context"
 	"iter"
+	"regexp"
 	"slices"
 
 	"github.com/numprove/numprove/prover"
@@ -21,10 +22,8 @@ const maxRenamings = 24
 
 // compareForCallers is Compare, and also says what callers must change.
 func (p *Pair) compareForCallers(ctx context.Context) (*Comparison, error) {
-	if reason := p.recoded(); reason != "" {
-		c := &Comparison{Old: p.scripts[0].path(), New: p.scripts[1].path(), Runtimes: p.Programs[1].Runtimes}
-		c.Doubt = search.Doubt{Cause: search.Unknown, Reason: reason}
-		return c, nil
+	if reason := p.recoded(nil); reason != "" {
+		return p.undecided(reason), nil
 	}
 	c, err := p.Compare(ctx)
 	if err != nil || c.IsFault() {
@@ -47,6 +46,9 @@ func (p *Pair) compareForCallers(ctx context.Context) (*Comparison, error) {
 			like.Renamed[each.New] = each.Old
 		}
 		if result, err := prover.Compare(ctx, p.Solver, p.Programs, p.Specs, like); err == nil && result.Status() == prover.Valid {
+			if reason := p.recoded(like.Renamed); reason != "" {
+				return p.undecided(reason), nil
+			}
 			c.Renamed, c.Doubt = renamed, result.Doubt
 			break
 		} else if tries++; tries == maxRenamings || ctx.Err() != nil {
@@ -85,11 +87,23 @@ func pairings(gone, added []model.Input) iter.Seq[[]Renaming] {
 	}
 }
 
-// recoded says which hole has kept its name but not its code, as `n * 100` does when it becomes `n / 100`.
-func (p *Pair) recoded() string {
+func (p *Pair) undecided(reason string) *Comparison {
+	c := &Comparison{Old: p.scripts[0].path(), New: p.scripts[1].path(), Runtimes: p.Programs[1].Runtimes}
+	c.Doubt = search.Doubt{Cause: search.Unknown, Reason: reason}
+	return c
+}
+
+var names = regexp.MustCompile(`\b[A-Za-z_]\w*`)
+
+// recoded says which hole has kept its name but not its code, as `n * 100` does when it becomes `n / 100`,
+// or has more than new names in its code, given the old name of each renamed one.
+func (p *Pair) recoded(renamed map[string]string) string {
 	for _, old := range p.Programs[0].Script.Vars {
 		for _, changed := range p.Programs[1].Script.Vars {
-			if old.Name == changed.Name && old.Splice != nil && changed.Splice != nil && old.Splice.Code != changed.Splice.Code {
+			if old.Splice == nil || changed.Splice == nil {
+				continue
+			} else if was, is := old.Splice.Code, changed.Splice.Code; old.Name == changed.Name && was != is ||
+				old.Name == renamed[changed.Name] && names.ReplaceAllString(was, "") != names.ReplaceAllString(is, "") {
 				return "the code that gives $" + old.Name + " has changed"
 			}
 		}

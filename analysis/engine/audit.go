@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -107,12 +108,22 @@ func (e *Engine) Audit(ctx context.Context, ledger string, standing *Claim, part
 	}
 	a.Families, a.Flows, a.Assumptions, a.Guarantees = result.Families, result.Flows, result.Assumptions, result.Guarantees
 	a.Conditions, a.Undecided = result.Conditions, result.Undecided
+	warned := map[string]string{}
 	for _, f := range result.Findings {
-		m := owners[f.Script]
+		m, isWarning := owners[f.Script], f.Severity == source.Warning && f.Families != nil
+		// A fault of some families gets one warning that is shown. In another script it has the same cause, and is a note.
+		if isWarning && !slices.ContainsFunc(f.Families, func(family string) bool { return warned[f.ID+family] == "" }) {
+			f.Severity, f.Repeats, f.Message = source.Information, true, f.Message+", as in `"+warned[f.ID+f.Families[0]]+"`"
+		}
 		c := parts[slices.IndexFunc(parts, func(c *Check) bool { return slices.Contains(c.Members, m) })]
 		for _, kept := range c.keep(nil, f.Finding, m, m.Program.Script.Comments) {
 			kept.Script, kept.Example, kept.Requires, kept.Mends = m.Name, owners.Preferring(m.Name).example(f.Example), f.Requires, f.Mends
 			a.Findings = append(a.Findings, kept)
+			for _, family := range f.Families {
+				if isWarning {
+					warned[f.ID+family] = cmp.Or(warned[f.ID+family], m.Name)
+				}
+			}
 		}
 	}
 	for _, c := range parts {

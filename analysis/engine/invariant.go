@@ -103,11 +103,11 @@ func (h *inductionHost) Settle(name string, found []invariant.Verdict) {
 // proveInvariants decides, in place, the verdicts on invariants, which stand or fall together.
 // Those that are shown are passed to settled as they come, and only they need histories from the solver.
 func (s *Sessions) proveInvariants(ctx context.Context, verdicts []Verdict, settled func([]Verdict)) {
-	host := &inductionHost{verdicts: verdicts, places: map[*Unit]int{}, lasting: settled != nil, settled: settled}
+	host := &inductionHost{verdicts: verdicts, places: map[*Unit]int{}, lasting: settled != nil && !s.report.Inferred, settled: settled}
 	if settled == nil {
 		host.settled = func([]Verdict) {}
 	}
-	ledger := invariant.Ledger{Empty: s.Of[s.empty], Incomplete: s.report.partial, Histories: settled != nil}
+	ledger := invariant.Ledger{Empty: s.Of[s.empty], Incomplete: s.report.partial, Histories: settled != nil, StopsAtHistory: s.report.Inferred}
 	listed := map[*Unit]bool{}
 	for _, v := range verdicts {
 		listed[v.Unit] = listed[v.Unit] || v.IsInvariant

@@ -19,7 +19,7 @@ type Subject struct {
 	Imports []Import
 	// Inline holds one property each, given outside any file.
 	Inline []*source.File
-	// Inferred says that Props was made from other scripts, and so may name what these do not.
+	// Inferred says that Props has the guarantees of other scripts. They may name what these do not, and one history settles each.
 	Inferred bool
 	// Unreadable says why a file is missing from the subject.
 	Unreadable string

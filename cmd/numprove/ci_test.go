@@ -148,7 +148,7 @@ func TestSARIFSuitsCodeScanning(t *testing.T) {
 	check(1, true, "counterexample:error[] counterexample:error[]", "prove", "dead.num", "--prop", "fails", "--prop", "sent(@a) > 0")
 	check(3, false, "", "audit", "missing.yaml")
 	s.write("long.num", strings.Repeat(mint, 51))
-	check(2, true, "undecided:warning[]", "audit", ".")
+	check(2, true, "undecided:warning[] stale-baseline:warning[]", "audit", ".")
 	s.write("numprove-baseline.json", "{")
 	check(3, false, "baseline:error[]", "audit", "dead.num")
 }

@@ -32,7 +32,9 @@ type suspicion struct {
 	at         script.Node
 	in, caller *template
 	families   []*family
-	goal       func(*search.Session) []*props.Expr
+	// by is the part that another script has in it, if many can have one.
+	by   string
+	goal func(*search.Session) []*props.Expr
 	// proof, if set, must be shown impossible first.
 	proof func(*search.Session) *props.Expr
 	// odd is an id that is not plain, and despite has what a plain call would meet and this one cannot.

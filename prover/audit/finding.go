@@ -1,7 +1,6 @@
 package audit
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/numprove/numprove/prover/checks"
@@ -10,7 +9,6 @@ import (
 
 // take makes a finding of each group that was shown.
 func (r *Result) take(groups [][]*suspicion) {
-	warned := map[string]string{}
 	for _, group := range groups {
 		var shown []*suspicion
 		for _, each := range group {
@@ -24,10 +22,10 @@ func (r *Result) take(groups [][]*suspicion) {
 			}
 		}
 		if shown != nil {
-			r.Findings = append(r.Findings, findingOf(shown, warned))
+			r.Findings = append(r.Findings, findingOf(shown))
 		}
 	}
-	slices.SortStableFunc(r.Findings, func(a, b Finding) int { return cmp.Or(cmp.Compare(a.Severity, b.Severity), a.Script-b.Script) })
+	slices.SortStableFunc(r.Findings, func(a, b Finding) int { return a.Script - b.Script })
 }
 
 func (s *suspicion) requirement() Condition {
@@ -55,8 +53,7 @@ func familiesOf(suspicions ...*suspicion) string {
 	return listed(names)
 }
 
-// findingOf warns of a fault of some families once. In another script it has the same cause, and is a note.
-func findingOf(shown []*suspicion, warned map[string]string) Finding {
+func findingOf(shown []*suspicion) Finding {
 	first := shown[0]
 	f := Finding{Script: first.in.index, Mends: first.mends, Finding: checks.Finding{
 		Check: checks.Named(first.check), Span: first.at.Where(), Message: first.says(familiesOf(shown...)), Example: first.example,
@@ -72,20 +69,14 @@ func findingOf(shown []*suspicion, warned map[string]string) Finding {
 		if each.condition != nil && !slices.ContainsFunc(f.Requires, each.requirement().is) {
 			f.Requires = append(f.Requires, each.requirement())
 		}
+		if each.by != "" && !slices.Contains(f.By, each.by) {
+			f.By = append(f.By, each.by)
+		}
 		for _, own := range each.families {
 			if !slices.Contains(f.Families, own.String()) {
 				f.Families = append(f.Families, own.String())
 			}
 		}
-	}
-	if f.Severity != source.Warning || f.Families == nil {
-		return f
-	}
-	if !slices.ContainsFunc(f.Families, func(family string) bool { return warned[first.check+family] == "" }) {
-		f.Severity, f.Repeats, f.Message = source.Information, true, f.Message+", as in "+warned[first.check+f.Families[0]]
-	}
-	for _, family := range f.Families {
-		warned[first.check+family] = cmp.Or(warned[first.check+family], first.in.quoted())
 	}
 	return f
 }

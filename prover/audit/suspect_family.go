@@ -172,12 +172,13 @@ func (w *world) strandings(f *family) (found []*suspicion) {
 			if in.family != f || in.isSource() || !in.isNamed() || slices.ContainsFunc(taken, in.send.asset.Is) {
 				continue
 			}
-			other := "another asset than " + listed(props.Texts(taken))
+			other, by := "another asset than "+listed(props.Texts(taken)), in.send.in.name
 			if in.send.asset.Kind == props.AssetName {
-				other = in.send.asset.Name
+				other, by = in.send.asset.Name, by+" "+in.send.asset.Name
 			}
 			s := in.suspect("sweep-misses-asset", merged+"asset in "+f.String())
 			s.at, s.in, s.mends = drain.send.Sent, drain.send.in, drain.send.inAnyAsset()
+			s.by = by
 			s.says = func(families string) string {
 				return in.send.in.quoted() + " can put " + other + " into " + families + ", and " + drain.send.in.quoted() + " leaves it there"
 			}

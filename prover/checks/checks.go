@@ -109,6 +109,8 @@ type Finding struct {
 	// Families are those that an audit's finding is about, and Condition is a formula on the script's variables that rules it out.
 	Families  []string
 	Condition string
+	// By has the part of each other script in it.
+	By []string
 	// Repeats marks a note of a fault that has its warning in another script.
 	Repeats bool
 }

@@ -3,6 +3,7 @@ package checks
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover"
@@ -199,6 +200,12 @@ func (f *finder) showWorldAs(variable string, l leaf) bool {
 }
 
 func (f *finder) splicedValues() {
+	for _, comment := range f.Program.Script.Comments {
+		if at := strings.IndexByte(comment.Text(), script.SplicedText); at >= 0 {
+			f.report(comment.File.Span(comment.Start+at, comment.Start+at+1),
+				"this is written into a comment as text, so a crafted value could end the comment and add statements, which no proof covers: leave it out of the script", nil)
+		}
+	}
 	warned := map[*script.VarDecl]bool{}
 	f.Program.Script.Inspect(func(node script.Node) bool {
 		if use, ok := node.(*script.Variable); ok && script.Spliced(use) && use.Decl.Splice.IsText && !warned[use.Decl] {

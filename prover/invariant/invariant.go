@@ -20,6 +20,8 @@ type Ledger struct {
 	// Incomplete says that some script could not be checked, so that no
 	// invariant is known to hold and none may help another.
 	Incomplete bool
+	// StopsAtHistory leaves the other steps of an invariant pending once a history breaks it.
+	StopsAtHistory bool
 	// Histories has the solver look for those that a simulation does not find.
 	Histories bool
 	// Candidates gives invariants that some scripts seem to keep, under names that are not taken. They may help where the written ones do not.
@@ -143,7 +145,7 @@ func (in *induction) help(ctx context.Context) {
 				return name == c.Name || !in.system.MayHelp(name, c.Name) || c.inferred && c.isOfEach() && in.claim(name).Before.HasSum()
 			})
 			// One step that fails settles an inferred claim, so it goes on with one at a time.
-			waits := c.inferred && !c.mayHold()
+			waits := c.inferred && !c.mayHold() || in.StopsAtHistory && slices.ContainsFunc(c.steps, (*step).hasHistory)
 			for _, s := range c.steps {
 				if slices.ContainsFunc(s.Helpers, func(name string) bool { return !slices.Contains(helping, name) }) {
 					s.Result, s.glanced = prover.Result{}, false

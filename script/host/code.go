@@ -34,8 +34,10 @@ func (t token) endsValue() bool { return t.isWord || t.text != nil || t.closes()
 type code struct {
 	tokens         []token
 	isGo, isPython bool
-	// uses has the indexes of each word.
+	// uses has the indexes of each word, and of each string that only joins it to others.
 	uses map[string][]int
+	// values has a digest of what is assigned to the name at an index, once it was asked for.
+	values map[int]string
 }
 
 // at gives an empty token past either end.
@@ -76,10 +78,14 @@ const CodeUnknown = "built-at-run-time"
 
 // scripts gives the strings that are scripts, with all that is joined to them, and those that start one which the code goes on to build.
 func (c code) scripts() (texts []*text) {
-	c.uses = map[string][]int{}
+	c.uses, c.values = map[string][]int{}, map[int]string{}
 	for i, t := range c.tokens {
 		if t.isWord {
 			c.uses[t.Text()] = append(c.uses[t.Text()], i)
+		} else if t.text != nil && t.text.isJoin() {
+			for _, h := range t.text.holes {
+				c.uses[h.code] = append(c.uses[h.code], i)
+			}
 		}
 	}
 	done := 0
@@ -92,8 +98,8 @@ func (c code) scripts() (texts []*text) {
 		if done = end; isDocstring || !t.mayHold() || c.at(frames[len(frames)-1].opener-1).is(searchers...) {
 			continue
 		}
-		c.format(t, first, end)
-		if isScript := t.isScript(); (isScript || t.opens()) && (c.isChanged(first, end) || c.isGathered(frames) || c.isChangedLater(frames, end)) {
+		arguments := c.format(t, first, end)
+		if isScript := t.isScript(); (isScript || t.opens()) && (c.isChanged(first, end) || c.isGathered(frames) || c.isChangedLater(frames, first, end)) {
 			t.refusal = new(source.Errorf(t.span.Heading(), CodeUnknown,
 				"the code goes on to change this string, so its script is not known: write the whole script in one string, with Numscript variables for what varies"))
 		} else if !isScript {
@@ -102,8 +108,10 @@ func (c code) scripts() (texts []*text) {
 		for i, h := range t.holes {
 			t.holes[i].declared = cmp.Or(c.typeOf(h.value(), first), h.declared)
 		}
+		c.nameAfter(t, frames)
+		c.trace(t, arguments, frames)
 		// The pieces of one script get one message.
-		if c.nameAfter(t, frames); texts == nil || !texts[len(texts)-1].goesOnIn(t) {
+		if texts == nil || !texts[len(texts)-1].goesOnIn(t) {
 			texts = append(texts, t)
 		}
 	}

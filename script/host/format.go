@@ -11,33 +11,45 @@ import (
 )
 
 var (
-	verb     = regexp.MustCompile(`%%|%(?:\[(\d+)\]|\((\w+)\))?([-+#0-9.]*[a-zA-Z])|%`)
-	ownVerb  = regexp.MustCompile(`(?:^|[^0-9%])%(?:\[\d+\]|\(\w+\))?[-+#0-9.]*[sdvqifx]`)
-	field    = regexp.MustCompile(`\{\{|\}\}|\{([\w.\[\]]*)((?:![rsa])?(?::[^{}\s]*)?)\}`)
-	ownField = regexp.MustCompile(`(?:^|[^{])\{\w[\w.]*(?::\w+)?\}|(?:\[\S+ |[@:"])\{\}`)
+	verb      = regexp.MustCompile(`%%|%(?:\[(\d+)\]|\((\w+)\))?([-+#0-9.]*[a-zA-Z])|%`)
+	ownVerb   = regexp.MustCompile(`(?:^|[^0-9%])%(?:\[\d+\]|\(\w+\))?[-+#0-9.]*[sdvqifx]`)
+	field     = regexp.MustCompile(`\{\{|\}\}|\{([\w.\[\]]*)((?:![rsa])?(?::[^{}\s]*)?)\}`)
+	firstWord = regexp.MustCompile(`^\w*`)
+	ownField  = regexp.MustCompile(`(?:^|[^{])\{\w[\w.]*(?::\w+)?\}|(?:\[\S+ |[@:"])\{\}`)
 )
 
-// format turns the placeholders of a format string into holes, named after the arguments if those are in sight.
+// format turns the placeholders of a format string into holes, named after the arguments if those are in sight, which it gives.
 // A string with a placeholder is taken for a format, since it may be used as one elsewhere.
-func (c code) format(t *text, first, end int) {
-	for c.isPython && c.at(first-1).is("(") && c.at(end).is(")") && (!c.at(first-2).isWord || c.at(first-2).is(keepers...) || c.at(first-2).is("return")) {
-		first, end = first-1, end+1
-	}
+func (c code) format(t *text, first, end int) []string {
+	arguments, fill := c.formatCall(first, end)
 	switch {
-	case c.isGo && c.at(first-2).is("Sprintf") && c.at(first-1).is("("):
-		t.fillVerbs(c.arguments(first - 1)[1:])
-	case c.isPython && c.at(end).is("%") && c.at(end+1).is("("):
-		t.fillVerbs(c.arguments(end + 1))
-	case c.isPython && c.at(end).is("%") && c.operandEnd(end+1) > end+1:
-		t.fillVerbs([]string{c.span(end+1, c.operandEnd(end+1)).Text()})
-	case c.isPython && c.at(end).is(".") && c.at(end+1).is("format"):
-		t.fillFields(c.arguments(end + 2))
+	case fill != nil:
+		fill(t, arguments)
 	case !c.isGo && !c.isPython || t.holes != nil:
 	case c.isPython && ownField.Match(t.bytes):
 		t.fillFields(nil)
 	case ownVerb.Match(t.bytes):
 		t.fillVerbs(nil)
 	}
+	return arguments
+}
+
+// formatCall reads the call, if any, that takes what is between two tokens for its format.
+func (c code) formatCall(first, end int) (arguments []string, fill func(*text, []string)) {
+	for c.isPython && c.at(first-1).is("(") && c.at(end).is(")") && (!c.at(first-2).isWord || c.at(first-2).is(keepers...) || c.at(first-2).is("return")) {
+		first, end = first-1, end+1
+	}
+	switch {
+	case c.isGo && c.at(first-2).is("Sprintf") && c.at(first-1).is("("):
+		return c.arguments(first - 1)[1:], (*text).fillVerbs
+	case c.isPython && c.at(end).is("%") && c.at(end+1).is("(", "{"):
+		return c.arguments(end + 1), (*text).fillVerbs
+	case c.isPython && c.at(end).is("%") && c.operandEnd(end+1) > end+1:
+		return []string{c.span(end+1, c.operandEnd(end+1)).Text()}, (*text).fillVerbs
+	case c.isPython && c.at(end).is(".") && c.at(end+1).is("format"):
+		return c.arguments(end + 2), (*text).fillFields
+	}
+	return nil, nil
 }
 
 // arguments gives the code of each in the bracket at a token.
@@ -78,7 +90,7 @@ func (t *text) fillVerbs(arguments []string) {
 		} else if index, err := strconv.Atoi(groups[1]); err == nil {
 			next = index - 1
 		}
-		t.addHole(formatted(cmp.Or(groups[2], argument(arguments, next)), groups[3]), at)
+		t.addHole(formatted(cmp.Or(groups[2], argument(arguments, next)), groups[3]).filledBy(cmp.Or(groups[2], strconv.Itoa(next))), at)
 		next++
 	})
 }
@@ -86,17 +98,22 @@ func (t *text) fillVerbs(arguments []string) {
 func (t *text) fillFields(arguments []string) {
 	next := 0
 	t.replace(field, func(groups []string, at source.Span) {
-		code := groups[1]
+		code, key := groups[1], firstWord.FindString(groups[1])
 		if index, err := strconv.Atoi(code); err == nil {
 			code = argument(arguments, index)
 		} else if groups[0] == "{{" || groups[0] == "}}" {
 			t.add(groups[0][1:], at)
 			return
 		} else if code == "" {
-			code, next = argument(arguments, next), next+1
+			code, key, next = argument(arguments, next), strconv.Itoa(next), next+1
 		}
-		t.addHole(formatted(code, groups[2]), at)
+		t.addHole(formatted(code, groups[2]).filledBy(key), at)
 	})
+}
+
+func (h hole) filledBy(key string) hole {
+	h.key = key
+	return h
 }
 
 // formatted is a hole with a verb of Go's or a format of Python's.

@@ -76,7 +76,7 @@ func (t *text) slotsOf(piece string, start int, s *surroundings) (slots []slot) 
 	case strings.HasPrefix(piece, "//") || strings.HasPrefix(piece, "/*"):
 		for i, c := range []byte(piece) {
 			if c == gap {
-				slots = append(slots, slot{start: start + i, end: start + i + 1, inComment: true})
+				slots = append(slots, slot{start: start + i, end: start + i + 1, holes: t.holesIn(start+i, start+i+1), inComment: true})
 			}
 		}
 	case piece[0] == '"' && kind == script.TypeString && !strings.Contains(piece, `\`):

@@ -75,8 +75,9 @@ func Find(path string, file *source.File) (scripts []Script, problems []source.D
 		return nil, []source.Diagnostic{source.Errorf(file.Span(0, 0), script.CodeSyntax, "this file is not UTF-8")}
 	}
 	taken := map[string]int{}
-	for _, t := range read(file) {
-		if t.isSkipped() {
+	texts := read(file)
+	for i, t := range texts {
+		if isSkipped(texts, i) {
 			continue
 		} else if len(scripts) == MaxScripts {
 			return nil, []source.Diagnostic{source.Errorf(t.span, script.CodeLimit, "this file has more than %d scripts, which is the limit", MaxScripts)}
@@ -125,9 +126,15 @@ func Whole(file *source.File) (*source.File, *source.Diagnostic) {
 
 var skipping = regexp.MustCompile(`numprove:skip\b`)
 
-// isSkipped looks for the mark in a script, on its first line and on the line above.
-func (t *text) isSkipped() bool {
-	file := t.span.File
-	above := file.Line(max(file.LineOf(t.span.Start)-1, 0))
-	return skipping.MatchString(file.Text[above.Start:t.span.End])
+// isSkipped looks for the mark on a script's lines and on the line above, but not where another script has it.
+func isSkipped(texts []*text, i int) bool {
+	own, file := texts[i].span, texts[i].span.File
+	start, end := file.Line(max(file.LineOf(own.Start)-1, 0)).Start, max(file.Line(file.LineOf(max(own.End-1, own.Start))).End, own.End)
+	if i > 0 && texts[i-1].span.End > start {
+		start = min(file.Line(file.LineOf(texts[i-1].span.End-1)).End, own.Start)
+	}
+	if i+1 < len(texts) {
+		end = max(min(end, texts[i+1].span.Start), own.End)
+	}
+	return skipping.MatchString(file.Text[start:end])
 }

@@ -167,6 +167,7 @@ func TestHolesBecomeVariables(t *testing.T) {
 		{"a.ts", "'send [USD 1] (source = @u:${id}:main destination = { ${p}% to @u:${id} ${n}/100 to @u:x_${id} remaining kept })'",
 			`account id!, portion p, number n, account x_id!x_[\w:-]* | send [USD 1] (source = @u:$id:main destination = { $p to @u:$id $n/100 to @u:$x_id remaining kept })`},
 		{"a.ts", "'set_account_meta(@u:${id}, \"k\", \"${id}\") set_tx_meta(\"k\", \"no. ${n}\")'", `string id!, string no_n_text!no\. (?s:.*) | set_account_meta(@u:$id, "k", $id) set_tx_meta("k", $no_n_text)`},
+		{"a.go", "fmt.Sprintf('send [USD %d + %d]REST', <-ch, <-ch)", "number ch, number ch_2 | send [USD $ch + $ch_2]REST"},
 		// A call may give another value each time, and the script's own names are not taken.
 		{"a.ts", "'vars { number $n }\nsend [USD ${n}]REST send [USD ${n.toString()}]REST send [USD ${q.pop()} + ${q.pop()}]REST'",
 			"number n_2, number q_pop, number q_pop_2 | send [USD $n_2]REST send [USD $n_2]REST send [USD $q_pop + $q_pop_2]REST"},
@@ -241,11 +242,73 @@ func TestAScriptThatOnlyARunKnowsGetsOneError(t *testing.T) {
 		{"a.py", "s = \"PAY\"\ns += more", `"send`, "goes on to change"},
 		{"a.go", "b.WriteString('PAY')", "`send", "goes on to change"},
 		{"a.go", "S = strings.Join([]string{'PAY', more}, \"\\n\")", "`send", "goes on to change"},
+		{"a.js", "const body = { plain: 'PAY' }; body.plain += extra", "`send", "goes on to change"},
+		{"a.go", "r.Plain = 'PAY'\nr.Plain += extra", "`send", "goes on to change"},
+		{"a.py", "class A:\n  def f(self):\n    self.s = \"PAY\"\n  def g(self):\n    self.s += extra", `"send`, "goes on to change"},
+		{"a.js", "let s; if (a) s = 'PAY'; s += extra", "`send", "goes on to change"},
+		{"a.js", "const S = 'PAY'; const FULL = S + \"\\n\" + extra", "`send", "goes on to change"},
+		{"a.js", "const S = 'PAY'; const FULL = head + S", "`send", "goes on to change"},
+		{"a.js", "const S = 'PAY'; const FULL = '${S}\\n${extra}'", "`send", "goes on to change"},
+		{"a.js", "const S = 'PAY'; const FULL = [f(a), S].join(\"\")", "`send", "goes on to change"},
+		{"a.py", "S = \"PAY\"\nFULL = \"\".join([head, S])", `"send`, "goes on to change"},
+		{"a.go", "S = fmt.Sprintf(\"%s%s\", 'PAY', extra)", "`send", "goes on to change"},
+		{"a.go", "const S = 'PAY'\nvar full = fmt.Sprintf(\"%s\\n%s\", head, S)", "`send", "goes on to change"},
+		{"a.py", "S = re.sub(\"10\", n, \"PAY\")", `"send`, "goes on to change"},
 		{"a.go", "S = '{{range .Legs}}\nPAY\n{{end}}'", "{{range .Legs}}", "loop"},
 	} {
 		found, problems := host.Find(test.path, file(test.path, test.code))
 		if len(found) != 1 || found[0].File != nil || len(problems) != 1 || !strings.HasPrefix(problems[0].Span.Text(), test.at) || !strings.Contains(problems[0].Message, test.says) {
 			t.Errorf("%s: got %v and %v", test.code, found, source.BadInput(problems))
+		}
+	}
+}
+
+func TestAScriptThatIsOnlyPassedOnStaysKnown(t *testing.T) {
+	for path, code := range map[string]string{
+		"a.js": "const S = 'PAY'; log(\"running \" + S, 'of ${S} for ${id}'); all = [S, other]; (await post(S)).replace(a, b); other.S += 1",
+		"a.ts": "function f() {\n  post({ plain: 'PAY' })\n}\nfunction g() {\n  note.plain += more\n}",
+		"a.go": "const S = 'PAY'\nvar body, all = fmt.Sprintf(\"{%q: %q}\", key, S), append(all, S)",
+	} {
+		one(t, file(path, code))
+	}
+}
+
+func TestASkipIsForOneScript(t *testing.T) {
+	for _, code := range []string{
+		"A = \"// numprove:skip\\nPAY\"\nB = 'PAY'", "A = 'PAY' // numprove:skip\nB = 'PAY'", "B = 'PAY'\n// numprove:skip\nA = 'PAY'",
+		"B = 'PAY'; A = '/* numprove:skip */PAY'", "A = '/* numprove:skip */PAY'; B = 'PAY'",
+	} {
+		if found, _ := host.Find("a.js", file("a.js", code)); len(found) != 1 || found[0].Name != "B" {
+			t.Errorf("%s has %v", code, found)
+		}
+	}
+}
+
+// A script's text tells it from another, so it must change with all that gives a hole its value, and not with their layout.
+func TestAScriptChangesWithWhatFillsItsHoles(t *testing.T) {
+	const rest = " (source = @a destination = @b)"
+	for _, test := range []struct {
+		path, code, from, to string
+		changes              bool
+	}{
+		{"a.py", `S = "send [USD {n}]REST".format(m=1, n=cents)`, "n=cents", "n=cents*100", true},
+		{"a.py", `S = "send [USD {n}]REST".format(m=1, n=cents)`, "m=1", "m=2", false},
+		{"a.py", `S = "send [USD %(n)d]REST" % {"n": cents}`, "cents", "fee", true},
+		{"a.py", "S = \"send [USD {n}]REST\"\ndef f():\n  post(S.format(**old))", "old", "new", true},
+		{"a.py", "def f(a):\n  n = a * 3\n  return f\"send [USD {n}]REST\"\ndef g():\n  n = 5", "a * 3", "a * 30", true},
+		{"a.py", "def f(a):\n  n = a * 3\n  return f\"send [USD {n}]REST\"\ndef g():\n  n = 5", "n = 5", "n = 6", false},
+		{"a.go", "const S = 'send [USD %d + %d]REST'\nfunc F() { post(fmt.Sprintf(S, a, b)) }", "a, b", "b, a", true},
+		{"a.go", "var S = fmt.Sprintf('send [USD %d]REST', fee)\nconst (\n\tfee int = 3\n)", "= 3", "= 30", true},
+		{"a.ts", "const FEE: number = 3;\nconst S = 'send [USD ${FEE}]REST'", "= 3", "= 30", true},
+		{"a.ts", "const FEES = {\n  own: 3,\n}\nconst S = 'send [USD ${FEES.own}]REST'", "own: 3", "own: 30", true},
+		{"a.ts", "const FEES = {\n  own: 3,\n}\nconst S = 'send [USD ${FEES.own}]REST'", "\n  own: 3,\n", "own:3", false},
+		{"a.ts", `S = 'send [USD ${f(o["a b"], n * 100)}]REST'`, `o["a b"], n * 100`, "\n o[^a b^],\n n*100,\n", false},
+		{"a.ts", `S = 'send [USD ${o["a b"]}]REST'`, "a b", "a  b", true},
+	} {
+		code := strings.ReplaceAll(test.code, "REST", rest)
+		old, changed := one(t, file(test.path, code)), one(t, file(test.path, strings.Replace(code, test.from, test.to, 1)))
+		if (old.Text != changed.Text) != test.changes {
+			t.Errorf("%s with %s: from\n%s\nto\n%s", test.code, test.to, old.Text, changed.Text)
 		}
 	}
 }

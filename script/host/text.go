@@ -37,6 +37,10 @@ type hole struct {
 	isNumber bool
 	// declared is the name of its type, if that is in sight. It only decides whether to warn.
 	declared string
+	// key is the name or the index of a placeholder's argument.
+	key string
+	// origin is a hash of what else in the file gives the value, if anything does.
+	origin string
 }
 
 // add appends what some characters of the host stand for.

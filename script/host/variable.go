@@ -21,18 +21,23 @@ type variable struct {
 var (
 	// spellings give the text that a hole would have anyway. Other conversions are only left out of a name.
 	spellings   = regexp.MustCompile(`^(?:String|str)\((.*)\)$|^(.*)\.(?:toString|String)\(\)$`)
-	conversions = regexp.MustCompile(`\.Int64\(\)|\b(?:Number|BigInt|string|int|int64|strconv\.\w+|fmt\.Sprint|JSON\.stringify)\(|, 10\)|\b(?:this|self)\.`)
-	hasEffects  = regexp.MustCompile(`\(|\+\+|--|=`)
+	conversions = regexp.MustCompile(`\.Int64\(\)|\b(?:Number|BigInt|string|int|int64|strconv\.\w+|fmt\.Sprint|JSON\.stringify)\(|,10\)|\b(?:this|self)\.`)
+	hasEffects  = regexp.MustCompile(`\(|\+\+|--|=|<-|\byield\b`)
 )
 
 // withVariables puts a variable in each slot, and declares them.
 func (t *text) withVariables(slots []slot) {
+	slots = slices.DeleteFunc(slots, func(s slot) bool {
+		if s.inComment && s.holes[0].isText(script.TypeString) {
+			t.bytes[s.start] = script.SplicedText
+		} else if s.inComment {
+			t.bytes[s.start] = '_'
+		}
+		return s.inComment
+	})
 	variables := make([]*variable, len(slots))
 	var declared []*variable
 	for i, s := range slots {
-		if s.inComment {
-			continue
-		}
 		v := t.variableOf(s, slots)
 		if at := slices.IndexFunc(declared, func(other *variable) bool {
 			return v.isPure && other.Code == v.Code && other.kind == v.kind
@@ -49,16 +54,10 @@ func (t *text) withVariables(slots []slot) {
 		copied = t.declare(&old, declared)
 	}
 	for i, s := range slots {
-		if s.start < copied {
-			continue // It is in a comment before the declarations.
-		}
 		t.join(&old, copied, s.start)
-		switch v := variables[i]; {
-		case v == nil:
-			t.add("_", old.place(s.start, s.end))
-		case s.kind == script.TypeAccount && !s.inName && v.kind != script.TypeAccount:
+		if v := variables[i]; s.kind == script.TypeAccount && !s.inName && v.kind != script.TypeAccount {
 			t.add("@$"+v.name, old.place(s.start, s.end))
-		default:
+		} else {
 			t.add("$"+v.name, old.place(s.start, s.end))
 		}
 		copied = s.end
@@ -73,7 +72,7 @@ func (t *text) variableOf(s slot, all []slot) *variable {
 	v.Code = strings.NewReplacer("@", "", `"`, "", "[", "", "]", "").Replace(name)
 	for _, h := range s.holes {
 		words := conversions.ReplaceAllString(h.value(), "")
-		name, v.Code = strings.Replace(name, "\x00", " "+words+" ", 1), strings.Replace(v.Code, "\x00", "${"+h.value()+"}"+h.format, 1)
+		name, v.Code = strings.Replace(name, "\x00", " "+words+" ", 1), strings.Replace(v.Code, "\x00", "${"+h.value()+"}"+h.format+h.origin, 1)
 		v.isPure = v.isPure && !hasEffects.MatchString(words)
 		v.IsText = v.IsText || h.isText(s.kind)
 	}
@@ -103,7 +102,7 @@ func (t *text) variableOf(s slot, all []slot) *variable {
 
 // value is the hole's code, less what cannot change its text.
 func (h hole) value() string {
-	return spellings.ReplaceAllString(strings.Join(strings.Fields(h.code), " "), "$1$2")
+	return spellings.ReplaceAllString(canonical(h.code), "$1$2")
 }
 
 // newName is not in the text, so that a script cannot use a hole's variable as if it had declared it.
@@ -134,9 +133,6 @@ func (t *text) declare(old *text, variables []*variable) (copied int) {
 		lines += " "
 	}
 	t.join(old, 0, copied)
-	for i, c := range t.bytes {
-		t.bytes[i] = max(c, gap+1)
-	}
 	at := int(old.origins[min(copied, len(old.origins)-1)].Start)
 	t.add(lines, old.span.File.Span(at, at))
 	return copied
