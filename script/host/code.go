@@ -35,9 +35,8 @@ type code struct {
 	tokens         []token
 	isGo, isPython bool
 	// uses has the indexes of each word, and of each string that only joins it to others.
-	uses map[string][]int
-	// values has a digest of what is assigned to the name at an index, once it was asked for.
-	values map[int]string
+	uses        map[string][]int
+	assignments map[string][]assignment
 }
 
 // at gives an empty token past either end.
@@ -78,7 +77,7 @@ const CodeUnknown = "built-at-run-time"
 
 // scripts gives the strings that are scripts, with all that is joined to them, and those that start one which the code goes on to build.
 func (c code) scripts() (texts []*text) {
-	c.uses, c.values = map[string][]int{}, map[int]string{}
+	c.uses, c.assignments = map[string][]int{}, map[string][]assignment{}
 	for i, t := range c.tokens {
 		if t.isWord {
 			c.uses[t.Text()] = append(c.uses[t.Text()], i)

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/numprove/numprove/source"
 )
 
 // trace notes what else in the file gives each hole its value: the arguments of the calls that format
@@ -33,7 +35,12 @@ func (c code) trace(t *text, own []string, frames []frame) {
 		}
 		given = slices.Compact(given)
 		for _, name := range ownNames.FindAllStringSubmatch(strings.Join(given, ";"), -1) {
-			given = append(given, c.valuesOf(name[1], function, t.span.Start)...)
+			for _, each := range c.assignmentsTo(name[1]) {
+				// A value that holds the script itself is not one of its parts.
+				if isBefore := each.value.End <= t.span.Start; isBefore && each.value.Start >= function || each.isTop && (isBefore || each.value.Start > t.span.Start) {
+					given = append(given, each.digest)
+				}
+			}
 		}
 		if len(given) > 1 {
 			t.holes[i].origin = " from_" + digest(strings.Join(given, ";"))
@@ -62,10 +69,21 @@ func argumentFor(key string, arguments []string) string {
 	return strings.Join(arguments, ",")
 }
 
-// valuesOf gives a digest of each value that is assigned to a name at the top of the file, or between two offsets.
-func (c code) valuesOf(name string, from, to int) (values []string) {
+// assignment is a statement that gives a name a value.
+type assignment struct {
+	value  source.Span
+	digest string
+	isTop  bool
+}
+
+// assignmentsTo reads those of a name once.
+func (c code) assignmentsTo(name string) []assignment {
+	found, known := c.assignments[name]
+	if known {
+		return found
+	}
 	for _, i := range c.uses[name] {
-		t, sign := c.at(i), i+1
+		sign := i + 1
 		if c.at(sign).is(":") {
 			sign++
 		}
@@ -73,8 +91,7 @@ func (c code) valuesOf(name string, from, to int) (values []string) {
 			sign++ // Its type.
 		}
 		isStatement := c.at(i-1).is(declarers...) || c.startsLine(i) && (c.isGo || !c.at(i-1).is("(", ","))
-		isTop := t.File.Indent(t.Start) == "" || c.isGo && c.at(sign).is("=")
-		if !isStatement || !c.at(sign).is("=", ":=", "+=") || !isTop && (t.Start < from || t.Start > to) {
+		if !isStatement || !c.at(sign).is("=", ":=", "+=") {
 			continue
 		}
 		end := sign + 1
@@ -83,15 +100,13 @@ func (c code) valuesOf(name string, from, to int) (values []string) {
 				end = min(c.partner(end), len(c.tokens)-1)
 			}
 		}
-		// A value that holds the script itself is not one of its parts.
-		if value := c.span(sign, end); value.End <= to || value.Start > to {
-			if c.values[i] == "" {
-				c.values[i] = digest(canonical(value.Text()))
-			}
-			values = append(values, c.values[i])
-		}
+		value := c.span(sign, end)
+		// Go indents the constants of a group.
+		isTop := value.File.Indent(value.Start) == "" || c.isGo && c.at(sign).is("=")
+		found = append(found, assignment{value, digest(canonical(value.Text())), isTop})
 	}
-	return values
+	c.assignments[name] = found
+	return found
 }
 
 var layout = regexp.MustCompile(`"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|,\s*[)\]}]|[\w$]\s+\b|\s+`)
