@@ -129,7 +129,7 @@ func (s *server) quickFixes(ctx context.Context, snapshot *workspace.Snapshot, s
 		// Only the user knows which runtime is theirs, so no editor is to choose one for them.
 		isSetting := project.KindOf(action.Edits[0].Span.File.Path) == project.ConfigFile
 		if action.Diagnostic.Span.File != nil {
-			fix.Diagnostics, fix.IsPreferred = []protocol.Diagnostic{s.diagnostic(action.Diagnostic)}, new(i == 0 && !isSetting && !action.Silences)
+			fix.Diagnostics, fix.IsPreferred = []protocol.Diagnostic{s.diagnostic(action.Diagnostic)}, new(i == 0 && !isSetting && !action.Silences && !action.Weakens)
 		}
 		converted = append(converted, fix)
 	}

@@ -73,6 +73,14 @@ var commands = map[string]func(e *editor, args []string){
 			e.printf("%s: %s\n", *action.Kind, action.Title)
 		}
 	},
+	"preferred": func(e *editor, args []string) {
+		e.printf("")
+		for _, action := range e.Actions(args[0], args[1]) {
+			if action.IsPreferred != nil && *action.IsPreferred {
+				e.printf("%s\n", action.Title)
+			}
+		}
+	},
 	"lenses": func(e *editor, args []string) {
 		lenses, err := e.Server.CodeLens(context.Background(), &protocol.CodeLensParams{TextDocument: protocol.TextDocumentIdentifier{URI: e.URI(args[0])}})
 		e.ts.Check(err)

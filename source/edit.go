@@ -20,6 +20,8 @@ type Fix struct {
 	Creates bool
 	// Silences says that it hides a finding and mends nothing.
 	Silences bool
+	// Weakens says that it gives up some of what a property claims.
+	Weakens bool
 }
 
 // Apply gives the file after those of the edits that are in it.

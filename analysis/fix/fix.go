@@ -42,17 +42,17 @@ type target struct {
 }
 
 // fixKinds starts with what gives up least: a unit of rounding or the very runs that were wrong, then
-// a little of the claim, then what the script does, then some inputs, and last some runtimes.
+// what the script does, then some inputs, then some runtimes, and last the claim itself.
 var fixKinds = []fixKind{
 	{prover.Counterexample, shareFixes, 1, ofScript},
 	{prover.Counterexample, guardFixes, 1, ofAnyScript},
 	{prover.Counterexample, debtFixes, 1, ofAnyScript},
 	{prover.Counterexample, labelFixes, 1, ofScript},
 	{prover.Counterexample, sweepFixes, 1, ofProperty},
-	{prover.Counterexample, boundFixes, 1, ofProperty},
 	{prover.Counterexample, limitFixes, 2, ofAnyScript},
 	{prover.Counterexample, conditionFixes, 2 * maxConditions, anyVerdict},
 	{prover.Counterexample, runtimeFixes, 2, isUneven},
+	{prover.Counterexample, boundFixes, 1, ofProperty},
 	{prover.Impossible, runtimeFixes, 2, isUneven},
 	{prover.Unknown, hintFixes, 4, ofProperty},
 	{prover.Unknown, scaleFixes, 1, anyVerdict},
@@ -171,6 +171,10 @@ func mends(ctx context.Context, s *engine.Sessions, target engine.Verdict, fix *
 		}
 		was := s.Decide(ctx, before.Verdicts, i)
 		reworded := was.Property.Text() != after.Verdicts[j].Property.Text()
+		// One script's fault is no reason to ask less of the others. A hint for a proof asks no less.
+		if was.Grade() != engine.Failed && (fix.Weakens || reworded && target.Status() != prover.Unknown) {
+			return false
+		}
 		if (was.Grade() == engine.Passed || couldBeEmptied(was) || reworded) && isWorse(edited.Decide(ctx, after.Verdicts, j), was) {
 			return false
 		}

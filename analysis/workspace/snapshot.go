@@ -99,7 +99,7 @@ func within(path string, diagnostics []source.Diagnostic) []source.Diagnostic {
 // Actions gives the fixes for what touches a span of the document, repairs first.
 // If there is none yet it waits for the proofs, which may bring some.
 func (s *Snapshot) Actions(ctx context.Context, span source.Span) ([]Action, error) {
-	var repairs, silencers []Action
+	var repairs, weakeners, silencers []Action
 	for _, r := range s.runs {
 		for _, stage := range []chan struct{}{r.loaded, r.finished, r.audited} {
 			if err := r.await(ctx, stage); err != nil {
@@ -113,6 +113,8 @@ func (s *Snapshot) Actions(ctx context.Context, span source.Span) ([]Action, err
 				actions := &repairs
 				if action.Silences {
 					actions = &silencers
+				} else if action.Weakens {
+					actions = &weakeners
 				}
 				if !slices.ContainsFunc(*actions, action.sameEdits) {
 					*actions = append(*actions, action)
@@ -123,7 +125,7 @@ func (s *Snapshot) Actions(ctx context.Context, span source.Span) ([]Action, err
 			}
 		}
 	}
-	return append(repairs, silencers...), nil
+	return slices.Concat(repairs, weakeners, silencers), nil
 }
 
 func (a Action) sameEdits(other Action) bool {

@@ -109,22 +109,7 @@ func (c claim) extremes(ctx context.Context, session *search.Session, property *
 		if value.Cmp(old) == 0 {
 			continue
 		}
-		fix := c.fix(c.operator, literal, value.String())
-		fixes = append(fixes, fix)
-		if c.operator != props.Equal {
-			continue
-		}
-		// An equality may give way to a bound, on the side where it fails.
-		if int64(value.Cmp(old)) == sign && session.Search(ctx,
-			failing.And(operator.Of(c.quantity, props.Integer(old.BigInt())))).None() {
-			operator = loose
-			fix = c.fix(operator, literal, value.String())
-			if c.quantity != c.comparison.Args[0] {
-				operator = operator.Mirrored()
-			}
-			fix.Edits = append(fix.Edits, source.Edit{Span: c.comparison.NameSpan, NewText: string(operator)})
-			fixes = append(fixes, fix)
-		}
+		fixes = append(fixes, c.fix(literal, value.String()))
 	}
 	return fixes
 }
@@ -197,19 +182,21 @@ func (c claim) loosened(ctx context.Context, session *search.Session, property *
 	}
 	if scale > 1 {
 		percent := new(big.Rat).SetFrac(holds.BigInt(), big.NewInt(100)).FloatString(2)
-		return []source.Fix{c.fix(c.operator, literal, strings.TrimSuffix(strings.TrimRight(percent, "0"), ".")+"%")}
+		return []source.Fix{c.fix(literal, strings.TrimSuffix(strings.TrimRight(percent, "0"), ".")+"%")}
 	}
 	if floor := map[props.Op]num.Num{props.AtLeast: holds, props.Greater: holds.Add(num.Int(1))}; !upper && c.isTrivialFloor(floor[c.operator]) {
 		return nil
 	}
-	return []source.Fix{c.fix(c.operator, literal, holds.String())}
+	return []source.Fix{c.fix(literal, holds.String())}
 }
 
-func (c claim) fix(operator props.Op, literal *props.Expr, value string) source.Fix {
-	relation := map[props.Op]string{props.Less: "below", props.AtMost: "at most", props.Greater: "above", props.AtLeast: "at least", props.Equal: "exactly"}[operator]
+// fix leaves the operator alone: a script that pays nothing may meet half of an equality.
+func (c claim) fix(literal *props.Expr, value string) source.Fix {
+	relation := map[props.Op]string{props.Less: "below", props.AtMost: "at most", props.Greater: "above", props.AtLeast: "at least", props.Equal: "exactly"}[c.operator]
 	return source.Fix{
-		Title: "Change the bound: " + c.quantity.String() + " is " + relation + " " + value + ", not " + literal.Text(),
-		Edits: []source.Edit{{Span: literal.Span, NewText: value}},
+		Title:   "Change the bound: " + c.quantity.String() + " is " + relation + " " + value + ", not " + literal.Text(),
+		Edits:   []source.Edit{{Span: literal.Span, NewText: value}},
+		Weakens: true,
 	}
 }
 
@@ -250,7 +237,7 @@ func premiseBounds(ctx context.Context, session *search.Session, property *props
 			}
 			// A premise that leaves only 0 is no use to anyone.
 			if ok && value.Cmp(old) != 0 && (sign > 0 || value.Sign() > 0) {
-				fixes = append(fixes, claim{quantity: e.Args[0]}.fix(e.Op, literal, value.String()))
+				fixes = append(fixes, claim{quantity: e.Args[0], operator: e.Op}.fix(literal, value.String()))
 			}
 		}
 	}

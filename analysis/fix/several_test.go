@@ -1,0 +1,52 @@
+package fix
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/numprove/numprove/analysis/engine"
+	"github.com/numprove/numprove/analysis/project"
+	"github.com/numprove/numprove/internal/enginetest"
+	"github.com/numprove/numprove/source"
+)
+
+// titlesIn gives the fixes for a verdict on some JavaScript, one on each line.
+func titlesIn(t *testing.T, code, properties, name string) (titles string) {
+	t.Helper()
+	subject := project.Subject{Main: "a.js", Script: source.NewFile("a.js", code), Props: source.NewFile("a.js.props", properties)}
+	check := enginetest.Proved(t, enginetest.Start(t, engine.Options{Jobs: 1}), subject)
+	verdict := enginetest.Verdict(t, check, name)
+	fixes, err := Find(t.Context(), check, verdict)
+	if err != nil || verdict.Grade() != engine.Failed {
+		t.Fatalf("%s is %s: %v", name, verdict.Status(), err)
+	}
+	for _, fix := range fixes {
+		titles += fix.Title + "\n"
+	}
+	return titles
+}
+
+func TestNoFixHidesAFault(t *testing.T) {
+	const (
+		a     = "const A = `vars { account $to }\nsend [USD 100] (source = @a destination = $to)`\n"
+		fails = "const B = `vars { account $to }\nsend [USD 50] (source = @a destination = $to)`\n"
+		meets = "const B = `vars { account $to }\nsend [USD 10] (source = @b destination = $to)`\n"
+	)
+	for _, test := range []struct {
+		code, props, title string
+		offered            bool
+	}{
+		{a, "prop p: success => delta($to) == 100", "Change the bound", false},
+		{a + meets, "prop p: success => received($to) == 10", "Change the bound", false},
+		{a + meets, "prop p: success => received($to) <= 10", "Change the bound", false},
+		{a + fails, "prop p: success => received($to) <= 10", "is at most 100, not 10", true},
+		{a + meets, "let most = 10\nfor A { prop p: received($to) <= most }\nfor B { prop q: received($to) <= most }", "Change the bound", false},
+		{a + meets, "for A { prop p: received($to) <= 10 }\nfor B { prop q: received($to) <= 10 }", "is at most 100, not 10", true},
+		{a + meets, "prop p: success => delta(@a) != 0 or sent(@b) > 0", "Add premise", false},
+		{a + meets, "prop p: success => delta(@a) != 0 or sent(@b) > 0", "Require of callers of A: $to != @a", true},
+	} {
+		if got := titlesIn(t, test.code, test.props, "A.p"); strings.Contains(got, test.title) != test.offered {
+			t.Errorf("%s: want %q offered: %v; got\n%s", test.props, test.title, test.offered, got)
+		}
+	}
+}
