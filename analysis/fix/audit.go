@@ -8,12 +8,13 @@ import (
 	"github.com/numprove/numprove/analysis/engine"
 	"github.com/numprove/numprove/analysis/project"
 	"github.com/numprove/numprove/props"
+	"github.com/numprove/numprove/prover/kernel"
 	"github.com/numprove/numprove/source"
 )
 
 // ForFinding gives the edits that rule an audit's finding out: of the script, and then of what callers must ensure.
-// Each was applied, and the edited ledger was proved and audited again.
-func ForFinding(ctx context.Context, c *engine.Check, f engine.Finding) (fixes []source.Fix, err error) {
+// Each was applied, and the edited ledger was proved and audited again. An edit of a script must spare the other subjects too.
+func ForFinding(ctx context.Context, c *engine.Check, f engine.Finding, others ...project.Subject) (fixes []source.Fix, err error) {
 	before := c.Peek()
 	var candidates []source.Fix
 	for _, mend := range f.Mends {
@@ -33,8 +34,16 @@ func ForFinding(ctx context.Context, c *engine.Check, f engine.Finding) (fixes [
 		edited.Prove(ctx, -1, func() {})
 		if edited.AddAudit(ctx); ctx.Err() != nil {
 			return nil, ctx.Err()
-		} else if !runsOnLess(c.Members, edited.Members) && improves(edited.Peek(), before, f) {
-			fixes = append(fixes, fix)
+		} else if runsOnLess(c.Members, edited.Members) || !improves(edited.Peek(), before, f) {
+			continue
+		}
+		if err := c.Engine.Aside(ctx, 0, func(solver *kernel.Solver) error {
+			if spares(ctx, c.Engine, solver, fix, others) {
+				fixes = append(fixes, fix)
+			}
+			return ctx.Err()
+		}); err != nil {
+			return nil, err
 		}
 	}
 	return fixes, nil

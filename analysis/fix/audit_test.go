@@ -189,6 +189,17 @@ func TestAnAssumedConditionIsAcceptedAndRaisesNoNote(t *testing.T) {
 	}
 }
 
+func TestAFindingsFixSparesOtherProperties(t *testing.T) {
+	schema, _ := schemaOf("SELL: $price, @bank!, { max $fee to @fees remaining to @shop }")
+	c := audited(t, enginetest.Start(t, engine.Options{}), schema, "")
+	for properties, want := range map[string]bool{"prop p: success => delta(@shop) >= 0": true, "prop p: $price > 0 and $fee > 0 and asset($fee) == asset($price) => success": false} {
+		fixes, err := fix.ForFinding(t.Context(), c, c.Report().Audit.Findings[0], enginetest.Schema(schema, properties))
+		if err != nil || slices.ContainsFunc(fixes, func(f source.Fix) bool { return strings.Contains(f.Title, "Make the script fail") }) != want {
+			t.Errorf("%s: got %v, %v", properties, fixes, err)
+		}
+	}
+}
+
 func TestAFindingIsNotDroppedForWantOfAHistoryUnderTheAssumptions(t *testing.T) {
 	schema, _ := schemaOf("LEND: $m, @u:$u:debt!, @out\nREPAY: $m, @bank!, @u:$u:debt")
 	c := enginetest.Proved(t, enginetest.Start(t, engine.Options{}), enginetest.Schema(schema, "for LEND { assume $m >= 100000 } for REPAY { assume $m <= 50 }"))

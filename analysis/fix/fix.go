@@ -60,13 +60,14 @@ var fixKinds = []fixKind{
 
 // Find searches for edits that make a property pass, best first. Each was
 // applied, parsed and proved. Each kind has twice a property's timeout.
-func Find(ctx context.Context, c *engine.Check, verdict engine.Verdict) (fixes []source.Fix, err error) {
+// An edit of a script must spare the other subjects too.
+func Find(ctx context.Context, c *engine.Check, verdict engine.Verdict, others ...project.Subject) (fixes []source.Fix, err error) {
 	for _, kind := range fixKinds {
 		if kind.status != verdict.Status() || verdict.Unit == nil || !kind.suits(verdict) {
 			continue
 		}
 		if err := c.Engine.Aside(ctx, 0, func(solver *kernel.Solver) error {
-			fixes = append(fixes, kind.find(ctx, c.Open(solver), verdict)...)
+			fixes = append(fixes, kind.find(ctx, c.Open(solver), verdict, others)...)
 			return nil
 		}); err != nil {
 			return nil, err
@@ -75,7 +76,7 @@ func Find(ctx context.Context, c *engine.Check, verdict engine.Verdict) (fixes [
 	return fixes, ctx.Err()
 }
 
-func (kind fixKind) find(ctx context.Context, s *engine.Sessions, verdict engine.Verdict) (fixes []source.Fix) {
+func (kind fixKind) find(ctx context.Context, s *engine.Sessions, verdict engine.Verdict, others []project.Subject) (fixes []source.Fix) {
 	t := target{verdict, s.Check, s.Of[verdict.Unit]}
 	ctx, cancel := context.WithTimeout(ctx, 2*t.session.Timeout)
 	defer cancel()
@@ -86,7 +87,7 @@ func (kind fixKind) find(ctx context.Context, s *engine.Sessions, verdict engine
 		t.Goal = withoutSums(t.Goal)
 	}
 	for fix := range kind.propose(ctx, t) {
-		if fix, ok := verdict.Unit.Runs.PlaceFix(fix); ok && mends(ctx, s, t.Verdict, &fix) {
+		if fix, ok := verdict.Unit.Runs.PlaceFix(fix); ok && mends(ctx, s, t.Verdict, &fix) && spares(ctx, s.Engine, t.session.Solver, fix, others) {
 			fixes = append(fixes, fix)
 		}
 		if len(fixes) == kind.most || ctx.Err() != nil {
@@ -176,6 +177,31 @@ func mends(ctx context.Context, s *engine.Sessions, target engine.Verdict, fix *
 			return false
 		}
 		if (was.Grade() == engine.Passed || couldBeEmptied(was) || reworded) && isWorse(edited.Decide(ctx, after.Verdicts, j), was) {
+			return false
+		}
+	}
+	return ctx.Err() == nil
+}
+
+// spares reports whether all that passed in some subjects still does, if a fix edits a script of theirs.
+func spares(ctx context.Context, e *engine.Engine, solver *kernel.Solver, fix source.Fix, subjects []project.Subject) bool {
+	for _, subject := range subjects {
+		changed := subject.Edited(fix.Edits)
+		if !project.IsHost(fix.Edits[0].Span.File.Path) || changed.SameTexts(subject) {
+			continue
+		}
+		s, edited := e.Load(subject).Open(solver), e.Load(changed).Open(solver)
+		before, after := s.Report().Verdicts, edited.Report().Verdicts
+		for i, was := range before {
+			j := slices.IndexFunc(after, was.SameQuestion)
+			if was.Unit == nil || j >= 0 && after[j].Key == was.Key {
+				continue
+			}
+			if was = s.Decide(ctx, before, i); was.Grade() == engine.Passed && (j < 0 || after[j].Unit == nil || isWorse(edited.Decide(ctx, after, j), was)) {
+				return false
+			}
+		}
+		if !stillRuns(ctx, s, edited) {
 			return false
 		}
 	}

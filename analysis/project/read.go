@@ -113,6 +113,26 @@ func (read Reader) Subjects(script string) (subjects []Subject) {
 	return subjects
 }
 
+// Others gives, once each, the other subjects with properties that an edit of a subject's scripts
+// may bear on: those beside each script, and some that are known.
+func (read Reader) Others(subject Subject, known ...Subject) (others []Subject) {
+	for _, path := range slices.DeleteFunc(subject.Paths(), IsProps) {
+		for _, beside := range read.PropsBeside(path) {
+			known = append(slices.Clip(known), read.Subject(path, beside))
+		}
+	}
+	seen := map[[2]string]bool{}
+	if subject.Props != nil {
+		seen[identity(subject.Path(), subject.Props.Path)] = true
+	}
+	for _, each := range known {
+		if each.Props != nil && !seen[identity(each.Path(), each.Props.Path)] {
+			seen[identity(each.Path(), each.Props.Path)], others = true, append(others, each)
+		}
+	}
+	return others
+}
+
 // DeclaredScripts gives the `script` lines of a properties file, which may be nil.
 func DeclaredScripts(properties *source.File) []*props.Import {
 	// Most files are spared a second parse.

@@ -102,8 +102,15 @@ func (s Subject) Edited(edits []source.Edit) Subject {
 		files = append(files, &s.Inline[i])
 	}
 	for _, file := range files {
-		if *file != nil {
-			*file = (*file).Apply(edits)
+		if *file == nil {
+			continue
+		}
+		// The edits may be of another subject's reading of the file.
+		for _, edit := range edits {
+			if edited := edit.Span.File; edited.Text == (*file).Text && Absolute(edited.Path) == Absolute((*file).Path) {
+				*file = source.NewFile((*file).Path, edited.Apply(edits).Text)
+				break
+			}
 		}
 	}
 	return s

@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -40,6 +41,9 @@ type run struct {
 
 // fixSearch is one verdict's or finding's search for fixes, shared by all who ask.
 type fixSearch struct {
+	// others are the subjects that the fixes spare. They can change while the run goes on.
+	others   []project.Subject
+	cancel   context.CancelFunc
 	finished chan struct{}
 	fixes    []source.Fix
 	err      error
@@ -138,15 +142,21 @@ func (r *run) await(ctx context.Context, signal <-chan struct{}) error {
 }
 
 // searchOnce outlives a caller who gives up, as editors ask again at each cursor move.
-func (r *run) searchOnce(ctx context.Context, key [2]any, search func() ([]source.Fix, error)) ([]source.Fix, error) {
+func (r *run) searchOnce(ctx context.Context, key [2]any, others []project.Subject, search func(context.Context) ([]source.Fix, error)) ([]source.Fix, error) {
 	r.mu.Lock()
 	s := r.searches[key]
-	if s == nil {
-		s = &fixSearch{finished: make(chan struct{})}
+	if s == nil || !slices.EqualFunc(s.others, others, project.Subject.SameTexts) {
+		if s != nil {
+			s.cancel()
+		}
+		searching, cancel := context.WithCancel(r.ctx)
+		s = &fixSearch{others: others, cancel: cancel, finished: make(chan struct{})}
 		r.searches[key] = s
 		go func() {
 			defer close(s.finished)
-			s.fixes, s.err = search()
+			if s.fixes, s.err = search(searching); searching.Err() != nil {
+				s.err = ErrStale
+			}
 		}()
 	}
 	r.mu.Unlock()

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync"
 
 	"github.com/numprove/numprove/analysis/engine"
 	"github.com/numprove/numprove/analysis/fix"
@@ -100,12 +101,18 @@ func within(path string, diagnostics []source.Diagnostic) []source.Diagnostic {
 // If there is none yet it waits for the proofs, which may bring some.
 func (s *Snapshot) Actions(ctx context.Context, span source.Span) ([]Action, error) {
 	var repairs, weakeners, silencers []Action
+	var known []project.Subject
+	for _, r := range s.all {
+		known = append(known, r.subject)
+	}
 	for _, r := range s.runs {
+		// Most requests are far from any fault, and need read nothing.
+		others := sync.OnceValue(func() []project.Subject { return project.Reader(s.files.read).Others(r.subject, known...) })
 		for _, stage := range []chan struct{}{r.loaded, r.finished, r.audited} {
 			if err := r.await(ctx, stage); err != nil {
 				return nil, err
 			}
-			found, err := r.actions(ctx, span)
+			found, err := r.actions(ctx, span, others)
 			if err != nil {
 				return nil, err
 			}
@@ -132,13 +139,15 @@ func (a Action) sameEdits(other Action) bool {
 	return slices.EqualFunc(a.Edits, other.Edits, func(a, b source.Edit) bool { return a.Span.Is(b.Span) && a.NewText == b.NewText })
 }
 
-func (r *run) actions(ctx context.Context, span source.Span) ([]Action, error) {
+func (r *run) actions(ctx context.Context, span source.Span, others func() []project.Subject) ([]Action, error) {
 	report, _ := r.report()
 	var actions []Action
 	problems := report.Problems
 	for _, f := range report.Findings {
 		if problem := f.Diagnostic(); problem.Span.Touches(span) {
-			checked, err := r.searchOnce(ctx, [2]any{f.Span, f.Message}, func() ([]source.Fix, error) { return fix.ForFinding(r.ctx, r.check, f) })
+			checked, err := r.searchOnce(ctx, [2]any{f.Span, f.Message}, others(), func(ctx context.Context) ([]source.Fix, error) {
+				return fix.ForFinding(ctx, r.check, f, others()...)
+			})
 			if err != nil {
 				return nil, err
 			}
@@ -160,7 +169,9 @@ func (r *run) actions(ctx context.Context, span source.Span) ([]Action, error) {
 		if verdict.Grade() != engine.Failed && verdict.Status() != prover.Unknown || verdict.PlaceAt(span).File == nil {
 			continue
 		}
-		fixes, err := r.searchOnce(ctx, [2]any{verdict.Property, verdict.Unit}, func() ([]source.Fix, error) { return fix.Find(r.ctx, r.check, verdict) })
+		fixes, err := r.searchOnce(ctx, [2]any{verdict.Property, verdict.Unit}, others(), func(ctx context.Context) ([]source.Fix, error) {
+			return fix.Find(ctx, r.check, verdict, others()...)
+		})
 		if err != nil {
 			return nil, err
 		}

@@ -94,11 +94,12 @@ func (b *batch) check(ctx context.Context, e *engine.Engine, target project.Targ
 		found.errs = append(found.errs, err)
 	}
 	if b.suggest {
+		others := project.Reader(project.ReadDisk).Others(found.report.Subject)
 		for _, verdict := range found.report.Verdicts {
 			if verdict.Accepted {
 				continue
 			}
-			found.fixes[verdict.Name], err = fix.Find(ctx, check, verdict)
+			found.fixes[verdict.Name], err = fix.Find(ctx, check, verdict, others...)
 			found.errs = append(found.errs, err)
 		}
 	}
