@@ -1,6 +1,10 @@
 package source
 
-import "sort"
+import (
+	"slices"
+	"sort"
+	"strings"
+)
 
 // Embedding says how a text is written inside another file, as a script is in a YAML scalar.
 type Embedding struct {
@@ -9,6 +13,8 @@ type Embedding struct {
 	// Origins has, for each byte of the text, what spells it in the host.
 	// They never go backwards. The bytes of one escape share an Origin.
 	Origins []Origin
+	// Remarks are the stretches of the host between two bytes of the text that hold a comment.
+	Remarks []Span
 	// Rewrite turns an edit of the text into one of the host, if it can.
 	Rewrite func(Edit) (Edit, bool)
 }
@@ -57,6 +63,19 @@ func (f *File) Inner(hostOffset int) (int, bool) {
 	}
 	origins := f.embedding.Origins
 	return sort.Search(len(origins), func(i int) bool { return int(origins[i].End) > hostOffset }), true
+}
+
+// DisturbsHost reports whether one of a fix's edits would delete a comment of the host,
+// or move some text away from one that is on its lines or just above them.
+func (fix Fix) DisturbsHost(edit Edit) bool {
+	if edit.Span.File == nil || edit.Span.File.embedding == nil {
+		return false
+	}
+	at, text := edit.Span.Outer(), edit.Span.Text()
+	if strings.TrimSpace(text) != "" && slices.ContainsFunc(fix.Edits, func(other Edit) bool { return other.NewText == text }) {
+		at = at.File.Line(at.File.LineOf(at.Start)).To(at.File.Line(at.File.LineOf(at.End)))
+	}
+	return slices.ContainsFunc(edit.Span.File.embedding.Remarks, func(remark Span) bool { return remark.Start < at.End && at.Start < remark.End })
 }
 
 // Outer turns an edit into one of the real file. It is false when the new

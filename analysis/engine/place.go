@@ -84,13 +84,14 @@ func (p Scripts) outcome(outcome replay.Outcome) replay.Outcome {
 	return outcome
 }
 
-// PlaceFix gives edits of the real files, and is false if one cannot be written there.
+// PlaceFix gives edits of the real files, and is false if one cannot be written there or would disturb a comment.
 func (p Scripts) PlaceFix(fix source.Fix) (source.Fix, bool) {
+	inner := fix
 	fix.Edits = slices.Clone(fix.Edits)
-	for i, edit := range fix.Edits {
+	for i, edit := range inner.Edits {
 		edit.Span = p.span(edit.Span)
 		var ok bool
-		if fix.Edits[i], ok = source.Outer(edit); !ok {
+		if fix.Edits[i], ok = source.Outer(edit); !ok || inner.DisturbsHost(edit) {
 			return fix, false
 		}
 	}

@@ -1,6 +1,7 @@
 package fix
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -47,6 +48,38 @@ func TestNoFixHidesAFault(t *testing.T) {
 	} {
 		if got := titlesIn(t, test.code, test.props, "A.p"); strings.Contains(got, test.title) != test.offered {
 			t.Errorf("%s: want %q offered: %v; got\n%s", test.props, test.title, test.offered, got)
+		}
+	}
+}
+
+func TestNoFixDisturbsAHostsComment(t *testing.T) {
+	const shares = `const A = "send [USD 11] (source = @world destination = {\n" +
+  " 0% to @fees\n" +
+  " 50% to @a\n" +
+  " 50% to @b\n" +
+  " })\n" +
+  "set_tx_meta(\"url\", \"a/b#c\")"`
+	for after, offered := range map[string]bool{`{\n" +`: false, `@fees\n" +`: false, `@a\n" +`: false, `})\n" +`: true} {
+		got := titlesIn(t, strings.Replace(shares, after, after+" // why", 1), "prop p: received(@fees) == 0", "A.p")
+		if strings.Contains(got, "Put the share") != offered {
+			t.Errorf("with a comment after %s, got\n%s", after, got)
+		}
+	}
+	e := enginetest.Start(t, engine.Options{})
+	for _, test := range []struct{ path, code, comment string }{
+		{"a.js", `const A = "send [USD 1] ( " + GAP "source = @a destination = @b )"`, "/* why */"},
+		{"a.go", "package a\nconst A = \"send [USD 1] ( \" + GAP\n\"source = @a destination = @b )\"", "// why"},
+		{"a.py", "A = (\"send [USD 1] ( \" GAP\n\"source = @a destination = @b )\")", "# why"},
+	} {
+		for _, comment := range []string{"", test.comment} {
+			file := source.NewFile(test.path, strings.Replace(test.code, "GAP", comment, 1))
+			var fixes []source.Fix
+			for _, f := range enginetest.Proved(t, e, project.Subject{Main: file.Path, Script: file}).Report().Findings {
+				fixes = append(fixes, f.PlacedFixes()...)
+			}
+			if slices.ContainsFunc(fixes, func(fix source.Fix) bool { return strings.HasPrefix(fix.Title, "Lay the script out") }) != (comment == "") {
+				t.Errorf("%s: got %v", file.Text, fixes)
+			}
 		}
 	}
 }

@@ -27,7 +27,18 @@ func (t *text) embed(reread func(*source.File) *source.File) (*source.File, *sou
 	if len(t.origins) > 0 {
 		start.Start, start.End = int(t.origins[0].Start), int(t.origins[0].Start)
 	}
-	return source.NewEmbedded(string(t.bytes), source.Embedding{Start: start, Origins: t.origins, Rewrite: rewriter{t.margin, reread}.rewrite}), nil
+	return source.NewEmbedded(string(t.bytes), source.Embedding{Start: start, Origins: t.origins, Remarks: t.remarks(), Rewrite: rewriter{t.margin, reread}.rewrite}), nil
+}
+
+// remarks finds the comments between joined strings, where there are otherwise only quotes, blanks and `+`.
+func (t *text) remarks() (remarks []source.Span) {
+	for i := 1; i < len(t.origins); i++ {
+		start, end := int(t.origins[i-1].End), int(t.origins[i].Start)
+		if start < end && strings.ContainsAny(t.span.File.Text[start:end], "/#") {
+			remarks = append(remarks, t.span.File.Span(start, end))
+		}
+	}
+	return remarks
 }
 
 // rewriter turns edits of a script into edits of its host.
