@@ -18,7 +18,7 @@ func ForFinding(ctx context.Context, c *engine.Check, f engine.Finding, others .
 	before := c.Peek()
 	var candidates []source.Fix
 	for _, mend := range f.Mends {
-		if placed, ok := c.Members.Preferring(f.Script).PlaceFix(mend); ok {
+		if placed, ok := place(c, c.Members.Preferring(f.Script), mend); ok {
 			candidates = append(candidates, placed)
 		}
 	}

@@ -87,7 +87,7 @@ func (kind fixKind) find(ctx context.Context, s *engine.Sessions, verdict engine
 		t.Goal = withoutSums(t.Goal)
 	}
 	for fix := range kind.propose(ctx, t) {
-		if fix, ok := verdict.Unit.Runs.PlaceFix(fix); ok && mends(ctx, s, t.Verdict, &fix) && spares(ctx, s.Engine, t.session.Solver, fix, others) {
+		if fix, ok := place(s.Check, verdict.Unit.Runs, fix); ok && mends(ctx, s, t.Verdict, &fix) && spares(ctx, s.Engine, t.session.Solver, fix, others) {
 			fixes = append(fixes, fix)
 		}
 		if len(fixes) == kind.most || ctx.Err() != nil {
@@ -95,6 +95,15 @@ func (kind fixKind) find(ctx context.Context, s *engine.Sessions, verdict engine
 		}
 	}
 	return fixes
+}
+
+// place gives edits of the real files. The title names the script that they change, if it is one of several.
+func place(c *engine.Check, scripts engine.Scripts, fix source.Fix) (source.Fix, bool) {
+	edited := slices.IndexFunc(scripts, func(m *engine.Member) bool { return m.File != nil && m.File.Text == fix.Edits[0].Span.File.Text })
+	if edited >= 0 && len(c.Members) > 1 {
+		fix.Title = "In " + scripts[edited].Name + ": " + fix.Title
+	}
+	return scripts.PlaceFix(fix)
 }
 
 // withoutSums drops the helpers of a step that sum over the ledger, since they make every search slow.

@@ -83,3 +83,20 @@ func TestNoFixDisturbsAHostsComment(t *testing.T) {
 		}
 	}
 }
+
+func TestAScriptEditNamesOneOfSeveralScripts(t *testing.T) {
+	const (
+		pay   = "`vars { monetary $amount monetary $fee }\nsend $amount (source = @buyer destination = @seller)\nsend $fee (source = @seller destination = @fees)`\n"
+		rule  = "assume asset($amount) == asset($fee)\nprop p: success => $fee <= $amount"
+		guard = "Make the script fail unless $fee <= $amount\n"
+	)
+	for _, test := range []struct{ code, verdict, want string }{
+		{"const A = " + pay, "A.p", guard},
+		{"const A = " + pay + "const B = " + pay, "A.p", "In A: " + guard},
+		{"const A = " + pay + "const B = " + pay, "B.p", "In B: " + guard},
+	} {
+		if got := titlesIn(t, test.code, rule, test.verdict); !strings.HasPrefix(got, test.want) {
+			t.Errorf("%s: want %q first, got\n%s", test.verdict, test.want, got)
+		}
+	}
+}
