@@ -57,24 +57,24 @@ type ledgerFault struct {
 
 var faults = []ledgerFault{
 	{"stranded-asset", deposit + "CLOSE: [USD/2 *], @users:$u:main, @bank", "[USD/2 *]", "[$asset *]", "CLOSE warning: DEPOSIT CLOSE",
-		[]string{"Sweep the asset that the caller passes as the new $asset", "Require of callers of DEPOSIT: asset($m) == USD/2"}},
+		[]string{"In CLOSE: Sweep the asset that the caller passes as the new $asset", "Require of callers of DEPOSIT: asset($m) == USD/2"}},
 	// With the cap in dollars, sweeping any asset would only hide it.
 	{"stranded-asset", deposit + "CLOSE: [USD/2 *], @users:$u:main, { max [USD/2 25] to @fees remaining to @bank }", "DEPOSIT: $m", "DEPOSIT: [USD/2 100]", "CLOSE warning: DEPOSIT CLOSE",
 		[]string{"Require of callers of DEPOSIT: asset($m) == USD/2"}},
 	{"never-funded", "IN: [USD/2 5], @bank!, @till\nOUT: [USD/2 5], @till, @bank\nFEE: [USD 5], @till, @fees", "[USD 5]", "[USD/2 5]", "FEE warning: FEE", nil},
 	// Funding the wallet by a further loan would not do.
 	{"sign-flip", "LEND: $m, @u:$u:debt!, @u:$u:wallet\nREPAY: $m, @u:$u:wallet, @u:$u:debt\nTOP_UP: $m, @bank!, @u:$u:wallet", "TOP_UP: $m, @bank!, @u:$u:wallet", "SPEND: $m, @u:$u:wallet, @shop",
-		"REPAY warning: TOP_UP LEND REPAY", []string{"Make the script fail unless @u:$u:debt stays at or below 0 (adds to its experimental features)"}},
+		"REPAY warning: TOP_UP LEND REPAY", []string{"In REPAY: Make the script fail unless @u:$u:debt stays at or below 0 (adds to its experimental features)"}},
 	{"draws-beyond-transfer", "PAY: $gross, @bank!, @staff; $tax, @staff, @state; $pension, @staff, @fund", "$tax, @staff, @state; $pension, @staff", "$tax, @bank!, @state; $pension, @bank!", "PAY note: PAY",
 		[]string{"Make the script fail unless $tax + $pension <= $gross", "Require of callers of PAY: $tax + $pension <= $gross and asset($tax) == asset($gross) and asset($pension) == asset($gross)"}},
 	{"sweep-misses-asset", deposit + "SPEND: $m, @users:$u:main, @bank\nCLOSE: [USD/2 *], @users:$u:main, @bank", "[USD/2 *]", "[$asset *]", "CLOSE note: DEPOSIT CLOSE",
-		[]string{"Sweep the asset that the caller passes as the new $asset", "Require of callers of DEPOSIT: asset($m) == USD/2"}},
+		[]string{"In CLOSE: Sweep the asset that the caller passes as the new $asset", "Require of callers of DEPOSIT: asset($m) == USD/2"}},
 	{"never-drained", deposit + "HOLD: $m, @users:$u:main, @holds:$h:pending\nSETTLE: $m, @users:$h:main, @bank", "@users:$h:main", "@holds:$h:pending", "HOLD warning: DEPOSIT HOLD", nil},
 	{"never-funded", deposit + "SAVE: $m, @user:$u:main, @users:$u:savings\nSPEND: $m, @users:$u:savings, @bank", "@user:", "@users:", "SAVE warning: SAVE", nil},
 	{"sign-flip", "LEND: [USD $n], @loans:$l:owed!, @bank; number $n\nREPAY: [USD *], max $m from @bank!, @loans:$l:owed; monetary $due = overdraft(@loans:$l:owed, USD)",
-		"max $m", "max $due", "REPAY warning: LEND REPAY", []string{"Pay @loans:$l:owed only up to 0, with the rest kept"}},
+		"max $m", "max $due", "REPAY warning: LEND REPAY", []string{"In REPAY: Pay @loans:$l:owed only up to 0, with the rest kept"}},
 	{"sign-flip", deposit + "SPEND: $m, @users:$u:main, @bank\nFINE: $m, @users:$u:main!, @fees", "main!", "main", "FINE note: FINE",
-		[]string{"Remove the overdraft, so that the script fails when @users:$u:main lacks funds"}},
+		[]string{"In FINE: Remove the overdraft, so that the script fails when @users:$u:main lacks funds"}},
 	{"self-starved", "BILL: [USD 50], @charges!, @income\nPAY: $m, @bank!, { max $due to @transit remaining to @income }; $due, @transit, @charges; monetary $due = overdraft(@charges, USD)",
 		"$due, @transit", "[USD *], @transit", "PAY warning: BILL PAY", nil},
 	{"amount-clamped", deposit + "CAPTURE: [$a *], max $m from @users:$u:main, @bank", "[$a *], max $m from", "$m,", "CAPTURE warning: DEPOSIT CAPTURE", nil},
@@ -82,7 +82,7 @@ var faults = []ledgerFault{
 		[]string{"Make the script fail unless $fee <= $price", "Require of callers of SELL: $fee <= $price"}},
 	{"amount-clamped", "SELL: $price, @bank!, @shop; monetary $fee", "monetary $fee", "$fee, @bank!, @fees", "SELL note: SELL", nil},
 	{"draws-beyond-transfer", deposit + "BUY: $held, @bank!, @users:$u:main; $taken, @users:$u:main, @shop", "$taken", "$held", "BUY note: DEPOSIT BUY",
-		[]string{"Make the script fail unless $taken <= $held", "Require of callers of BUY: $taken <= $held and asset($taken) == asset($held)"}},
+		[]string{"In BUY: Make the script fail unless $taken <= $held", "Require of callers of BUY: $taken <= $held and asset($taken) == asset($held)"}},
 	{"unbacked-leg", deposit + "MINT: $cash, @users:$u:main, @vault; $coins, @chain!, @users:$u:coins", "$coins", "$cash", "MINT note: MINT",
 		[]string{"Require of callers of MINT: $cash > 0"}},
 	{"undo-repeats", deposit + "PAYOUT: $m, @users:$u:main, @out\nPAYOUT_FAILED: $back, @users:$u:main, @out", "$back, @users:$u:main, @out", "$back, @out, @users:$u:main",
@@ -185,6 +185,17 @@ func TestAnAssumedConditionIsAcceptedAndRaisesNoNote(t *testing.T) {
 		a := audited(t, enginetest.Start(t, engine.Options{}), schema, "assume "+assumed).Report().Audit
 		if len(a.Conditions) != 1 || a.Conditions[0].Accepted != accepted || (len(a.Findings) == 0) != accepted {
 			t.Errorf("%s: %+v %+v", assumed, a.Conditions, a.Findings)
+		}
+	}
+}
+
+func TestAFindingsFixSparesOtherProperties(t *testing.T) {
+	schema, _ := schemaOf("SELL: $price, @bank!, { max $fee to @fees remaining to @shop }")
+	c := audited(t, enginetest.Start(t, engine.Options{}), schema, "")
+	for properties, want := range map[string]bool{"prop p: success => delta(@shop) >= 0": true, "prop p: $price > 0 and $fee > 0 and asset($fee) == asset($price) => success": false} {
+		fixes, err := fix.ForFinding(t.Context(), c, c.Report().Audit.Findings[0], enginetest.Schema(schema, properties))
+		if err != nil || slices.ContainsFunc(fixes, func(f source.Fix) bool { return strings.Contains(f.Title, "Make the script fail") }) != want {
+			t.Errorf("%s: got %v, %v", properties, fixes, err)
 		}
 	}
 }
