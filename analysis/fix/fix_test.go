@@ -37,6 +37,7 @@ func TestBoundsAndScriptRepairs(t *testing.T) {
 		halves = "vars { number $n }\nsend [USD $n] (source = @world destination = { 1/2 to @a 1/2 to @b })\n"
 		split  = "vars { number $n number $fee number $tax }\nsend [USD $n] (source = @world destination = @shop)\n" +
 			"send [USD $fee] (source = @shop destination = @fees)\nsend [USD $tax] (source = @shop destination = @state)\n"
+		charged = "vars { number $n number $fee }\nsend [USD $n] (source = @p destination = { max [USD $fee] to @fee remaining to @shop })"
 	)
 	for _, test := range []struct {
 		script, props, title string
@@ -52,6 +53,9 @@ func TestBoundsAndScriptRepairs(t *testing.T) {
 		{fee, "prop p: received(@fee) == 0 or $n < 100 or received(@fee) <= $n * 5%", "is at most 10.9%", true},
 		{fee, "prop p: received(@fee) <= 30", "Cap @fee at [USD 30], with the rest to @shop", true},
 		{pay, "prop p: success => after(@p) >= 20", "save [USD 20] from @p", true},
+		{pay, "prop p: success => after(@p) >= 20", "Change the bound", false},
+		{charged, "prop p: success => received(@fee) <= 500", "Add premise $fee <= 500", true},
+		{charged, "prop p: success => received(@fee) <= 500", "$n <= 500", false},
 		{credit, "prop p: success => after(@p) >= -50", "Bound the overdraft of @p at [USD 50]", true},
 		{credit, "invariant i: balance(@p, USD) >= 0", "Remove the overdraft of @p", true},
 		{header + repay, debt, "Make the script fail unless @loan stays at or below 0", true},

@@ -114,14 +114,15 @@ func (c claim) extremes(ctx context.Context, session *search.Session, property *
 	return fixes
 }
 
-// isTrivialFloor reports whether any script keeps the quantity at least at a value.
+// isTrivialFloor reports whether any script keeps the quantity at least at a value, or that value gives up all of a minimum.
 func (c claim) isTrivialFloor(value num.Num) bool {
 	maybeNegative := false
 	props.Walk(c.quantity, func(e *props.Expr) bool {
 		maybeNegative = maybeNegative || e.Kind == props.Variable || slices.Contains([]props.Op{props.Minus, props.Negate, props.Before, props.After, props.Delta}, e.Op)
 		return !e.IsRunAtom()
 	})
-	return value.Sign() <= 0 && !maybeNegative
+	_, old := constant(c.limit)
+	return value.Sign() <= 0 && (!maybeNegative || old.Sign() > 0)
 }
 
 // loosened bisects a constant that has no extreme to read off: a percentage, in

@@ -42,9 +42,19 @@ func Conditions(ctx context.Context, session *search.Session, property *props.Pr
 		}
 	}
 	for _, offer := range offers {
-		conditions = append(conditions, props.And.Chain(offer.formulas()))
+		// A cap on a payment caps its fee too, but nobody would choose it for that.
+		if !slices.ContainsFunc(offers, func(other choice) bool {
+			return !other.includes(offer) && s.usuallyImplies(ctx, offer, other) && !s.usuallyImplies(ctx, other, offer)
+		}) {
+			conditions = append(conditions, props.And.Chain(offer.formulas()))
+		}
 	}
 	return conditions
+}
+
+// usuallyImplies reports whether each ordinary run that meets one choice meets another.
+func (s *conditionSearch) usuallyImplies(ctx context.Context, c, other choice) bool {
+	return s.session.Search(ctx, s.ordinary.And(c.formulas()...).And(props.Not.Of(props.And.Chain(other.formulas())))).None()
 }
 
 // candidate is a condition with what it does to the trials that we know.
