@@ -174,61 +174,6 @@ func (r *Run) Finish() (news []source.Diagnostic, errs []error) {
 	return news, errs
 }
 
-// CodeStale is that of the warning about an entry whose fault is no longer there.
-const CodeStale = "stale-baseline"
-
-func (r *Run) compare(v *visit) (kept, stale, added []entry) {
-	for _, e := range v.entries {
-		id, found, tests := e.identity(), v.found[e.owner()], v.settled[e.owner()]
-		switch {
-		case len(found[id]) > 0:
-			kept, found[id] = append(kept, e), found[id][1:]
-		case tests != nil && !slices.ContainsFunc(tests, func(settled func(entry) bool) bool { return !settled(e) }),
-			tests == nil && (r.isDeleted(v.Baseline, e) || v.isMended(e)):
-			stale = append(stale, e)
-		default:
-			kept = append(kept, e)
-		}
-	}
-	for _, found := range v.found {
-		for _, entries := range found {
-			added = append(added, entries...)
-		}
-	}
-	return kept, stale, added
-}
-
-// isMended is for an entry of the other command, or of another path. Both commands find the
-// same faults in a single script, and each would let its fault come back under the other's entry.
-func (v *visit) isMended(e entry) bool {
-	at := slices.IndexFunc(checks.All, func(c *checks.Check) bool { return c.ID == e.Check && c.IsAudited() })
-	tests := v.checked[e.File]
-	return at >= 0 && e.Props == "" && !project.IsProps(e.In) && !v.met[e.identity()] && tests != nil &&
-		!slices.ContainsFunc(tests, func(ran func(*checks.Check) bool) bool { return !ran(checks.All[at]) })
-}
-
-// isDeleted reports whether the run would have checked an entry, had its files still been there, and under this baseline.
-func (r *Run) isDeleted(b *Baseline, e entry) bool {
-	o := e.owner()
-	return e.Command == r.Command && slices.ContainsFunc(r.Paths, func(given string) bool {
-		below, err := filepath.Rel(project.Absolute(given), filepath.Join(b.folder, o.path))
-		return err == nil && filepath.IsLocal(below) && exists(given)
-	}) && (b.hasLost(o.path) || b.isGone(e.File) || b.isGone(o.path) || o.props != "" && b.isGone(o.props))
-}
-
-// hasLost is true of a file or folder that a nearer baseline now covers.
-func (b *Baseline) hasLost(relative string) bool {
-	nearest := nearestTo(filepath.Join(b.folder, relative))
-	return nearest != "" && project.Absolute(filepath.Dir(nearest)) != b.folder
-}
-
-// isGone is also true of a file that has lost its last script.
-func (b *Baseline) isGone(relative string) bool {
-	path := filepath.Join(b.folder, relative)
-	file, err := project.ReadDisk(path)
-	return errors.Is(err, fs.ErrNotExist) || project.HostOf(path, file).Foreign
-}
-
 func (b *Baseline) write(entries []entry) error {
 	old := cmp.Or(b.file, source.NewFile(b.path, ""))
 	text, err := format(entries, old.Newline())
