@@ -9,6 +9,7 @@ import (
 
 	"github.com/numprove/numprove/analysis/engine"
 	"github.com/numprove/numprove/internal/enginetest"
+	"github.com/numprove/numprove/internal/solvertest"
 	"github.com/numprove/numprove/prover"
 	"github.com/numprove/numprove/prover/replay"
 )
@@ -55,15 +56,18 @@ func TestIDsFitTheChartUnlessTheFaultNeedsOthers(t *testing.T) {
 }
 
 func TestAnExampleHasNoScopeUnlessTheFaultNeedsOne(t *testing.T) {
-	e := enginetest.Start(t, engine.Options{})
-	for formula, want := range map[string]bool{
-		"before(@users:a) == 0 or sum(a in @users:*: before(a)) == before(@users:a)": false,
-		"sum(a in @shop: before(a)) == before(@shop)":                                true,
-	} {
-		subject := enginetest.Subject("x", "vars { account $from monetary $m } send $m (source = $from destination = @shop)", "prop p: "+formula)
-		changes := enginetest.Verdict(t, enginetest.Proved(t, e, subject), "p").Example.Changes
-		if slices.ContainsFunc(changes, func(c replay.Change) bool { return c.Account.Scope != "" }) != want {
-			t.Errorf("%s: %v", formula, changes)
+	// Each solver leaves other names for us to make up, and none may be one that the property has.
+	for _, solver := range solvertest.Names() {
+		e := enginetest.Start(t, engine.Options{Solver: solver})
+		for formula, want := range map[string]bool{
+			"before(@users:a) == 0 or sum(a in @users:*: before(a)) == before(@users:a)": false,
+			"sum(a in @shop: before(a)) == before(@shop)":                                true,
+		} {
+			subject := enginetest.Subject("x", "vars { account $from monetary $m } send $m (source = $from destination = @shop)", "prop p: "+formula)
+			changes := enginetest.Verdict(t, enginetest.Proved(t, e, subject), "p").Example.Changes
+			if slices.ContainsFunc(changes, func(c replay.Change) bool { return c.Account.Scope != "" }) != want {
+				t.Errorf("%s, on %s: %v", formula, solver, changes)
+			}
 		}
 	}
 }

@@ -48,6 +48,7 @@ func (p *Problem) Realize(answer solver.Answer, namer Namer) *term.Model {
 	var texts []*term.Term
 	term.Visit(func(t *term.Term) bool {
 		if t.IsConst() {
+			r.literals[t.Value.Text] = true
 			for segment := range strings.SplitSeq(t.Value.Text, ":") {
 				r.literals[segment] = true
 			}
