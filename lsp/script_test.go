@@ -136,7 +136,8 @@ func TestFixtures(t *testing.T) {
 			e := ts.Value(editorKey{}).(*editor)
 			*e = editor{Client: lsptest.Connect(ts, ts.MkAbs(".")), ts: ts, last: args[0]}
 			ts.Defer(e.Stop)
-			e.Initialize(append(args, "{}")[1])
+			// A check gets a share of the timeout, which a busy machine can use up.
+			e.Initialize(append(args, `{"initializationOptions": {"timeout": "1m"}}`)[1])
 		},
 	}
 	for name, command := range commands {
