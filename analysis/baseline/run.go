@@ -2,17 +2,13 @@ package baseline
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"sync"
 
 	"github.com/numprove/numprove/analysis/engine"
 	"github.com/numprove/numprove/analysis/project"
-	"github.com/numprove/numprove/prover/checks"
 	"github.com/numprove/numprove/source"
 )
 
@@ -36,16 +32,16 @@ type visit struct {
 	// settled has, for each owner that was checked, tests of whether an entry's fault would have been found.
 	settled map[owner][]func(entry) bool
 	// checked has, for each file, tests of whether a check of single scripts ran to its end there. met has all that was found.
-	checked map[string][]func(*checks.Check) bool
+	checked map[string][]func(id string) bool
 	met     map[string]bool
 }
 
 // nearestTo gives the path of a file's or a folder's baseline, or "".
 func nearestTo(path string) string {
-	if isFolder(path) {
+	if project.IsFolder(path) {
 		path = filepath.Join(path, project.BaselineName)
 	}
-	return project.BaselineAbove(path, exists)
+	return project.BaselineAbove(path, project.Exists)
 }
 
 func (r *Run) visit(path string) *visit {
@@ -54,7 +50,7 @@ func (r *Run) visit(path string) *visit {
 	if at := slices.IndexFunc(r.visits, func(v *visit) bool { return v.folder == folder }); at >= 0 {
 		return r.visits[at]
 	}
-	v := &visit{open(project.ReadDisk, path), map[owner]map[string][]entry{}, map[owner][]func(entry) bool{}, map[string][]func(*checks.Check) bool{}, map[string]bool{}}
+	v := &visit{open(project.ReadDisk, path), map[owner]map[string][]entry{}, map[owner][]func(entry) bool{}, map[string][]func(string) bool{}, map[string]bool{}}
 	r.visits = append(r.visits, v)
 	return v
 }
@@ -85,7 +81,7 @@ func (r *Run) Report(report *engine.Report) {
 	}
 	properties, findings := v.owners(report)
 	if findings.props == "" {
-		v.checked[findings.path] = append(v.checked[findings.path], func(c *checks.Check) bool { return coverage.Has(c.ID) })
+		v.checked[findings.path] = append(v.checked[findings.path], coverage.Has)
 	}
 	v.take(m.faults, func(e entry) bool { return coverage.Has(e.Check) && !unanswered[[2]string{e.Property, e.Formula}] }, properties, findings)
 }
@@ -98,25 +94,19 @@ func (r *Run) Audit(a *engine.Audit) {
 	v := r.visit(a.Ledger)
 	m := r.marker(v)
 	m.audit(a)
+	wasRead := map[string]bool{}
+	ran := func(id string) bool { return a.Problems == nil && a.Coverage.Has(id) }
 	for _, file := range a.Files {
-		if file = v.relative(file); !project.IsProps(a.Ledger) {
-			v.checked[file] = append(v.checked[file], func(c *checks.Check) bool { return a.Problems == nil && a.Coverage.Has(c.ID) })
+		wasRead[v.relative(file)] = true
+	}
+	if !project.IsProps(a.Ledger) {
+		for file := range wasRead {
+			v.checked[file] = append(v.checked[file], ran)
 		}
 	}
 	v.take(m.faults, func(e entry) bool {
-		wasRead := slices.ContainsFunc(a.Files, func(file string) bool { return v.relative(file) == e.File })
-		return a.Undecided == nil && a.Problems == nil && a.Coverage.Has(e.Check) && (wasRead || !isFolder(a.Ledger) || v.isGone(e.File))
+		return a.Undecided == nil && ran(e.Check) && (wasRead[e.File] || !project.IsFolder(a.Ledger) || v.isGone(e.File))
 	}, owner{command: Audit, path: v.relative(a.Ledger)})
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return !errors.Is(err, fs.ErrNotExist)
-}
-
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }
 
 // take counts a fault once if two reports have it, as when a script has two properties files.
@@ -142,7 +132,7 @@ func (v *visit) take(faults []entry, settled func(entry) bool, owners ...owner) 
 func (r *Run) Finish() (news []source.Diagnostic, errs []error) {
 	for _, path := range r.Paths {
 		// All the scripts of a folder may have been deleted.
-		if isFolder(path) {
+		if project.IsFolder(path) {
 			r.visit(path)
 		}
 	}

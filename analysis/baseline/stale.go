@@ -37,10 +37,10 @@ func (r *Run) compare(v *visit) (kept, stale, added []entry) {
 // isMended is for an entry of the other command, or of another path. Both commands find the
 // same faults in a single script, and each would let its fault come back under the other's entry.
 func (v *visit) isMended(e entry) bool {
-	at := slices.IndexFunc(checks.All, func(c *checks.Check) bool { return c.ID == e.Check && c.IsAudited() })
+	isShared := slices.ContainsFunc(checks.All, func(c *checks.Check) bool { return c.ID == e.Check && c.IsAudited() })
 	tests := v.checked[e.File]
-	return at >= 0 && e.Props == "" && !project.IsProps(e.In) && !v.met[e.identity()] && tests != nil &&
-		!slices.ContainsFunc(tests, func(ran func(*checks.Check) bool) bool { return !ran(checks.All[at]) })
+	return isShared && e.Props == "" && !project.IsProps(e.In) && !v.met[e.identity()] && tests != nil &&
+		!slices.ContainsFunc(tests, func(ran func(string) bool) bool { return !ran(e.Check) })
 }
 
 // isDeleted reports whether the run would have checked an entry, had its files still been there, and under this baseline.
@@ -48,7 +48,7 @@ func (r *Run) isDeleted(b *Baseline, e entry) bool {
 	o := e.owner()
 	return e.Command == r.Command && slices.ContainsFunc(r.Paths, func(given string) bool {
 		below, err := filepath.Rel(project.Absolute(given), filepath.Join(b.folder, o.path))
-		return err == nil && filepath.IsLocal(below) && exists(given)
+		return err == nil && filepath.IsLocal(below) && project.Exists(given)
 	}) && (b.hasLost(o.path) || b.isGone(e.File) || b.isGone(o.path) || o.props != "" && b.isGone(o.props))
 }
 

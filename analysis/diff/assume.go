@@ -2,7 +2,6 @@ package diff
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -60,17 +59,12 @@ func (p *Pair) isNamed(name string, file *props.File) bool {
 		}
 	}
 	main := project.MainOf(file.Source.Path)
-	if p.amongMany && project.Absolute(main) != project.Absolute(changed.in.Path) && exists(main) {
+	if p.amongMany && project.Absolute(main) != project.Absolute(changed.in.Path) && project.Exists(main) {
 		return false // The names are those of another file's scripts.
 	}
 	main = filepath.Base(main)
 	return props.Spells(name, old.Name) || props.Spells(name, changed.Name) ||
 		p.alone && props.Spells(name, strings.TrimSuffix(main, filepath.Ext(main)))
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }
 
 // fit gives each script the assumptions that make sense for it.

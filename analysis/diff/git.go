@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
 	"os/exec"
 	"path"
 	"path/filepath"
@@ -60,7 +59,7 @@ func Revisions(ctx context.Context) []string {
 // openRevision looks in the repository that holds a path, which need not exist any more.
 func openRevision(ctx context.Context, name, at string) (r *revision, err error) {
 	r = &revision{name: name, folder: project.Absolute(at)}
-	for !isFolder(r.folder) && r.folder != filepath.Dir(r.folder) {
+	for !project.IsFolder(r.folder) && r.folder != filepath.Dir(r.folder) {
 		r.folder = filepath.Dir(r.folder)
 	}
 	if r.prefix, err = askGit(ctx, r.folder, "rev-parse", "--show-prefix"); errors.Is(err, exec.ErrNotFound) {
@@ -85,11 +84,6 @@ func openRevision(ctx context.Context, name, at string) (r *revision, err error)
 	}
 	r.replies = bufio.NewReader(replies)
 	return r, r.process.Start()
-}
-
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }
 
 func (r *revision) close() {

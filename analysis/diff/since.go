@@ -84,7 +84,7 @@ func ledgersAt(ctx context.Context, commit, path string, seen map[string]bool) (
 			continue
 		}
 		seen[project.Absolute(file)] = true
-		if folders[0].Join(file, old.File) && folders[1].Join(file, changed.File) {
+		if project.MayJoinFolder(file) && folders[0].Join(file, old.Host) && folders[1].Join(file, changed.Host) {
 			file = filepath.Dir(file)
 		}
 		if _, known := places[file]; !known {
@@ -104,7 +104,7 @@ func filesOf(ctx context.Context, r *revision, disk *tree, path string) (files [
 	if err != nil {
 		return nil, []error{err}
 	}
-	if isFolder(path) {
+	if project.IsFolder(path) {
 		var targets []project.Target
 		targets, errs = project.Discover([]string{path}, project.Selection{})
 		for _, target := range targets {

@@ -119,8 +119,8 @@ func (e *Engine) Audit(ctx context.Context, ledger string, standing *Claim, part
 		for _, kept := range c.keep(nil, f.Finding, m, m.Program.Script.Comments) {
 			kept.Script, kept.Example, kept.Requires, kept.Mends = m.Name, owners.Preferring(m.Name).example(f.Example), f.Requires, f.Mends
 			a.Findings = append(a.Findings, kept)
-			for _, family := range f.Families {
-				if isWarning {
+			if isWarning {
+				for _, family := range f.Families {
 					warned[f.ID+family] = cmp.Or(warned[f.ID+family], m.Name)
 				}
 			}

@@ -194,9 +194,12 @@ func mends(ctx context.Context, s *engine.Sessions, target engine.Verdict, fix *
 
 // spares reports whether all that passed in some subjects still does, if a fix edits a script of theirs.
 func spares(ctx context.Context, e *engine.Engine, solver *kernel.Solver, fix source.Fix, subjects []project.Subject) bool {
+	if !project.IsHost(fix.Edits[0].Span.File.Path) {
+		return ctx.Err() == nil
+	}
 	for _, subject := range subjects {
 		changed := subject.Edited(fix.Edits)
-		if !project.IsHost(fix.Edits[0].Span.File.Path) || changed.SameTexts(subject) {
+		if changed.SameTexts(subject) {
 			continue
 		}
 		s, edited := e.Load(subject).Open(solver), e.Load(changed).Open(solver)

@@ -2,12 +2,10 @@ package project
 
 import (
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 
 	"github.com/numprove/numprove/script/host"
-	"github.com/numprove/numprove/source"
 )
 
 // Ledger is some subjects whose scripts move the same money.
@@ -23,7 +21,7 @@ func Ledgers(paths []string) (ledgers []Ledger, errs []error) {
 	for _, path := range paths {
 		targets, unusable := Discover([]string{path}, Selection{})
 		errs = append(errs, unusable...)
-		info, err := os.Stat(path)
+		isWalk := IsFolder(path)
 		for _, target := range targets {
 			subject := target.Read()
 			name := subject.Path()
@@ -34,7 +32,7 @@ func Ledgers(paths []string) (ledgers []Ledger, errs []error) {
 				continue
 			}
 			seen[Absolute(name)] = true
-			if err == nil && info.IsDir() && subject.Imports == nil && folders.Join(name, subject.Script) {
+			if isWalk && MayJoinFolder(name) && subject.Imports == nil && folders.Join(name, HostOf(name, subject.Script)) {
 				name = filepath.Dir(name)
 			}
 			at := slices.IndexFunc(ledgers, func(l Ledger) bool { return l.Path == name })
@@ -47,17 +45,16 @@ func Ledgers(paths []string) (ledgers []Ledger, errs []error) {
 	return ledgers, errs
 }
 
+// MayJoinFolder is true of lone scripts and code, which make one ledger with the others of their folder.
+func MayJoinFolder(path string) bool { return KindOf(path) == ScriptFile || host.IsCode(path) }
+
 // Folders has the names that scripts have taken in each folder of a walk.
 type Folders map[string]bool
 
-// Join reports whether a file is part of its folder's ledger. Lone scripts and
-// code are, but for a file that would bring in a second script of one name.
-func (taken Folders) Join(path string, file *source.File) bool {
-	if KindOf(path) != ScriptFile && !host.IsCode(path) {
-		return false
-	}
+// Join adds a file to its folder's ledger, unless it would bring in a second script of one name.
+func (taken Folders) Join(path string, file Host) bool {
 	names := map[string]bool{}
-	for _, script := range HostOf(path, file).Scripts {
+	for _, script := range file.Scripts {
 		name := filepath.Dir(path) + "#" + script.Name
 		if names[name] = true; taken[name] {
 			return false

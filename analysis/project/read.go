@@ -116,14 +116,16 @@ func (read Reader) Subjects(script string) (subjects []Subject) {
 // Others gives, once each, the other subjects with properties that an edit of a subject's scripts
 // may bear on: those beside each script, and some that are known.
 func (read Reader) Others(subject Subject, known ...Subject) (others []Subject) {
-	for _, path := range slices.DeleteFunc(subject.Paths(), IsProps) {
-		for _, beside := range read.PropsBeside(path) {
-			known = append(slices.Clip(known), read.Subject(path, beside))
-		}
-	}
 	seen := map[[2]string]bool{}
 	if subject.Props != nil {
 		seen[identity(subject.Path(), subject.Props.Path)] = true
+	}
+	for _, path := range slices.DeleteFunc(subject.Paths(), IsProps) {
+		for _, beside := range read.PropsBeside(path) {
+			if !seen[identity(path, beside)] {
+				known = append(slices.Clip(known), read.Subject(path, beside))
+			}
+		}
 	}
 	for _, each := range known {
 		if each.Props != nil && !seen[identity(each.Path(), each.Props.Path)] {
@@ -186,4 +188,15 @@ func Absolute(path string) string {
 		return whole
 	}
 	return path
+}
+
+// Exists is also true of a path on disk that cannot be read.
+func Exists(path string) bool {
+	_, err := os.Stat(path)
+	return !errors.Is(err, fs.ErrNotExist)
+}
+
+func IsFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }

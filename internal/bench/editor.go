@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/numprove/numprove/lsp"
+	"github.com/numprove/numprove/lsp/lsptest"
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
@@ -26,7 +27,7 @@ type editor struct {
 
 func (b *bench) startEditor(solver string) *editor {
 	const unreadStatuses = 1024
-	const capabilities = `{"textDocument": {"codeAction": {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": ["quickfix"]}}}}}`
+	const capabilities = `{"textDocument": {"codeAction": {` + lsptest.TakesActions + `}}}`
 	e := &editor{bench: b, folder: b.write(nil), process: exec.CommandContext(b.ctx, b.numprove, "lsp"), texts: files{}, statuses: make(chan lsp.Status, unreadStatuses)}
 	e.conn = lsp.NewConn(struct {
 		io.Reader
