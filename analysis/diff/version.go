@@ -90,7 +90,7 @@ type side struct {
 }
 
 func open(v Version) *side {
-	return &side{v, project.HostOf(v.Path, v.File), project.ParseConfig(v.Config)}
+	return &side{v, project.HostOf(project.AsScript(v.Path), v.File), project.ParseConfig(v.Config)}
 }
 
 func (s *side) isEmpty() bool { return len(s.Scripts) == 0 && !s.hasErrors() }

@@ -31,8 +31,16 @@ type Host struct {
 type Script struct {
 	Name     string
 	NameSpan source.Span
-	// File is the script's own text, or nil if the host's errors leave none.
+	// Span is its place in the real file.
+	Span source.Span
+	// File is the script's own text. It is nil if the script is skipped or unread, or the host's errors leave none.
 	File *source.File
+	// Skipped marks one that has `numprove:skip`.
+	Skipped bool
+	// Unread says why its text is not known, and what to do. It is not among the host's problems.
+	Unread *source.Diagnostic
+	// Variant is set if code chooses among several texts. Each is a Script, and they follow each other under one name.
+	Variant Variant
 	// IsLone marks a script that is a whole file.
 	IsLone, IsIR bool
 	template     *schema.Template
@@ -40,9 +48,12 @@ type Script struct {
 	usual []props.Runtime
 }
 
+// Variant tells apart the texts of one script.
+type Variant = host.Variant
+
 var anyLedger = []props.Runtime{props.Machine, props.Interpreter, props.Ledger3}
 
-// HostOf takes the file that was read at a path. One that is of no kind is a script, named by its stem.
+// HostOf takes the file that was read at a path. One that is of no kind is searched as plain text.
 func HostOf(path string, file *source.File) Host {
 	switch kind := KindOf(path); {
 	case file == nil || kind == ConfigFile:
@@ -52,11 +63,14 @@ func HostOf(path string, file *source.File) Host {
 			return hostOfSchema(parsed, problems)
 		}
 		fallthrough
-	case kind == CodeFile:
+	case kind != ScriptFile && kind != IRFile:
 		found, problems := host.Find(path, file)
 		h := Host{Problems: problems, Foreign: found == nil && problems == nil}
 		for _, each := range found {
-			h.Scripts = append(h.Scripts, Script{Name: each.Name, NameSpan: each.NameSpan, File: each.File, usual: anyLedger})
+			h.Scripts = append(h.Scripts, Script{
+				Name: each.Name, NameSpan: each.NameSpan, Span: each.Span, File: each.File,
+				Skipped: each.Skipped, Unread: each.Unread, Variant: each.Variant, usual: anyLedger,
+			})
 		}
 		return h
 	}
@@ -65,13 +79,15 @@ func HostOf(path string, file *source.File) Host {
 		stem = "stdin"
 	}
 	h := Host{Scripts: []Script{{Name: stem, NameSpan: file.Span(0, 0), File: file, IsLone: true, IsIR: KindOf(path) == IRFile, usual: anyLedger}}}
-	if !h.Scripts[0].IsIR {
-		var problem *source.Diagnostic
-		if h.Scripts[0].File, problem = host.Whole(file); problem != nil {
-			h.Problems = []source.Diagnostic{*problem}
-		}
+	if h.Scripts[0].Span = file.Span(0, len(file.Text)); !h.Scripts[0].IsIR {
+		h.Scripts[0].File, h.Scripts[0].Unread = host.Whole(file)
 	}
 	return h
+}
+
+// MayHoldScripts is a quick look at the bytes of any file. If it is false, the file is foreign.
+func MayHoldScripts(path string, text []byte) bool {
+	return IsScript(path) || KindOf(path) == SchemaFile && schema.MayBe(text) || host.MayHold(path, text)
 }
 
 func hostOfSchema(parsed *schema.Schema, problems []source.Diagnostic) Host {
@@ -81,7 +97,11 @@ func hostOfSchema(parsed *schema.Schema, problems []source.Diagnostic) Host {
 		usual = []props.Runtime{props.Ledger3}
 	}
 	for _, template := range slices.Concat(parsed.Templates, parsed.Refused) {
-		h.Scripts = append(h.Scripts, Script{Name: template.Name, NameSpan: template.NameSpan, File: template.Script, template: &template, usual: usual})
+		each := Script{Name: template.Name, NameSpan: template.NameSpan, Span: template.NameSpan, File: template.Script}
+		if each.template, each.usual = &template, usual; each.File != nil {
+			each.Span = each.File.Span(0, len(each.File.Text)).Outer()
+		}
+		h.Scripts = append(h.Scripts, each)
 	}
 	return h
 }
@@ -101,7 +121,13 @@ func (h Host) Pick(declaration *props.Import) (Script, []source.Diagnostic) {
 	for _, each := range h.Scripts {
 		if each.Name == name || name == "" && len(h.Scripts) == 1 {
 			// A fault anywhere in a schema may have cost it its chart.
-			if each.File == nil || h.IsLedger && source.HasErrors(h.Problems) {
+			if each.Unread != nil {
+				return Script{Name: each.Name}, []source.Diagnostic{*each.Unread}
+			} else if each.Skipped {
+				return Script{Name: each.Name}, []source.Diagnostic{
+					source.Errorf(declaration.PathSpan, "unreadable", "`%s` is marked numprove:skip", each.Name),
+				}
+			} else if each.File == nil || h.IsLedger && source.HasErrors(h.Problems) {
 				return Script{Name: each.Name}, h.Problems
 			}
 			return each, nil

@@ -52,8 +52,21 @@ func KindOf(path string) Kind {
 		return SchemaFile
 	case host.IsPath(path):
 		return CodeFile
+	case strings.HasPrefix(path, unsaved):
+		return ScriptFile
 	}
 	return OtherFile
+}
+
+// unsaved starts the name that an editor gives to a new document, which it hands over only if that is Numscript.
+const unsaved = "untitled:"
+
+// AsScript gives the path under which HostOf takes a file of no known kind for one script.
+func AsScript(path string) string {
+	if IsHost(path) {
+		return path
+	}
+	return strings.TrimSuffix(path, filepath.Ext(path)) + scriptExtension
 }
 
 // IsScript reports whether a path is named like a file that is one script or IR.

@@ -52,5 +52,5 @@ func OpenFile(t testing.TB, p *kernel.Solver, script *source.File, properties st
 
 // Load takes a script or IR.
 func Load(file *source.File) (*program.Program, []source.Diagnostic) {
-	return project.HostOf(file.Path, file).Scripts[0].Load()
+	return project.HostOf(project.AsScript(file.Path), file).Scripts[0].Load()
 }

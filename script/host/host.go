@@ -26,8 +26,22 @@ const (
 type Script struct {
 	Name     string
 	NameSpan source.Span
-	// File is embedded in the host. It is nil if an error says why the script cannot be known.
-	File *source.File
+	// Span is where it is written.
+	Span source.Span
+	// File is embedded in the host. It is nil for a script that is skipped or unread.
+	File    *source.File
+	Skipped bool
+	// Unread says why its text is not known, and what to do.
+	Unread  *source.Diagnostic
+	Variant Variant
+}
+
+// Variant tells apart the texts of a script that has several. It is zero for one that has a single text.
+type Variant struct {
+	// Index counts from 0.
+	Index, Count int
+	// When is a phrase such as "when `free > 0`".
+	When string
 }
 
 // reader gives the texts of a file that may be scripts.
@@ -77,12 +91,10 @@ func Find(path string, file *source.File) (scripts []Script, problems []source.D
 	taken := map[string]int{}
 	texts := read(file)
 	for i, t := range texts {
-		if isSkipped(texts, i) {
-			continue
-		} else if len(scripts) == MaxScripts {
+		if len(scripts) == MaxScripts {
 			return nil, []source.Diagnostic{source.Errorf(t.span, script.CodeLimit, "this file has more than %d scripts, which is the limit", MaxScripts)}
 		}
-		found := Script{Name: t.name, NameSpan: t.nameSpan}
+		found := Script{Name: t.name, NameSpan: t.nameSpan, Span: t.span, Skipped: isSkipped(texts, i)}
 		if found.Name == "" {
 			found.Name, found.NameSpan = strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)), file.Span(t.span.Start, t.span.Start)
 		}
@@ -90,9 +102,8 @@ func Find(path string, file *source.File) (scripts []Script, problems []source.D
 			found.Name = base + "_" + strconv.Itoa(taken[base]+1)
 		}
 		taken[found.Name]++
-		var problem *source.Diagnostic
-		if found.File, problem = t.embed(func(edited *source.File) *source.File { return named(path, edited, found.Name) }); problem != nil {
-			problems = append(problems, *problem)
+		if !found.Skipped {
+			found.File, found.Unread = t.embed(func(edited *source.File) *source.File { return named(path, edited, found.Name) })
 		}
 		scripts = append(scripts, found)
 	}

@@ -126,7 +126,6 @@ func TestNames(t *testing.T) {
 func TestOrdinaryTextRaisesNothing(t *testing.T) {
 	for path, text := range map[string]string{
 		"a.ts":   "const a = \"send [an email] to the destination\", b = 'Try PAY', c = ^send $5^; fetch({ source: 1 }); f(source = 1, 'copy ${n} (source = ${a} destination = ${b})', 'sent ${n} (source = ${a}, destination = ${b})')\n// const d = 'PAY'\n/* \"PAY\" */ const e = /PAY/",
-		"b.ts":   "// numprove:skip\nconst a = 'PAY'\n\nconst b = '// numprove:skip\nPAY'",
 		"a.go":   "package a\n// const d = 'PAY'\nvar a = \"failed to send (source = %s)\"; var b = \"set_tx_meta(\"",
 		"a.py":   "def f():\n  \"\"\"PAY\"\"\"\n  # x = \"PAY\"\n  send(source=1, destination=2)",
 		"a.md":   "PAY\n\n    PAY\n\n'''\nPAY\n'''\n'''numscript\nsource = @world\n'''",
@@ -257,7 +256,7 @@ func TestAScriptThatOnlyARunKnowsGetsOneError(t *testing.T) {
 		{"a.go", "S = '{{range .Legs}}\nPAY\n{{end}}'", "{{range .Legs}}", "loop"},
 	} {
 		found, problems := host.Find(test.path, file(test.path, test.code))
-		if len(found) != 1 || found[0].File != nil || len(problems) != 1 || !strings.HasPrefix(problems[0].Span.Text(), test.at) || !strings.Contains(problems[0].Message, test.says) {
+		if len(found) != 1 || found[0].Unread == nil || !strings.HasPrefix(found[0].Unread.Span.Text(), test.at) || !strings.Contains(found[0].Unread.Message, test.says) {
 			t.Errorf("%s: got %v and %v", test.code, found, source.BadInput(problems))
 		}
 	}
@@ -278,7 +277,7 @@ func TestASkipIsForOneScript(t *testing.T) {
 		"A = \"// numprove:skip\\nPAY\"\nB = 'PAY'", "A = 'PAY' // numprove:skip\nB = 'PAY'", "B = 'PAY'\n// numprove:skip\nA = 'PAY'",
 		"B = 'PAY'; A = '/* numprove:skip */PAY'", "A = '/* numprove:skip */PAY'; B = 'PAY'",
 	} {
-		if found, _ := host.Find("a.js", file("a.js", code)); len(found) != 1 || found[0].Name != "B" {
+		if found, _ := host.Find("a.js", file("a.js", code)); len(found) != 2 || found[0].Skipped != (found[0].Name == "A") || found[1].Skipped != (found[1].Name == "A") {
 			t.Errorf("%s has %v", code, found)
 		}
 	}
@@ -366,7 +365,7 @@ func FuzzFind(f *testing.F) {
 		}
 		found, problems := host.Find(path, source.NewFile(path, text))
 		for _, each := range found {
-			if each.File == nil && problems == nil {
+			if each.File == nil && problems == nil && each.Unread == nil && !each.Skipped {
 				t.Error("a script is refused with no error")
 			} else if each.File != nil && each.File.Span(0, len(each.File.Text)).Outer().End > len(text) {
 				t.Error("a script lies outside its host")
