@@ -48,7 +48,7 @@ type suspicion struct {
 	conditions []*props.Expr
 	asked      bool
 	mends      []source.Fix
-	// Of those with one cause in one script, the first that is shown stands for all.
+	// Those with one cause in one script are the parts of one finding.
 	cause string
 
 	example   *explain.Example
@@ -69,7 +69,8 @@ func Run(ctx context.Context, ledger Ledger, host invariant.Host) *Result {
 	assumes := slices.ContainsFunc(ledger.Scripts, func(s invariant.Script) bool { return len(s.Assumptions) > 0 })
 	for _, t := range s.templates {
 		if t.isLong() {
-			result.Undecided = append(result.Undecided, fmt.Sprintf("No faults were looked for in %s, since it has more than %d sources and destinations.", t.name, maxLegs))
+			const sentence = "No faults were looked for in %s, since it has more than %d sources and destinations."
+			result.ask(Question{Script: t.index, Sentence: fmt.Sprintf(sentence, t.name, maxLegs)})
 		}
 	}
 	groups := grouped(slices.DeleteFunc(bare.suspicions(), func(s *suspicion) bool { return s.caller.isLong() || s.in.isLong() }))
@@ -96,7 +97,7 @@ func Run(ctx context.Context, ledger Ledger, host invariant.Host) *Result {
 			if ctx.Err() != nil {
 				each.doubt, each.accepted = search.Interrupted(ctx), false
 			}
-			if !strings.HasPrefix(each.cause, merged) && (each.example != nil || checks.Named(each.check).IsLedgerWide()) {
+			if checks.Named(each.check).IsLedgerWide() {
 				break
 			}
 		}
@@ -137,9 +138,12 @@ func (s *shape) prove(ctx context.Context, ledger Ledger, host invariant.Host) (
 	candidates := s.candidates(ledger.Taken)
 	invariants, cut := s.checked(candidates)
 	if len(s.families) > maxFamilies {
-		result.Undecided = append(result.Undecided, fmt.Sprintf("No guarantees were looked for, since the ledger has more than %d families.", maxFamilies))
+		const sentence = "No guarantees were looked for, since the ledger has more than %d families."
+		result.ask(Question{Check: GuaranteeCheck, Script: WholeLedger, Sentence: fmt.Sprintf(sentence, maxFamilies)})
 	} else if cut {
-		result.Undecided = append(result.Undecided, fmt.Sprintf("Only %d of %d likely guarantees were tried, since the ledger is so large.", len(invariants), len(candidates)))
+		const format = "Only %d of %d likely guarantees were tried, since the ledger is so large."
+		sentence := fmt.Sprintf(format, len(invariants), len(candidates))
+		result.ask(Question{Check: GuaranteeCheck, Script: WholeLedger, Sentence: sentence})
 	}
 	kept, doubts := invariant.Kept(ctx, assuming(ledger.Ledger, strings.Join(result.Assumptions, "")), host, invariants)
 	signs := map[holding][]props.Op{}
@@ -150,22 +154,23 @@ func (s *shape) prove(ctx context.Context, ledger Ledger, host invariant.Host) (
 				signs[holding{c.of, c.asset}] = append(signs[holding{c.of, c.asset}], props.Op(c.sign))
 			}
 		} else if doubt, doubted := doubts[c.Name]; doubted {
-			result.doubt("Whether `"+c.Name+"` holds", doubt)
+			question := Question{Check: GuaranteeCheck, Script: WholeLedger, Families: c.Families, Subject: c.Name}
+			result.doubt(question, "Whether `"+c.Name+"` holds", doubt)
 		}
 	}
 	result.Guarantees = s.guarantees(proved)
 	return result, signs
 }
 
-func (r *Result) doubt(what string, doubt search.Doubt) {
+func (r *Result) doubt(question Question, what string, doubt search.Doubt) {
 	r.Transient = r.Transient || doubt.Transient
-	if sentence := what + " was not decided, as " + doubt.Reason + "."; !slices.Contains(r.Undecided, sentence) {
-		r.Undecided = append(r.Undecided, sentence)
-	}
+	question.Sentence = what + " was not decided, as " + doubt.Reason + "."
+	r.ask(question)
 }
 
-// merged starts a cause whose suspicions are all tried, and make one finding together.
-const merged = "each "
+func (r *Result) ask(question Question) {
+	r.Questions, r.Undecided = append(r.Questions, question), union(r.Undecided, question.Sentence)
+}
 
 func grouped(suspicions []*suspicion) (groups [][]*suspicion) {
 	places := map[string]int{}

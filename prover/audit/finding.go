@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/numprove/numprove/prover/checks"
@@ -10,22 +11,26 @@ import (
 // take makes a finding of each group that was shown.
 func (r *Result) take(groups [][]*suspicion) {
 	for _, group := range groups {
-		var shown []*suspicion
+		var shown []Finding
 		for _, each := range group {
 			if each.doubt.Cause != "" {
-				r.doubt("`"+each.check+"` in "+each.in.name, each.doubt)
+				r.doubt(each.question(), "`"+each.check+"` in "+each.in.name, each.doubt)
 			} else if each.example != nil {
-				shown = append(shown, each)
+				shown = append(shown, each.part())
 			}
 			if each.condition != nil && !slices.ContainsFunc(r.Conditions, each.requirement().is) {
 				r.Conditions = append(r.Conditions, each.requirement())
 			}
 		}
 		if shown != nil {
-			r.Findings = append(r.Findings, findingOf(shown))
+			r.Findings = append(r.Findings, Merge(shown))
 		}
 	}
 	slices.SortStableFunc(r.Findings, func(a, b Finding) int { return a.Script - b.Script })
+}
+
+func (s *suspicion) question() Question {
+	return Question{Check: s.check, Script: s.in.index, Span: s.at.Where(), Families: s.familyNames(), Subject: s.by}
 }
 
 func (s *suspicion) requirement() Condition {
@@ -33,7 +38,7 @@ func (s *suspicion) requirement() Condition {
 	if checks.Named(s.check).IsLedgerWide() {
 		c.Script = ""
 	}
-	c.Without = "Otherwise " + s.says(familiesOf(s)) + "."
+	c.Without = "Otherwise " + s.says(quotedList(s.familyNames())) + "."
 	return c
 }
 
@@ -41,42 +46,75 @@ func (c Condition) is(other Condition) bool {
 	return other.Script == c.Script && other.Formula == c.Formula
 }
 
-func familiesOf(suspicions ...*suspicion) string {
-	var names []string
-	for _, each := range suspicions {
-		for _, f := range each.families {
-			if name := "`" + f.String() + "`"; !slices.Contains(names, name) {
-				names = append(names, name)
-			}
-		}
+func (s *suspicion) familyNames() (names []string) {
+	for _, f := range s.families {
+		names = union(names, f.String())
 	}
-	return listed(names)
+	return names
 }
 
-func findingOf(shown []*suspicion) Finding {
-	first := shown[0]
-	f := Finding{Script: first.in.index, Mends: first.mends, Finding: checks.Finding{
-		Check: checks.Named(first.check), Span: first.at.Where(), Message: first.says(familiesOf(shown...)), Example: first.example,
+func union(names []string, more ...string) []string {
+	for _, name := range more {
+		if !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func quotedList(names []string) string {
+	quoted := make([]string, len(names))
+	for i, name := range names {
+		quoted[i] = "`" + name + "`"
+	}
+	return listed(quoted)
+}
+
+// part makes a finding of one suspicion that was shown.
+func (s *suspicion) part() Finding {
+	check := checks.Named(s.check)
+	f := Finding{Script: s.in.index, Mends: s.mends, says: s.says, Finding: checks.Finding{
+		Check: check, Severity: check.Severity, Span: s.at.Where(), Example: s.example, Families: s.familyNames(),
 	}}
-	f.Severity = f.Check.Severity
-	if first.condition != nil && first.caller == first.in {
-		f.Condition, f.Severity = first.condition.String(), source.Information
-		f.Message += ", unless the caller ensures `" + f.Condition + "`"
-	} else if first.asked {
+	if s.condition != nil {
+		f.Requires = []Condition{s.requirement()}
+	}
+	if s.condition != nil && s.caller == s.in {
+		f.Condition = s.condition.String()
+	}
+	if f.Condition != "" || s.asked {
 		f.Severity = source.Information
 	}
-	for _, each := range shown {
-		if each.condition != nil && !slices.ContainsFunc(f.Requires, each.requirement().is) {
-			f.Requires = append(f.Requires, each.requirement())
-		}
-		if each.by != "" && !slices.Contains(f.By, each.by) {
-			f.By = append(f.By, each.by)
-		}
-		for _, own := range each.families {
-			if !slices.Contains(f.Families, own.String()) {
-				f.Families = append(f.Families, own.String())
+	if s.by != "" {
+		f.By = []string{s.by}
+	}
+	f.Message = f.messageFor(f.Families)
+	return f
+}
+
+func (f Finding) messageFor(families []string) string {
+	switch {
+	case f.says == nil:
+		return f.Message
+	case f.Condition != "":
+		return f.says(quotedList(families)) + ", unless the caller ensures `" + f.Condition + "`"
+	}
+	return f.says(quotedList(families))
+}
+
+// Merge gives the finding for some of one finding's parts, at least one. It has the check, severity,
+// place, message and example of the first that is gravest, and the families and conditions of all.
+func Merge(parts []Finding) Finding {
+	f := slices.MinFunc(parts, func(a, b Finding) int { return cmp.Compare(a.Severity, b.Severity) })
+	f.Parts, f.Families, f.By, f.Requires = slices.Clone(parts), nil, nil, nil
+	for _, part := range parts {
+		f.Families, f.By = union(f.Families, part.Families...), union(f.By, part.By...)
+		for _, condition := range part.Requires {
+			if !slices.ContainsFunc(f.Requires, condition.is) {
+				f.Requires = append(f.Requires, condition)
 			}
 		}
 	}
+	f.Message = f.messageFor(f.Families)
 	return f
 }

@@ -271,5 +271,6 @@ func (b *builder) example(calls []call, at script.Node) *explain.Example {
 	}
 	example := explain.Describe(sequence.Session, trial, props.True.Of())
 	example.Variables, example.Parts, example.Note, example.Blame = nil, nil, invariant.FromEmpty, at.Where()
+	example.FromEmpty = true
 	return example
 }

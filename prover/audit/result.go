@@ -17,10 +17,31 @@ type Result struct {
 	// Findings have the warnings first.
 	Findings   []Finding
 	Conditions []Condition
-	// Undecided has a sentence for each question that was left open. Transient says that another try may decide it.
+	// Questions were left open, and Undecided has their sentences. Transient says that another try may decide one.
+	Questions []Question
 	Undecided []string
 	Transient bool
 }
+
+// Question is one that the audit left open.
+type Question struct {
+	// Check is a check's ID, or GuaranteeCheck. It is empty for a script in which no check was tried.
+	Check string
+	// Script is a place in the ledger, or WholeLedger.
+	Script int
+	// Span may be empty.
+	Span     source.Span
+	Families []string
+	// Subject tells it from the other questions of its check and script, and is the same from run to run.
+	Subject  string
+	Sentence string
+}
+
+// WholeLedger is the Script of a question about no one script.
+const WholeLedger = -1
+
+// GuaranteeCheck is the Check of a question about guarantees.
+const GuaranteeCheck = "guarantee"
 
 // Finding is a fault with its example.
 type Finding struct {
@@ -30,6 +51,11 @@ type Finding struct {
 	// Requires rule it out together, if there are any. Mends are edits that may, and are not yet checked.
 	Requires []Condition
 	Mends    []source.Fix
+	// Parts are the faults that were merged into it, each at its own place. A part has none itself.
+	Parts []Finding
+
+	// says gives a part's message, for the families of all that are merged with it.
+	says func(families string) string
 }
 
 // Flow is one way in which a script moves money. Its ends are families, or Chosen.

@@ -53,21 +53,21 @@ func (w *world) signFlips(t *template) (found []*suspicion) {
 		mayBeDebt := w.closed && f.ids() > 0 && f.has(func(l *leg) bool { return l.isSource() && l.from.Unbounded }) && !f.has((*leg).isBounded) && !isCalled(f.String(), outsideWords+" "+ownWords)
 		switch {
 		case l.isDestination() && (f.isDebt() || mayBeDebt):
-			s := l.suspect("sign-flip", merged+"debt")
+			s := l.suspect("sign-flip", "debt")
 			s.goal, s.asked = where(commits, props.Less.Of(before, zero), props.Greater.Of(after, zero)), !f.isDebt()
 			s.mends = []source.Fix{repair.NoOverpayment(t.Script, l.send.Send, l.node.(*script.ToAccount))}
 			s.says = func(families string) string {
 				return "nothing stops a payment at what is owed, so " + families + " can be overpaid into credit"
 			}
 			if w.closed && !f.has((*leg).overdraws) {
-				s.goal, s.asked, s.cause, s.mends = where(commits, props.Greater.Of(after, zero)), true, merged+"debt never owed", nil
+				s.goal, s.asked, s.cause, s.mends = where(commits, props.Greater.Of(after, zero)), true, "debt never owed", nil
 				s.says = func(families string) string {
 					return "no template takes " + families + " below zero, as its name suggests, so this puts it in credit"
 				}
 			}
 			found = append(found, s)
 		case l.overdraws() && f.has((*leg).isBounded) && !f.isDebt():
-			s := l.suspect("sign-flip", merged+"overdraft")
+			s := l.suspect("sign-flip", "overdraft")
 			s.goal, s.asked, s.mends = where(commits, props.AtLeast.Of(before, zero), props.Less.Of(after, zero)), true, l.withoutOverdraft()
 			other := f.legs[slices.IndexFunc(f.legs, (*leg).isBounded)].send.in.quoted()
 			s.says = func(families string) string {
@@ -176,7 +176,7 @@ func (w *world) strandings(f *family) (found []*suspicion) {
 			if in.send.asset.Kind == props.AssetName {
 				other, by = in.send.asset.Name, by+" "+in.send.asset.Name
 			}
-			s := in.suspect("sweep-misses-asset", merged+"asset in "+f.String())
+			s := in.suspect("sweep-misses-asset", "asset in "+f.String())
 			s.at, s.in, s.mends = drain.send.Sent, drain.send.in, drain.send.inAnyAsset()
 			s.by = by
 			s.says = func(families string) string {
@@ -220,7 +220,7 @@ func (w *world) deadEnds(f *family) (found []*suspicion) {
 	}
 	for _, l := range f.legs {
 		if l.isNamed() {
-			s := l.suspect("never-drained", merged+"dead end")
+			s := l.suspect("never-drained", "dead end")
 			s.goal = where(commits, props.Greater.Of(l.atom(props.Delta), zero))
 			s.says = func(families string) string {
 				return "this pays into " + families + ", and no template takes money out of it"

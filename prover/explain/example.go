@@ -271,7 +271,9 @@ type Example struct {
 	// Steps is set for a scenario, an invariant and a comparison. Outcome then has
 	// all their postings and the first failure.
 	Steps []StepExample
-	// Note says more in a sentence, such as whether Steps start from the empty ledger.
+	// FromEmpty says that Steps are a history: they start from the empty ledger.
+	FromEmpty bool
+	// Note says more in a sentence, for people alone to read.
 	Note string
 	// Variables are the inputs and the computed variables, in the script's
 	// order, as "$amount" and "USD/2 100".

@@ -25,7 +25,7 @@ const (
 	FromEmpty = "This history starts from the empty ledger."
 )
 
-func (s *step) hasHistory() bool { return s.Example != nil && s.Example.Note == FromEmpty }
+func (s *step) hasHistory() bool { return s.Example != nil && s.Example.FromEmpty }
 
 func (s *step) lacksHistory() bool { return s.Status() == prover.Counterexample && !s.hasHistory() }
 
@@ -102,7 +102,7 @@ func writesMetadata(s script.Statement) bool {
 
 func (h history) example(ctx context.Context, trial *search.Trial) *explain.Example {
 	example := explain.Plainest(ctx, h.Session, kernel.GoalOf(h.property), h.property.Formula, trial)
-	example.Variables, example.OnlyWhen, example.Note = nil, "", FromEmpty
+	example.Variables, example.OnlyWhen, example.Note, example.FromEmpty = nil, "", FromEmpty, true
 	// The invariant held until the last step.
 	example.Marks = slices.DeleteFunc(example.Marks, func(m explain.Mark) bool { return m.Script != example.Steps[len(example.Steps)-1].Script })
 	return example
