@@ -41,31 +41,49 @@ func (f *fileChecker) unrolled(scenario *Scenario) (*Scenario, []Choice) {
 			copied.Runs = append(copied.Runs, run)
 			continue
 		}
-		if optional += len(run.Any) * run.Times; optional > MaxOptionalSteps {
-			f.Add(source.Errorf(run.Span, CodeLimit, "in a scenario's `run any`, the scripts times the turns come to at most %d", MaxOptionalSteps))
-			return nil, nil
-		} else if !f.canShare(run) {
+		if !f.canShare(run) {
 			return nil, nil
 		}
-		choice := Choice{Length: Input{hidden("", len(copied.Runs)), Int}, Scripts: len(run.Any)}
+		options := f.optionsOf(run)
+		if optional += len(options) * run.Times; optional > MaxOptionalSteps {
+			d := source.Errorf(run.Span, CodeLimit,
+				"in a scenario's `run any`, the scripts times the turns come to at most %d", MaxOptionalSteps)
+			if len(options) > len(run.Any) {
+				d.Message += ", and each variant counts as a script"
+			}
+			f.Add(d)
+			return nil, nil
+		}
+		choice := Choice{Length: Input{hidden("", len(copied.Runs)), Int}, Scripts: len(options)}
 		for turn := range run.Times {
 			pick := Input{hidden(choice.Length.Name, turn), Int}
 			choice.Turns = append(choice.Turns, pick)
-			for i, script := range run.Any {
+			for i, option := range options {
 				when := []*Expr{Greater.Of(choice.Length.Use(), Whole(int64(turn)))}
 				if i > 0 {
 					when = append(when, AtLeast.Of(pick.Use(), Whole(int64(i))))
 				}
-				if i < len(run.Any)-1 {
+				if i < len(options)-1 {
 					when = append(when, AtMost.Of(pick.Use(), Whole(int64(i))))
 				}
-				label := Decl{Span: run.Span, Name: hidden(script.Name, len(copied.Runs)), NameSpan: script.Span}
-				copied.Runs = append(copied.Runs, &Run{Decl: label, Script: script.Name, ScriptSpan: script.Span, Sharing: run.Sharing, when: Conjunction(when)})
+				option.Decl = Decl{Span: run.Span, Name: hidden(option.Script, len(copied.Runs)), NameSpan: option.ScriptSpan}
+				option.when = Conjunction(when)
+				copied.Runs = append(copied.Runs, &option)
 			}
 		}
 		choices = append(choices, choice)
 	}
 	return &copied, choices
+}
+
+// optionsOf gives a run for each variant of each script of a `run any`.
+func (f *fileChecker) optionsOf(run *Run) (options []Run) {
+	for _, script := range run.Any {
+		for _, index := range f.variantsOf(f.find(script.Name)) {
+			options = append(options, Run{Script: script.Name, ScriptSpan: script.Span, Sharing: run.Sharing, subject: index})
+		}
+	}
+	return options
 }
 
 // canShare reports whether the scripts of a `run any` are known, and take the variables that it shares.

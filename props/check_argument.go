@@ -21,8 +21,9 @@ func (f *fileChecker) arguments(scenario *Scenario, draft *Spec) bool {
 	}
 	c.broken = false
 	for i, run := range scenario.Runs {
+		script := draft.scripts[draft.Steps[i].Name]
 		for _, parsed := range run.With {
-			if argument, ok := c.argument(parsed, i); ok {
+			if argument, ok := c.argument(parsed, i); ok && !script.lacksVariable(parsed.Name) {
 				draft.Steps[i].With[parsed.Name] = argument
 			}
 		}

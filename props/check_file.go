@@ -12,13 +12,17 @@ import (
 type Subject struct {
 	Name, Alias string
 	Env         *Env
+	// Variant counts from 1 among the texts of one script, which are consecutive subjects of one name.
+	// It is 0 if the script has one text.
+	Variant int
 }
 
 func (s Subject) title() string { return cmp.Or(s.Name, s.Alias) }
 
 // Checked is a whole file. A spec is nil if nothing in it can be proved.
 type Checked struct {
-	// Scripts follows the subjects, and Scenarios those of the file.
+	// Scripts follows the subjects. Scenarios follows those of the file, with a spec for each combination
+	// of the variants that one runs. Variants and combinations are all nil or none, and agree on what is Broken.
 	Scripts, Scenarios []*Spec
 	// Empty is about no script. It has the file's fns, lets and invariants, and
 	// the assumptions that name no variable, outcome or state of the ledger.
@@ -42,29 +46,37 @@ func CheckFile(file *File, scripts []Subject) (*Checked, []source.Diagnostic) {
 	f := &fileChecker{file: file, subjects: scripts, clashing: clashes{}, asSteps: make([]*Spec, len(scripts))}
 	f.shared = newSharedDecls(file)
 	checked := &Checked{Scripts: make([]*Spec, len(scripts))}
-	for i, script := range scripts {
-		if script.Env != nil {
-			checked.Scripts[i] = newSpec(script.Env)
+	for _, variants := range f.scripts() {
+		for _, i := range variants {
+			checked.Scripts[i] = f.variantSpec(i, variants)
 		}
 	}
 	f.known = vocabularyOf(checked.Scripts...)
+	f.known.several = len(f.scripts()) > 1
 	f.known.partial = f.known.partial || file.Inferred || slices.ContainsFunc(file.Scripts, func(s *Import) bool { return s.Broken })
 	blocks := f.forBlocks()
 	f.uniqueNames(blocks)
 
 	checked.Empty = f.emptyLedger()
-	for i, spec := range checked.Scripts {
-		if spec == nil || !f.ownsName(i) {
-			checked.Scripts[i] = nil
+	var groups [][]*Spec
+	for _, variants := range f.scripts() {
+		first := variants[0]
+		specs := checked.Scripts[first : first+len(variants)]
+		groups = append(groups, specs)
+		if specs[0] == nil || !f.ownsName(first) {
+			clear(specs)
 			continue
 		}
-		f.script(i, spec, &blocks[i])
+		for _, i := range variants {
+			f.script(i, checked.Scripts[i], &blocks[first])
+		}
 	}
+	var scenarios [][]*Spec
 	for _, scenario := range file.Scenarios {
-		checked.Scenarios = append(checked.Scenarios, f.scenario(scenario))
+		scenarios = append(scenarios, f.scenario(scenario))
 	}
 
-	stopped := f.reportShared(slices.Contains(checked.Scenarios, nil))
+	stopped := f.reportShared(slices.Contains(slices.Concat(scenarios...), nil))
 	provable := func(spec *Spec) *Spec {
 		if stopped || spec == nil || slices.ContainsFunc(spec.Assumptions, func(a *Assumption) bool { return a.Broken }) {
 			return nil
@@ -72,17 +84,29 @@ func CheckFile(file *File, scripts []Subject) (*Checked, []source.Diagnostic) {
 		return spec
 	}
 	checked.Empty = provable(checked.Empty)
-	for _, specs := range [][]*Spec{checked.Scripts, checked.Scenarios} {
+	for _, specs := range append(groups, scenarios...) {
 		for i, spec := range specs {
 			specs[i] = provable(spec)
 		}
+		allOrNone(specs)
 	}
+	checked.Scenarios = slices.Concat(scenarios...)
 	return checked, f.sorted()
 }
 
 func (f *fileChecker) checkerFor(spec *Spec) *checker {
 	spec.known = f.known
 	return &checker{spec: spec, clashing: f.clashing}
+}
+
+// addOnce leaves out the faults that another variant or combination has reported.
+func (f *fileChecker) addOnce(diagnostics ...source.Diagnostic) {
+	earlier := f.Diagnostics
+	for _, d := range diagnostics {
+		if !slices.ContainsFunc(earlier, func(e source.Diagnostic) bool { return e.Span == d.Span && e.Code == d.Code }) {
+			f.Add(d)
+		}
+	}
 }
 
 func (f *fileChecker) script(index int, spec *Spec, block *Block) {
@@ -92,13 +116,15 @@ func (f *fileChecker) script(index int, spec *Spec, block *Block) {
 	f.shared.note(title, c.aside(func() { c.properties(f.file.Properties) }))
 	inherited := len(spec.Assumptions)
 	c.declare(block)
+	var own []source.Diagnostic
 	for _, d := range c.Diagnostics {
 		if f.file.Shares(d.Span) {
 			f.shared.note(title, []source.Diagnostic{d})
 		} else {
-			f.Add(d)
+			own = append(own, d)
 		}
 	}
+	f.addOnce(own...)
 	asStep := *spec
 	asStep.Assumptions = slices.Clone(spec.Assumptions[inherited:])
 	f.asSteps[index] = &asStep
@@ -115,14 +141,14 @@ func (f *File) Shares(at source.Span) bool {
 	return slices.ContainsFunc(f.Fors, func(b *For) bool { return len(b.Scripts) > 1 && b.File == at.File && b.Covers(at.Start) })
 }
 
-// subject finds a script by name. It gives -1 if there is none.
+// subject finds a script by name, as its first variant. It gives -1 if there is none.
 func (f *fileChecker) subject(name string, at source.Span) int {
 	if i := f.find(name); i >= 0 || slices.ContainsFunc(f.file.Scripts, func(s *Import) bool { return s.Name == name }) {
 		return i
 	}
 	var titles []string
-	for _, script := range f.subjects {
-		if script.title() != "" {
+	for i, script := range f.subjects {
+		if script.title() != "" && !f.isLaterVariant(i) {
 			titles = append(titles, script.title())
 		}
 	}

@@ -9,29 +9,58 @@ import (
 	"github.com/numprove/numprove/source"
 )
 
-// scenario gives nil if the steps have an error, or run a script that has one.
-func (f *fileChecker) scenario(written *Scenario) *Spec {
+// scenario gives a spec for each combination of the variants that it runs.
+// It gives one nil if the steps have an error, or run a script that has one.
+func (f *fileChecker) scenario(written *Scenario) []*Spec {
+	none := []*Spec{nil}
 	if f.clashing.mark(&written.Decl).Broken {
-		return nil
+		return none
 	}
 	scenario, choices := f.unrolled(written)
 	if scenario == nil {
-		return nil
+		return none
 	} else if n := len(scenario.Runs); n == 0 {
 		f.Add(source.Errorf(scenario.NameSpan, CodeSyntax, "a scenario needs at least one `run`"))
-		return nil
+		return none
 	} else if n > MaxSteps {
 		f.Add(source.Errorf(scenario.Runs[MaxSteps].Span, CodeLimit, "a scenario has at most %d steps", MaxSteps))
-		return nil
+		return none
 	}
-	steps, scripts := stepsOf(scenario.Runs), make([]*Spec, len(scenario.Runs))
+	options := make([][]int, len(scenario.Runs))
 	for i, run := range scenario.Runs {
-		if index := f.subject(run.Script, run.ScriptSpan); index >= 0 {
-			steps[i].Script, scripts[i] = f.subjects[index].Name, f.asSteps[index]
+		if run.when != nil {
+			options[i] = []int{run.subject}
+		} else if index := f.subject(run.Script, run.ScriptSpan); index >= 0 && f.asSteps[index] != nil {
+			options[i] = f.variantsOf(index)
 		}
 	}
-	if slices.Contains(scripts, nil) {
-		return nil
+	if slices.ContainsFunc(options, func(subjects []int) bool { return subjects == nil }) {
+		return none
+	}
+	picks := combinations(options)
+	if picks == nil {
+		f.Add(source.Errorf(scenario.NameSpan, CodeLimit,
+			"the variants of this scenario's scripts combine in more than %d ways; run fewer scripts that have variants",
+			MaxCombinations))
+		return none
+	}
+	specs := make([]*Spec, len(picks))
+	for i, subjects := range picks {
+		f.addOnce(f.aside(func() { specs[i] = f.combination(scenario, choices, subjects) })...)
+		if specs[i] == nil {
+			return none
+		}
+		specs[i].Scenario = written
+	}
+	return specs
+}
+
+// combination checks an unrolled scenario whose steps run some subjects. It gives nil if the steps have an error.
+func (f *fileChecker) combination(scenario *Scenario, choices []Choice, subjects []int) *Spec {
+	steps, scripts := stepsOf(scenario.Runs), make([]*Spec, len(subjects))
+	for i, index := range subjects {
+		steps[i].Script, steps[i].Variant = f.subjects[index].Name, f.subjects[index].Variant
+		scripts[i] = f.asSteps[index]
 	}
 	var inputs []Input
 	faults := f.aside(func() {

@@ -158,12 +158,13 @@ func (f *fileChecker) reportShared(skipped bool) (stopped bool) {
 			}
 		}
 	}
+	scripts := len(f.scripts())
 	for _, fault := range s.faults {
 		if slices.ContainsFunc(f.Diagnostics, func(d source.Diagnostic) bool { return d.Span == fault.Span && d.Code == fault.Code }) {
 			continue
 		}
-		particular := isLack(fault.Diagnostic) || len(fault.scopes) < len(f.subjects) && fault.Severity == source.Error
-		if particular && len(f.subjects)+len(f.file.Scenarios) > 1 && fault.scopes[0] != "" {
+		particular := isLack(fault.Diagnostic) || len(fault.scopes) < scripts && fault.Severity == source.Error
+		if particular && scripts+len(f.file.Scenarios) > 1 && fault.scopes[0] != "" {
 			fault.Message = "for " + listing(fault.scopes, ", ") + ": " + fault.Message
 		}
 		f.Add(fault.Diagnostic)

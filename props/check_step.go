@@ -78,6 +78,9 @@ func (c *checker) stepVariable(e *Expr) (typed, bool) {
 		d.Message += "; it has " + variableListing(script.Env)
 		return c.refuse(e, d), true
 	}
+	if own := c.spec.passedOn(&variable); own != nil {
+		variable.Step, variable.Name = "", own.Name
+	}
 	return c.node(&variable, Variable, t.asValue()), true
 }
 

@@ -68,6 +68,7 @@ func Compose(steps []*Step, inputs []Input, specs []*Spec) *Spec {
 	for i, step := range steps {
 		script := specs[i]
 		s.scripts[step.Name] = script
+		s.Inputs = append(slices.Clip(s.Inputs), standIns(step, script)...)
 		s.adopt(step, script)
 		s.Parties = append(s.Parties, s.spelled(step.Name, script.Parties)...)
 		s.Accounts = append(s.Accounts, s.spelled(step.Name, script.Accounts)...)
@@ -109,6 +110,8 @@ func (s *Spec) adopt(step *Step, script *Spec) {
 		formula := expand(InStep(assumption.Formula, step.Name), func(part *Expr) {
 			if part.Kind == Apply {
 				part.Fn = s.fns[part.Name]
+			} else if own := s.passedOn(part); own != nil {
+				part.Step, part.Name = "", own.Name
 			}
 		})
 		s.Assumptions = append(s.Assumptions, &Assumption{Decl: assumption.Decl, Formula: step.guard(formula)})

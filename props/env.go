@@ -34,9 +34,11 @@ type Env struct {
 type Spec struct {
 	Block
 	*Env
-	// Steps and Inputs are a scenario's. Its Assumptions include those of its
+	// Scenario and Steps are a scenario's. Its Assumptions include those of its
 	// steps, in which every variable and atom has its Step set.
-	Steps  []*Step
+	Scenario *Scenario
+	Steps    []*Step
+	// Inputs are a scenario's variables, or those that a script has only in other variants. They can have any value.
 	Inputs []Input
 	// Choices has one for each `run any` of a scenario, and FromEmpty says that all its balances start at 0.
 	Choices   []Choice
@@ -73,6 +75,8 @@ func (e *Env) Atom(op Op, account, asset *Expr) *Expr {
 type Step struct {
 	Decl
 	Script string
+	// Variant is that of the Subject which it runs.
+	Variant int
 	// With gives a value to every variable that the script takes from its caller.
 	With map[string]Argument
 	// When, unless it is nil, says on which inputs the step is taken. On others it neither fails nor does anything.

@@ -18,4 +18,6 @@ const (
 	MaxSteps = 128
 	// MaxOptionalSteps bounds the scripts times the turns of a scenario's `run any`.
 	MaxOptionalSteps = 32
+	// MaxCombinations bounds the ways to pick a variant for each of a scenario's other runs.
+	MaxCombinations = 16
 )

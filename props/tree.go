@@ -64,8 +64,9 @@ type Run struct {
 	Any, Sharing []Ref
 	Times        int
 
-	// when is the condition of a step that stands for part of such a run.
-	when *Expr
+	// when is the condition of a step that stands for part of such a run, and subject the index of what it runs.
+	when    *Expr
+	subject int
 }
 
 // Block holds declarations, each list in source order.

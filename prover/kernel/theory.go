@@ -76,7 +76,9 @@ func NewTheory(spec *props.Spec, start Start, codes ...model.Code) *Theory {
 	}
 	for i, code := range codes {
 		if spec.Steps == nil {
-			t.Steps, t.Inputs, t.Variables = []ground.Step{{Code: code}}, model.InputsOf(code.Script), VariablesOf(code.Script, "")
+			t.Steps = []ground.Step{{Code: code}}
+			t.Inputs = append(model.InputsOf(code.Script), t.Inputs...)
+			t.Variables = append(VariablesOf(code.Script, ""), t.Variables...)
 			break
 		}
 		label := spec.Steps[i].Name
