@@ -17,7 +17,8 @@ import (
 	"github.com/numprove/numprove/source"
 )
 
-// Comparison says whether two scripts do the same. They do if it is Valid and nothing is Renamed.
+// Comparison says whether two scripts do the same. They do if it is Valid, and whoever
+// could call the old one can call the new one in the same way.
 type Comparison struct {
 	// Old and New are the paths.
 	Old, New string
@@ -35,7 +36,7 @@ type Comparison struct {
 	moved string
 	// how completes "they differ ..." for a Counterexample.
 	how string
-	// lost says which ledger the rewrite has left, if any.
+	// lost says which runtime runs only the old script, if any.
 	lost string
 	// OnlyInFailing is set when it is proved that they differ in nothing but how they fail.
 	OnlyInFailing bool
@@ -50,7 +51,7 @@ type Assumed struct {
 
 // Grade ranks the comparison.
 func (c *Comparison) Grade() engine.Grade {
-	if c.Renamed != nil {
+	if !c.IsFault() && (c.lost != "" || c.added != nil) {
 		return engine.Failed
 	}
 	return engine.Verdict{Result: c.Result}.Grade()
@@ -63,11 +64,9 @@ func (c *Comparison) Label() string {
 
 // Summary says what the comparison found.
 func (c *Comparison) Summary() string {
-	sentences := []string{c.moved, c.lost, c.verdict()}
-	if c.Grade() == engine.Passed && c.added != nil {
-		sentences = append(sentences, "Callers must now also give "+strings.Join(c.added, ", ")+".")
-	} else if c.Grade() != engine.Passed && c.Renamed == nil {
-		sentences[1] = ""
+	sentences := []string{c.moved, c.lost, "", c.verdict()}
+	if c.added != nil && c.Renamed == nil {
+		sentences[2] = "Callers must now also give " + strings.Join(c.added, ", ") + "."
 	}
 	return strings.Join(slices.DeleteFunc(sentences, func(s string) bool { return s == "" }), " ")
 }
@@ -87,8 +86,10 @@ func (c *Comparison) verdict() string {
 			changes = append(changes, "$"+each.Old+" is now $"+each.New)
 		}
 		return "The scripts differ only in that " + strings.Join(changes, " and ") + ". Once callers follow, they " + same + " on " + inputs + "."
-	case c.Status() == prover.Valid && c.lost != "" && !c.Balances:
-		return "On " + checks.Listed(c.Runtimes) + ", the scripts are equal on " + inputs + "."
+	case c.Status() == prover.Valid && c.lost != "":
+		return "On " + checks.Listed(c.Runtimes) + ", the scripts " + same + " on " + inputs + "."
+	case c.Status() == prover.Valid && c.added != nil:
+		return "Once they do, the scripts " + same + " on " + inputs + "."
 	case c.Status() == prover.Valid && c.Balances:
 		return "The scripts " + same + " on " + inputs + ". Failures, routes and metadata were not compared."
 	case c.Status() == prover.Valid:
@@ -137,11 +138,10 @@ func Scripts(ctx context.Context, e *engine.Engine, versions [2]Version, options
 	return comparison, err
 }
 
-// Compare takes no notice of what the variables are called.
+// Compare takes no notice of what the variables are called, or of a runtime that runs only one script.
 func (p *Pair) Compare(ctx context.Context) (*Comparison, error) {
 	c := &Comparison{Old: p.scripts[0].path(), New: p.scripts[1].path(), Assumed: p.assumed, Balances: p.like.Balances, moved: p.moved}
 	if p.moved == "" {
-		c.lost = p.lost()
 		p.shareRuntimes()
 	}
 	result, err := prover.Compare(ctx, p.Solver, p.Programs, p.Specs, p.like)

@@ -29,6 +29,8 @@ type Pair struct {
 	amongMany bool
 	// moved says which runtimes were chosen for each, if not the same. Each then stays on its own.
 	moved string
+	// wanted are the runtimes that the new script is for, whether they accept it or not.
+	wanted []props.Runtime
 }
 
 var sideNames = [2]string{"old", "new"}
@@ -46,6 +48,7 @@ func newPair(scripts [2]placed, flag []props.Runtime, file *props.File, options 
 		}
 		p.Programs[i], problems[i] = script.load(choice)
 	}
+	p.wanted = chosen[1]
 	if !slices.Equal(chosen[0], chosen[1]) && !scripts[0].IsIR && !scripts[1].IsIR {
 		p.moved = fmt.Sprintf("The old script is for %s, and the new one for %s.", checks.Listed(chosen[0]), checks.Listed(chosen[1]))
 	}
@@ -58,11 +61,12 @@ func (p *Pair) isUnchanged() bool {
 	return p.scripts[0].File.Text == p.scripts[1].File.Text && slices.Equal(old.Runtimes, changed.Runtimes) && model.SameChart(old.Chart, changed.Chart)
 }
 
-// lost says why a ledger that runs the old script does not run the new one, if one does not.
+// lost says why a runtime that runs the old script does not run the new one, if one does not.
+// One that is no longer chosen is no loss.
 func (p *Pair) lost() string {
 	old, changed := p.Programs[0], p.Programs[1]
 	for _, runtime := range old.Runtimes {
-		if !runtime.IsLedger() || changed.IR != nil || slices.Contains(changed.Runtimes, runtime) {
+		if old.IR != nil || changed.IR != nil || !slices.Contains(p.wanted, runtime) || slices.Contains(changed.Runtimes, runtime) {
 			continue
 		} else if refusal := changed.Refusal(runtime); refusal != nil {
 			return fmt.Sprintf("`%s` runs only the old script: it refuses %s, at %s.", runtime, refusal.Construct, refusal.Location())

@@ -9,6 +9,7 @@ import (
 	"github.com/numprove/numprove/prover"
 	"github.com/numprove/numprove/prover/kernel/model"
 	"github.com/numprove/numprove/prover/search"
+	"github.com/numprove/numprove/script"
 )
 
 // Renaming is a variable's two names.
@@ -22,17 +23,36 @@ const maxRenamings = 24
 
 // compareForCallers is Compare, and also says what callers must change.
 func (p *Pair) compareForCallers(ctx context.Context) (*Comparison, error) {
+	lost := p.lost()
+	old, changed := model.InputsOf(p.Programs[0].Script), model.InputsOf(p.Programs[1].Script)
+	c, err := p.compareRenaming(ctx, without(old, changed), without(changed, old))
+	if err != nil {
+		return nil, err
+	}
+	c.lost = lost
+	for _, input := range without(changed, old) {
+		if c.Renamed != nil || !p.isHole(input.Name) {
+			c.added = append(c.added, "$"+input.Name)
+		}
+	}
+	return c, nil
+}
+
+// isHole reports whether a variable of the new script is filled in by the code around it, and so by no caller.
+func (p *Pair) isHole(name string) bool {
+	return slices.ContainsFunc(p.Programs[1].Script.Vars, func(decl *script.VarDecl) bool {
+		return decl.Name == name && decl.Splice != nil
+	})
+}
+
+// compareRenaming is Compare, and also tries the variables that were added as new names of those that are gone.
+func (p *Pair) compareRenaming(ctx context.Context, gone, added []model.Input) (*Comparison, error) {
 	if reason := p.recoded(nil); reason != "" {
 		return p.undecided(reason), nil
 	}
 	c, err := p.Compare(ctx)
 	if err != nil || c.IsFault() {
 		return c, err
-	}
-	old, changed := model.InputsOf(p.Programs[0].Script), model.InputsOf(p.Programs[1].Script)
-	gone, added := without(old, changed), without(changed, old)
-	for _, input := range added {
-		c.added = append(c.added, "$"+input.Name)
 	}
 	if len(added) == 0 || len(added) != len(gone) {
 		return c, nil
