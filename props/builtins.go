@@ -46,9 +46,6 @@ var Builtins = []BuiltinInfo{
 	fact("in_chart", "The accounts of every posting fit the schema's chart of accounts."),
 }
 
-// yields reports whether a fn may take the builtin's name, and then hides it.
-func (b *BuiltinInfo) yields() bool { return b.Name == string(Meta) || b.Name == string(MetaAfter) }
-
 // runAtoms are the builtins whose value depends on a run, so they may name a step.
 var runAtoms = []Op{Before, After, Delta, Sent, Received, Moved, Success, Fails, HasMeta, Meta, MetaAfter, HasTxMeta, TxMeta, DistinctAccounts, PlainIDs, InChart}
 

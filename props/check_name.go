@@ -58,7 +58,7 @@ func Meaning(word string, called, isBound, isLet, isFn bool) Kind {
 	switch builtin := builtinNamed[word]; {
 	case isBound && !called:
 		return Bound
-	case builtin != nil && (!isFn || !builtin.yields()) && (called || !isLet || builtin.required == 0):
+	case builtin != nil && (called || !isLet || builtin.required == 0):
 		return Builtin
 	case isLet && !called:
 		return Alias

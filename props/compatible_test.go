@@ -8,7 +8,7 @@ import (
 )
 
 // Each place that takes a name, with a word of the language in it, must read as it does with any other.
-func TestWordsOfLaterFormsAreStillNames(t *testing.T) {
+func TestUnreservedWordsAreNames(t *testing.T) {
 	texts := []string{
 		"let W = 1\nprop p: W - 1 == 0 and W + W > -W and min(W, W) < W",
 		"let W = TOK\nlet X = 2\nfor MINT { prop p: [W 5] + [W X] + [W -X] > sent(@issuer, W) }",
@@ -39,7 +39,7 @@ func TestWordsOfLaterFormsAreStillNames(t *testing.T) {
 		}
 		return shape
 	}
-	words := strings.Fields("ids except from empty any of up to times sharing if then else meta meta_after")
+	words := strings.Fields("ids except from empty any of up to times sharing")
 	for _, text := range texts {
 		want := meaning(text, "one", "two")
 		for _, w := range words {

@@ -31,8 +31,6 @@ type token struct {
 	text  string
 	// opens marks a word that starts a declaration only inside a scenario.
 	opens bool
-	// soft marks `if`, `then` and `else` where they are no names.
-	soft bool
 }
 
 func (t token) end() int { return t.start + len(t.text) }
@@ -242,7 +240,7 @@ func Lexemes(file *source.File) (lexemes []source.Lexeme, comments []source.Span
 	}
 	for _, t := range p.tokens {
 		class, rest := lexemeClasses[t.kind], t.start
-		if isKeyword(t) || t.soft {
+		if isKeyword(t) {
 			class = source.Keyword
 		}
 		if t.kind == accountToken {

@@ -95,7 +95,7 @@ func (p *parser) atom() *Expr {
 	}
 	e := &Expr{NameSpan: p.span(t), Name: t.text}
 	switch {
-	case p.atConditional():
+	case t.text == "if":
 		p.conditional(e)
 	case t.kind == numberToken:
 		p.number(e)

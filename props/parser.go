@@ -33,7 +33,6 @@ func newParser(file *source.File) *parser {
 		return p
 	}
 	p.tokens, p.comments = lex(file)
-	markConditionals(p.tokens)
 	p.end = len(p.tokens) - 1
 	return p
 }

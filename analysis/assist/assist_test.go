@@ -116,8 +116,8 @@ func BenchmarkKeystroke(b *testing.B) {
 func TestNamesInLaterForms(t *testing.T) {
 	const text = `script A = "a.num"
 script B = "b.num"
-let if = 1
-invariant i except A: forall $order in ids: if if > 0 then balance(@o:$order, X) > 0 else false
+let of = 1
+invariant i except A: forall $order in ids: if of > 0 then balance(@o:$order, X) > 0 else false
 for A { let k = 1 }
 for B { let k = 2  let own = 3 }
 for A, B { prop p: k > 0 }
@@ -132,7 +132,8 @@ scenario s from empty { run any of A, payment up to 2 times sharing $price  prop
 		{"$order, X", "o", []string{"$order", "$o"}},
 		{"A:", "C", []string{"A", "C"}},
 		{"k > 0", "n", []string{"k", "n"}},
-		{"if > 0", "n", []string{"if =", "n =", "if >", "n >"}},
+		{"of > 0", "n", []string{"of =", "n =", "of >", "n >"}},
+		{"of > 0", "then", nil},
 		{"$price ", "from", []string{"$price", "$from"}},
 		{"own", "p", nil},
 	} {

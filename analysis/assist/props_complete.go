@@ -153,7 +153,7 @@ func (p *propsText) awaited(i int) string {
 	words := []string{""}
 	for _, t := range p.tokens[max(0, p.lead(i)) : i+1] {
 		switch {
-		case t.refs != nil:
+		case t.declares:
 		case t.is("if"):
 			words = append(words, "else", "then")
 		case t.text == words[len(words)-1]:

@@ -154,10 +154,7 @@ func (p *propsText) resolve(i int) {
 	case lead.is("vars"):
 		t.refs = named(scriptTypes, t.text)
 	default:
-		// An `if` that is still being typed has no `then` to mark it.
-		if t.refs = p.resolveWord(i); t.refs == nil && t.is("if") {
-			t.Class = source.Keyword
-		}
+		t.refs = p.resolveWord(i)
 	}
 }
 

@@ -54,7 +54,7 @@ const expectations = {
     ["let ids = 1", "ids", "variable.other"],
     ["let x = if a then 1 else -2", "if", "keyword.control"],
     ["let x = if a then 1 else -2", "else", "keyword.control"],
-    ["prop p: if > then - 1", "then", "variable.other"],
+    ["let x = if(a)then-1 else 2", "then", "keyword.control"],
     ['meta_after(@a, "k")', "meta_after", "support.function"],
     ["invariant i except A, B: true", "except", "keyword.control"],
     ["invariant i except A, B: true", "B", "entity.name.type"],
