@@ -73,7 +73,7 @@ func (c *checker) enterLets(lets []*Let) []*letEntry {
 func (c *checker) assumption(parsed *Assumption) *Assumption {
 	checked := &Assumption{Decl: c.clashing.mark(&parsed.Decl)}
 	c.broken = checked.Broken
-	checked.Formula = c.formula(parsed.Formula, parsed.Broken)
+	checked.Formula = c.formula(parsed.Formula, parsed.Broken).Expr
 	checked.Broken = c.broken
 	return checked
 }
@@ -143,7 +143,7 @@ func (c *checker) let(entry *letEntry) {
 			entry.value = c.bad(entry.parsed.Value)
 		case entry.invariant:
 			entry.value = c.want(entry.parsed.Value, Bool)
-			entry.value.Expr = balancesAs(Before, entry.value.Expr)
+			entry.value.Expr = balancesAs(Before, claimed(entry.value))
 			entry.value.Invariant = let.Name
 		default:
 			entry.value = c.expr(entry.parsed.Value)
@@ -160,22 +160,27 @@ func (c *checker) let(entry *letEntry) {
 }
 
 // formula leaves a half-typed one alone, since its type errors would be noise.
-func (c *checker) formula(e *Expr, halfTyped bool) *Expr {
+func (c *checker) formula(e *Expr, halfTyped bool) typed {
 	if halfTyped {
-		return c.bad(e).Expr
+		return c.bad(e)
 	}
-	return c.want(e, Bool).Expr
+	return c.want(e, Bool)
 }
 
 // property replaces the parsed trees in p with checked ones.
 func (c *checker) property(p *Property, halfTyped bool) {
 	c.broken = p.Broken
-	p.Formula = c.formula(p.Formula, halfTyped)
+	if formula := c.formula(p.Formula, halfTyped); p.Find {
+		p.Formula = formula.Expr
+	} else {
+		p.Formula = claimed(formula)
+	}
 	c.bound, _ = p.Formula.Outermost()
 	parsed := p.Asserts
 	p.Asserts = nil
 	for _, step := range parsed {
-		p.Asserts = append(p.Asserts, &Assert{Span: step.Span, Formula: c.formula(step.Formula, halfTyped || p.Formula.Kind == Bad)})
+		formula := c.formula(step.Formula, halfTyped || p.Formula.Kind == Bad)
+		p.Asserts = append(p.Asserts, &Assert{Span: step.Span, Formula: formula.Expr})
 	}
 	c.bound, p.Broken = nil, c.broken
 }

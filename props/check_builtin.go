@@ -55,6 +55,7 @@ func (c *checker) builtin(word *Expr, info *BuiltinInfo) typed {
 			c.comparable(arg.Expr, args[0], arg)
 		}
 		c.sameUnits(e, args...)
+		return c.withAssets(result)
 	case AssetOf:
 		c.monetary(result.Expr)
 	case Scoped:

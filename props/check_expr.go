@@ -14,6 +14,8 @@ type typed struct {
 	// constant is nil unless Constant would give it.
 	constant *big.Rat
 	units    units
+	// hasAmount says that a literal such as [USD/2 5] is part of it.
+	hasAmount bool
 	// height and nodes measure the tree with its lets written out.
 	height, nodes int
 }
@@ -37,6 +39,7 @@ func (c *checker) node(e *Expr, kind Kind, t Type, args ...typed) typed {
 
 func (t *typed) include(child typed) {
 	t.height, t.nodes = max(t.height, child.height+1), t.nodes+child.nodes
+	t.hasAmount = t.hasAmount || child.hasAmount
 }
 
 // bad stands in for e, whose error has been reported.
@@ -92,7 +95,7 @@ func (c *checker) byKind(e *Expr) typed {
 	case Amount:
 		asset, number := c.want(e.Args[0], Asset), c.want(e.Args[1], Int)
 		result := c.node(e, Amount, Int, asset, number)
-		result.constant, result.units.amount = number.constant, literalAsset(asset.Expr)
+		result.constant, result.units.amount, result.hasAmount = number.constant, literalAsset(asset.Expr), true
 		return result
 	case Operator:
 		return c.operator(e)

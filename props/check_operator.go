@@ -22,11 +22,11 @@ func (c *checker) operator(e *Expr) typed {
 			c.unspelled(left.Expr)
 		}
 		c.sameUnits(e, left, right)
-		return c.node(e, Operator, Bool, left, right)
+		return c.withAssets(c.node(e, Operator, Bool, left, right))
 	case Less, AtMost, Greater, AtLeast:
 		left, right := c.want(e.Args[0], Portion), c.want(e.Args[1], Portion)
 		c.sameUnits(e, left, right)
-		return c.node(e, Operator, Bool, left, right)
+		return c.withAssets(c.node(e, Operator, Bool, left, right))
 	case Plus, Minus:
 		left, right := c.want(e.Args[0], Portion), c.want(e.Args[1], Portion)
 		result := c.node(e, Operator, widest(left, right), left, right)

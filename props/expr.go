@@ -85,6 +85,9 @@ type Expr struct {
 	Called   bool
 	// Implicit marks a tree that checking supplied. It has no span.
 	Implicit bool
+	// OfAssets marks an `and` or an `or` by which checking added a condition on assets to a comparison.
+	// It is spelled as the comparison, which is Args[1].
+	OfAssets bool
 	// Step is "first" in first.success, first.sent(...) and first.$name.
 	Step string
 	// Invariant names the invariant that this is the whole formula of.

@@ -14,6 +14,8 @@ const (
 	// MaxRegex bounds the bytes of a regular expression, and its size with
 	// counted repeats written out.
 	MaxRegex = 4096
+	// MaxAmounts bounds the amounts whose assets one comparison holds against a literal such as [USD/2 5].
+	MaxAmounts = 64
 	// MaxSteps bounds the steps of a scenario.
 	MaxSteps = 128
 	// MaxOptionalSteps bounds the scripts times the turns of a scenario's `run any`.

@@ -36,6 +36,9 @@ func (e *Expr) level() level {
 // expr prints e where operators looser than loosest need parentheses. So does
 // a quantifier, unless it is last: nothing follows that it would swallow. An `if` always does, as an operand.
 func (p *printer) expr(e *Expr, loosest level, last bool) {
+	if e.OfAssets {
+		e = e.Args[1]
+	}
 	if e.level() < loosest || !last && e.Kind == Binding && e.Op != Sum || e.Op == If && loosest != noLevel {
 		p.write("(")
 		p.expr(e, noLevel, true)

@@ -135,6 +135,13 @@ func (x *explainer) blame(e *props.Expr, holds bool) {
 	switch {
 	case e.Kind == props.Alias:
 		x.blame(e.Args[0], holds)
+	case e.OfAssets && holds == (e.Op == props.And):
+		// The assets agree, so the numbers decide.
+		x.blame(e.Args[1], holds)
+	case e.Op == props.Not && e.Args[0].Unalias().OfAssets:
+		x.blame(e.Args[0], !holds)
+	case e.OfAssets && e.Args[0].Op == props.Not && x.Evaluate(e.Args[0]).Is(true) && holds:
+		x.blame(e.Args[0].Args[0], false)
 	case e.Op == props.Implies && !holds:
 		// In `sent(a) > 0 => a == $payer` only the premise leads to a statement. That a run succeeds leads to none.
 		_, atoms := x.listening(e.Args[0])

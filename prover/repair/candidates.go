@@ -41,13 +41,25 @@ func candidates(ctx context.Context, session *search.Session, property *props.Pr
 		}
 		return true
 	})
-	formulas := slices.Concat(outcome, pairs(ids, props.Unequal), []*props.Expr{spec.Read("plain_ids")}, norms, chartedIDs(session.Program),
+	formulas := slices.Concat(outcome, assetConditions(property.Formula), pairs(ids, props.Unequal),
+		[]*props.Expr{spec.Read("plain_ids")}, norms, chartedIDs(session.Program),
 		[]*props.Expr{spec.Read("distinct_accounts")}, pairs(spec.Assets[:min(4, len(spec.Assets))], props.Equal, props.Unequal),
 		[]*props.Expr{noNegativeBalance(spec)}, quantities(ctx, session, property, norms), metadata, functions)
 	// A condition is pasted as text, so it must read.
 	return props.Unique(slices.DeleteFunc(formulas, func(e *props.Expr) bool {
 		return e == nil || spec.Read(e.String()) == nil || prover.MayHide(session, property, e)
 	}))
+}
+
+// assetConditions lists what a formula's comparisons with literal amounts ask of assets.
+func assetConditions(formula *props.Expr) (conditions []*props.Expr) {
+	props.Walk(formula, func(e *props.Expr) bool {
+		if e.OfAssets && e.Op == props.And && len(props.Free(e.Args[0])) == 0 {
+			conditions = append(conditions, props.Conjuncts(e.Args[0])...)
+		}
+		return true
+	})
+	return conditions
 }
 
 func conclusion(property *props.Property) *props.Expr {

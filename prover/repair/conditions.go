@@ -188,7 +188,11 @@ func (s *conditionSearch) firstMissed(c choice) int {
 
 // restates reports whether a choice alone gives a part of the conclusion that no run has any bearing on.
 func (s *conditionSearch) restates(ctx context.Context, conclusion *props.Expr, c choice) bool {
+	assets := assetConditions(conclusion)
 	return slices.ContainsFunc(props.Conjuncts(conclusion), func(part *props.Expr) bool {
+		if slices.Contains(assets, part) {
+			return false
+		}
 		ofRun := props.Contains(part, func(e *props.Expr) bool {
 			return e.Kind == props.Apply || e.IsRunAtom() && e.Op != props.Before || e.Kind == props.Variable && slices.Contains(s.session.Spec.Computed, e.Name)
 		})
