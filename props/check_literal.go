@@ -19,6 +19,13 @@ const (
 	ScopeRegex       = `[a-z0-9_]*`
 )
 
+// What ledger 3 can store.
+const (
+	Ledger3AssetRegex    = `[A-Z][A-Z0-9]{0,16}(/([1-9][0-9]?|1[0-9][0-9]|2[0-4][0-9]|25[0-5]))?`
+	Ledger3KeyRegex      = `[a-zA-Z0-9:._/-]+`
+	Ledger3AccountLength = 256
+)
+
 var validAccount, validAsset, validColor, validScope = anchored(AccountRegex), anchored(AssetRegex), anchored(ColorRegex), anchored(ScopeRegex)
 
 func anchored(regex string) *regexp.Regexp { return regexp.MustCompile("^" + regex + "$") }
@@ -100,6 +107,15 @@ func (c *checker) regex(e *Expr) typed {
 		}
 	}
 	return c.refuse(e, source.Errorf(e.Span, CodeLimit, "this regular expression is longer than %d once its repeats are written out", MaxRegex))
+}
+
+// RegexSize gives that of a regex which has been checked, with its counted repeats written out.
+func RegexSize(regex string) int {
+	parsed, err := syntax.Parse(regex, syntax.Perl)
+	if err != nil {
+		return 0
+	}
+	return regexSize(parsed)
 }
 
 func regexSize(re *syntax.Regexp) int {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/numprove/numprove/props"
+	"github.com/numprove/numprove/prover/kernel/lang"
 	"github.com/numprove/numprove/prover/kernel/model"
 	"github.com/numprove/numprove/prover/kernel/num"
 	"github.com/numprove/numprove/prover/kernel/term"
@@ -96,6 +97,11 @@ func (s speller) formula(t *term.Term) string {
 			slices.Reverse(sides)
 		}
 		return strings.Join(sides, either(" == ", " != "))
+	case term.OpMatches:
+		if t.Language.ID() == lang.Ledger3Assets().ID() {
+			storable := props.Matches.Of(s.text(t.Args[0], props.Asset), props.Quoted(props.Ledger3AssetRegex))
+			return either("", "not ") + storable.String()
+		}
 	case term.OpUnknown:
 		if role, _ := model.RoleOf(t); role == model.HasMeta {
 			return either("", "not ") + props.HasMeta.Of(s.account(t.Args[0], t.Args[1]), s.text(t.Args[2], props.String)).String()

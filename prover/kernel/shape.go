@@ -60,35 +60,6 @@ func (t *Theory) narrowed() map[string]*lang.Language {
 	return languages
 }
 
-// namesHugeNumber reports whether ledger 3's capacity is in question. It is out of
-// reach otherwise, and would only make it false that any amount can be sent.
-func (t *Theory) namesHugeNumber() (found bool) {
-	const bits = 200
-	if !slices.Contains(t.Runtimes(), props.Ledger3) {
-		return false
-	}
-	formulas := slices.Clone(t.Assumptions)
-	for _, property := range t.Spec.Properties {
-		formulas = append(formulas, property.Formula)
-	}
-	for _, invariant := range t.Spec.Invariants {
-		formulas = append(formulas, invariant.Before)
-	}
-	for _, step := range t.Steps {
-		for _, argument := range step.With {
-			formulas = append(formulas, argument.Value)
-		}
-		step.Script.Inspect(func(node script.Node) bool {
-			number, ok := node.(*script.Number)
-			found = found || ok && number.Value.BitLen() > bits
-			return !found
-		})
-	}
-	return found || slices.ContainsFunc(formulas, func(formula *props.Expr) bool {
-		return props.Contains(formula, func(e *props.Expr) bool { return e.Kind == props.Number && e.Value.Num().BitLen() > bits })
-	})
-}
-
 // InputOf gives the input that `$name` or `asset($name)` speaks of, or that a step's variable is given as it is, or nil.
 func (t *Theory) InputOf(e *props.Expr) *model.Input {
 	e = e.Unalias()

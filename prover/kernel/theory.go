@@ -97,7 +97,7 @@ func (t *Theory) Assuming(assumptions []*props.Assumption) *Theory {
 		other.Assumptions = append(other.Assumptions, assumption.Formula)
 	}
 	other.Scales, other.Pins = other.scales(), other.pins()
-	other.Huge, other.Narrowed = other.namesHugeNumber(), other.narrowed()
+	other.Limits, other.Narrowed = other.limits(), other.narrowed()
 	if t.Execution == nil || !other.SharesModel(t) || !maps.Equal(other.Narrowed, t.Narrowed) {
 		other.Execution = sync.OnceValue(func() *ground.Execution { return ground.Execute(other.Setup) })
 	}
@@ -108,7 +108,7 @@ func (t *Theory) Assuming(assumptions []*props.Assumption) *Theory {
 
 // SharesModel reports whether two theories on the same runs model them alike, on the inputs that both cover.
 func (t *Theory) SharesModel(other *Theory) bool {
-	return t.Scales == other.Scales && t.Huge == other.Huge && maps.Equal(t.Pins, other.Pins)
+	return t.Scales == other.Scales && t.Limits == other.Limits && maps.Equal(t.Pins, other.Pins)
 }
 
 // OfAnyScript replaces the runs by one that may do anything that takes some

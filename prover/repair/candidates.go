@@ -44,11 +44,22 @@ func candidates(ctx context.Context, session *search.Session, property *props.Pr
 	formulas := slices.Concat(outcome, assetConditions(property.Formula), pairs(ids, props.Unequal),
 		[]*props.Expr{spec.Read("plain_ids")}, norms, chartedIDs(session.Program),
 		[]*props.Expr{spec.Read("distinct_accounts")}, pairs(spec.Assets[:min(4, len(spec.Assets))], props.Equal, props.Unequal),
-		[]*props.Expr{noNegativeBalance(spec)}, quantities(ctx, session, property, norms), metadata, functions)
+		storable(session), []*props.Expr{noNegativeBalance(spec)},
+		quantities(ctx, session, property, norms), metadata, functions)
 	// A condition is pasted as text, so it must read.
 	return props.Unique(slices.DeleteFunc(formulas, func(e *props.Expr) bool {
 		return e == nil || spec.Read(e.String()) == nil || prover.MayHide(session, property, e)
 	}))
+}
+
+// storable says of each asset in a variable that ledger 3 can store it, where that is in question.
+func storable(session *search.Session) (conditions []*props.Expr) {
+	for _, asset := range session.Spec.Assets {
+		if session.Limits.Assets && asset.HasVariable() {
+			conditions = append(conditions, props.Matches.Of(asset, props.Quoted(props.Ledger3AssetRegex)))
+		}
+	}
+	return conditions
 }
 
 // assetConditions lists what a formula's comparisons with literal amounts ask of assets.

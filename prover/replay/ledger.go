@@ -2,7 +2,6 @@ package replay
 
 import (
 	"maps"
-	"math/big"
 	"slices"
 
 	"github.com/formancehq/numscript"
@@ -33,9 +32,14 @@ func (l Ledger) Run(input Input) (Outcome, map[string]Value) {
 	}
 	x := executor{outcome: outcome}
 	x.attempt(func() {
+		if l.Ledger3 {
+			checkKeys(outcome)
+		}
 		failIf(len(outcome.Postings) == 0, props.NoPostings, "the ledger refuses a transaction with no postings")
 		if l.Ledger3 {
-			l.commit(input, outcome)
+			checkAmounts(outcome)
+			checkNames(outcome)
+			l.checkTypes(input, outcome)
 		}
 	})
 	if x.outcome.Failure != nil {
@@ -54,10 +58,9 @@ func (l Ledger) Run(input Input) (Outcome, map[string]Value) {
 	return outcome, computed
 }
 
-// commit refuses what ledger 3 does.
-func (l Ledger) commit(input Input, outcome Outcome) {
-	const bits, fewBits = 256, 200
-	if l.Chart == nil && !slices.ContainsFunc(outcome.Postings, func(p Posting) bool { return p.Amount.BitLen() > fewBits }) {
+// checkTypes refuses what ledger 3's account types do.
+func (l Ledger) checkTypes(input Input, outcome Outcome) {
+	if l.Chart == nil {
 		return
 	}
 	var holdings []Holding
@@ -65,11 +68,7 @@ func (l Ledger) commit(input Input, outcome Outcome) {
 	for _, p := range outcome.Postings {
 		from, to := Ends(p)
 		sent[from], received[to] = sent[from].Add(num.FromInt(p.Amount)), received[to].Add(num.FromInt(p.Amount))
-		failIf(num.Max(sent[from], received[to]).Cmp(num.FromInt(new(big.Int).Lsh(big.NewInt(1), bits))) >= 0, props.OtherFailure, "an amount does not fit in 256 bits")
 		holdings = append(holdings, from, to)
-	}
-	if l.Chart == nil {
-		return
 	}
 	for _, h := range holdings {
 		if l.Chart.Strict && !l.Chart.Has(h.Account.Name) {

@@ -2,7 +2,12 @@ package replay
 
 import (
 	"context"
+	"maps"
+	"slices"
 
+	"github.com/numprove/numprove/props"
+	"github.com/numprove/numprove/prover/kernel/lang"
+	"github.com/numprove/numprove/prover/kernel/num"
 	"github.com/numprove/numprove/script"
 	"github.com/numprove/numprove/source"
 )
@@ -47,4 +52,49 @@ func (l ledger3) Run(input Input) (Outcome, map[string]Value) {
 		}
 	}
 	return outcome, computed
+}
+
+// checkKeys refuses metadata that ledger 3 cannot store.
+func checkKeys(outcome Outcome) {
+	keys := slices.Sorted(maps.Keys(outcome.TxMeta))
+	for _, row := range outcome.AccountMeta {
+		keys = append(keys, row.Key)
+	}
+	for _, key := range keys {
+		failIf(!lang.Ledger3Keys().Has(key), props.OtherFailure, "ledger 3 cannot store the metadata key %q", key)
+	}
+}
+
+// checkAmounts refuses totals that ledger 3 cannot store.
+func checkAmounts(outcome Outcome) {
+	const bits, fewBits = 256, 200
+	if !slices.ContainsFunc(outcome.Postings, func(p Posting) bool { return p.Amount.BitLen() > fewBits }) {
+		return
+	}
+	sent, received := map[Holding]num.Num{}, map[Holding]num.Num{}
+	for _, p := range outcome.Postings {
+		from, to := Ends(p)
+		sent[from], received[to] = sent[from].Add(num.FromInt(p.Amount)), received[to].Add(num.FromInt(p.Amount))
+		largest := num.Max(sent[from], received[to]).BigInt()
+		failIf(largest.BitLen() > bits, props.OtherFailure, "an amount does not fit in 256 bits")
+	}
+}
+
+// checkNames refuses accounts and assets that ledger 3 cannot store, wherever the script got them.
+func checkNames(outcome Outcome) {
+	checkAccount := func(account string) {
+		failIf(len(account) > props.Ledger3AccountLength, props.InvalidAccount,
+			"ledger 3 cannot store an account of more than 256 characters")
+	}
+	for _, p := range outcome.Postings {
+		checkAccount(p.Source)
+		checkAccount(p.Destination)
+	}
+	for _, row := range outcome.AccountMeta {
+		checkAccount(row.Account)
+	}
+	for _, p := range outcome.Postings {
+		failIf(!lang.Ledger3Assets().Has(p.Asset), props.OtherFailure,
+			"ledger 3 cannot store the asset %s: a scale is from 1 to 255, with no leading 0", p.Asset)
+	}
 }

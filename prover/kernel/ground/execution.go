@@ -40,8 +40,8 @@ type Setup struct {
 	FromEmpty, Apart bool
 	// Scales is the finest scale that scaling is modelled for exactly.
 	Scales int
-	// Huge has ledger 3's capacity modelled.
-	Huge bool
+	// Limits are those of ledger 3 that are modelled.
+	Limits model.Limits
 	// Colorless leaves out the assets that ledger 2 lets a variable have in a colour. No proof rests on that.
 	Colorless bool
 	// ColorInName has formulas spell an asset with its colour.
@@ -145,7 +145,7 @@ func Execute(setup Setup) *Execution {
 	}
 	s.Inputs = maps.Clone(s.Variables)
 	for _, step := range setup.Steps {
-		start := model.Start{Ledger: s.start, Label: step.Label, Scales: setup.Scales, Colors: s.colors, Charted: s.Chart != nil, Huge: setup.Huge}
+		start := model.Start{Ledger: s.start, Label: step.Label, Scales: setup.Scales, Colors: s.colors, Charted: s.Chart != nil, Limits: setup.Limits}
 		if !setup.Apart {
 			start.Ledger = slices.Concat(s.start, s.Runs)
 		}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"regexp/syntax"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"unicode"
@@ -180,6 +181,13 @@ var Nothing = known(`[^\x00-\x{10FFFF}]`)
 var (
 	WithoutColon = known(`[^:]*`)
 	WithoutSpace = known(`[^ ]*`)
+)
+
+// What ledger 3 can store.
+var (
+	Ledger3Assets   = known(props.Ledger3AssetRegex)
+	Ledger3Keys     = known(props.Ledger3KeyRegex)
+	Ledger3Accounts = known(`(?s).{0,` + strconv.Itoa(props.Ledger3AccountLength) + `}`)
 )
 
 func known(regex string) func() *Language {

@@ -1,11 +1,9 @@
 package model
 
 import (
-	"math/big"
 	"slices"
 
 	"github.com/numprove/numprove/props"
-	"github.com/numprove/numprove/prover/kernel/num"
 	"github.com/numprove/numprove/prover/kernel/term"
 	"github.com/numprove/numprove/source"
 )
@@ -39,12 +37,12 @@ func (r *Run) Parties() []Party {
 	return parties
 }
 
-// Capacity is the least amount that ledger 3 cannot hold.
-var Capacity = num.FromInt(new(big.Int).Lsh(big.NewInt(1), 256))
-
 // commit fails a run that the runtime has finished and its ledger refuses.
 func (in *interpreter) commit(chart *Chart) {
 	var nowhere source.Span
+	if in.runtime == props.Ledger3 {
+		in.checkKeys()
+	}
 	in.failIf(term.Not(term.Or(in.posted...)), props.NoPostings, nowhere)
 	if chart != nil && len(chart.defaults()) > 0 {
 		in.run.chart, in.run.defaults = chart, term.True
@@ -53,11 +51,7 @@ func (in *interpreter) commit(chart *Chart) {
 	if in.runtime != props.Ledger3 {
 		return
 	}
-	for _, totals := range []*Tally{&in.run.Sent, &in.run.Received} {
-		for i := 0; in.Huge && i < len(totals.Entries); i++ {
-			in.failIf(term.Le(term.Number(Capacity), totals.total(Exactly(totals.Entries[i].Holding))), props.OtherFailure, nowhere)
-		}
-	}
+	in.checkLimits()
 	if chart == nil {
 		return
 	}

@@ -39,7 +39,7 @@ type Run struct {
 	Faults []Fault
 	// OffChart is true when nothing but the chart of accounts stops the run.
 	OffChart *term.Term
-	// Loose says that the model allows more than the runtime does, since the chart is too complex.
+	// Loose says that the model allows more than the runtime does, since the chart or a name is too complex.
 	Loose bool
 	// lawless is true where the run may debit a balance by more than a pull allowed, as IR may.
 	lawless *term.Term

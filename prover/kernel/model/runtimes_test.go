@@ -33,7 +33,7 @@ type placed struct {
 
 func place(p *program.Program, chart *model.Chart, runtimes ...props.Runtime) *placed {
 	s := &placed{Program: p.On(runtimes, chart)}
-	execution := ground.Execute(ground.Setup{Inputs: model.InputsOf(p.Script), Steps: []ground.Step{{Code: s.Code}}, Huge: true})
+	execution := ground.Execute(ground.Setup{Inputs: model.InputsOf(p.Script), Steps: []ground.Step{{Code: s.Code}}, Limits: model.Limits{Amounts: true, Assets: true}})
 	s.predictor, s.facts = predict.NewPredictor(&term.Circuit{}, execution.Runs[0]), s.circuit.Add(summaryFacts(execution))
 	for _, party := range execution.Runs[0].Parties() {
 		s.parties = append(s.parties, [2]term.Wire{s.circuit.Add(party.When), s.circuit.Add(party.Account.Name)})

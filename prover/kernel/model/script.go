@@ -25,8 +25,7 @@ type Start struct {
 	Colors *term.Term
 	// Charted says that some run has a chart, so that it matters who gets a posting of 0.
 	Charted bool
-	// Huge has ledger 3's capacity modelled.
-	Huge bool
+	Limits  Limits
 }
 
 // interpreter follows a runtime's order of evaluation, since the first failure
