@@ -8,15 +8,16 @@ import (
 	"github.com/numprove/numprove/source"
 )
 
-// take makes a finding of each group that was shown.
-func (r *Result) take(groups [][]*suspicion) {
+// take makes a finding of each group that has a part which was shown, and a question of each that is undecided.
+func (r *Result) take(groups [][]judgement) {
 	for _, group := range groups {
 		var shown []Finding
 		for _, each := range group {
-			if each.doubt.Cause != "" {
-				r.doubt(each.question(), "`"+each.check+"` in "+each.in.name, each.doubt)
-			} else if each.example != nil {
+			switch {
+			case each.isShown():
 				shown = append(shown, each.part())
+			case !each.isRuledOut():
+				r.doubt(each.question(), "`"+each.check+"` in "+each.in.name, each.why())
 			}
 			if each.condition != nil && !slices.ContainsFunc(r.Conditions, each.requirement().is) {
 				r.Conditions = append(r.Conditions, each.requirement())
@@ -33,8 +34,8 @@ func (s *suspicion) question() Question {
 	return Question{Check: s.check, Script: s.in.index, Span: s.at.Where(), Families: s.familyNames(), Subject: s.by}
 }
 
-func (s *suspicion) requirement() Condition {
-	c := Condition{Script: s.caller.name, Formula: s.condition.String(), Accepted: s.accepted}
+func (s judgement) requirement() Condition {
+	c := Condition{Script: s.caller.name, Formula: s.condition.String(), Accepted: s.isRuledOut()}
 	if checks.Named(s.check).IsLedgerWide() {
 		c.Script = ""
 	}
@@ -71,7 +72,7 @@ func quotedList(names []string) string {
 }
 
 // part makes a finding of one suspicion that was shown.
-func (s *suspicion) part() Finding {
+func (s judgement) part() Finding {
 	check := checks.Named(s.check)
 	f := Finding{Script: s.in.index, Mends: s.mends, says: s.says, Finding: checks.Finding{
 		Check: check, Severity: check.Severity, Span: s.at.Where(), Example: s.example, Families: s.familyNames(),

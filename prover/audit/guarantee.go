@@ -18,6 +18,8 @@ type candidate struct {
 	sign string
 	// asset is set for a sign in that alone, which only shows that a send is never funded.
 	asset string
+	// ofLeg is set for one about each balance of a family, and says it of a leg's.
+	ofLeg func(*leg) *props.Expr
 }
 
 const (
@@ -114,6 +116,13 @@ func (s *shape) signs(f *family) (all []candidate) {
 			c := s.sign(f, "<=")
 			c.asset = l.send.asset.Name
 			c.Formula = fmt.Sprintf("forall a in %s: balance(a, %s) <= 0", f, c.asset)
+			ofLeg := c.ofLeg
+			c.ofLeg = func(other *leg) *props.Expr {
+				if !other.send.asset.Is(l.send.asset) {
+					return nil
+				}
+				return ofLeg(other)
+			}
 			all = append(all, c)
 		}
 	}
@@ -205,7 +214,12 @@ func (s *shape) sign(f *family, sign string) candidate {
 	if f.ids() == 0 {
 		formula, subject = fmt.Sprintf("forall x in assets: balance(%s, x) %s 0", f, sign), "`"+f.String()+"`"
 	}
-	return candidate{Guarantee{s.short(f) + name, formula, subject + " " + says + ".", []string{f.String()}}, f, sign, ""}
+	return candidate{
+		Guarantee: Guarantee{s.short(f) + name, formula, subject + " " + says + ".", []string{f.String()}},
+		of:        f,
+		sign:      sign,
+		ofLeg:     func(l *leg) *props.Expr { return props.Op(sign).Of(l.atom(props.Before), zero) },
+	}
 }
 
 // idNames takes them from the first script that has them, where they differ.

@@ -42,6 +42,9 @@ func (t *template) isLong() bool { return len(t.legs) > maxLegs }
 // unfundable is the depth of what nothing can fund.
 const unfundable = math.MaxInt32
 
+// far is the depth of a payment into an account that the caller names, which is the last resort.
+const far = 1000
+
 type send struct {
 	*script.Send
 	in *template
@@ -75,15 +78,28 @@ type family struct {
 	legs     []*leg
 	depth    int
 	endings  []string
+	// overlapping are the families that have accounts in common with it, itself among them.
+	overlapping []*family
 	// overdrawn says that some script asks how far below zero it is.
 	overdrawn bool
 }
 
+// shapeOf lists the families and their legs in the order of the scripts, as a reader expects them.
 func shapeOf(scripts []invariant.Script, closed bool) *shape {
+	return readShape(scripts, closed, func(a, b *template) int { return a.index - b.index })
+}
+
+// shapeByName lists them in the order of the scripts' names, so that moving a script changes no finding.
+func shapeByName(scripts []invariant.Script, closed bool) *shape {
+	return readShape(scripts, closed, func(a, b *template) int { return cmp.Compare(a.name, b.name) })
+}
+
+func readShape(scripts []invariant.Script, closed bool, order func(a, b *template) int) *shape {
 	s := &shape{closed: closed}
 	for i, each := range scripts {
-		t := &template{name: each.Name, index: i, Program: each.Program, depth: unfundable}
-		s.templates = append(s.templates, t)
+		s.templates = append(s.templates, &template{name: each.Name, index: i, Program: each.Program, depth: unfundable})
+	}
+	for _, t := range slices.SortedFunc(slices.Values(s.templates), order) {
 		for _, statement := range t.Script.Statements {
 			if written, ok := statement.(*script.Send); ok && !written.IsGuard() {
 				each := s.read(t, written)
@@ -190,11 +206,11 @@ func (s *shape) familyOf(account *props.Expr) *family {
 
 // measureDepths follows the money from where it needs no funds.
 func (s *shape) measureDepths() {
-	anywhere, overlapping := unfundable, map[*family][]*family{}
+	anywhere := unfundable
 	for _, f := range s.families {
 		for _, other := range s.families {
 			if f.meet(other) != nil {
-				overlapping[f] = append(overlapping[f], other)
+				f.overlapping = append(f.overlapping, other)
 			}
 		}
 	}
@@ -217,13 +233,14 @@ func (s *shape) measureDepths() {
 				}
 				all = max(all, depth)
 				for _, l := range each.destinations {
-					for _, f := range overlapping[l.family] {
-						if depth < unfundable {
+					switch {
+					case depth == unfundable:
+					case l.isChosen():
+						lower(&anywhere, depth+far)
+					default:
+						for _, f := range l.family.overlapping {
 							lower(&f.depth, depth+1)
 						}
-					}
-					if depth < unfundable && l.family == nil {
-						lower(&anywhere, depth+len(s.templates))
 					}
 				}
 			}

@@ -1,15 +1,14 @@
 package audit
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover/checks"
-	"github.com/numprove/numprove/prover/kernel/num"
+	"github.com/numprove/numprove/prover/history"
 	"github.com/numprove/numprove/prover/repair"
-	"github.com/numprove/numprove/prover/replay"
-	"github.com/numprove/numprove/prover/search"
 	"github.com/numprove/numprove/script"
 	"github.com/numprove/numprove/source"
 )
@@ -100,7 +99,7 @@ func (w *world) repeats(t *template) (found []*suspicion) {
 			}
 			s := from.suspect("undo-repeats", "repeats")
 			s.families = append(s.families, to.family)
-			s.goal = func(s *search.Session) []*props.Expr { return []*props.Expr{moves(s, from), moves(s, to)} }
+			s.goal = func(call history.Turn) []*props.Expr { return []*props.Expr{moves(call, from), moves(call, to)} }
 			s.says = saying(t.quoted() + " moves money from `" + from.family.String() + "` to `" + to.family.String() + "` as " + doer(from.family, to.family) + " does, and not back")
 			found = append(found, s)
 		}
@@ -135,7 +134,7 @@ func (w *world) unfunded(t *template) (found []*suspicion) {
 			continue
 		}
 		s := each.sources[0].suspect("never-funded", "unfunded")
-		s.proof = func(s *search.Session) *props.Expr { return moves(s, each.sources...) }
+		s.never = func(call history.Turn) *props.Expr { return moves(call, each.sources...) }
 		s.goal = where(append(w.positive(t), props.Fails.Of())...)
 		s.says = func(families string) string {
 			if w.lacksAsset(each.sources[0]) {
@@ -194,21 +193,25 @@ func (w *world) strandings(f *family) (found []*suspicion) {
 			}
 			s.conditions = []*props.Expr{props.Or.Chain(among)}
 			s.goal = where(commits, props.Greater.Of(in.atom(props.Delta), zero), props.Not.Of(s.conditions[0]))
-			s.follows = func(b *builder, calls []call) []call { return b.drained(calls, in, drain) }
+			s.likely, s.paid, s.drain = inAnotherAsset(in, taken), in, drain
 			found = append(found, s)
 		}
 	}
 	return found
 }
 
-// drained adds a call that drains the account which the last one paid.
-func (b *builder) drained(calls []call, paid, drain *leg) []call {
-	last := calls[len(calls)-1]
-	account := b.session(last.template).Evaluator(b.run(replay.Input{}, last)).Evaluate(paid.account).Name
-	if c, fits := b.aimed(drain, replay.Holding{Account: replay.Account{Name: account}, Asset: replay.Asset{Name: drain.send.asset.Name}}, last.given.Variables); fits {
-		return append(calls, c.with(drain.send, num.Int(100), num.Int(10), one))
+// inAnotherAsset gives the variable that chooses a leg's asset, if there is one, an asset that is not among some.
+func inAnotherAsset(l *leg, taken []*props.Expr) map[string]string {
+	variable := l.send.asset
+	if variable.Op == props.AssetOf {
+		variable = variable.Args[0]
 	}
-	return calls
+	for _, asset := range []string{"USD/2", "EUR/2", "GBP/2"} {
+		if variable.Kind == props.Variable && !slices.ContainsFunc(taken, props.AssetNamed(asset).Is) {
+			return map[string]string{variable.Name: asset}
+		}
+	}
+	return nil
 }
 
 // deadEnds are about money that waits in a family for a script that the schema does not have.
@@ -231,8 +234,8 @@ func (w *world) deadEnds(f *family) (found []*suspicion) {
 	return found
 }
 
-// maxEscapes is how many are tried before the ledger is taken to have none.
-const maxEscapes = 12
+// maxEscapes is the most that are listed. Only those up to the first that is shown are tried.
+const maxEscapes = 256
 
 // escapes lists the ids that make an account one of another family, the worst first: taking funds, then overdrawing, then paying.
 func (w *world) escapes() (found []*suspicion) {
@@ -243,8 +246,12 @@ func (w *world) escapes() (found []*suspicion) {
 	} {
 		for _, l := range w.byDepth {
 			for _, other := range w.families {
-				if len(found) < maxEscapes && !l.isChosen() && l.account.Kind == props.AccountName && worst(l, other) {
-					found = append(found, w.escapesTo(l, other)...)
+				if l.isChosen() || l.account.Kind != props.AccountName || l.send.in.isLong() || !worst(l, other) {
+					continue
+				}
+				if found = append(found, w.escapesTo(l, other)...); len(found) > maxEscapes {
+					found[maxEscapes].untried = fmt.Sprintf("the ledger has more than %d ids to try", maxEscapes)
+					return found[:maxEscapes+1]
 				}
 			}
 		}
@@ -266,8 +273,9 @@ func (w *world) escapesTo(l *leg, other *family) (found []*suspicion) {
 		}
 		s, value := l.suspect(checks.IDEscapes, ""), strings.ReplaceAll(strings.Join(both.segments[i:i+extra+1], ":"), "*", strings.TrimSuffix(id.Name, "_id")+"1")
 		s.odd, s.families = id, append(s.families, other)
-		s.goal = func(session *search.Session) []*props.Expr {
-			return []*props.Expr{moves(session, l), props.Equal.Of(id, props.Quoted(value))}
+		s.likely = map[string]string{id.Name: value}
+		s.goal = func(call history.Turn) []*props.Expr {
+			return append(call.Of(props.Equal.Of(id, props.Quoted(value))), moves(call, l))
 		}
 		verb := map[bool]string{true: "takes from", false: "pays into"}[l.isSource()]
 		s.says = saying("with `" + id.String() + "` as `" + value + "`, " + l.send.in.quoted() + " " + verb + " `" + other.String() + "` and not `" + l.family.String() + "`")

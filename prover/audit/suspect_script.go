@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/numprove/numprove/props"
+	"github.com/numprove/numprove/prover/history"
 	"github.com/numprove/numprove/prover/kernel/term"
 	"github.com/numprove/numprove/prover/search"
 	"github.com/numprove/numprove/script"
@@ -13,8 +14,8 @@ import (
 
 var zero, commits = props.Whole(0), props.Success.Of()
 
-func where(formulas ...*props.Expr) func(*search.Session) []*props.Expr {
-	return func(*search.Session) []*props.Expr { return formulas }
+func where(formulas ...*props.Expr) func(history.Turn) []*props.Expr {
+	return func(call history.Turn) []*props.Expr { return call.Of(formulas...) }
 }
 
 func saying(message string) func(string) string { return func(string) string { return message } }
@@ -31,8 +32,8 @@ func (l *leg) suspect(check, cause string) *suspicion {
 }
 
 // moves is true when the run commits and one of some legs moves money.
-func moves(s *search.Session, legs ...*leg) *props.Expr {
-	run := s.Execution().Runs[0]
+func moves(call history.Turn, legs ...*leg) *props.Expr {
+	run := call.Run()
 	var ways []*term.Term
 	for _, l := range legs {
 		if clause, reached := run.Clause(l.node); reached {
@@ -78,8 +79,8 @@ func (t *template) passThroughs() (found []*suspicion) {
 		beyond.goal = where(commits, sameAsset, props.Greater.Of(l.atom(props.Received), zero), props.Greater.Of(l.atom(props.Sent), l.atom(props.Received)))
 		beyond.says = saying("the script can take more out of " + l.quoted() + " than it has just put in, and so spend what was there before")
 		starved := l.suspect("self-starved", beyond.cause)
-		starved.goal = func(s *search.Session) []*props.Expr {
-			return []*props.Expr{sameAsset, starves(s, l.send), props.AtLeast.Of(l.atom(props.Before), zero)}
+		starved.goal = func(call history.Turn) []*props.Expr {
+			return append(call.Of(sameAsset, props.AtLeast.Of(l.atom(props.Before), zero)), starves(call, l.send))
 		}
 		starved.says = saying("the script can put less into " + l.quoted() + " than it then takes out, and the whole transaction then fails")
 		small, large, alike := slices.Clone(in.after), in.send.Sent.Value, []*props.Expr{}
@@ -104,10 +105,10 @@ func (t *template) passThroughs() (found []*suspicion) {
 }
 
 // starves is true when the first thing to go wrong is that a send lacks funds.
-func starves(s *search.Session, at *send) *props.Expr {
+func starves(call history.Turn, at *send) *props.Expr {
 	var ways []*term.Term
 	passed := term.True
-	for _, failure := range s.Execution().Runs[0].Failures {
+	for _, failure := range call.Run().Failures {
 		if failure.Kind == props.MissingFunds && failure.Span.File != nil && at.Covers(failure.Span.Start) {
 			ways = append(ways, term.And(passed, failure.Condition))
 		}
@@ -191,11 +192,11 @@ func (t *template) unbackedLegs() (found []*suspicion) {
 		}
 		l := each.sources[0]
 		s := l.suspect("unbacked-leg", "unbacked")
-		s.goal = func(s *search.Session) []*props.Expr {
-			return []*props.Expr{moves(s, l), props.Not.Of(moves(s, funded...))}
+		s.goal = func(call history.Turn) []*props.Expr {
+			return []*props.Expr{moves(call, l), props.Not.Of(moves(call, funded...))}
 		}
 		s.says = saying(l.quoted() + " can pay out with no funds while nothing is taken from " + funded[0].quoted())
-		s.conditions, s.despite = amounts, amounts
+		s.conditions = amounts
 		found = append(found, s)
 	}
 	return found

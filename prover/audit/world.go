@@ -2,16 +2,15 @@ package audit
 
 import (
 	"context"
+	"fmt"
 	"slices"
-	"sync"
 
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover"
 	"github.com/numprove/numprove/prover/explain"
+	"github.com/numprove/numprove/prover/history"
 	"github.com/numprove/numprove/prover/invariant"
 	"github.com/numprove/numprove/prover/kernel"
-	"github.com/numprove/numprove/prover/kernel/term"
-	"github.com/numprove/numprove/prover/replay"
 	"github.com/numprove/numprove/prover/search"
 )
 
@@ -19,69 +18,44 @@ import (
 type world struct {
 	*shape
 	invariant.Ledger
-	memory prover.Memory
-	// signs are those that were proved, as comparisons with zero.
-	signs   map[holding][]props.Op
+	memory  prover.Memory
+	history *history.Ledger
+	known   facts
 	byDepth []*leg
-	norms   []func() []*props.Expr
-	usuals  sync.Map
 }
 
-// holding is a family in one asset, or with "" in all.
-type holding struct {
-	*family
-	asset string
-}
-
-func newWorld(s *shape, ledger invariant.Ledger, memory prover.Memory, signs map[holding][]props.Op) *world {
-	w := &world{shape: s, Ledger: ledger, memory: memory, signs: signs, byDepth: slices.DeleteFunc(slices.Clone(s.all), func(l *leg) bool { return l.send.in.isLong() })}
-	slices.SortStableFunc(w.byDepth, byDepth)
-	for _, t := range s.templates {
-		w.norms = append(w.norms, sync.OnceValue(func() []*props.Expr { return normsOf(w.session(t)) }))
-	}
+func newWorld(s *shape, ledger invariant.Ledger, memory prover.Memory, known facts) *world {
+	w := &world{shape: s, Ledger: ledger, memory: memory, history: ledger.History(memory), known: known}
+	w.byDepth = slices.SortedStableFunc(slices.Values(s.all), byDepth)
 	return w
 }
 
 func (w *world) session(t *template) *search.Session { return w.Scripts[t.index].Session }
 
-// normsOf says what an ordinary call is. It leaves the balances open.
-func normsOf(s *search.Session) []*props.Expr {
-	norms := slices.DeleteFunc(explain.Formulas(explain.Norms(s, props.True.Of())), func(norm *props.Expr) bool {
-		return props.Contains(norm, func(e *props.Expr) bool { return e.Op == props.Before })
-	})
-	for _, party := range s.Spec.Parties {
-		if chart := s.Program.Chart; chart != nil && chart.Names() != nil && party.Kind == props.AccountName && party.HasVariable() {
-			if fits := term.Matches(s.Execution().Value(party).Name, chart.Names()); fits != term.False {
-				norms = append(norms, search.Modelled(fits))
-			}
-		}
-	}
-	return norms
+// ordinary describes the ordinary calls of a script, but for one odd id, unless that is nil.
+func (w *world) ordinary(t *template, odd *props.Expr) kernel.Goal {
+	return w.history.Ordinary(t.index, w.history.Alone(t.index), odd)
 }
-
-func (w *world) ordinary(t *template) kernel.Goal { return kernel.Where(w.norms[t.index]()...) }
 
 // positive says that each amount that the caller passes is more than 0.
 func (w *world) positive(t *template) (formulas []*props.Expr) {
 	for _, amount := range w.session(t).Amounts() {
-		formulas = append(formulas, props.Greater.Of(amount, props.Whole(0)))
+		formulas = append(formulas, props.Greater.Of(amount, zero))
 	}
 	return formulas
 }
 
 // balances says what a script's accounts can hold before it: what was proved, or in an open ledger what is ordinary.
-func (w *world) balances(t *template) (formulas []*props.Expr) {
+// An account with an odd id in it may be of any family.
+func (w *world) balances(t *template, odd *props.Expr) (formulas []*props.Expr) {
 	for _, l := range t.legs {
-		var signs []props.Op
 		switch {
 		case !l.isNamed():
+		case w.closed && odd != nil && props.Contains(l.account, odd.Is):
 		case w.closed:
-			signs = slices.Concat(w.signs[holding{l.family, ""}], w.signs[holding{l.family, l.send.asset.String()}])
+			formulas = append(formulas, w.known.about(l)...)
 		case !l.overdraws() && (l.isChosen() || !l.family.isDebt()):
-			signs = []props.Op{props.AtLeast}
-		}
-		for _, sign := range signs {
-			formulas = append(formulas, sign.Of(l.atom(props.Before), props.Whole(0)))
+			formulas = append(formulas, props.AtLeast.Of(l.atom(props.Before), zero))
 		}
 	}
 	return props.Unique(formulas)
@@ -89,100 +63,129 @@ func (w *world) balances(t *template) (formulas []*props.Expr) {
 
 func (l *leg) atom(op props.Op) *props.Expr { return op.Of(l.account, l.send.asset) }
 
-// usual gives an ordinary call that commits, or nil.
-func (w *world) usual(ctx context.Context, t *template) *search.Trial {
-	known, ok := w.usuals.Load(t)
-	if !ok {
-		trial := w.session(t).Search(ctx, w.ordinary(t).And(props.Success.Of()).And(w.positive(t)...)).Trial
-		if ctx.Err() != nil {
-			return nil
-		}
-		known, _ = w.usuals.LoadOrStore(t, trial)
-	}
-	return known.(*search.Trial)
-}
-
 // search remembers a proof that there is nothing to find.
 func (w *world) search(ctx context.Context, t *template, goal kernel.Goal) search.Answer {
-	session := w.session(t)
-	key := session.Key(goal).With("tried")
+	goal.Direct = true
+	return w.remembering(t, goal, func() search.Answer { return w.session(t).Search(ctx, goal) })
+}
+
+func (w *world) remembering(t *template, goal kernel.Goal, ask func() search.Answer) search.Answer {
+	key := w.session(t).Key(goal).With("tried")
 	if known, _ := w.memory.Recall(key); known.Proof.Holds() {
 		return search.Answer{Proof: known.Proof}
 	}
-	goal.Direct = true
-	answer := session.Search(ctx, goal)
+	answer := ask()
 	if answer.None() {
 		w.memory.Remember(key, prover.Result{Proof: answer.Proof})
 	}
 	return answer
 }
 
-// goalOf describes the calls that show a suspicion.
+// goalOf describes the calls that show a suspicion, from any balances that the ledger may have.
 func (w *world) goalOf(s *suspicion) kernel.Goal {
-	norms := slices.DeleteFunc(slices.Clone(w.ordinary(s.caller).True), func(norm *props.Expr) bool {
-		return s.odd != nil && (norm.Op == props.Modelled || norm.Op == props.Matches && norm.Args[0].Is(s.odd))
-	})
-	return kernel.Where(s.goal(w.session(s.caller))...).And(w.balances(s.caller)...).And(norms...)
+	goal := w.ordinary(s.caller, s.odd).And(w.balances(s.caller, s.odd)...)
+	return kernel.Where(s.goal(w.history.Alone(s.caller.index))...).And(goal.True...)
 }
 
-// show gives a replayed example of a suspicion: a history, or in an open ledger a run from ordinary balances.
-func (w *world) show(ctx context.Context, s *suspicion) (*explain.Example, search.Doubt) {
-	session, goal := w.session(s.caller), w.goalOf(s)
-	if s.proof != nil {
-		// It is a fault only if it is proved, and the example is of the failure that follows.
-		if answer := w.search(ctx, s.caller, kernel.Where(s.proof(session)).And(w.balances(s.caller)...).And(session.Spec.Read("plain_ids"))); !answer.None() {
-			return nil, answer.Doubt
+// questionOf asks for a history that shows a suspicion.
+func (w *world) questionOf(s *suspicion) history.Question {
+	goal := func(call history.Turn) kernel.Goal {
+		if w.closed {
+			return kernel.Where(s.goal(call)...)
+		}
+		return kernel.Where(s.goal(call)...).And(call.Of(w.balances(s.caller, s.odd)...)...)
+	}
+	return history.Question{Script: s.caller.index, Goal: goal, Ordinary: true, Odd: s.odd, Likely: s.likely}
+}
+
+// show gives a replayed example of a suspicion, which is a history, or in an open ledger a run from ordinary
+// balances. Otherwise it rules the suspicion out, or says why it cannot.
+func (w *world) show(ctx context.Context, s *suspicion) outcome {
+	switch {
+	case s.untried != "":
+		return undecided(s.untried)
+	case s.caller.isLong():
+		return undecided(fmt.Sprintf("%s has more than %d sources and destinations", s.caller.name, maxLegs))
+	case !w.session(s.caller).Ready(ctx):
+		return outcome{doubt: search.Interrupted(ctx)}
+	}
+	if s.never != nil {
+		happens := kernel.Where(s.never(w.history.Alone(s.caller.index))).And(w.balances(s.caller, nil)...)
+		if answer := w.search(ctx, s.caller, happens.And(w.session(s.caller).Spec.Read("plain_ids"))); !answer.None() {
+			return outcome{exception: answer.Trial, doubt: answer.Doubt}
 		}
 	}
+	goal := w.goalOf(s)
 	answer := w.search(ctx, s.caller, goal)
 	if answer.Trial == nil {
-		return nil, answer.Doubt
+		return outcome{proof: answer.Proof, doubt: answer.Doubt}
 	}
-	// The plainest call has no amount of 0 and no debt that the fault does not need.
-	trials := []*search.Trial{answer.Trial}
-	wishes := w.positive(s.caller)
-	for _, l := range s.caller.legs {
-		if l.isNamed() && l.isSource() {
-			wishes = append(wishes, props.AtLeast.Of(l.atom(props.Before), props.Whole(0)))
+	if found := w.history.Guess(ctx, w.questionOf(s)); found != nil {
+		return outcome{example: w.exampleOf(s, found)}
+	} else if !w.closed {
+		return outcome{example: w.alone(ctx, s, goal, answer.Trial)}
+	}
+	if related := w.known.relations(s.caller); related != nil {
+		goal = goal.And(related...)
+		answer = w.remembering(s.caller, goal, func() search.Answer {
+			return search.Answer{Proof: w.session(s.caller).Pose(ctx, goal).Lean(ctx, w.Empty.Solver)}
+		})
+		if answer.None() {
+			return outcome{proof: answer.Proof}
 		}
 	}
-	wished := goal.And(slices.DeleteFunc(wishes, func(wish *props.Expr) bool { return slices.ContainsFunc(s.despite, wish.Is) })...)
-	if plainer := w.search(ctx, s.caller, wished).Trial; plainer != nil {
-		trials = []*search.Trial{explain.Shrink(ctx, session, plainer, session.Meeting(wished)), answer.Trial}
+	found, doubt := w.history.Solve(ctx, w.questionOf(s))
+	if found == nil {
+		return outcome{doubt: doubt}
 	}
-	for i, trial := range trials {
-		if i == len(trials)-1 {
-			trial = explain.Shrink(ctx, session, trial, session.Meeting(goal))
-		}
-		b := &builder{world: w, ctx: ctx}
-		calls := b.history(call{s.caller, replay.Input{Variables: trial.Input.Variables, StandIns: trial.Input.StandIns, Runtime: trial.Input.Runtime, Metadata: trial.Input.Metadata}}, trial, goal)
-		if calls != nil && s.follows != nil {
-			calls = s.follows(b, calls)
-		}
-		if calls != nil {
-			if example := b.example(calls, s.at); example != nil {
-				return example, search.Doubt{}
-			}
-		}
-		if !w.closed {
-			example := explain.Describe(session, trial, props.True.Of())
-			example.Parts, example.Blame = nil, s.at.Where()
-			return example, search.Doubt{}
-		}
-	}
-	if ctx.Err() != nil {
-		return nil, search.Interrupted(ctx)
-	}
-	return nil, search.Doubt{}
+	return outcome{example: w.exampleOf(s, found)}
 }
 
-// rulesOut reports whether a condition is proved to prevent a suspicion, and still lets the script commit.
-func (w *world) rulesOut(ctx context.Context, s *suspicion, condition *props.Expr) bool {
+// exampleOf adds to a history the call that shows the harm, if there is one.
+func (w *world) exampleOf(s *suspicion, found *history.Found) *explain.Example {
+	if s.drain != nil {
+		paid := found.Evaluator(found.Trial).Evaluate(found.LastTurn().Of(s.paid.account)[0]).Name
+		drains := w.history.Aimed(s.drain.send.in.index, s.drain.account, paid)
+		if longer := w.history.Replay(found.Then(drains)); longer != nil {
+			found = longer
+		}
+	}
+	example := history.AsHistory(explain.Describe(found.Session, found.Trial, props.True.Of()))
+	example.Parts, example.Blame = nil, s.at.Where()
+	return example
+}
+
+// alone gives the plainest run that meets a goal. If it can, it has no amount of 0 and no debt.
+func (w *world) alone(ctx context.Context, s *suspicion, goal kernel.Goal, trial *search.Trial) *explain.Example {
+	session := w.session(s.caller)
+	// A condition that prevents the fault is no use as a wish.
+	wishes := slices.DeleteFunc(w.positive(s.caller), func(wish *props.Expr) bool {
+		return slices.ContainsFunc(s.conditions, wish.Is)
+	})
+	for _, l := range s.caller.legs {
+		if l.isNamed() && l.isSource() {
+			wishes = append(wishes, props.AtLeast.Of(l.atom(props.Before), zero))
+		}
+	}
+	if plainer := w.search(ctx, s.caller, goal.And(wishes...)).Trial; plainer != nil {
+		goal, trial = goal.And(wishes...), plainer
+	}
+	example := explain.Describe(session, explain.Shrink(ctx, session, trial, session.Meeting(goal)), props.True.Of())
+	example.Parts, example.Blame = nil, s.at.Where()
+	return example
+}
+
+// prevents reports whether a condition is proved to prevent a suspicion, and still lets the script commit.
+func (w *world) prevents(ctx context.Context, s *suspicion, condition *props.Expr) (bool, search.Doubt) {
 	if props.Contains(condition, func(e *props.Expr) bool {
 		return e.Kind == props.Variable && slices.Contains(s.caller.Env.Computed, e.Name)
 	}) {
-		return false
+		return false, search.Doubt{}
 	}
-	works := w.ordinary(s.caller).And(condition, props.Success.Of()).And(w.positive(s.caller)...)
-	return w.search(ctx, s.caller, w.goalOf(s).And(condition)).None() && w.search(ctx, s.caller, works).Trial != nil
+	if answer := w.search(ctx, s.caller, w.goalOf(s).And(condition)); !answer.None() {
+		return false, answer.Doubt
+	}
+	works := w.ordinary(s.caller, nil).And(condition, commits).And(w.positive(s.caller)...)
+	answer := w.search(ctx, s.caller, works)
+	return answer.Trial != nil, answer.Doubt
 }

@@ -269,7 +269,7 @@ func (sh *shrinker) isShown(input string) bool {
 
 // round gives some slots the first rounder size that will do. Each keeps its sign.
 func (sh *shrinker) round(slots ...slot) {
-	for _, size := range rounder(slots[0].get(sh.best.Input).Abs()) {
+	for _, size := range Rounder(slots[0].get(sh.best.Input).Abs()) {
 		if !slices.ContainsFunc(slots, func(s slot) bool { return s.get(sh.best.Input).Abs().Cmp(size) != 0 }) {
 			return
 		}
@@ -283,8 +283,8 @@ func (sh *shrinker) round(slots ...slot) {
 	}
 }
 
-// rounder lists sizes that read better than one, best first.
-func rounder(size num.Num) (sizes []num.Num) {
+// Rounder lists sizes that read better than one, best first.
+func Rounder(size num.Num) (sizes []num.Num) {
 	for _, n := range roundest {
 		sizes = append(sizes, num.Int(n))
 		if size.Is(n) {

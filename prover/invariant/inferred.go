@@ -55,7 +55,7 @@ func (in *induction) speculate(ctx context.Context) {
 		}
 	}
 	for s := range stuck {
-		s.Result, s.glanced, s.simulated, s.speculative = prover.Result{}, false, true, true
+		s.Result, s.glanced, s.guessed, s.speculative = prover.Result{}, false, true, true
 	}
 	in.help(ctx)
 	var helped []*step

@@ -9,6 +9,7 @@ import (
 
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover"
+	"github.com/numprove/numprove/prover/history"
 	"github.com/numprove/numprove/prover/kernel"
 	"github.com/numprove/numprove/prover/search"
 )
@@ -22,7 +23,7 @@ type Ledger struct {
 	Incomplete bool
 	// StopsAtHistory leaves the other steps of an invariant pending once a history breaks it.
 	StopsAtHistory bool
-	// Histories has the solver look for those that a simulation does not find.
+	// Histories has the solver look for those that plain runs do not find.
 	Histories bool
 	// Candidates gives invariants that some scripts seem to keep, under names that are not taken. They may help where the written ones do not.
 	Candidates func(scripts []Script, taken func(name string) bool) []*props.Invariant
@@ -56,9 +57,9 @@ type Verdict struct {
 type induction struct {
 	Ledger
 	Host
-	system     kernel.System
-	claims     []*claim
-	simulation *simulation
+	system  kernel.System
+	claims  []*claim
+	history *history.Ledger
 }
 
 // claim is an invariant with what is known of it.
@@ -90,7 +91,7 @@ func Prove(ctx context.Context, ledger Ledger, host Host) {
 
 func newInduction(ledger Ledger, host Host) *induction {
 	in := &induction{Ledger: ledger, Host: host, system: kernel.System{Empty: ledger.Empty.Theory, Incomplete: ledger.Incomplete}}
-	in.simulation = newSimulation(ledger)
+	in.history = ledger.History(host)
 	for _, script := range ledger.Scripts {
 		in.system.Scripts, in.system.Names = append(in.system.Scripts, script.Theory), append(in.system.Names, script.Subject)
 	}
@@ -159,7 +160,7 @@ func (in *induction) help(ctx context.Context) {
 			return
 		}
 		// The cheap ways go first, since each invariant that they refute makes the other questions smaller.
-		cheap := slices.DeleteFunc(slices.Clone(open), func(s *step) bool { return s.glanced && s.simulated })
+		cheap := slices.DeleteFunc(slices.Clone(open), func(s *step) bool { return s.glanced && s.guessed })
 		if len(cheap) > 0 {
 			in.Each(ctx, len(cheap), func(ctx context.Context, i int) { in.tryCheaply(ctx, cheap[i]) })
 		} else {

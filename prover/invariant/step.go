@@ -20,8 +20,8 @@ type step struct {
 	prover.Result
 	// helping are the invariants that it may take for granted.
 	helping []string
-	// glanced and simulated say which of the cheap ways were tried.
-	glanced, simulated bool
+	// glanced and guessed say which of the cheap ways were tried.
+	glanced, guessed bool
 	// leftOut marks one that the invariant does not ask for, which stays pending.
 	leftOut bool
 	// speculative marks a second try, whose failure needs no example.
@@ -100,11 +100,11 @@ func (in *induction) tryCheaply(ctx context.Context, s *step) {
 	if len(s.helping) > 0 {
 		in.attempt(ctx, s, func(ctx context.Context) prover.Result { return in.fold(ctx, s, s.helping) })
 	}
-	if s.Status() == prover.Pending && !s.simulated && !s.of.inferred {
-		in.attempt(ctx, s, func(ctx context.Context) prover.Result { return in.simulate(ctx, s) })
+	if s.Status() == prover.Pending && !s.guessed && !s.of.inferred {
+		in.attempt(ctx, s, func(ctx context.Context) prover.Result { return in.guess(ctx, s) })
 	}
 	if ctx.Err() == nil {
-		s.glanced, s.simulated = true, true
+		s.glanced, s.guessed = true, true
 	}
 }
 

@@ -98,6 +98,16 @@ func (s *Session) search(ctx context.Context, m matcher) Answer {
 	if answer, settled := s.amongSamples(ctx, m); settled {
 		return answer
 	}
+	return s.amongAll(ctx, m)
+}
+
+// Solve is Search for a goal that no sample is likely to meet, and that some input may.
+func (s *Session) Solve(ctx context.Context, goal kernel.Goal) Answer {
+	goal.Direct = true
+	return s.amongAll(ctx, s.matcher(goal))
+}
+
+func (s *Session) amongAll(ctx context.Context, m matcher) Answer {
 	question := s.Pose(ctx, m.Goal)
 	answer := Answer{Proof: question.Shortcut(ctx, s.Solver)}
 	if by := answer.Proof.By(); by == kernel.ByLean || by == kernel.BySigns {
