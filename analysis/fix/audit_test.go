@@ -64,7 +64,7 @@ var faults = []ledgerFault{
 	{"never-funded", "IN: [USD/2 5], @bank!, @till\nOUT: [USD/2 5], @till, @bank\nFEE: [USD 5], @till, @fees", "[USD 5]", "[USD/2 5]", "FEE warning: FEE", nil},
 	// Funding the wallet by a further loan would not do.
 	{"sign-flip", "LEND: $m, @u:$u:debt!, @u:$u:wallet\nREPAY: $m, @u:$u:wallet, @u:$u:debt\nTOP_UP: $m, @bank!, @u:$u:wallet", "TOP_UP: $m, @bank!, @u:$u:wallet", "SPEND: $m, @u:$u:wallet, @shop",
-		"REPAY warning: TOP_UP LEND REPAY", []string{"In REPAY: Make the script fail unless @u:$u:debt stays at or below 0 (adds to its experimental features)"}},
+		"REPAY warning: LEND TOP_UP REPAY", []string{"In REPAY: Make the script fail unless @u:$u:debt stays at or below 0 (adds to its experimental features)"}},
 	{"draws-beyond-transfer", "PAY: $gross, @bank!, @staff; $tax, @staff, @state; $pension, @staff, @fund", "$tax, @staff, @state; $pension, @staff", "$tax, @bank!, @state; $pension, @bank!", "PAY note: PAY",
 		[]string{"Make the script fail unless $tax + $pension <= $gross", "Require of callers of PAY: $tax + $pension <= $gross and asset($tax) == asset($gross) and asset($pension) == asset($gross)"}},
 	{"sweep-misses-asset", deposit + "SPEND: $m, @users:$u:main, @bank\nCLOSE: [USD/2 *], @users:$u:main, @bank", "[USD/2 *]", "[$asset *]", "CLOSE note: DEPOSIT CLOSE",
