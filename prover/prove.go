@@ -59,9 +59,10 @@ func Key(s *search.Session, property *props.Property) kernel.Key {
 // Lemmas proves a property's asserts in order, and gives those that hold.
 func Lemmas(ctx context.Context, s *search.Session, property *props.Property) (lemmas []kernel.Lemma, results []Result) {
 	for _, assert := range property.Asserts {
-		result := Result{Proof: s.Instance(property.Formula, assert.Formula).Proof}
+		claim := kernel.Claim(property.Formula, assert.Formula)
+		result := Result{}.provedBy(s.Instance(property.Formula, assert.Formula).Proof, s, kernel.GoalOf(claim))
 		if !result.Proof.Holds() {
-			result = settle(ctx, s, kernel.Claim(property.Formula, assert.Formula), lemmas)
+			result = settle(ctx, s, claim, lemmas)
 		}
 		results = append(results, result)
 		if result.Proof.Holds() {
@@ -78,9 +79,9 @@ func settle(ctx context.Context, s *search.Session, property *props.Property, le
 }
 
 func judge(ctx context.Context, s *search.Session, property *props.Property, goal kernel.Goal, answer search.Answer, example *explain.Example) Result {
-	result := Result{Find: property.Find, Proof: answer.Proof, Doubt: answer.Doubt, Example: example}
+	result := Result{Find: property.Find, Doubt: answer.Doubt, Example: example}.provedBy(answer.Proof, s, goal)
 	if answer.Trial != nil {
-		result = result.shown(s.Across(ctx, goal, answer.Trial))
+		result = result.shown(s.Across(ctx, goal, answer.Trial), s, goal)
 	}
 	if answer.Trial != nil && example == nil && (!property.Find || result.Split.IsEven()) {
 		result.Example = explain.Plainest(ctx, s, goal, property.Formula, answer.Trial)

@@ -35,6 +35,8 @@ type Result struct {
 	Find bool
 	// Proof is that no input is a counterexample, or a witness.
 	Proof kernel.Proof
+	// target is what the Proof must be of.
+	target kernel.Target
 	search.Doubt
 	// Vacuous marks a Valid whose premise no input meets.
 	Vacuous bool
@@ -62,7 +64,7 @@ type Result struct {
 	Duration time.Duration
 }
 
-// Status follows from the evidence, so nothing is Valid or Impossible without a proof.
+// Status follows from the evidence, so nothing is Valid or Impossible without a proof of its own goal.
 func (r Result) Status() Status {
 	switch {
 	case r.Cause != "":
@@ -71,19 +73,32 @@ func (r Result) Status() Status {
 		return Witness
 	case r.Example != nil:
 		return Counterexample
-	case r.Proof.Holds() && r.Find:
+	case r.Proof.Proves(r.target) && r.Find:
 		return Impossible
-	case r.Proof.Holds():
+	case r.Proof.Proves(r.target):
 		return Valid
 	}
 	return Pending
 }
 
+// provedBy takes a proof, if there is one, of a goal. One of anything else is a fault of ours.
+func (r Result) provedBy(proof kernel.Proof, s *search.Session, goal kernel.Goal) Result {
+	if !proof.Holds() {
+		return r
+	} else if r.Proof, r.target = proof, s.Target(goal); !proof.Proves(r.target) {
+		r.Proof, r.Doubt = kernel.Proof{}, search.Doubt{Cause: search.ToolBug, Reason: "the proof is of another question"}
+	}
+	return r
+}
+
 // shown takes in where an input was found. One counterexample is enough, but a find needs a witness on each runtime.
-func (r Result) shown(split search.Split) Result {
+func (r Result) shown(split search.Split, s *search.Session, goal kernel.Goal) Result {
 	r.Split, r.Transient = split, split.Last.Transient
 	if r.Find {
-		r.Proof, r.Doubt = split.Last.Proof, split.Last.Doubt
+		r.Doubt = split.Last.Doubt
+		if len(split.Unmet) > 0 {
+			r = r.provedBy(split.Last.Proof, s, goal.And(s.On(split.Unmet[len(split.Unmet)-1])))
+		}
 	} else if split.Last.Cause == search.ToolBug {
 		r.Doubt = split.Last.Doubt
 	}
@@ -143,4 +158,7 @@ func LoopOf(trace ground.Trace, quantifier *props.Expr, threshold int) []*props.
 }
 
 // Bare is an answer's proof or doubt, with no example and no check for vacuity.
-func Bare(answer search.Answer) Result { return Result{Proof: answer.Proof, Doubt: answer.Doubt} }
+// It is about whatever goal the answer is, so it is for memories and not for verdicts.
+func Bare(answer search.Answer) Result {
+	return Result{Proof: answer.Proof, target: answer.Proof.Target(), Doubt: answer.Doubt}
+}

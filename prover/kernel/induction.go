@@ -50,6 +50,9 @@ func (s System) MayHelp(helper, name string) bool {
 	return !slices.ContainsFunc(s.invariant(helper).Except, func(script string) bool { return !slices.Contains(s.invariant(name).Except, script) })
 }
 
+// keptKey identifies the claim that a formula is true after each run of any history.
+func keptKey(formula *props.Expr) Key { return Key{}.With("after any history").WithFormulas(formula) }
+
 // Induct gives, for each invariant and script, the proof that the script keeps
 // it after any history. That needs the step, and helpers that always hold:
 // each is true at first, and kept by every script with only such helpers.
@@ -84,9 +87,10 @@ func (s System) Induct(evidence map[string]Evidence) map[string][]Proof {
 	kept := map[string][]Proof{}
 	for name, e := range evidence {
 		kept[name] = make([]Proof, len(s.Scripts))
-		for i, step := range e.Steps {
+		after := keptKey(s.invariant(name).After)
+		for i := range e.Steps {
 			if stepped[name][i] && !isUnsupported(name, e.Helpers[i]) {
-				kept[name][i] = Proof{step.of.With("after any history"), ByInduction}
+				kept[name][i] = Proof{s.Scripts[i].key().And(after), ByInduction}
 			}
 		}
 	}

@@ -41,8 +41,10 @@ func (g Goal) key() Key { return Key{}.WithFormulas(g.True...).WithFormulas(g.Fa
 
 // findKey takes a script by its text, which means the same in any place.
 func (t *Theory) findKey() Key {
-	key := Key{}.With(fmt.Sprint(t.FromEmpty, t.Apart, t.Inputs, t.Limits, t.Colorless, t.ColorInName)).WithFormulas(t.Assumptions...).WithFormulas(t.Named()...)
-	for _, step := range t.Steps {
+	s := t.setup
+	key := Key{}.With(fmt.Sprint(s.FromEmpty, s.Apart, s.Inputs, s.Limits, s.Colorless, s.ColorInName))
+	key = key.WithFormulas(t.assumptions...).WithFormulas(t.named()...)
+	for _, step := range t.setup.Steps {
 		key = key.With(step.Label, step.Script.File.Text, fmt.Sprint(step.Runtimes)).WithFormulas(step.When)
 		if step.Chart != nil {
 			key = key.With(step.Chart.Digest())

@@ -18,7 +18,7 @@ const nearCapacity, nearLength = 200, 64
 // values that fit. An asset such as JPY/0 is an everyday one, so it always counts where ledger 3 is the ledger.
 func (t *Theory) limits() (limits model.Limits) {
 	onLedger3 := false
-	for _, step := range t.Steps {
+	for _, step := range t.setup.Steps {
 		if slices.Contains(step.Runtimes, props.Ledger3) {
 			// Where nobody chose, the interpreter is there too.
 			onLedger3, limits.Assets = true, limits.Assets || !slices.Contains(step.Runtimes, props.Interpreter)
@@ -32,7 +32,7 @@ func (t *Theory) limits() (limits model.Limits) {
 		limits.Assets = limits.Assets || namesUnstorableAsset(text)
 		limits.Accounts = limits.Accounts || len(text) > nearLength
 	}
-	for _, step := range t.Steps {
+	for _, step := range t.setup.Steps {
 		step.Script.Inspect(func(node script.Node) bool {
 			switch node := node.(type) {
 			case *script.Number:
@@ -71,14 +71,14 @@ func (t *Theory) limits() (limits model.Limits) {
 
 // formulas lists all that a spec writes.
 func (t *Theory) formulas() []*props.Expr {
-	formulas := slices.Clone(t.Assumptions)
-	for _, property := range t.Spec.Properties {
+	formulas := slices.Clone(t.assumptions)
+	for _, property := range t.spec.Properties {
 		formulas = append(formulas, property.Formula)
 	}
-	for _, invariant := range t.Spec.Invariants {
+	for _, invariant := range t.spec.Invariants {
 		formulas = append(formulas, invariant.Before)
 	}
-	for _, step := range t.Steps {
+	for _, step := range t.setup.Steps {
 		for _, argument := range step.With {
 			formulas = append(formulas, argument.Value)
 		}

@@ -34,6 +34,33 @@ const (
 // Holds is false for the zero Proof.
 func (p Proof) Holds() bool { return p.by != "" }
 
+// Target names what a proof must be of: one goal under one theory. No proof is of the zero Target.
+type Target struct {
+	goal Key
+	// kept is set for a counterexample of `P => Q`. Induction shows that there is none after any history.
+	kept Key
+}
+
+// Target gives that of a goal.
+func (t *Theory) Target(goal Goal) Target {
+	target := Target{goal: t.Key(goal)}
+	if len(goal.True) == 0 && len(goal.False) == 1 && goal.False[0].Op == props.Implies {
+		target.kept = t.key().And(keptKey(goal.False[0].Args[1]))
+	}
+	return target
+}
+
+// Proves reports whether the proof is of a target.
+func (p Proof) Proves(target Target) bool {
+	if p.by == ByInduction {
+		return p.of == target.kept
+	}
+	return p.Holds() && p.of == target.goal
+}
+
+// Target gives the goal that a proof is of, whichever that is. Induction has none of its own.
+func (p Proof) Target() Target { return Target{goal: p.of} }
+
 // By is empty for the zero Proof.
 func (p Proof) By() Method { return p.by }
 
@@ -88,7 +115,7 @@ func Claim(about, lemma *props.Expr) *props.Property {
 
 // Instance makes a lemma of a formula, proved if it is an instance of an assumption.
 func (t *Theory) Instance(about, formula *props.Expr) Lemma {
-	for _, assumption := range t.Assumptions {
+	for _, assumption := range t.assumptions {
 		if trigger.IsInstance(assumption, formula, t.isInLedger) {
 			return Lemma{formula, Proof{t.Key(GoalOf(Claim(about, formula))), ByInstance}}
 		}

@@ -60,8 +60,8 @@ func (t *Theory) Pose(ctx context.Context, goal Goal) *Question {
 func (q *Question) translate() (*ground.Query, *term.Term) {
 	const widenedRounds = 3
 	t := q.theory
-	helped := t.helped(q.goal).And(t.Assumptions...)
-	matching := ground.Matching{Plan: t.Plan().With(helped.Formulas()...), Rounds: ground.MaxRounds}
+	helped := t.helped(q.goal).And(t.assumptions...)
+	matching := ground.Matching{Plan: t.plan().With(helped.Formulas()...), Rounds: ground.MaxRounds}
 	if q.goal.Widened {
 		matching = ground.Matching{Plan: matching.Plan.Widened(), Rounds: widenedRounds, Seeds: q.goal.Seeds}
 	}

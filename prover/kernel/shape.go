@@ -17,10 +17,10 @@ import (
 // scales gives the finest that the scripts or the assumptions name, within what can be modelled.
 func (t *Theory) scales() int {
 	finest := model.DefaultScales
-	if len(t.Spec.Scaled) == 0 {
+	if len(t.spec.Scaled) == 0 {
 		return finest
 	}
-	for _, e := range props.Named(slices.Concat(t.Spec.Assets, t.Assumptions)...) {
+	for _, e := range props.Named(slices.Concat(t.spec.Assets, t.assumptions)...) {
 		if _, scale := model.SplitScale(e.Name); e.Kind == props.AssetName && scale <= model.MaxScales {
 			finest = max(finest, scale)
 		}
@@ -31,7 +31,7 @@ func (t *Theory) scales() int {
 // pins gives the asset of each input for which an assumption says so outright.
 func (t *Theory) pins() map[string]string {
 	pins := map[string]string{}
-	for _, fact := range props.Conjuncts(t.Assumptions...) {
+	for _, fact := range props.Conjuncts(t.assumptions...) {
 		if fact.Op != props.Equal || fact.Args[0].Type != props.Asset || fact.Args[1].Type != props.Asset {
 			continue
 		}
@@ -48,7 +48,7 @@ func (t *Theory) pins() map[string]string {
 // Which account a name is, and which patterns it fits, then shows in its shape.
 func (t *Theory) narrowed() map[string]*lang.Language {
 	languages := map[string]*lang.Language{}
-	for _, fact := range props.Conjuncts(t.Assumptions...) {
+	for _, fact := range props.Conjuncts(t.assumptions...) {
 		if fact.Op != props.Matches && fact.Op != props.In {
 			continue
 		}
@@ -66,17 +66,17 @@ func (t *Theory) InputOf(e *props.Expr) *model.Input {
 	if e.Op == props.AssetOf {
 		return t.InputOf(e.Args[0])
 	}
-	if slices.ContainsFunc(t.Variables, func(v Variable) bool { return v.Origin != nil && v.Name == e.Name && v.Label == e.Step }) {
+	if slices.ContainsFunc(t.variables, func(v Variable) bool { return v.Origin != nil && v.Name == e.Name && v.Label == e.Step }) {
 		return nil
 	}
-	for _, step := range t.Steps {
+	for _, step := range t.setup.Steps {
 		if given := step.With[e.Name].Value; e.Kind == props.Variable && step.Label == e.Step && given != nil && given.Kind == props.Variable && given.Type == e.Type && e.Type != props.Monetary {
 			return t.InputOf(given)
 		}
 	}
-	at := slices.IndexFunc(t.Inputs, func(input model.Input) bool { return input.Name == e.Name })
+	at := slices.IndexFunc(t.setup.Inputs, func(input model.Input) bool { return input.Name == e.Name })
 	if e.Kind != props.Variable || e.Step != "" || at < 0 {
 		return nil
 	}
-	return &t.Inputs[at]
+	return &t.setup.Inputs[at]
 }
