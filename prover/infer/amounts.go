@@ -148,7 +148,7 @@ func (d *drafter) describeCases(succeeding folder, name, atom string, total *ter
 	var condition *term.Term
 	term.Visit(func(t *term.Term) bool {
 		if condition == nil && t.Op == term.OpIf {
-			condition = t.Args[0]
+			condition = t.Arg(0)
 		}
 		return condition == nil
 	}, total)
@@ -196,7 +196,7 @@ func bound(t *term.Term, direction int) *term.Term {
 		if toward > 0 {
 			extreme = term.Max
 		}
-		parts[i].Atom = extreme(part.Atom.Args[1], part.Atom.Args[2])
+		parts[i].Atom = extreme(part.Atom.Arg(1), part.Atom.Arg(2))
 	}
 	return term.Combine(constant, parts)
 }

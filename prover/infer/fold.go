@@ -89,7 +89,7 @@ func conjuncts(t *term.Term) (found []*term.Term) {
 	switch {
 	case t == term.True:
 	case t.Op == term.OpAnd || t.Op == term.OpSealed:
-		for _, arg := range t.Args {
+		for _, arg := range t.AllArgs() {
 			found = append(found, conjuncts(arg)...)
 		}
 	default:
@@ -123,14 +123,14 @@ func (f folder) fold(t *term.Term) *term.Term {
 func (f folder) shorten(t *term.Term) *term.Term {
 	switch t.Op {
 	case term.OpSealed:
-		return f.fold(t.Args[0])
+		return f.fold(t.Arg(0))
 	case term.OpNot:
-		return term.Not(f.fold(t.Args[0]))
+		return term.Not(f.fold(t.Arg(0)))
 	case term.OpAnd:
 		return f.conjunction(conjuncts(t))
 	case term.OpIf:
-		if condition := f.fold(t.Args[0]); condition.IsConst() {
-			return f.fold(term.If(condition, t.Args[1], t.Args[2]))
+		if condition := f.fold(t.Arg(0)); condition.IsConst() {
+			return f.fold(term.If(condition, t.Arg(1), t.Arg(2)))
 		}
 	}
 	if t.Sort == term.Bool {
@@ -141,7 +141,7 @@ func (f folder) shorten(t *term.Term) *term.Term {
 		}
 	}
 	args := term.Substitution{}
-	for _, arg := range t.Args {
+	for _, arg := range t.AllArgs() {
 		args[arg.ID] = f.fold(arg)
 	}
 	switch t = args.Apply(t); t.Op {
@@ -154,7 +154,7 @@ func (f folder) shorten(t *term.Term) *term.Term {
 	case term.OpAtMost, term.OpEqual:
 		return f.comparison(t)
 	case term.OpNot:
-		return term.Not(f.comparison(t.Args[0]))
+		return term.Not(f.comparison(t.Arg(0)))
 	}
 	return t
 }
@@ -174,7 +174,7 @@ func (f folder) conjunction(parts []*term.Term) *term.Term {
 // branches are the two values that a min, a max or a choice may take. Other terms have none.
 func branches(t *term.Term) []*term.Term {
 	if t.Op == term.OpMin || t.Op == term.OpMax || t.Op == term.OpIf {
-		return t.Args[len(t.Args)-2:]
+		return t.CopyArgs()[t.Arity()-2:]
 	}
 	return nil
 }
@@ -185,7 +185,7 @@ func (f folder) comparison(t *term.Term) *term.Term {
 	if t.Op != term.OpAtMost && t.Op != term.OpEqual {
 		return t
 	}
-	left, bound := t.Args[0], term.Number(t.Value.Num)
+	left, bound := t.Arg(0), term.Number(t.Value().Num)
 	_, parts := left.Parts()
 	var piecewise []*term.Term
 	for _, part := range parts {
@@ -216,7 +216,7 @@ func (f folder) comparison(t *term.Term) *term.Term {
 		isEasy := len(piecewise) == 1 || a.IsConst() || b.IsConst()
 		switch {
 		case atom.Op == term.OpIf:
-			return f.fold(term.Or(term.And(atom.Args[0], a), term.And(term.Not(atom.Args[0]), b)))
+			return f.fold(term.Or(term.And(atom.Arg(0), a), term.And(term.Not(atom.Arg(0)), b)))
 		case t.Op == term.OpEqual:
 		case !isEasy && !f.implies(term.Eq(t, a)) && !f.implies(term.Eq(t, b)):
 		case (atom.Op == term.OpMin) == (factor.Sign() > 0):

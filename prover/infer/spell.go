@@ -66,7 +66,7 @@ func joined(parts []string, connective, space string) string {
 func (s speller) formula(t *term.Term) string {
 	negated := t.Op == term.OpNot
 	if negated {
-		t = t.Args[0]
+		t = t.Arg(0)
 	}
 	either := func(plain, opposite string) string {
 		if negated {
@@ -77,34 +77,34 @@ func (s speller) formula(t *term.Term) string {
 	switch t.Op {
 	case term.OpAnd:
 		var parts []string
-		for _, arg := range t.Args {
+		for _, arg := range t.AllArgs() {
 			parts = append(parts, s.formula(term.Eq(arg, term.Boolean(!negated))))
 		}
 		return joined(slices.SortedFunc(slices.Values(parts), plainestFirst), either("and", "or"), " ")
 	case term.OpEqual:
-		return s.comparison(t.Args[0], either("==", "!="), t.Value.Num)
+		return s.comparison(t.Arg(0), either("==", "!="), t.Value().Num)
 	case term.OpAtMost:
-		return s.comparison(t.Args[0], either("<=", ">"), t.Value.Num)
+		return s.comparison(t.Arg(0), either("<=", ">"), t.Value().Num)
 	case term.OpSame:
 		kind := props.Account
-		for _, arg := range t.Args {
+		for _, arg := range t.AllArgs() {
 			if known, ok := s.words[arg.ID]; ok {
 				kind = known.kind
 			}
 		}
-		sides := []string{s.text(t.Args[0], kind).String(), s.text(t.Args[1], kind).String()}
-		if t.Args[0].IsConst() || !t.Args[1].IsConst() && sides[0] > sides[1] {
+		sides := []string{s.text(t.Arg(0), kind).String(), s.text(t.Arg(1), kind).String()}
+		if t.Arg(0).IsConst() || !t.Arg(1).IsConst() && sides[0] > sides[1] {
 			slices.Reverse(sides)
 		}
 		return strings.Join(sides, either(" == ", " != "))
 	case term.OpMatches:
 		if t.Language.ID() == lang.Ledger3Assets().ID() {
-			storable := props.Matches.Of(s.text(t.Args[0], props.Asset), props.Quoted(props.Ledger3AssetRegex))
+			storable := props.Matches.Of(s.text(t.Arg(0), props.Asset), props.Quoted(props.Ledger3AssetRegex))
 			return either("", "not ") + storable.String()
 		}
 	case term.OpUnknown:
 		if role, _ := model.RoleOf(t); role == model.HasMeta {
-			return either("", "not ") + props.HasMeta.Of(s.account(t.Args[0], t.Args[1]), s.text(t.Args[2], props.String)).String()
+			return either("", "not ") + props.HasMeta.Of(s.account(t.Arg(0), t.Arg(1)), s.text(t.Arg(2), props.String)).String()
 		}
 	}
 	return unspellable
@@ -142,17 +142,17 @@ func (s speller) text(t *term.Term, kind props.Type) *props.Expr {
 		name := ""
 		for _, piece := range t.Pieces() {
 			if piece.Op == term.OpRender {
-				piece = piece.Args[0]
+				piece = piece.Arg(0)
 			}
-			name += cmp.Or(piece.Value.Text, s.words[piece.ID].text, unspellable)
+			name += cmp.Or(piece.Value().Text, s.words[piece.ID].text, unspellable)
 		}
 		return props.AccountNamed(name)
 	case !t.IsConst():
 		return &props.Expr{}
 	case kind == props.Asset:
-		return props.AssetNamed(t.Value.Text)
+		return props.AssetNamed(t.Value().Text)
 	}
-	return props.Quoted(t.Value.Text)
+	return props.Quoted(t.Value().Text)
 }
 
 func (s speller) account(name, scope *term.Term) *props.Expr {

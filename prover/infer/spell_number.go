@@ -76,7 +76,7 @@ func shareOf(t *term.Term) (ratio num.Num, base *term.Term) {
 	if t.Op != term.OpDiv && t.Op != term.OpFloor {
 		return ratio, nil
 	}
-	constant, parts := t.Args[0].Parts()
+	constant, parts := t.Arg(0).Parts()
 	ratio = num.Int(1)
 	if t.Op == term.OpDiv {
 		ratio = parts[0].Factor.Abs()
@@ -90,9 +90,9 @@ func shareOf(t *term.Term) (ratio num.Num, base *term.Term) {
 	if !slices.ContainsFunc(parts, func(p term.Part) bool { return p.Factor.Sign() > 0 }) {
 		ratio = ratio.Neg()
 	}
-	base = term.Scale(num.Int(1).Quo(ratio), t.Args[0])
+	base = term.Scale(num.Int(1).Quo(ratio), t.Arg(0))
 	if t.Op == term.OpDiv {
-		ratio = ratio.Quo(t.Value.Num)
+		ratio = ratio.Quo(t.Value().Num)
 	}
 	return ratio, base
 }
@@ -125,7 +125,7 @@ func (s speller) factor(t *term.Term) string {
 		return known.text
 	}
 	call := func(name string) string {
-		args := []string{s.number(t.Args[0]), s.number(t.Args[1])}
+		args := []string{s.number(t.Arg(0)), s.number(t.Arg(1))}
 		slices.SortFunc(args, plainestFirst)
 		return name + "(" + strings.Join(args, ", ") + ")"
 	}
@@ -137,17 +137,17 @@ func (s speller) factor(t *term.Term) string {
 	case term.OpMax:
 		return call("max")
 	case term.OpProduct:
-		if t.Args[1].Sort == term.Real {
-			return s.factor(t.Args[1]) + " * " + s.factor(t.Args[0])
+		if t.Arg(1).Sort == term.Real {
+			return s.factor(t.Arg(1)) + " * " + s.factor(t.Arg(0))
 		}
-		return s.factor(t.Args[0]) + " * " + s.factor(t.Args[1])
+		return s.factor(t.Arg(0)) + " * " + s.factor(t.Arg(1))
 	case term.OpUnknown:
 		if role, _ := model.RoleOf(t); role == model.Balance {
-			asset := s.text(t.Args[2], props.Asset)
-			if !t.Args[3].Is(term.Empty) {
-				asset = props.Colored.Of(asset, s.text(t.Args[3], props.String))
+			asset := s.text(t.Arg(2), props.Asset)
+			if !t.Arg(3).Is(term.Empty) {
+				asset = props.Colored.Of(asset, s.text(t.Arg(3), props.String))
 			}
-			return s.atom(props.Before, s.account(t.Args[0], t.Args[1]), asset)
+			return s.atom(props.Before, s.account(t.Arg(0), t.Arg(1)), asset)
 		}
 	}
 	return unspellable

@@ -102,7 +102,7 @@ func (g *grounder) holdBalances() {
 	for len(g.balances) > 0 && g.ctx.Err() == nil {
 		balance := g.balances[0]
 		g.balances = g.balances[1:]
-		args := balance.Args
+		args := balance.CopyArgs()
 		g.holdIf(model.Holding{Account: model.Value{Name: args[0], Part: args[1]}, Asset: model.Value{Name: args[2], Part: args[3]}},
 			func() *term.Term { return term.Not(term.Eq(balance.Term, term.Zero)) }, balance.origin)
 	}

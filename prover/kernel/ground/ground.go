@@ -179,19 +179,19 @@ func (g *grounder) scan(t *term.Term, positive bool) {
 	g.seen[polarized{t.ID, positive}] = true
 	switch t.Op {
 	case term.OpNot:
-		g.scan(t.Args[0], !positive)
+		g.scan(t.Arg(0), !positive)
 		return
 	case term.OpAnd:
-		for _, arg := range t.Args {
+		for _, arg := range t.AllArgs() {
 			g.scan(arg, positive)
 		}
 		return
 	case term.OpAtMost, term.OpEqual:
-		g.noteComparison(t.Args[0])
+		g.noteComparison(t.Arg(0))
 	case term.OpUnknown:
 		g.notePlaceholder(t, positive)
 	}
-	for _, arg := range t.Args {
+	for _, arg := range t.AllArgs() {
 		g.scan(arg, true)
 		g.scan(arg, false)
 	}
@@ -211,7 +211,7 @@ func (g *grounder) notePlaceholder(t *term.Term, positive bool) {
 		g.sums[t.ID].origin = g.origin
 		g.pendingSums = append(g.pendingSums, g.sums[t.ID])
 		g.noteComparison(t)
-	case t.Name == model.BalanceFunction && (!g.lean || g.origin.expansions == 0 || t.Args[0].IsConst()):
+	case t.Name == model.BalanceFunction && (!g.lean || g.origin.expansions == 0 || t.Arg(0).IsConst()):
 		g.balances = append(g.balances, foundBalance{t, g.origin})
 	}
 }
@@ -224,7 +224,7 @@ func (g *grounder) relateUse() {
 	term.Visit(func(t *term.Term) bool {
 		if role, _ := model.RoleOf(t); t.Op == term.OpUnknown && (role == model.Balance || role == model.HasMeta) {
 			has := term.Not(term.Eq(t, term.Const(t.Sort, term.Value{})))
-			g.asserted = append(g.asserted, term.Implies(has, term.Unknown(model.UsedFunction, term.Bool, t.Args[0])))
+			g.asserted = append(g.asserted, term.Implies(has, term.Unknown(model.UsedFunction, term.Bool, t.Arg(0))))
 		}
 		return true
 	}, slices.Clone(g.asserted)...)

@@ -124,10 +124,10 @@ func (m matcher) solve() {
 	points := []*term.Term{term.Zero}
 	term.Visit(func(t *term.Term) bool {
 		if t.Op == term.OpAtMost || t.Op == term.OpEqual {
-			_, parts := t.Args[0].Parts()
+			_, parts := t.Arg(0).Parts()
 			if at := slices.IndexFunc(parts, func(p term.Part) bool { return p.Atom.Is(variable) }); at >= 0 {
-				rest := term.Substitution{variable.ID: term.Zero}.Apply(t.Args[0])
-				root := term.Floor(term.Scale(num.Int(1).Quo(parts[at].Factor), term.Sub(term.Number(t.Value.Num), rest)))
+				rest := term.Substitution{variable.ID: term.Zero}.Apply(t.Arg(0))
+				root := term.Floor(term.Scale(num.Int(1).Quo(parts[at].Factor), term.Sub(term.Number(t.Value().Num), rest)))
 				points = append(points, root, term.Add(root, term.One), term.Sub(root, term.One))
 			}
 		}

@@ -66,7 +66,7 @@ func Either(condition *term.Term, a, b *Run) *Run {
 func eitherSuccess(condition *term.Term, a, b *Run) *term.Term {
 	checksOf := func(r *Run) []*term.Term {
 		if r.Success.Op == term.OpSealed {
-			return r.Success.Args[0].Args
+			return r.Success.Arg(0).CopyArgs()
 		}
 		return []*term.Term{r.Success}
 	}

@@ -210,7 +210,7 @@ func (e *engine) dequeue(amount *term.Term) []*term.Term {
 
 // short seals a running total before it grows with every source and destination.
 func short(total *term.Term) *term.Term {
-	if len(total.Args) > maxParts {
+	if total.Arity() > maxParts {
 		return term.Seal(total)
 	}
 	return total

@@ -148,7 +148,7 @@ func (p *path) split(condition *term.Term) (then, otherwise *path) {
 const maxTurns = 8
 
 func brief(condition *term.Term) *term.Term {
-	if len(condition.Args) > maxTurns {
+	if condition.Arity() > maxTurns {
 		return term.Seal(condition)
 	}
 	return condition

@@ -58,7 +58,7 @@ func (in *interpreter) isTooLong(account *term.Term) *term.Term {
 		if t.Sort != term.Text {
 			return false
 		}
-		hasSeveral = hasSeveral || len(slices.DeleteFunc(slices.Clone(t.Pieces()), (*term.Term).IsConst)) > 1
+		hasSeveral = hasSeveral || len(slices.DeleteFunc(t.Pieces(), (*term.Term).IsConst)) > 1
 		return !hasSeveral
 	}, account)
 	if hasSeveral {

@@ -25,7 +25,7 @@ type scaleFamily struct {
 
 func (in *interpreter) scaleFamily(name string) scaleFamily {
 	current := Named(in.asset)
-	base, own := SplitScale(current.Name.Value.Text)
+	base, own := SplitScale(current.Name.Value().Text)
 	if !current.Name.IsConst() || own > in.Scales {
 		return scaleFamily{
 			has: func(asset Value) *term.Term {

@@ -71,16 +71,16 @@ func (th *theory) collect(t *term.Term) {
 		return
 	}
 	th.seen[t.ID] = true
-	for _, arg := range t.Args {
+	for _, arg := range t.AllArgs() {
 		th.collect(arg)
 	}
 	switch {
-	case t.Op == term.OpUnknown && len(t.Args) > 0 && !isNumericCall(t):
+	case t.Op == term.OpUnknown && t.Arity() > 0 && !isNumericCall(t):
 		th.apply(t)
 	case t.Op == term.OpMatches:
 		th.observations = append(th.observations, t)
-		if text := t.Args[0]; text.Op == term.OpRender {
-			th.add(term.Eq(term.Matches(text, lang.Negatives()), term.IsNegative(text.Args[0])))
+		if text := t.Arg(0); text.Op == term.OpRender {
+			th.add(term.Eq(term.Matches(text, lang.Negatives()), term.IsNegative(text.Arg(0))))
 		}
 	case t.Op == term.OpRead:
 		th.observations = append(th.observations, t)
@@ -90,13 +90,13 @@ func (th *theory) collect(t *term.Term) {
 	case isEquation(t):
 		th.equations = append(th.equations, t)
 		th.compareSegments(t)
-	case t.Op == term.OpAtMost && t.Args[0].Sort == term.Real && len(t.Args[0].Args) <= 1:
+	case t.Op == term.OpAtMost && t.Arg(0).Sort == term.Real && t.Arg(0).Arity() <= 1:
 		th.limits = append(th.limits, t)
 	case t.Op == term.OpProduct:
 		th.boundShare(t, t)
 	case t.Op == term.OpFloor:
 		// Solvers branch without end to learn that rounding keeps a bound that is whole.
-		if arg := t.Args[0]; arg.Op == term.OpProduct {
+		if arg := t.Arg(0); arg.Op == term.OpProduct {
 			th.boundShare(t, arg)
 		} else if negated := term.Neg(arg); negated.Op == term.OpProduct {
 			th.boundShare(term.Neg(t), negated)
@@ -104,7 +104,7 @@ func (th *theory) collect(t *term.Term) {
 	}
 }
 
-func isEquation(t *term.Term) bool { return t.Op == term.OpSame && t.Args[0].Sort == term.Text }
+func isEquation(t *term.Term) bool { return t.Op == term.OpSame && t.Arg(0).Sort == term.Text }
 
 // apply states that a function has one value at equal arguments.
 func (th *theory) apply(t *term.Term) {
@@ -113,8 +113,8 @@ func (th *theory) apply(t *term.Term) {
 		uses = &applications{}
 		th.applications[t.Name] = uses
 	}
-	others := uses.open
-	if slices.ContainsFunc(t.Args, func(arg *term.Term) bool { return !arg.IsConst() }) {
+	others, args := uses.open, t.CopyArgs()
+	if slices.ContainsFunc(args, func(arg *term.Term) bool { return !arg.IsConst() }) {
 		others = uses.all
 		uses.open = append(uses.open, t)
 	}
@@ -123,7 +123,7 @@ func (th *theory) apply(t *term.Term) {
 		if th.isFull() {
 			return
 		}
-		if same := term.AllEqual(t.Args, other.Args); same != term.False {
+		if same := term.AllEqual(args, other.CopyArgs()); same != term.False {
 			th.add(term.Implies(same, term.Eq(t, other)))
 		}
 	}
@@ -133,8 +133,8 @@ func (th *theory) apply(t *term.Term) {
 // obeys, rounded or not.
 func (th *theory) boundShare(share, product *term.Term) {
 	th.shares = append(th.shares, [2]*term.Term{share, product})
-	for i, portion := range product.Args {
-		if amount := product.Args[1-i]; portion.Sort == term.Real && (amount.Sort == term.Int || share == product) {
+	for i, portion := range product.AllArgs() {
+		if amount := product.Arg(1-i); portion.Sort == term.Real && (amount.Sort == term.Int || share == product) {
 			th.add(term.Implies(
 				term.And(term.Le(term.Zero, portion), term.Le(portion, term.One), term.Le(term.Zero, amount)),
 				term.And(term.Le(term.Zero, share), term.Le(share, amount))))
@@ -147,16 +147,16 @@ func (th *theory) boundShare(share, product *term.Term) {
 func (th *theory) limitShares() {
 	constants := map[term.ID][]*term.Term{}
 	for _, limit := range th.limits {
-		if _, parts := limit.Args[0].Parts(); len(parts) == 1 {
-			if c := limit.Value.Num.Quo(parts[0].Factor); !c.IsInt() {
+		if _, parts := limit.Arg(0).Parts(); len(parts) == 1 {
+			if c := limit.Value().Num.Quo(parts[0].Factor); !c.IsInt() {
 				constants[parts[0].Atom.ID] = append(constants[parts[0].Atom.ID], term.Number(c))
 			}
 		}
 	}
 	for _, pair := range th.shares {
 		share, product := pair[0], pair[1]
-		for i, portion := range product.Args {
-			amount := product.Args[1-i]
+		for i, portion := range product.AllArgs() {
+			amount := product.Arg(1-i)
 			for _, c := range constants[portion.ID] {
 				fixed := term.Substitution{product.ID: term.Mul(c, amount)}.Apply(share)
 				th.add(term.Implies(term.And(term.Le(term.Zero, amount), term.Le(portion, c)), term.Le(share, fixed)))
@@ -169,7 +169,7 @@ func (th *theory) limitShares() {
 // compareSegments splits an equation between two interpolated names at their
 // first and last colons, for when those are sure to line up.
 func (th *theory) compareSegments(equation *term.Term) {
-	a, b := equation.Args[0], equation.Args[1]
+	a, b := equation.Arg(0), equation.Arg(1)
 	if a.Op != term.OpConcat || b.Op != term.OpConcat {
 		return
 	}
@@ -214,7 +214,7 @@ func (th *theory) relate(f *family) {
 		}
 		for _, equation := range f.equations {
 			if th.isNew(view.id, equation.ID) {
-				th.add(term.Implies(equation, term.Eq(view.of(equation.Args[0]), view.of(equation.Args[1]))))
+				th.add(term.Implies(equation, term.Eq(view.of(equation.Arg(0)), view.of(equation.Arg(1)))))
 			}
 		}
 	}
@@ -242,7 +242,7 @@ func (th *theory) viewsOf(f *family) (views []view) {
 	}
 	for _, observation := range th.observations {
 		switch reading := term.Reading(observation.Name); {
-		case !f.has[observation.Args[0].ID]:
+		case !f.has[observation.Arg(0).ID]:
 		case observation.Op == term.OpMatches:
 			add(matching(observation.Language))
 		default:
@@ -271,21 +271,21 @@ func group(equations []*term.Term) []*family {
 		return id
 	}
 	for _, equation := range equations {
-		if a, b := root(equation.Args[0].ID), root(equation.Args[1].ID); a != b {
+		if a, b := root(equation.Arg(0).ID), root(equation.Arg(1).ID); a != b {
 			parent[a] = b
 		}
 	}
 	var families []*family
 	byRoot := map[term.ID]*family{}
 	for _, equation := range equations {
-		id := root(equation.Args[0].ID)
+		id := root(equation.Arg(0).ID)
 		if byRoot[id] == nil {
 			byRoot[id] = &family{has: map[term.ID]bool{}}
 			families = append(families, byRoot[id])
 		}
 		f := byRoot[id]
 		f.equations = append(f.equations, equation)
-		for _, text := range equation.Args {
+		for _, text := range equation.AllArgs() {
 			if !f.has[text.ID] {
 				f.has[text.ID] = true
 				f.texts = append(f.texts, text)

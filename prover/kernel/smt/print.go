@@ -72,7 +72,7 @@ func (p *printer) countUses(t *term.Term) {
 	if p.uses[t.ID] > 1 || isAtom(t) && !isNumericCall(t) {
 		return
 	}
-	for _, arg := range t.Args {
+	for _, arg := range t.AllArgs() {
 		for range weight {
 			p.countUses(arg)
 		}
@@ -87,12 +87,12 @@ func isAtom(t *term.Term) bool {
 // isNumericCall reports whether t applies a function that the solver can handle itself.
 func isNumericCall(t *term.Term) bool {
 	isText := func(t *term.Term) bool { return t.Sort == term.Text }
-	return t.Op == term.OpUnknown && len(t.Args) > 0 && !isText(t) && !slices.ContainsFunc(t.Args, isText)
+	return t.Op == term.OpUnknown && t.Arity() > 0 && !isText(t) && !slices.ContainsFunc(t.CopyArgs(), isText)
 }
 
 func (p *printer) numericCall(t *term.Term) string {
-	args, sorts := make([]string, len(t.Args)), make([]string, len(t.Args))
-	for i, arg := range t.Args {
+	args, sorts := make([]string, t.Arity()), make([]string, t.Arity())
+	for i, arg := range t.AllArgs() {
 		args[i], sorts[i] = p.term(arg).text, sortNames[arg.Sort]
 	}
 	if p.functions[t.Name] == "" {
@@ -130,11 +130,11 @@ func (p *printer) compose(t *term.Term) printed {
 	case t.IsConst() && t.Sort == term.Bool:
 		return printed{text: strconv.FormatBool(t == term.True)}
 	case t.IsConst():
-		return printed{text: number(t.Value.Num, t.Sort)}
+		return printed{text: number(t.Value().Num, t.Sort)}
 	}
 	level := 0
-	args := make([]string, len(t.Args))
-	for i, arg := range t.Args {
+	args := make([]string, t.Arity())
+	for i, arg := range t.AllArgs() {
 		inner := p.term(arg)
 		args[i], level = inner.text, max(level, inner.level)
 		if t.Sort == term.Real && arg.Sort == term.Int {
@@ -162,9 +162,9 @@ func (p *printer) operation(t *term.Term, args []string) string {
 		}
 		return p.define(p.ask(t), func(name string) string { return call("=", name, call("=", args...)) })
 	case term.OpEqual:
-		return call("=", args[0], number(t.Value.Num, t.Args[0].Sort))
+		return call("=", args[0], number(t.Value().Num, t.Arg(0).Sort))
 	case term.OpAtMost:
-		return call("<=", args[0], number(t.Value.Num, t.Args[0].Sort))
+		return call("<=", args[0], number(t.Value().Num, t.Arg(0).Sort))
 	case term.OpSum:
 		return sum(t, args)
 	case term.OpProduct:
@@ -187,22 +187,22 @@ func division(t *term.Term, name string, args []string) string {
 	}
 	low, step := call("to_real", name), "1.0"
 	if t.Op == term.OpDiv {
-		step = number(t.Value.Num, term.Int)
+		step = number(t.Value().Num, term.Int)
 		low = call("*", step, name)
 	}
 	return call("and", call("<=", low, args[0]), call("<", args[0], call("+", low, step)))
 }
 
 func sum(t *term.Term, args []string) string {
-	for i, factor := range t.Factors {
+	for i, factor := range t.Factors() {
 		if factor.Is(-1) {
 			args[i] = call("-", args[i])
 		} else if !factor.Is(1) {
 			args[i] = call("*", number(factor, t.Sort), args[i])
 		}
 	}
-	if !t.Value.Num.Is(0) {
-		args = append(args, number(t.Value.Num, t.Sort))
+	if !t.Value().Num.Is(0) {
+		args = append(args, number(t.Value().Num, t.Sort))
 	}
 	if len(args) == 1 {
 		return args[0]
@@ -229,7 +229,7 @@ func (p *printer) atom(t *term.Term) string {
 
 // askInside makes sure of values for the numbers that a text or an argument holds.
 func (p *printer) askInside(t *term.Term) {
-	for _, arg := range t.Args {
+	for _, arg := range t.AllArgs() {
 		if arg.Sort == term.Text {
 			p.askInside(arg)
 		} else if !arg.IsConst() {

@@ -40,7 +40,7 @@ func (p *Problem) Realize(answer solver.Answer, namer Namer) *term.Model {
 		}
 		r.fixed[t.ID] = term.Const(t.Sort, r.values[t.ID])
 		if t.Op == term.OpMatches || t.Op == term.OpRead {
-			r.observations[t.Args[0].ID] = append(r.observations[t.Args[0].ID], t)
+			r.observations[t.Arg(0).ID] = append(r.observations[t.Arg(0).ID], t)
 		} else if isEquation(t) && r.values[t.ID].IsTrue() {
 			holding = append(holding, t)
 		}
@@ -48,8 +48,8 @@ func (p *Problem) Realize(answer solver.Answer, namer Namer) *term.Model {
 	var texts []*term.Term
 	term.Visit(func(t *term.Term) bool {
 		if t.IsConst() {
-			r.literals[t.Value.Text] = true
-			for segment := range strings.SplitSeq(t.Value.Text, ":") {
+			r.literals[t.Value().Text] = true
+			for segment := range strings.SplitSeq(t.Value().Text, ":") {
 				r.literals[segment] = true
 			}
 		} else if t.Sort == term.Text && (t.Op == term.OpUnknown || t.Op == term.OpRead) {
@@ -98,7 +98,7 @@ func (r *realizer) equations(holding, texts []*term.Term) (equations []wordEquat
 			if spelling == nil {
 				break
 			}
-			if taken := spelled[spelling.ID] || spelling.IsConst() && r.literals[spelling.Value.Text]; !taken || variant == len(texts)-1 {
+			if taken := spelled[spelling.ID] || spelling.IsConst() && r.literals[spelling.Value().Text]; !taken || variant == len(texts)-1 {
 				spelled[spelling.ID] = true
 				add(text, spelling)
 				break
@@ -159,9 +159,9 @@ func (r *realizer) word(text *term.Term) word {
 	for _, piece := range text.Pieces() {
 		switch piece.Op {
 		case term.OpConst:
-			w = append(w, symbolsOf(piece.Value.Text)...)
+			w = append(w, symbolsOf(piece.Value().Text)...)
 		case term.OpRender:
-			w = append(w, symbolsOf(r.fixed.Apply(piece).Value.Text)...)
+			w = append(w, symbolsOf(r.fixed.Apply(piece).Value().Text)...)
 		default:
 			w = append(w, symbol{unknown: piece})
 		}

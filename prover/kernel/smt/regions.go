@@ -12,7 +12,7 @@ func (th *theory) limitRegions() {
 	var texts []*term.Term
 	patterns := map[term.ID][]*term.Term{}
 	for _, observation := range th.observations {
-		if text := observation.Args[0]; observation.Op == term.OpMatches {
+		if text := observation.Arg(0); observation.Op == term.OpMatches {
 			if patterns[text.ID] == nil {
 				texts = append(texts, text)
 			}

@@ -11,12 +11,12 @@ import (
 func Mul(a, b *Term) *Term {
 	// A product of many sums would double with each.
 	const maxParts = 64
-	short := max(1, len(a.Factors))*max(1, len(b.Factors)) <= maxParts
+	short := max(1, len(a.factors))*max(1, len(b.factors)) <= maxParts
 	switch {
 	case a.IsConst():
-		return Scale(a.Value.Num, b)
+		return Scale(a.value.Num, b)
 	case b.IsConst():
-		return Scale(b.Value.Num, a)
+		return Scale(b.value.Num, a)
 	case short && a.Op == OpSum && a.Sort == Real:
 		constant, parts := a.Parts()
 		for i := range parts {
@@ -27,16 +27,16 @@ func Mul(a, b *Term) *Term {
 		return Mul(b, a)
 	}
 	return identify(Term{
-		Op: OpProduct, Sort: max(a.Sort, b.Sort), Args: ordered(a, b), nonNegative: a.nonNegative && b.nonNegative,
+		Op: OpProduct, Sort: max(a.Sort, b.Sort), args: ordered(a, b), nonNegative: a.nonNegative && b.nonNegative,
 	})
 }
 
 // Quo is the exact a / b, and 0 when b is 0.
 func Quo(a, b *Term) *Term {
 	if b.IsConst() {
-		return Scale(num.Int(1).Quo(b.Value.Num), a)
+		return Scale(num.Int(1).Quo(b.value.Num), a)
 	}
-	return identify(Term{Op: OpQuotient, Sort: Real, Args: []*Term{a, b}})
+	return identify(Term{Op: OpQuotient, Sort: Real, args: []*Term{a, b}})
 }
 
 // Floor rounds down.
@@ -45,7 +45,7 @@ func Floor(t *Term) *Term {
 		return t
 	}
 	if t.IsConst() {
-		return Number(t.Value.Num.Floor())
+		return Number(t.value.Num.Floor())
 	}
 	if whole := wholePart(t); !whole.Is(Zero) {
 		return Add(whole, Floor(Sub(t, whole)))
@@ -53,10 +53,10 @@ func Floor(t *Term) *Term {
 	if divisor, ok := integral(t); ok {
 		dividend := Scale(divisor, t)
 		return identify(Term{
-			Op: OpDiv, Sort: Int, Args: []*Term{dividend}, Value: Value{Num: divisor}, nonNegative: t.nonNegative,
+			Op: OpDiv, Sort: Int, args: []*Term{dividend}, value: Value{Num: divisor}, nonNegative: t.nonNegative,
 		})
 	}
-	return identify(Term{Op: OpFloor, Sort: Int, Args: []*Term{t}, nonNegative: t.nonNegative})
+	return identify(Term{Op: OpFloor, Sort: Int, args: []*Term{t}, nonNegative: t.nonNegative})
 }
 
 // wholePart is the nearest integer combination of a sum's Int atoms. Taking it
@@ -82,7 +82,7 @@ func Min(a, b *Term) *Term {
 		return lesser
 	}
 	return identify(Term{
-		Op: OpMin, Sort: max(a.Sort, b.Sort), Args: ordered(a, b), nonNegative: a.nonNegative && b.nonNegative,
+		Op: OpMin, Sort: max(a.Sort, b.Sort), args: ordered(a, b), nonNegative: a.nonNegative && b.nonNegative,
 	})
 }
 
@@ -92,7 +92,7 @@ func Max(a, b *Term) *Term {
 		return greater
 	}
 	return identify(Term{
-		Op: OpMax, Sort: max(a.Sort, b.Sort), Args: ordered(a, b), nonNegative: a.nonNegative || b.nonNegative,
+		Op: OpMax, Sort: max(a.Sort, b.Sort), args: ordered(a, b), nonNegative: a.nonNegative || b.nonNegative,
 	})
 }
 
@@ -100,10 +100,10 @@ func Max(a, b *Term) *Term {
 func sorted(a, b *Term) (lesser, greater *Term, ok bool) {
 	below := func(a, b *Term) bool {
 		if a.IsConst() && b.IsConst() {
-			return a.Value.Num.Cmp(b.Value.Num) <= 0
+			return a.value.Num.Cmp(b.value.Num) <= 0
 		}
-		return a.Is(b) || b.Op == OpMax && slices.ContainsFunc(b.Args, a.Is) || a.Op == OpMin && slices.ContainsFunc(a.Args, b.Is) ||
-			a.IsConst() && a.Value.Num.Sign() <= 0 && b.nonNegative
+		return a.Is(b) || b.Op == OpMax && slices.ContainsFunc(b.args, a.Is) || a.Op == OpMin && slices.ContainsFunc(a.args, b.Is) ||
+			a.IsConst() && a.value.Num.Sign() <= 0 && b.nonNegative
 	}
 	if below(a, b) {
 		return a, b, true
@@ -115,7 +115,7 @@ func sorted(a, b *Term) (lesser, greater *Term, ok bool) {
 func Le(a, b *Term) *Term {
 	difference := Sub(a, b)
 	if difference.IsConst() {
-		return Boolean(difference.Value.Num.Sign() <= 0)
+		return Boolean(difference.value.Num.Sign() <= 0)
 	}
 	left, bound, flipped := isolate(difference)
 	switch {
@@ -142,18 +142,18 @@ func atMost(left *Term, bound num.Num) *Term {
 	if left.nonNegative && bound.Sign() < 0 {
 		return False
 	}
-	return identify(Term{Op: OpAtMost, Sort: Bool, Args: []*Term{left}, Value: Value{Num: bound}})
+	return identify(Term{Op: OpAtMost, Sort: Bool, args: []*Term{left}, value: Value{Num: bound}})
 }
 
 func isZero(t *Term) *Term {
 	if t.IsConst() {
-		return Boolean(t.Value.Num.Is(0))
+		return Boolean(t.value.Num.Is(0))
 	}
 	left, value, _ := isolate(t)
 	if left.Sort == Int && !value.IsInt() || left.nonNegative && value.Sign() < 0 {
 		return False
 	}
-	return identify(Term{Op: OpEqual, Sort: Bool, Args: []*Term{left}, Value: Value{Num: value}})
+	return identify(Term{Op: OpEqual, Sort: Bool, args: []*Term{left}, value: Value{Num: value}})
 }
 
 // isolate rewrites "t compared with 0" as "left compared with right", so that

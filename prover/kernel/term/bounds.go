@@ -80,25 +80,25 @@ func newBounds() *bounds {
 // state takes in that an atom has a value.
 func (b *bounds) state(atom *Term, holds bool) {
 	var in interval
-	switch bound := atom.Value.Num; {
+	switch bound := atom.value.Num; {
 	case atom.Op == OpEqual && holds:
 		in = exactly(bound)
 	case atom.Op != OpAtMost:
 		return
 	case holds:
 		in = interval{high: bound, hasHigh: true}
-	case atom.Args[0].Sort == Int:
+	case atom.args[0].Sort == Int:
 		in = interval{low: bound.Floor().Add(num.Int(1)), hasLow: true}
 	default:
 		in = interval{low: bound, hasLow: true}
 	}
-	left := atom.Args[0]
+	left := atom.args[0]
 	b.stated[left.ID] = b.stated[left.ID].within(in)
 	if left.Op != OpSum {
 		return
 	}
 	known := limitOf(left, in)
-	for _, atom := range left.Args {
+	for _, atom := range left.args {
 		if len(b.limits[atom.ID]) < perAtom {
 			b.limits[atom.ID] = append(b.limits[atom.ID], known)
 		}
@@ -108,7 +108,7 @@ func (b *bounds) state(atom *Term, holds bool) {
 // of works a number's interval out from those of its parts.
 func (b *bounds) of(t *Term) interval {
 	if t.IsConst() {
-		return exactly(t.Value.Num)
+		return exactly(t.value.Num)
 	}
 	in, done := b.found[t.ID]
 	if done {
@@ -116,23 +116,23 @@ func (b *bounds) of(t *Term) interval {
 	}
 	switch t.Op {
 	case OpSum:
-		in = exactly(t.Value.Num)
-		for i, atom := range t.Args {
-			in = in.plus(b.of(atom).times(t.Factors[i]))
+		in = exactly(t.value.Num)
+		for i, atom := range t.args {
+			in = in.plus(b.of(atom).times(t.factors[i]))
 		}
 	case OpSealed:
-		in = b.of(t.Args[0])
+		in = b.of(t.args[0])
 	case OpIf:
-		in = b.of(t.Args[1]).or(b.of(t.Args[2]))
+		in = b.of(t.args[1]).or(b.of(t.args[2]))
 	case OpMin, OpMax:
 		// The least is one of the two and no more than either, and the greatest likewise.
-		x, y := b.of(t.Args[0]), b.of(t.Args[1])
+		x, y := b.of(t.args[0]), b.of(t.args[1])
 		in = x.within(y)
 		in.hasLow, in.hasHigh = in.hasLow && t.Op == OpMax, in.hasHigh && t.Op == OpMin
 		in = in.within(x.or(y))
 	case OpDiv:
-		in = b.of(t.Args[0])
-		in.low, in.high = in.low.Div(t.Value.Num), in.high.Div(t.Value.Num)
+		in = b.of(t.args[0])
+		in.low, in.high = in.low.Div(t.value.Num), in.high.Div(t.value.Num)
 	}
 	in = in.within(interval{hasLow: t.nonNegative}).within(b.stated[t.ID])
 	b.found[t.ID] = in
@@ -143,10 +143,10 @@ func (b *bounds) of(t *Term) interval {
 func (b *bounds) limitsOn(atom *Term) []limit {
 	if (atom.Op == OpMin || atom.Op == OpMax || atom.Op == OpDiv) && !b.implied[atom.ID] {
 		sign := interval{hasLow: atom.Op != OpMin, hasHigh: atom.Op != OpMax}
-		own := []limit{limitOf(Sub(atom, atom.Args[0]), sign), limitOf(Sub(atom, atom.Args[len(atom.Args)-1]), sign)}
+		own := []limit{limitOf(Sub(atom, atom.args[0]), sign), limitOf(Sub(atom, atom.args[len(atom.args)-1]), sign)}
 		if atom.Op == OpDiv {
-			sign.high = atom.Value.Num.Sub(num.Int(1))
-			own = []limit{limitOf(Sub(atom.Args[0], Scale(atom.Value.Num, atom)), sign)}
+			sign.high = atom.value.Num.Sub(num.Int(1))
+			own = []limit{limitOf(Sub(atom.args[0], Scale(atom.value.Num, atom)), sign)}
 		}
 		b.implied[atom.ID], b.limits[atom.ID] = true, append(own, b.limits[atom.ID]...)
 	}
@@ -218,7 +218,7 @@ func (b *bounds) relax(t *Term, up bool) *Term {
 	result := t
 	switch t.Op {
 	case OpSealed:
-		result = b.relax(t.Args[0], up)
+		result = b.relax(t.args[0], up)
 	case OpSum:
 		if constant, parts := t.Parts(); slices.ContainsFunc(parts, func(p Part) bool { return p.Atom.Op == OpIf || p.Atom.Op == OpSealed }) {
 			for i, part := range parts {
@@ -228,14 +228,14 @@ func (b *bounds) relax(t *Term, up bool) *Term {
 		}
 	case OpIf:
 		// The second branch, plus each part of the difference that goes the right way. That needs their signs.
-		base := b.relax(t.Args[2], up)
-		constant, parts := Sub(b.relax(t.Args[1], up), base).Parts()
+		base := b.relax(t.args[2], up)
+		constant, parts := Sub(b.relax(t.args[1], up), base).Parts()
 		if !slices.ContainsFunc(parts, func(p Part) bool { return !b.of(p.Atom).isAtLeast(num.Num{}) }) {
 			parts = slices.DeleteFunc(append(parts, Part{constant, One}), func(p Part) bool { return (p.Factor.Sign() > 0) != up })
 			result = Combine(num.Num{}, append(parts, Part{num.Int(1), base}))
 		}
 	}
-	if done[t.ID] = result; len(result.Args) > 32*maxAtoms {
+	if done[t.ID] = result; len(result.args) > 32*maxAtoms {
 		done[t.ID] = t
 	}
 	return done[t.ID]
@@ -246,7 +246,7 @@ func (b *bounds) decide(t *Term) *Term {
 	if t.Op != OpAtMost && t.Op != OpEqual {
 		return t
 	}
-	in, meets := b.around(t.Args[0], 1), interval{t.Value.Num, t.Value.Num, t.Op == OpEqual, true}
+	in, meets := b.around(t.args[0], 1), interval{t.value.Num, t.value.Num, t.Op == OpEqual, true}
 	switch {
 	case in.within(meets).isEmpty():
 		return False
@@ -267,16 +267,16 @@ func (b *bounds) denies(fact *Term) bool {
 	if b.steps > costly {
 		depth = 1
 	}
-	return b.around(atom.Args[0], depth).isEmpty() || fact != atom && atom.Op == OpEqual && b.decide(atom) == True
+	return b.around(atom.args[0], depth).isEmpty() || fact != atom && atom.Op == OpEqual && b.decide(atom) == True
 }
 
 // settle gives a simpler term with the same value wherever the bounds hold.
 func (b *bounds) settle(t *Term) *Term {
 	switch t.Op {
 	case OpMin, OpMax:
-		excess := b.around(Sub(t.Args[0], t.Args[1]), 1)
+		excess := b.around(Sub(t.args[0], t.args[1]), 1)
 		if first := excess.isAtMost(num.Num{}); first || excess.isAtLeast(num.Num{}) {
-			return If(Boolean(first == (t.Op == OpMin)), t.Args[0], t.Args[1])
+			return If(Boolean(first == (t.Op == OpMin)), t.args[0], t.args[1])
 		}
 	case OpSum:
 		return gather(t)

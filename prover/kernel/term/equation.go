@@ -21,7 +21,7 @@ func equalTexts(a, b *Term) *Term {
 		return equalTexts(b, a)
 	}
 	if a.Op == OpConcat || b.Op == OpConcat {
-		left, right, possible := trimShared(a.Pieces(), b.Pieces())
+		left, right, possible := trimShared(a.pieces(), b.pieces())
 		if !possible {
 			return False
 		}
@@ -34,14 +34,14 @@ func equalTexts(a, b *Term) *Term {
 	}
 	switch {
 	case b.IsConst():
-		return spells(a.Pieces(), b.Value.Text)
+		return spells(a.pieces(), b.value.Text)
 	case a.Op == OpRender && b.Op == OpRender && a.Language == b.Language:
-		return Eq(a.Args[0], b.Args[0])
+		return Eq(a.args[0], b.args[0])
 	case a.Op == OpConcat:
 		return equalConcats(a, b)
 	case Matches(b, a.Language) == False:
 		return False
-	case slices.ContainsFunc(b.Pieces(), a.Is) && slices.ContainsFunc(b.Pieces(), (*Term).IsConst):
+	case slices.ContainsFunc(b.pieces(), a.Is) && slices.ContainsFunc(b.pieces(), (*Term).IsConst):
 		return False
 	}
 	return Same(a, b)
@@ -62,19 +62,19 @@ func equalConcats(a, b *Term) *Term {
 
 // Cut splits a text at the first separator in its literals.
 func (t *Term) Cut(separator string) (head, tail *Term, found bool) {
-	return t.cutAt(separator, strings.Index, slices.All(t.Pieces()))
+	return t.cutAt(separator, strings.Index, slices.All(t.pieces()))
 }
 
 // CutLast splits a text at the last separator in its literals.
 func (t *Term) CutLast(separator string) (head, tail *Term, found bool) {
-	return t.cutAt(separator, strings.LastIndex, slices.Backward(t.Pieces()))
+	return t.cutAt(separator, strings.LastIndex, slices.Backward(t.pieces()))
 }
 
 func (t *Term) cutAt(separator string, index func(string, string) int, order func(func(int, *Term) bool)) (head, tail *Term, found bool) {
-	pieces := t.Pieces()
+	pieces := t.pieces()
 	for i, piece := range order {
-		if at := index(piece.Value.Text, separator); at >= 0 {
-			before, after := Literal(piece.Value.Text[:at]), Literal(piece.Value.Text[at+len(separator):])
+		if at := index(piece.value.Text, separator); at >= 0 {
+			before, after := Literal(piece.value.Text[:at]), Literal(piece.value.Text[at+len(separator):])
 			return Concat(Concat(pieces[:i]...), before), Concat(after, Concat(pieces[i+1:]...)), true
 		}
 	}
@@ -93,9 +93,9 @@ func trimShared(a, b []*Term) (left, right []*Term, possible bool) {
 			if !a[0].IsConst() || !b[0].IsConst() {
 				break
 			}
-			if rest, ok := cut(a[0].Value.Text, b[0].Value.Text); ok {
+			if rest, ok := cut(a[0].value.Text, b[0].value.Text); ok {
 				a[0], b = Literal(rest), b[1:]
-			} else if rest, ok := cut(b[0].Value.Text, a[0].Value.Text); ok {
+			} else if rest, ok := cut(b[0].value.Text, a[0].value.Text); ok {
 				a, b[0] = a[1:], Literal(rest)
 			} else {
 				return nil, nil, false
@@ -119,7 +119,7 @@ func spells(pieces []*Term, text string) *Term {
 		case piece == len(pieces):
 			return Boolean(at == len(text))
 		case pieces[piece].IsConst():
-			if literal := pieces[piece].Value.Text; strings.HasPrefix(text[at:], literal) {
+			if literal := pieces[piece].value.Text; strings.HasPrefix(text[at:], literal) {
 				return from(piece+1, at+len(literal))
 			}
 			return False
@@ -153,5 +153,5 @@ func atomSpells(atom *Term, text string) *Term {
 	if rendered(num.FromRat(value), atom.Language) != text {
 		return False
 	}
-	return Eq(atom.Args[0], Number(num.FromRat(value)))
+	return Eq(atom.args[0], Number(num.FromRat(value)))
 }

@@ -42,8 +42,8 @@ func (c *Circuit) add(t *Term) Wire {
 	if wire, known := c.index[t.ID]; known {
 		return wire
 	}
-	inputs := make([]Wire, len(t.Args))
-	for i, arg := range t.Args {
+	inputs := make([]Wire, len(t.args))
+	for i, arg := range t.args {
 		inputs[i] = c.add(arg)
 	}
 	c.index[t.ID] = Wire(len(c.gates))
@@ -125,15 +125,15 @@ func (t *Term) Evaluate(inputs Inputs) Value {
 func (t *Term) compute(args []Value) Value {
 	switch t.Op {
 	case OpConst:
-		return t.Value
+		return t.value
 	case OpNot:
 		return Truth(!args[0].IsTrue())
 	case OpSame:
 		return Truth(args[0].Equal(args[1]))
 	case OpEqual:
-		return Truth(args[0].Equal(t.Value))
+		return Truth(args[0].Equal(t.value))
 	case OpAtMost:
-		return Truth(args[0].Num.Cmp(t.Value.Num) <= 0)
+		return Truth(args[0].Num.Cmp(t.value.Num) <= 0)
 	case OpConcat:
 		var text strings.Builder
 		for _, arg := range args {
@@ -157,7 +157,7 @@ func (t *Term) computeNumber(args []Value) num.Num {
 	case OpQuotient:
 		return args[0].Num.Quo(args[1].Num)
 	case OpDiv:
-		return args[0].Num.Div(t.Value.Num)
+		return args[0].Num.Div(t.value.Num)
 	case OpFloor:
 		return args[0].Num.Floor()
 	case OpMin:
@@ -165,10 +165,10 @@ func (t *Term) computeNumber(args []Value) num.Num {
 	case OpMax:
 		return num.Max(args[0].Num, args[1].Num)
 	}
-	sum := t.Value.Num
+	sum := t.value.Num
 	for i, arg := range args {
 		if !arg.Num.Is(0) {
-			sum = sum.Add(t.Factors[i].Mul(arg.Num))
+			sum = sum.Add(t.factors[i].Mul(arg.Num))
 		}
 	}
 	return sum

@@ -140,7 +140,7 @@ func TestFoldingKeepsValues(t *testing.T) {
 				return true
 			}, formula.Term)
 			for name, got := range map[string]Value{
-				"built": formula.Evaluate(inputs), "simplified": Simplify(formula.Term).Evaluate(inputs), "substituted": fixed.Apply(formula.Term).Value,
+				"built": formula.Evaluate(inputs), "simplified": Simplify(formula.Term).Evaluate(inputs), "substituted": fixed.Apply(formula.Term).value,
 			} {
 				if !got.Equal(formula.want) {
 					t.Fatalf("%s, it is %v", name, got.IsTrue())
@@ -170,7 +170,7 @@ func TestRefutesNoFormulaThatCanBeTrue(t *testing.T) {
 					a, b := d.number(d.choose(3)), d.number(d.choose(2))
 					// These bounds are tight, so that being off by one shows.
 					gap := Number(a.want.Num.Sub(b.want.Num).Add(num.Int(int64(d.choose(2) - 1))))
-					fact = drawn{Le(a.Term, Add(b.Term, gap)), Truth(a.want.Num.Cmp(b.want.Num.Add(gap.Value.Num)) <= 0)}
+					fact = drawn{Le(a.Term, Add(b.Term, gap)), Truth(a.want.Num.Cmp(b.want.Num.Add(gap.value.Num)) <= 0)}
 				}
 				facts = append(facts, Eq(fact.Term, Boolean(fact.want.IsTrue() != (i%2 == 1 && facts == nil))))
 			}

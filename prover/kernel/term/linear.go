@@ -12,7 +12,7 @@ func Number(n num.Num) *Term {
 	if n.IsInt() {
 		sort = Int
 	}
-	return identify(Term{Op: OpConst, Sort: sort, Value: Value{Num: n}, nonNegative: n.Sign() >= 0})
+	return identify(Term{Op: OpConst, Sort: sort, value: Value{Num: n}, nonNegative: n.Sign() >= 0})
 }
 
 // Integer is a small numeric constant.
@@ -33,9 +33,9 @@ type linear struct {
 func (l *linear) add(factor num.Num, t *Term) {
 	switch t.Op {
 	case OpConst, OpSum:
-		l.constant = l.constant.Add(factor.Mul(t.Value.Num))
-		for i, atom := range t.Args {
-			l.parts = append(l.parts, Part{factor.Mul(t.Factors[i]), atom})
+		l.constant = l.constant.Add(factor.Mul(t.value.Num))
+		for i, atom := range t.args {
+			l.parts = append(l.parts, Part{factor.Mul(t.factors[i]), atom})
 		}
 	default:
 		l.parts = append(l.parts, Part{factor, t})
@@ -44,11 +44,11 @@ func (l *linear) add(factor num.Num, t *Term) {
 
 func (l *linear) term() *Term {
 	slices.SortFunc(l.parts, func(a, b Part) int { return compare(a.Atom, b.Atom) })
-	sum := Term{Op: OpSum, Sort: Int, Value: Value{Num: l.constant}, nonNegative: l.constant.Sign() >= 0}
+	sum := Term{Op: OpSum, Sort: Int, value: Value{Num: l.constant}, nonNegative: l.constant.Sign() >= 0}
 	if !l.constant.IsInt() {
 		sum.Sort = Real
 	}
-	sum.Args, sum.Factors = make([]*Term, 0, len(l.parts)), make([]num.Num, 0, len(l.parts))
+	sum.args, sum.factors = make([]*Term, 0, len(l.parts)), make([]num.Num, 0, len(l.parts))
 	for i := 0; i < len(l.parts); {
 		atom, factor := l.parts[i].Atom, l.parts[i].Factor
 		for i++; i < len(l.parts) && l.parts[i].Atom.Is(atom); i++ {
@@ -57,17 +57,17 @@ func (l *linear) term() *Term {
 		if factor.Is(0) {
 			continue
 		}
-		sum.Args, sum.Factors = append(sum.Args, atom), append(sum.Factors, factor)
+		sum.args, sum.factors = append(sum.args, atom), append(sum.factors, factor)
 		sum.nonNegative = sum.nonNegative && atom.nonNegative && factor.Sign() > 0
 		if atom.Sort == Real || !factor.IsInt() {
 			sum.Sort = Real
 		}
 	}
 	switch {
-	case len(sum.Args) == 0:
+	case len(sum.args) == 0:
 		return Number(l.constant)
-	case len(sum.Args) == 1 && sum.Factors[0].Is(1) && l.constant.Is(0):
-		return sum.Args[0]
+	case len(sum.args) == 1 && sum.factors[0].Is(1) && l.constant.Is(0):
+		return sum.args[0]
 	}
 	return identify(sum)
 }

@@ -16,9 +16,9 @@ func Not(t *Term) *Term {
 	case OpConst:
 		return Boolean(t == False)
 	case OpNot:
-		return t.Args[0]
+		return t.args[0]
 	}
-	return identify(Term{Op: OpNot, Sort: Bool, Args: []*Term{t}})
+	return identify(Term{Op: OpNot, Sort: Bool, args: []*Term{t}})
 }
 
 // And is true when all are.
@@ -40,7 +40,7 @@ func And(terms ...*Term) *Term {
 	}
 	for _, t := range terms {
 		if t.Op == OpAnd {
-			args = append(args, t.Args...)
+			args = append(args, t.args...)
 		} else if t != True {
 			args = append(args, t)
 		}
@@ -49,7 +49,7 @@ func And(terms ...*Term) *Term {
 	args = slices.CompactFunc(args, (*Term).Is)
 	for _, t := range args {
 		if t.Op == OpNot {
-			if _, clash := slices.BinarySearchFunc(args, t.Args[0], compare); clash {
+			if _, clash := slices.BinarySearchFunc(args, t.args[0], compare); clash {
 				return False
 			}
 		}
@@ -60,7 +60,7 @@ func And(terms ...*Term) *Term {
 	case 1:
 		return args[0]
 	}
-	return identify(Term{Op: OpAnd, Sort: Bool, Args: args})
+	return identify(Term{Op: OpAnd, Sort: Bool, args: args})
 }
 
 // Or is true when any is.
@@ -83,16 +83,16 @@ func If(condition, then, otherwise *Term) *Term {
 	case condition == False:
 		return otherwise
 	case condition.Op == OpNot:
-		return If(condition.Args[0], otherwise, then)
-	case then.Op == OpIf && then.Args[0].Is(condition):
-		return If(condition, then.Args[1], otherwise)
-	case otherwise.Op == OpIf && otherwise.Args[0].Is(condition):
-		return If(condition, then, otherwise.Args[2])
+		return If(condition.args[0], otherwise, then)
+	case then.Op == OpIf && then.args[0].Is(condition):
+		return If(condition, then.args[1], otherwise)
+	case otherwise.Op == OpIf && otherwise.args[0].Is(condition):
+		return If(condition, then, otherwise.args[2])
 	case then.Sort == Bool && (then.IsConst() || otherwise.IsConst()):
 		return Or(And(condition, then), And(Not(condition), otherwise))
 	}
 	return identify(Term{
-		Op: OpIf, Sort: max(then.Sort, otherwise.Sort), Args: []*Term{condition, then, otherwise},
+		Op: OpIf, Sort: max(then.Sort, otherwise.Sort), args: []*Term{condition, then, otherwise},
 		nonNegative: then.nonNegative && otherwise.nonNegative,
 	})
 }
@@ -116,15 +116,15 @@ func Eq(a, b *Term) *Term {
 	case b.IsConst():
 		return Eq(b, a)
 	case a.Op == OpNot:
-		return Not(Eq(a.Args[0], b))
+		return Not(Eq(a.args[0], b))
 	case b.Op == OpNot:
-		return Not(Eq(a, b.Args[0]))
+		return Not(Eq(a, b.args[0]))
 	}
 	return Same(a, b)
 }
 
 // Same is Eq without folding.
-func Same(a, b *Term) *Term { return identify(Term{Op: OpSame, Sort: Bool, Args: ordered(a, b)}) }
+func Same(a, b *Term) *Term { return identify(Term{Op: OpSame, Sort: Bool, args: ordered(a, b)}) }
 
 // AllEqual is true when two lists are equal place by place.
 func AllEqual(a, b []*Term) *Term {

@@ -65,7 +65,7 @@ func ColorFirst(text string) string { return colorAfterScale.ReplaceAllString(te
 
 // Read applies a reading to a text.
 func Read(reading Reading, text *Term) *Term {
-	read := Term{Op: OpRead, Sort: Int, Name: string(reading), Args: []*Term{text}}
+	read := Term{Op: OpRead, Sort: Int, Name: string(reading), args: []*Term{text}}
 	switch reading {
 	case IsPortion:
 		read.Sort = Bool
@@ -79,7 +79,7 @@ func Read(reading Reading, text *Term) *Term {
 		read.Sort, read.Language = Text, lang.ColoredAssets()
 	}
 	if text.IsConst() {
-		return Const(read.Sort, reading.of(text.Value.Text))
+		return Const(read.Sort, reading.of(text.value.Text))
 	}
 	if text.Op == OpIf {
 		return inEachCase(text, func(t *Term) *Term { return Read(reading, t) })
@@ -95,15 +95,15 @@ func readBack(reading Reading, text *Term) *Term {
 	switch reading {
 	case AsNumber:
 		if text.Op == OpRender && text.Language == lang.Integers() {
-			return text.Args[0]
+			return text.args[0]
 		}
 	case IsPortion, AsPortion:
 		if text.Op == OpRender && text.Language == lang.Fractions() {
-			inRange := And(Le(Zero, text.Args[0]), Le(text.Args[0], One))
+			inRange := And(Le(Zero, text.args[0]), Le(text.args[0], One))
 			if reading == IsPortion {
 				return inRange
 			}
-			return When(inRange, text.Args[0])
+			return When(inRange, text.args[0])
 		}
 	case AssetOf, ColorOf, AmountOf:
 		if asset, amount, ok := text.Cut(" "); ok && Matches(text, lang.StoredMonetaries()) == True {
@@ -124,7 +124,7 @@ func readAssetBack(reading Reading, text *Term) *Term {
 	} else if reading == AmountOf || text.Op != OpRead || Reading(text.Name) != Stored {
 		return nil
 	}
-	name, color, ok := text.Args[0].Cut("_")
+	name, color, ok := text.args[0].Cut("_")
 	if !ok || Matches(name, lang.Assets()) != True || Matches(color, lang.Colors()) != True {
 		return nil
 	}

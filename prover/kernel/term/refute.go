@@ -92,17 +92,17 @@ func (s Substitution) solve(facts []*Term) *Term {
 // solved reads a fact as giving the value of an unknown, if it does.
 func solved(fact *Term) (unknown, value *Term) {
 	switch {
-	case fact.Op == OpSame && fact.Args[0].Sort == Text:
-		for i, side := range fact.Args {
+	case fact.Op == OpSame && fact.args[0].Sort == Text:
+		for i, side := range fact.args {
 			if side.Op == OpUnknown {
-				return side, fact.Args[1-i]
+				return side, fact.args[1-i]
 			}
 		}
-	case fact.Op == OpEqual && fact.Args[0].Sort == Int && fact.Value.Num.IsInt():
-		_, parts := fact.Args[0].Parts()
+	case fact.Op == OpEqual && fact.args[0].Sort == Int && fact.value.Num.IsInt():
+		_, parts := fact.args[0].Parts()
 		for _, part := range parts {
-			if part.Atom.Op == OpUnknown && len(part.Atom.Args) == 0 && part.Factor.Abs().Is(1) {
-				return part.Atom, Sub(part.Atom, Scale(part.Factor, Sub(fact.Args[0], Number(fact.Value.Num))))
+			if part.Atom.Op == OpUnknown && len(part.Atom.args) == 0 && part.Factor.Abs().Is(1) {
+				return part.Atom, Sub(part.Atom, Scale(part.Factor, Sub(fact.args[0], Number(fact.value.Num))))
 			}
 		}
 	}
@@ -118,7 +118,7 @@ func gather(sum *Term) *Term {
 	groups := map[ID][]int{}
 	for i, part := range parts {
 		if part.Atom.Op == OpIf {
-			groups[part.Atom.Args[0].ID] = append(groups[part.Atom.Args[0].ID], i)
+			groups[part.Atom.args[0].ID] = append(groups[part.Atom.args[0].ID], i)
 		}
 	}
 	changed := false
@@ -126,9 +126,9 @@ func gather(sum *Term) *Term {
 		branch := func(side int) *Term {
 			inner := make([]Part, len(group))
 			for i, at := range group {
-				inner[i] = Part{parts[at].Factor, parts[at].Atom.Args[side]}
+				inner[i] = Part{parts[at].Factor, parts[at].Atom.args[side]}
 				if inner[i].Atom.Op == OpSealed {
-					inner[i].Atom = inner[i].Atom.Args[0]
+					inner[i].Atom = inner[i].Atom.args[0]
 				}
 			}
 			return gather(Combine(num.Num{}, inner))
@@ -154,7 +154,7 @@ func splitOf(formula *Term) (best *Term) {
 	votes, most := map[ID]int{}, 0
 	vote := func(condition *Term, weight int) {
 		for condition.Op == OpNot || condition.Op == OpAnd {
-			condition = condition.Args[0]
+			condition = condition.args[0]
 		}
 		if votes[condition.ID] += weight; votes[condition.ID] > most && !condition.IsConst() {
 			best, most = condition, votes[condition.ID]
@@ -162,16 +162,16 @@ func splitOf(formula *Term) (best *Term) {
 	}
 	Visit(func(t *Term) bool {
 		switch {
-		case t.Op == OpIf && t.Args[0].Op == OpSealed:
-			vote(t.Args[0], 100)
+		case t.Op == OpIf && t.args[0].Op == OpSealed:
+			vote(t.args[0], 100)
 		case t.Op == OpIf:
-			vote(t.Args[0], 10)
+			vote(t.args[0], 10)
 		case t.Op == OpMin || t.Op == OpMax:
-			vote(Le(t.Args[0], t.Args[1]), 3)
-		case t.Op == OpNot && t.Args[0].Op == OpAnd:
+			vote(Le(t.args[0], t.args[1]), 3)
+		case t.Op == OpNot && t.args[0].Op == OpAnd:
 			vote(t, 1)
-		case t.Op == OpNot && t.Args[0].Op == OpSealed:
-			vote(t.Args[0].Args[0], 2)
+		case t.Op == OpNot && t.args[0].Op == OpSealed:
+			vote(t.args[0].args[0], 2)
 		}
 		return true
 	}, formula)

@@ -13,7 +13,7 @@ func Visit(enter func(*Term) bool, roots ...*Term) {
 		}
 		seen[t.ID] = true
 		if enter(t) {
-			for _, arg := range t.Args {
+			for _, arg := range t.args {
 				visit(arg)
 			}
 		}
@@ -56,17 +56,17 @@ func (s Substitution) apply(t *Term, settle func(*Term) *Term) *Term {
 func (s Substitution) applyInside(t *Term, settle func(*Term) *Term) *Term {
 	if t.Op == OpIf {
 		// The branch that is not taken may be most of a long script.
-		if condition := s.apply(t.Args[0], settle); condition == True {
-			return s.apply(t.Args[1], settle)
+		if condition := s.apply(t.args[0], settle); condition == True {
+			return s.apply(t.args[1], settle)
 		} else if condition == False {
-			return s.apply(t.Args[2], settle)
+			return s.apply(t.args[2], settle)
 		}
 	}
 	var args []*Term
-	for i, arg := range t.Args {
+	for i, arg := range t.args {
 		if replaced := s.apply(arg, settle); !replaced.Is(arg) {
 			if args == nil {
-				args = slices.Clone(t.Args)
+				args = slices.Clone(t.args)
 			}
 			args[i] = replaced
 		}
@@ -88,9 +88,9 @@ func (t *Term) with(args []*Term) *Term {
 	case OpSame:
 		return Eq(args[0], args[1])
 	case OpEqual:
-		return Eq(args[0], Number(t.Value.Num))
+		return Eq(args[0], Number(t.value.Num))
 	case OpAtMost:
-		return Le(args[0], Number(t.Value.Num))
+		return Le(args[0], Number(t.value.Num))
 	case OpSum:
 		constant, parts := t.Parts()
 		for i := range parts {
@@ -102,7 +102,7 @@ func (t *Term) with(args []*Term) *Term {
 	case OpQuotient:
 		return Quo(args[0], args[1])
 	case OpDiv:
-		return Floor(Quo(args[0], Number(t.Value.Num)))
+		return Floor(Quo(args[0], Number(t.value.Num)))
 	case OpFloor:
 		return Floor(args[0])
 	case OpMin:
@@ -121,7 +121,7 @@ func (t *Term) with(args []*Term) *Term {
 		return Read(Reading(t.Name), args[0])
 	}
 	changed := *t
-	changed.Args = args
+	changed.args = args
 	return identify(changed)
 }
 
@@ -159,19 +159,19 @@ func Simplify(formula *Term) *Term {
 func conjuncts(t *Term, found []*Term) []*Term {
 	switch t.Op {
 	case OpAnd:
-		for _, arg := range t.Args {
+		for _, arg := range t.args {
 			found = conjuncts(arg, found)
 		}
 		return found
 	case OpSealed:
-		found = conjuncts(t.Args[0], found)
+		found = conjuncts(t.args[0], found)
 	}
 	return append(found, t)
 }
 
 func literal(t *Term) (atom, value *Term) {
 	if t.Op == OpNot {
-		return t.Args[0], False
+		return t.args[0], False
 	}
 	return t, True
 }

@@ -7,6 +7,8 @@ package term
 import (
 	"cmp"
 	"encoding/binary"
+	"iter"
+	"slices"
 
 	"github.com/numprove/numprove/prover/kernel/lang"
 	"github.com/numprove/numprove/prover/kernel/num"
@@ -59,14 +61,32 @@ type Term struct {
 	ID       ID
 	Op       Op
 	Sort     Sort
-	Args     []*Term
-	Factors  []num.Num
-	Value    Value
+	args     []*Term
+	factors  []num.Num
+	value    Value
 	Name     string
 	Language *lang.Language
 
 	nonNegative bool
 }
+
+// Value is the constant that the Op speaks of.
+func (t *Term) Value() Value { return t.value }
+
+// Arg gives one of the term's arguments.
+func (t *Term) Arg(i int) *Term { return t.args[i] }
+
+// Arity is how many arguments the term has.
+func (t *Term) Arity() int { return len(t.args) }
+
+// AllArgs goes through the arguments.
+func (t *Term) AllArgs() iter.Seq2[int, *Term] { return slices.All(t.args) }
+
+// CopyArgs lists the arguments, in a list of the caller's own.
+func (t *Term) CopyArgs() []*Term { return slices.Clone(t.args) }
+
+// Factors goes through those of a sum, which follow its arguments.
+func (t *Term) Factors() iter.Seq2[int, num.Num] { return slices.All(t.factors) }
 
 // Value is what a term evaluates to. A Bool is the number 0 or 1.
 type Value struct {
@@ -90,7 +110,7 @@ func (v Value) Equal(other Value) bool { return v.Text == other.Text && v.Num.Cm
 
 // The constants that everything needs. True and False are the only constant Bools.
 var (
-	True  = identify(Term{Op: OpConst, Sort: Bool, Value: Truth(true)})
+	True  = identify(Term{Op: OpConst, Sort: Bool, value: Truth(true)})
 	False = identify(Term{Op: OpConst, Sort: Bool})
 	Zero  = Integer(0)
 	One   = Integer(1)
@@ -113,12 +133,12 @@ func Unknown(name string, sort Sort, args ...*Term) *Term {
 	if sort == Text {
 		return UnknownText(name, lang.Anything(), args...)
 	}
-	return identify(Term{Op: OpUnknown, Sort: sort, Name: name, Args: args})
+	return identify(Term{Op: OpUnknown, Sort: sort, Name: name, args: slices.Clone(args)})
 }
 
 // UnknownText is an Unknown that is always one of language's strings.
 func UnknownText(name string, language *lang.Language, args ...*Term) *Term {
-	return identify(Term{Op: OpUnknown, Sort: Text, Name: name, Args: args, Language: language})
+	return identify(Term{Op: OpUnknown, Sort: Text, Name: name, args: slices.Clone(args), Language: language})
 }
 
 // Seal hides a term from folding, so that long sums and conjunctions are
@@ -127,7 +147,7 @@ func Seal(t *Term) *Term {
 	if t.Op != OpAnd && t.Op != OpSum {
 		return t
 	}
-	return identify(Term{Op: OpSealed, Sort: t.Sort, Args: []*Term{t}, nonNegative: t.nonNegative})
+	return identify(Term{Op: OpSealed, Sort: t.Sort, args: []*Term{t}, nonNegative: t.nonNegative})
 }
 
 // Is reports whether two terms are written the same.
@@ -137,7 +157,7 @@ func (t *Term) Is(other *Term) bool { return t.ID == other.ID }
 func (t *Term) IsConst() bool { return t.Op == OpConst }
 
 // Key identifies a list of terms.
-func Key(terms ...*Term) ID { return identify(Term{Op: OpUnknown, Args: terms}).ID }
+func Key(terms ...*Term) ID { return identify(Term{Op: OpUnknown, args: terms}).ID }
 
 func compare(a, b *Term) int {
 	return cmp.Or(cmp.Compare(a.ID.Hi, b.ID.Hi), cmp.Compare(a.ID.Lo, b.ID.Lo))
@@ -153,12 +173,12 @@ func ordered(a, b *Term) []*Term {
 func identify(t Term) *Term {
 	var room [256]byte
 	bytes := append(room[:0], byte(t.Op), byte(t.Sort))
-	bytes = appendText(appendText(appendNum(bytes, t.Value.Num), t.Value.Text), t.Name)
-	bytes = binary.AppendUvarint(bytes, uint64(len(t.Args)))
-	for _, arg := range t.Args {
+	bytes = appendText(appendText(appendNum(bytes, t.value.Num), t.value.Text), t.Name)
+	bytes = binary.AppendUvarint(bytes, uint64(len(t.args)))
+	for _, arg := range t.args {
 		bytes = appendID(bytes, arg.ID)
 	}
-	for _, factor := range t.Factors {
+	for _, factor := range t.factors {
 		bytes = appendNum(bytes, factor)
 	}
 	if t.Language != nil {

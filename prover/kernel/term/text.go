@@ -9,14 +9,16 @@ import (
 
 // Literal is a constant Text.
 func Literal(text string) *Term {
-	return identify(Term{Op: OpConst, Sort: Text, Value: Value{Text: text}})
+	return identify(Term{Op: OpConst, Sort: Text, value: Value{Text: text}})
 }
 
 // Pieces lists the literals and atoms that a Text is made of, none of them empty.
-func (t *Term) Pieces() []*Term {
+func (t *Term) Pieces() []*Term { return slices.Clone(t.pieces()) }
+
+func (t *Term) pieces() []*Term {
 	switch {
 	case t.Op == OpConcat:
-		return t.Args
+		return t.args
 	case t.Is(Empty):
 		return nil
 	}
@@ -32,9 +34,9 @@ func Concat(texts ...*Term) *Term {
 				return Concat(slices.Concat(texts[:i], []*Term{t}, texts[i+1:])...)
 			})
 		}
-		for _, piece := range text.Pieces() {
+		for _, piece := range text.pieces() {
 			if last := len(pieces) - 1; last >= 0 && piece.IsConst() && pieces[last].IsConst() {
-				pieces[last] = Literal(pieces[last].Value.Text + piece.Value.Text)
+				pieces[last] = Literal(pieces[last].value.Text + piece.value.Text)
 			} else {
 				pieces = append(pieces, piece)
 			}
@@ -46,7 +48,7 @@ func Concat(texts ...*Term) *Term {
 	case 1:
 		return pieces[0]
 	}
-	return identify(Term{Op: OpConcat, Sort: Text, Args: pieces})
+	return identify(Term{Op: OpConcat, Sort: Text, args: pieces})
 }
 
 // inEachCase applies f to each text that a choice may come to. Choices stay
@@ -57,7 +59,7 @@ func inEachCase(choice *Term, f func(*Term) *Term) *Term {
 	apply = func(t *Term) *Term {
 		if done[t.ID] == nil {
 			if t.Op == OpIf {
-				done[t.ID] = If(t.Args[0], apply(t.Args[1]), apply(t.Args[2]))
+				done[t.ID] = If(t.args[0], apply(t.args[1]), apply(t.args[2]))
 			} else {
 				done[t.ID] = f(t)
 			}
@@ -75,9 +77,9 @@ func RenderFraction(n *Term) *Term { return render(n, lang.Fractions()) }
 
 func render(n *Term, form *lang.Language) *Term {
 	if n.IsConst() {
-		return Literal(rendered(n.Value.Num, form))
+		return Literal(rendered(n.value.Num, form))
 	}
-	return identify(Term{Op: OpRender, Sort: Text, Args: []*Term{n}, Language: form})
+	return identify(Term{Op: OpRender, Sort: Text, args: []*Term{n}, Language: form})
 }
 
 func rendered(n num.Num, form *lang.Language) string {
@@ -92,13 +94,13 @@ func rendered(n num.Num, form *lang.Language) string {
 func Matches(text *Term, language *lang.Language) *Term {
 	switch {
 	case text.IsConst():
-		return Boolean(language.Has(text.Value.Text))
+		return Boolean(language.Has(text.value.Text))
 	case language.IsEmpty() || language.IsEverything():
 		return Boolean(language.IsEverything())
 	case text.Op == OpIf:
 		return inEachCase(text, func(t *Term) *Term { return Matches(t, language) })
 	case text.Op == OpConcat:
-		return piecesMatch(text.Args, language)
+		return piecesMatch(text.args, language)
 	case text.Language.ID() == language.ID():
 		return True
 	}
@@ -108,7 +110,7 @@ func Matches(text *Term, language *lang.Language) *Term {
 		}
 		language = inside
 	}
-	return identify(Term{Op: OpMatches, Sort: Bool, Args: []*Term{text}, Language: language})
+	return identify(Term{Op: OpMatches, Sort: Bool, args: []*Term{text}, Language: language})
 }
 
 func piecesMatch(pieces []*Term, language *lang.Language) *Term {
@@ -126,7 +128,7 @@ func piecesMatch(pieces []*Term, language *lang.Language) *Term {
 		if answers[key] == nil {
 			separator, next := "", from+1
 			if pieces[next].IsConst() {
-				separator, next = pieces[next].Value.Text, next+1
+				separator, next = pieces[next].value.Text, next+1
 			}
 			var ways []*Term
 			for _, cut := range language.Cuts(separator) {
@@ -139,10 +141,10 @@ func piecesMatch(pieces []*Term, language *lang.Language) *Term {
 		return answers[key]
 	}
 	if first := pieces[0]; first.IsConst() {
-		pieces, language = pieces[1:], language.After(first.Value.Text)
+		pieces, language = pieces[1:], language.After(first.value.Text)
 	}
 	if last := pieces[len(pieces)-1]; last.IsConst() {
-		pieces, language = pieces[:len(pieces)-1], language.Before(last.Value.Text)
+		pieces, language = pieces[:len(pieces)-1], language.Before(last.value.Text)
 	}
 	return match(0, language)
 }
