@@ -93,7 +93,8 @@ func withoutRepeats(parts []money) []money {
 
 func (c *checker) canCompare(amounts int, at source.Span) bool {
 	if amounts > MaxAmounts {
-		c.fail(source.Errorf(at, CodeLimit, "this compares the assets of more than %d amounts; use plain numbers", MaxAmounts))
+		c.fail(source.Errorf(at, CodeLimit,
+			"this compares the assets of more than %d amounts; use plain numbers", MaxAmounts))
 	}
 	return amounts <= MaxAmounts
 }

@@ -21,7 +21,8 @@ func TestAmountsPrintAsWritten(t *testing.T) {
 func TestTooManyAmounts(t *testing.T) {
 	sum := "prop p: $amount == $n" + strings.Repeat(" + [USD/2 1] + $amount", 4*MaxAmounts)
 	mustLoad(t, sum, payout())
-	_, diagnostics := load("prop p: $amount == "+strings.Repeat("if success then [USD/2 1] else ", MaxAmounts)+"0", payout())
+	branches := strings.Repeat("if success then [USD/2 1] else ", MaxAmounts)
+	_, diagnostics := load("prop p: $amount == "+branches+"0", payout())
 	if len(diagnostics) != 1 || diagnostics[0].Code != CodeLimit {
 		t.Errorf("got %.200s", render(diagnostics))
 	}

@@ -66,7 +66,8 @@ func (f *fileChecker) unrolled(scenario *Scenario) (*Scenario, []Choice) {
 				if i < len(options)-1 {
 					when = append(when, AtMost.Of(pick.Use(), Whole(int64(i))))
 				}
-				option.Decl = Decl{Span: run.Span, Name: hidden(option.Script, len(copied.Runs)), NameSpan: option.ScriptSpan}
+				label := hidden(option.Script, len(copied.Runs))
+				option.Decl = Decl{Span: run.Span, Name: label, NameSpan: option.ScriptSpan}
 				option.when = Conjunction(when)
 				copied.Runs = append(copied.Runs, &option)
 			}
@@ -80,7 +81,8 @@ func (f *fileChecker) unrolled(scenario *Scenario) (*Scenario, []Choice) {
 func (f *fileChecker) optionsOf(run *Run) (options []Run) {
 	for _, script := range run.Any {
 		for _, index := range f.variantsOf(f.find(script.Name)) {
-			options = append(options, Run{Script: script.Name, ScriptSpan: script.Span, Sharing: run.Sharing, subject: index})
+			option := Run{Script: script.Name, ScriptSpan: script.Span, Sharing: run.Sharing, subject: index}
+			options = append(options, option)
 		}
 	}
 	return options

@@ -10,8 +10,10 @@ var (
 	declarationKeywords = []string{"prop", "find", "assume", "let", "fn"}
 	// severalScriptKeywords start the declarations about several scripts.
 	severalScriptKeywords = []string{"script", "for", "scenario", "invariant", "runtime"}
-	formulaKeywords       = []string{"forall", "exists", "not", "and", "or", "in", "matches", "by", "assert", "if", "then", "else"}
-	fnTypes               = []Type{Int, Bool, Account, Asset}
+	formulaKeywords       = []string{
+		"forall", "exists", "not", "and", "or", "in", "matches", "by", "assert", "if", "then", "else",
+	}
+	fnTypes = []Type{Int, Bool, Account, Asset}
 )
 
 func startsDeclaration(t token) bool {
@@ -136,7 +138,8 @@ func (p *parser) valueName(decl *Decl, follower, what string) {
 	t := p.peek()
 	p.name(decl, follower)
 	if builtin := builtinNamed[t.text]; isKeyword(t) || builtin != nil && (builtin.required == 0 || follower == "(") {
-		p.fail(source.Errorf(p.span(t), CodeReservedName, "`%s` is a keyword, so it cannot name %s; rename it", t.text, what))
+		p.fail(source.Errorf(p.span(t), CodeReservedName,
+			"`%s` is a keyword, so it cannot name %s; rename it", t.text, what))
 	}
 }
 

@@ -86,7 +86,8 @@ func (r Result) provedBy(proof kernel.Proof, s *search.Session, goal kernel.Goal
 	if !proof.Holds() {
 		return r
 	} else if r.Proof, r.target = proof, s.Target(goal); !proof.Proves(r.target) {
-		r.Proof, r.Doubt = kernel.Proof{}, search.Doubt{Cause: search.ToolBug, Reason: "the proof is of another question"}
+		r.Proof = kernel.Proof{}
+		r.Doubt = search.Doubt{Cause: search.ToolBug, Reason: "the proof is of another question"}
 	}
 	return r
 }

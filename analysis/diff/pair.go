@@ -65,8 +65,11 @@ func (p *Pair) isUnchanged() bool {
 // One that is no longer chosen is no loss.
 func (p *Pair) lost() string {
 	old, changed := p.Programs[0], p.Programs[1]
+	if old.IR != nil || changed.IR != nil {
+		return ""
+	}
 	for _, runtime := range old.Runtimes {
-		if old.IR != nil || changed.IR != nil || !slices.Contains(p.wanted, runtime) || slices.Contains(changed.Runtimes, runtime) {
+		if !slices.Contains(p.wanted, runtime) || slices.Contains(changed.Runtimes, runtime) {
 			continue
 		} else if refusal := changed.Refusal(runtime); refusal != nil {
 			return fmt.Sprintf("`%s` runs only the old script: it refuses %s, at %s.", runtime, refusal.Construct, refusal.Location())

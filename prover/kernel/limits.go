@@ -95,10 +95,14 @@ func namesUnstorableAsset(text string) bool {
 }
 
 // mayMatchScale reports whether a regex can say something about the scale of an asset in a text.
+// One that takes a plain word too, such as `[^:]+`, is about no asset.
 func mayMatchScale(regex string) bool {
 	language, err := lang.Compile(regex)
 	if err != nil {
 		return true
+	}
+	if language.Has("a") {
+		return false
 	}
 	inside, _, ok := language.Split(lang.MustCompile(`[A-Z][A-Z0-9]*/[0-9]+( .*)?`))
 	return !ok || !inside.IsEmpty()

@@ -134,7 +134,7 @@ func (th *theory) apply(t *term.Term) {
 func (th *theory) boundShare(share, product *term.Term) {
 	th.shares = append(th.shares, [2]*term.Term{share, product})
 	for i, portion := range product.AllArgs() {
-		if amount := product.Arg(1-i); portion.Sort == term.Real && (amount.Sort == term.Int || share == product) {
+		if amount := product.Arg(1 - i); portion.Sort == term.Real && (amount.Sort == term.Int || share == product) {
 			th.add(term.Implies(
 				term.And(term.Le(term.Zero, portion), term.Le(portion, term.One), term.Le(term.Zero, amount)),
 				term.And(term.Le(term.Zero, share), term.Le(share, amount))))
@@ -156,7 +156,7 @@ func (th *theory) limitShares() {
 	for _, pair := range th.shares {
 		share, product := pair[0], pair[1]
 		for i, portion := range product.AllArgs() {
-			amount := product.Arg(1-i)
+			amount := product.Arg(1 - i)
 			for _, c := range constants[portion.ID] {
 				fixed := term.Substitution{product.ID: term.Mul(c, amount)}.Apply(share)
 				th.add(term.Implies(term.And(term.Le(term.Zero, amount), term.Le(portion, c)), term.Le(share, fixed)))
