@@ -44,10 +44,19 @@ func (in *interpreter) checkLimits() {
 	}
 	for i := 0; in.Limits.Assets && i < len(in.run.Sent.Entries); i++ {
 		entry := in.run.Sent.Entries[i]
-		if fits := term.Matches(entry.Asset.Name, lang.Ledger3Assets()); fits != term.True {
+		if fits := isStorable(entry.Asset.Name); fits != term.True {
 			in.failIf(term.And(term.IsPositive(term.Add(entry.Amounts...)), term.Not(fits)), props.OtherFailure, nowhere)
 		}
 	}
+}
+
+// isStorable asks of the whole text where an asset was read from one, so that an input can be spelled.
+// A text that is not an asset or a monetary has failed the run already.
+func isStorable(asset *term.Term) *term.Term {
+	if asset.Op == term.OpRead && term.Reading(asset.Name) == term.AssetOf {
+		return term.Matches(asset.Arg(0), lang.MustCompile(props.Ledger3AssetRegex+`( .*)?`))
+	}
+	return term.Matches(asset, lang.Ledger3Assets())
 }
 
 // isTooLong leaves the answer open for an account with several variables in it, since there are
