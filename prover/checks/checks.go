@@ -2,18 +2,13 @@
 package checks
 
 import (
-	"context"
-	"errors"
 	"slices"
 
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover"
 	"github.com/numprove/numprove/prover/explain"
-	"github.com/numprove/numprove/prover/kernel"
-	"github.com/numprove/numprove/prover/kernel/term"
 	"github.com/numprove/numprove/prover/program"
 	"github.com/numprove/numprove/prover/search"
-	"github.com/numprove/numprove/script"
 	"github.com/numprove/numprove/source"
 )
 
@@ -123,94 +118,3 @@ type Unit struct {
 	Results map[*props.Property]prover.Result
 	Memory  prover.Memory
 }
-
-// Each check's budget, besides its share of the time.
-const (
-	maxSearches = 32
-	// maxHints is how many variables of one script get the same hint.
-	maxHints = 8
-	// maxStatements is the length of script from which only folding and the samples are used.
-	maxStatements = 24
-)
-
-// finder is one run of a check. A Script check has one unit, which it embeds.
-type finder struct {
-	Unit
-	ctx      context.Context
-	check    *Check
-	units    []Unit
-	host     Host
-	searches int
-	found    []Finding
-	doubt    search.Doubt
-}
-
-// Run gives the findings, and a doubt if more time or a working solver could find more.
-func (c *Check) Run(ctx context.Context, units ...Unit) ([]Finding, search.Doubt) {
-	ctx, cancel := context.WithTimeoutCause(ctx, units[0].Timeout/4, errors.New("time ran out"))
-	defer cancel()
-	f := &finder{Unit: units[0], ctx: ctx, check: c, units: units}
-	f.note(f.Survey.Doubt)
-	if f.Ready(ctx) {
-		c.run(f)
-	}
-	if ctx.Err() != nil {
-		f.note(search.Interrupted(ctx))
-	}
-	return f.found, f.doubt
-}
-
-func (f *finder) note(doubt search.Doubt) {
-	if doubt.IsFault() || doubt.Transient && !f.doubt.IsFault() {
-		f.doubt = doubt
-	}
-}
-
-// report gives the new finding, to be filled in before the next.
-func (f *finder) report(at source.Span, message string, example *explain.Example) *Finding {
-	f.found = append(f.found, Finding{Check: f.check, Span: at, Message: message, Example: example, Severity: f.check.Severity})
-	return &f.found[len(f.found)-1]
-}
-
-func (f *finder) search(goal kernel.Goal) search.Answer {
-	f.searches++
-	if f.searches > maxSearches || len(f.Program.Script.Statements) >= maxStatements || f.ctx.Err() != nil {
-		return search.Answer{}
-	}
-	goal.Direct = true
-	answer := f.Search(f.ctx, goal)
-	f.note(answer.Doubt)
-	return answer
-}
-
-// find gives a confirmed input that meets a goal, or nil.
-func (f *finder) find(goal kernel.Goal) *search.Trial {
-	if sampled := f.FirstSample(f.ctx, f.Meeting(goal)); sampled != nil {
-		return sampled
-	}
-	return f.search(goal).Trial
-}
-
-func (f *finder) plainest(goal kernel.Goal, trial *search.Trial) *explain.Example {
-	return explain.Plainest(f.ctx, f.Session, goal, props.True.Of(), trial)
-}
-
-// show reports a finding if some confirmed input meets a goal.
-func (f *finder) show(goal kernel.Goal, at script.Node, message string) bool {
-	trial := f.find(goal)
-	if trial != nil {
-		f.report(at.Where(), f.onlyOn(goal, trial)+message, f.plainest(goal, trial))
-	}
-	return trial != nil
-}
-
-// onlyOn starts a message with the runtimes on which a goal is met, unless that is all.
-func (f *finder) onlyOn(goal kernel.Goal, trial *search.Trial) string {
-	if split := f.Across(f.ctx, goal, trial); !split.IsEven() {
-		f.note(split.Last.Doubt)
-		return "on " + Listed(split.Met) + ", "
-	}
-	return ""
-}
-
-func where(condition *term.Term) kernel.Goal { return kernel.Where(search.Modelled(condition)) }

@@ -17,10 +17,12 @@ import (
 
 func (f *finder) neverSucceeds() {
 	never, goal, message := f.Runtimes(), kernel.Goal{}, "this script fails on every input"
+	f.noteSurvey()
 	if f.Survey.Success != prover.Unreachable {
 		never = slices.DeleteFunc(never, func(runtime props.Runtime) bool {
 			succeeds := kernel.Where(props.Success.Of(), f.On(runtime))
-			return len(f.Runtimes()) == 1 || len(f.Statements()) >= maxStatements || f.Sampled(f.ctx, succeeds) || !f.search(succeeds).None() || f.find(kernel.Where(f.On(runtime))) == nil
+			return len(f.Runtimes()) == 1 || f.Sampled(f.ctx, succeeds) || !f.isImpossible(succeeds) ||
+				f.find(kernel.Where(f.On(runtime))) == nil
 		})
 		if len(never) == 0 {
 			return
@@ -55,8 +57,16 @@ type leaf struct {
 
 func (f *finder) run() *model.Run { return f.Execution().Runs[0] }
 
+// noteSurvey leaves a check undecided if it is not known whether the script can succeed.
+func (f *finder) noteSurvey() {
+	if f.Survey.Success == prover.MaybeReachable && f.Survey.Conflict == nil {
+		f.note(f.Survey.Doubt)
+	}
+}
+
 // inspect visits the parts of a script that is known to be able to succeed.
 func (f *finder) inspect(visit func(script.Statement, script.Node)) {
+	f.noteSurvey()
 	for _, statement := range f.Program.Script.Statements {
 		script.Inspect(statement, func(node script.Node) bool {
 			if f.Survey.Success == prover.Reachable {
@@ -98,7 +108,7 @@ func (f *finder) deadClauses() {
 	for i, moved := range f.movedInSamples(leaves) {
 		// Scaling may swap funds although none are then taken.
 		l := leaves[i]
-		if !moved && (l.from == nil || l.from.Swap == nil) && (l.moves == term.False || f.search(where(l.moves)).None()) {
+		if !moved && (l.from == nil || l.from.Swap == nil) && (l.moves == term.False || f.isImpossible(where(l.moves))) {
 			dead = append(dead, l)
 		} else if l.moves != term.False {
 			liveSends[l.send] = true
@@ -168,7 +178,7 @@ func (f *finder) offChart() {
 	plain := f.Spec.Read("plain_ids")
 	for _, l := range slices.DeleteFunc(f.leaves(), func(l leaf) bool { return l.moves == term.False }) {
 		fits := term.Matches(l.Account.Name, f.Program.Chart.Names())
-		if fits == term.False || fits != term.True && f.search(where(fits).And(plain)).None() {
+		if fits == term.False || fits != term.True && f.isImpossible(where(fits).And(plain)) {
 			f.show(where(l.moves).And(plain), l.account, l.account.Where().Text()+" is not in the chart of accounts")
 		}
 	}
@@ -189,7 +199,7 @@ func (f *finder) showWorldAs(variable string, l leaf) bool {
 	// One of the plain samples is nearly always example enough.
 	for _, sample := range []int{search.Unfunded, search.Funded} {
 		if trial := f.Vary(f.Sample(sample), variable, "world"); trial != nil && f.Meeting(goal)(trial) {
-			if sample == search.Funded && len(f.Statements()) < maxStatements {
+			if sample == search.Funded && len(f.Statements()) < longScript {
 				trial = explain.Shrink(f.ctx, f.Session, trial, f.Meeting(goal))
 			}
 			f.report(l.account.Where(), f.onlyOn(goal, trial)+message, explain.Describe(f.Session, trial, props.True.Of()))

@@ -21,7 +21,7 @@ func (f *finder) trivialProperties() {
 				f.report(property.Span, property.Name+" holds whatever the script does, so it can catch no fault", nil)
 			}
 			judged[property.Span] = true
-			f.note(u.Results[property].Doubt)
+			f.noteFleeting(u.Results[property].Doubt)
 		}
 	}
 }
@@ -37,7 +37,7 @@ func (f *finder) isTrivial(u Unit, property *props.Property) bool {
 	})
 	goal := kernel.GoalOf(property)
 	// What is proved of functions with hints is about the assumptions, which its author knows.
-	if computed || len(u.Plan()) > 0 || size > maxAtoms || len(u.Statements()) >= maxStatements {
+	if computed || len(u.Plan()) > 0 || size > maxAtoms || len(u.Statements()) >= longScript {
 		return false
 	}
 	result := prover.Once(f.ctx, u.Memory, u.Key(goal).With("trivial"), func() prover.Result {
@@ -48,7 +48,7 @@ func (f *finder) isTrivial(u Unit, property *props.Property) bool {
 		other.Theory = u.OfAnyScript(size)
 		return prover.Bare(other.Try(f.ctx, goal))
 	})
-	f.note(result.Doubt)
+	f.noteFleeting(result.Doubt)
 	return result.Proof.Holds()
 }
 
@@ -120,7 +120,7 @@ func (f *finder) holdWithout(assumption *props.Assumption, dropped map[source.Sp
 	}
 	return len(proofs) > 0 && !slices.ContainsFunc(proofs, func(prove func() prover.Result) bool {
 		result := prove()
-		f.note(result.Doubt)
+		f.noteFleeting(result.Doubt)
 		return slices.ContainsFunc(append(result.Asserts, result), func(r prover.Result) bool { return !r.Proof.Holds() })
 	})
 }
