@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover"
@@ -23,11 +22,13 @@ type Ledger struct {
 
 // Run audits a ledger, unless ctx ends.
 func Run(ctx context.Context, ledger Ledger, host invariant.Host) *Result {
-	result, known := shapeOf(ledger.Scripts, ledger.Closed).prove(ctx, ledger, host, true)
-	if ctx.Err() != nil {
+	declared := shapeOf(ledger.Scripts, ledger.Closed)
+	p := declared.newProofs(ledger, host)
+	result := p.guarantees(ctx, ledger.Taken)
+	if p.learn(ctx, (*shape).onlyAssets, (*shape).multiples, p.untriedSigns); ctx.Err() != nil {
 		return result
 	}
-	s := shapeByName(ledger.Scripts, ledger.Closed)
+	s, known := shapeByName(ledger.Scripts, ledger.Closed), p.known
 	for _, t := range s.templates {
 		if t.isLong() {
 			const sentence = "No faults were looked for in %s, since it has more than %d sources and destinations."
@@ -42,14 +43,23 @@ func Run(ctx context.Context, ledger Ledger, host invariant.Host) *Result {
 	groups := grouped(slices.DeleteFunc(j.bare.suspicions(), func(s *suspicion) bool { return s.in.isLong() }))
 	judged := make([][]judgement, len(groups))
 	host.Each(ctx, len(groups), func(ctx context.Context, i int) { judged[i] = j.judgeAll(ctx, groups[i]) })
+	// A ledger seldom has a family that money cannot reach, so that is looked into only for want of a history.
+	var open []int
+	for i, group := range judged {
+		if lacksAnswer(group) {
+			open = append(open, i)
+		}
+	}
+	if open != nil && p.learn(ctx, (*shape).empties) {
+		host.Each(ctx, len(open), func(ctx context.Context, i int) { judged[open[i]] = j.judgeAll(ctx, groups[open[i]]) })
+	}
 	result.take(judged)
 	return result
 }
 
 // Guarantees gives only those.
 func Guarantees(ctx context.Context, ledger Ledger, host invariant.Host) *Result {
-	result, _ := shapeOf(ledger.Scripts, ledger.Closed).prove(ctx, ledger, host, false)
-	return result
+	return shapeOf(ledger.Scripts, ledger.Closed).newProofs(ledger, host).guarantees(ctx, ledger.Taken)
 }
 
 // assuming gives the ledger under one assumption, or none.
@@ -65,45 +75,6 @@ func assuming(ledger invariant.Ledger, formula string) invariant.Ledger {
 		ledger.Scripts[i].Key = prover.Key(session, &props.Property{Formula: props.True.Of()})
 	}
 	return ledger
-}
-
-// prove gives the guarantees, and what they say of the balances. For the findings' sake it can prove more of those.
-func (s *shape) prove(ctx context.Context, ledger Ledger, host invariant.Host, forFindings bool) (*Result, facts) {
-	result := &Result{Flows: s.flows()}
-	for _, f := range s.families {
-		result.Families = append(result.Families, f.String())
-	}
-	if slices.ContainsFunc(s.families, func(f *family) bool { return f.ids() > 0 }) {
-		result.Assumptions = []string{string(props.PlainIDs)}
-	}
-	candidates := s.candidates(ledger.Taken)
-	invariants, cut := s.checked(candidates)
-	if len(s.families) > maxFamilies {
-		const sentence = "No guarantees were looked for, since the ledger has more than %d families."
-		result.ask(Question{Check: GuaranteeCheck, Script: WholeLedger, Sentence: fmt.Sprintf(sentence, maxFamilies)})
-	} else if cut {
-		const format = "Only %d of %d likely guarantees were tried, since the ledger is so large."
-		sentence := fmt.Sprintf(format, len(invariants), len(candidates))
-		result.ask(Question{Check: GuaranteeCheck, Script: WholeLedger, Sentence: sentence})
-	}
-	plain := assuming(ledger.Ledger, strings.Join(result.Assumptions, ""))
-	kept, doubts := invariant.Kept(ctx, plain, host, invariants)
-	known := facts{}
-	var proved []candidate
-	for _, c := range candidates {
-		if at := slices.IndexFunc(kept, func(each *props.Invariant) bool { return each.Name == c.Name }); at >= 0 {
-			proved = append(proved, c)
-			known.learn(c, kept[at])
-		} else if doubt, doubted := doubts[c.Name]; doubted {
-			question := Question{Check: GuaranteeCheck, Script: WholeLedger, Families: c.Families, Subject: c.Name}
-			result.doubt(question, "Whether `"+c.Name+"` holds", doubt)
-		}
-	}
-	result.Guarantees = s.guarantees(proved)
-	if forFindings && s.closed && !ledger.Incomplete {
-		s.learnMore(ctx, plain, host, known, cut || len(s.families) > maxFamilies)
-	}
-	return result, known
 }
 
 func (r *Result) doubt(question Question, what string, doubt search.Doubt) {

@@ -1,7 +1,6 @@
 package audit
 
 import (
-	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -64,39 +63,7 @@ func (known facts) relations(t *template) (formulas []*props.Expr) {
 	return props.Unique(formulas)
 }
 
-// learnMore proves facts that are not worth showing as guarantees. Each part of the ledger has a proof of its
-// own, so that the others cannot use up its budget. The signs are among them if the ledger was too large for those.
-func (s *shape) learnMore(ctx context.Context, ledger invariant.Ledger, host invariant.Host, known facts, signs bool) {
-	for _, scripts := range s.parts(ledger.Scripts) {
-		part := shapeOf(scripts, true)
-		if len(part.families) > maxFamilies {
-			continue
-		}
-		candidates := slices.Concat(part.onlyAssets(), part.multiples())
-		if signs {
-			part.listEndings()
-			for _, f := range part.families {
-				candidates = append(candidates, part.signs(f)...)
-			}
-		}
-		if candidates == nil {
-			continue
-		}
-		for i := range candidates {
-			candidates[i].Name = fmt.Sprint("fact_", i)
-		}
-		invariants, _ := part.checked(candidates)
-		ledger.Scripts = scripts
-		// A fact that is not decided leaves undecided the suspicions that need it.
-		kept, _ := invariant.Kept(ctx, ledger, host, invariants)
-		for _, proved := range kept {
-			known.learn(candidates[slices.IndexFunc(candidates, func(c candidate) bool { return c.Name == proved.Name })], proved)
-		}
-	}
-}
-
-// parts groups the scripts so that, with plain ids, no two groups have an account in common.
-// The exception is @world, about which there are no such facts.
+// parts groups the scripts so that, with plain ids, no two groups have an account in common but @world.
 func (s *shape) parts(scripts []invariant.Script) (parts [][]invariant.Script) {
 	if slices.ContainsFunc(s.all, (*leg).isChosen) {
 		return [][]invariant.Script{scripts}
@@ -127,7 +94,7 @@ func (s *shape) parts(scripts []invariant.Script) (parts [][]invariant.Script) {
 	return parts
 }
 
-func (f *family) isWorld() bool { return f.String() == "@world" }
+func (f *family) isWorld() bool { return f.String() == props.World.String() }
 
 // touching lists the legs that can be about an account of the family, but for those that a variable names whole.
 func (f *family) touching() (legs []*leg) {
@@ -188,7 +155,7 @@ func (s *shape) onlyAssets() (all []candidate) {
 	var isUseful bool
 	for _, f := range s.families {
 		assets := slices.Sorted(maps.Keys(held[f]))
-		if f.isWorld() || assets == nil || held[f][anyAsset] {
+		if assets == nil || held[f][anyAsset] {
 			continue
 		}
 		isUseful = isUseful || f.has(isOpen)
@@ -212,11 +179,21 @@ func (s *shape) onlyAssets() (all []candidate) {
 	return all
 }
 
+// empties says of each family that is never overdrawn that money never reaches it.
+func (s *shape) empties() (all []candidate) {
+	for _, f := range s.families {
+		if !f.has((*leg).overdraws) {
+			all = append(all, s.sign(f, "=="))
+		}
+	}
+	return all
+}
+
 // multiples says of a family that only fixed amounts enter and leave that it holds a multiple of them all.
 func (s *shape) multiples() (all []candidate) {
 	for _, f := range s.families {
 		unit := f.unit()
-		if f.isWorld() || unit.Cmp(one) <= 0 || !f.has((*leg).isSource) || !f.has((*leg).isDestination) {
+		if unit.Cmp(one) <= 0 || !f.has((*leg).isSource) || !f.has((*leg).isDestination) {
 			continue
 		}
 		c := candidate{Guarantee: Guarantee{Families: []string{f.String()}}}

@@ -302,8 +302,8 @@ func listed(names []string) string {
 	return strings.Join(names, "")
 }
 
-// guarantees makes one of two signs of a family, unless it is empty only because nothing reaches it.
-func (s *shape) guarantees(proved []candidate) (guarantees []Guarantee) {
+// worded makes one guarantee of two signs of a family, unless it is empty only because nothing reaches it.
+func (s *shape) worded(proved []candidate) (guarantees []Guarantee) {
 	proved = slices.DeleteFunc(proved, func(c candidate) bool { return c.asset != "" })
 	for i, c := range proved {
 		twin := slices.IndexFunc(proved, func(other candidate) bool { return c.of != nil && other.of == c.of && other.sign != c.sign })

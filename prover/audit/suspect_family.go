@@ -134,7 +134,7 @@ func (w *world) unfunded(t *template) (found []*suspicion) {
 			continue
 		}
 		s := each.sources[0].suspect("never-funded", "unfunded")
-		s.never = func(call history.Turn) *props.Expr { return moves(call, each.sources...) }
+		s.never = func(call history.Turn) []*props.Expr { return []*props.Expr{moves(call, each.sources...)} }
 		s.goal = where(append(w.positive(t), props.Fails.Of())...)
 		s.says = func(families string) string {
 			if w.lacksAsset(each.sources[0]) {

@@ -25,7 +25,7 @@ type suspicion struct {
 	by   string
 	goal func(history.Turn) []*props.Expr
 	// never, if it is set, must be proved impossible. The goal is then the failure that follows.
-	never func(history.Turn) *props.Expr
+	never func(history.Turn) []*props.Expr
 	// odd is an id of the call that is not plain, and likely has values with which the call may meet the goal.
 	odd    *props.Expr
 	likely map[string]string
@@ -62,9 +62,9 @@ func grouped(suspicions []*suspicion) (groups [][]*suspicion) {
 // Any other outcome is undecided, the zero value too, so none can be dropped in silence.
 type outcome struct {
 	example *explain.Example
-	// proof shows that no call meets the goal, and exception is a run that does what was suspected never to happen.
+	// proof shows that no call meets the goal, and exception is a history of what was suspected never to happen.
 	proof     kernel.Proof
-	exception *search.Trial
+	exception *explain.Example
 	doubt     search.Doubt
 }
 
@@ -90,6 +90,11 @@ type judgement struct {
 	outcome
 	// condition, unless it is nil, is proved to prevent a fault that can happen without the assumptions.
 	condition *props.Expr
+}
+
+// lacksAnswer reports whether some suspicion is undecided for a reason that more time would not mend.
+func lacksAnswer(group []judgement) bool {
+	return slices.ContainsFunc(group, func(j judgement) bool { return !j.isShown() && !j.isRuledOut() && !j.doubt.Transient })
 }
 
 // judge has a ledger without its assumptions, and with them if it has any.

@@ -110,19 +110,24 @@ func (w *world) show(ctx context.Context, s *suspicion) outcome {
 		return outcome{doubt: search.Interrupted(ctx)}
 	}
 	if s.never != nil {
-		happens := kernel.Where(s.never(w.history.Alone(s.caller.index))).And(w.balances(s.caller, nil)...)
-		if answer := w.search(ctx, s.caller, happens.And(w.session(s.caller).Spec.Read("plain_ids"))); !answer.None() {
-			return outcome{exception: answer.Trial, doubt: answer.Doubt}
-		}
+		return w.showNever(ctx, s)
 	}
+	return w.showGoal(ctx, s)
+}
+
+// showGoal looks for a call that meets the goal, and then for a history that leads to one.
+func (w *world) showGoal(ctx context.Context, s *suspicion) outcome {
 	goal := w.goalOf(s)
 	answer := w.search(ctx, s.caller, goal)
-	if answer.Trial == nil {
+	if answer.None() || answer.IsFault() {
 		return outcome{proof: answer.Proof, doubt: answer.Doubt}
 	}
-	if found := w.history.Guess(ctx, w.questionOf(s)); found != nil {
+	switch found := w.history.Guess(ctx, w.questionOf(s)); {
+	case found != nil:
 		return outcome{example: w.exampleOf(s, found)}
-	} else if !w.closed {
+	case answer.Trial == nil:
+		return outcome{doubt: answer.Doubt}
+	case !w.closed:
 		return outcome{example: w.alone(ctx, s, goal, answer.Trial)}
 	}
 	if related := w.known.relations(s.caller); related != nil {
@@ -139,6 +144,28 @@ func (w *world) show(ctx context.Context, s *suspicion) outcome {
 		return outcome{doubt: doubt}
 	}
 	return outcome{example: w.exampleOf(s, found)}
+}
+
+// showNever takes a proof that something never happens, and a history in which it does rules the suspicion out.
+func (w *world) showNever(ctx context.Context, s *suspicion) outcome {
+	other := *s
+	happens := kernel.Where(s.never(w.history.Alone(s.caller.index))...).And(w.balances(s.caller, nil)...)
+	answer := w.search(ctx, s.caller, happens.And(w.session(s.caller).Spec.Read("plain_ids")))
+	if answer.Trial != nil {
+		other.goal = s.never
+		exception := w.showGoal(ctx, &other)
+		if !exception.isRuledOut() {
+			return outcome{exception: exception.example, doubt: exception.doubt}
+		}
+	} else if !answer.None() {
+		return outcome{doubt: answer.Doubt}
+	}
+	if failing := w.showGoal(ctx, s); !failing.isRuledOut() {
+		return failing
+	}
+	// The script commits all the same, so any call shows it.
+	other.goal = where()
+	return w.showGoal(ctx, &other)
 }
 
 // exampleOf adds to a history the call that shows the harm, if there is one.
