@@ -179,11 +179,21 @@ func (s *shape) onlyAssets() (all []candidate) {
 	return all
 }
 
-// empties says of each family that is never overdrawn that money never reaches it.
+// empties says of each family that is never overdrawn that no money stays in it, or none of an asset that a script names.
 func (s *shape) empties() (all []candidate) {
 	for _, f := range s.families {
-		if !f.has((*leg).overdraws) {
-			all = append(all, s.sign(f, "=="))
+		if f.has((*leg).overdraws) {
+			continue
+		}
+		var assets []*props.Expr
+		for _, l := range f.legs {
+			if l.isNamed() && l.send.asset.Kind == props.AssetName {
+				assets = append(assets, l.send.asset)
+			}
+		}
+		all = append(all, s.sign(f, "=="))
+		for _, asset := range props.Unique(assets) {
+			all = append(all, s.signIn(f, "==", asset))
 		}
 	}
 	return all

@@ -113,20 +113,24 @@ func (s *shape) signs(f *family) (all []candidate) {
 	}
 	for _, l := range f.legs {
 		if s.closed && s.lacksAsset(l) {
-			c := s.sign(f, "<=")
-			c.asset = l.send.asset.Name
-			c.Formula = fmt.Sprintf("forall a in %s: balance(a, %s) <= 0", f, c.asset)
-			ofLeg := c.ofLeg
-			c.ofLeg = func(other *leg) *props.Expr {
-				if !other.send.asset.Is(l.send.asset) {
-					return nil
-				}
-				return ofLeg(other)
-			}
-			all = append(all, c)
+			all = append(all, s.signIn(f, "<=", l.send.asset))
 		}
 	}
 	return all
+}
+
+// signIn is a sign in one literal asset.
+func (s *shape) signIn(f *family, sign string, asset *props.Expr) candidate {
+	c := s.sign(f, sign)
+	inAny := c.ofLeg
+	c.asset, c.Formula = asset.Name, fmt.Sprintf("forall a in %s: balance(a, %s) %s 0", f, asset.Name, sign)
+	c.ofLeg = func(l *leg) *props.Expr {
+		if !l.send.asset.Is(asset) {
+			return nil
+		}
+		return inAny(l)
+	}
+	return c
 }
 
 // isSelfContained says that the scripts which touch a family need nothing from outside.

@@ -7,8 +7,8 @@ import (
 	"github.com/numprove/numprove/props"
 )
 
-// MaxCalls is the most that a history has.
-const MaxCalls = 16
+// maxCalls is the most that a history has.
+const maxCalls = 16
 
 const (
 	// maxBearing is the most scripts that a search looks at, the nearest first.
@@ -17,15 +17,15 @@ const (
 	maxChanges = 12
 	// maxRepeated is how many plans are tried again with a call repeated.
 	maxRepeated = 4
-	// maxPorts bounds the size of a plan that is made of all the scripts that bear on the last.
-	maxPorts = 80
+	// maxLoose and maxPorts bound a plan of repeats or rounds that the solver is asked about. Its work grows fast.
+	maxLoose, maxPorts = 10, 60
 )
 
 // plan is some calls in order, whose values are still to be chosen. Any but the last may be left out.
 type plan struct {
 	steps []*step
-	// isPart marks one that a later plan includes, so that the solver need not be asked about it.
-	isPart bool
+	// isGuess marks one that the solver is not asked about, since another includes it or since it is too long.
+	isGuess bool
 }
 
 // step is a call in a plan, with what it is there for.
@@ -178,14 +178,14 @@ func (p *planner) supplying(s *step, waiting []int) (steps []*step) {
 	suppliers := map[int]*step{}
 	for _, need := range needs {
 		supply, supplied := p.cheapest(need, waiting)
-		if supply == nil || len(steps)+len(waiting) >= MaxCalls {
+		if supply == nil || len(steps)+len(waiting) >= maxCalls {
 			continue
 		}
 		supplier := suppliers[supply.script]
 		if supplier == nil {
 			supplier = &step{script: supply.script}
 			suppliers[supply.script] = supplier
-			if len(waiting) < MaxCalls/2 && p.costs[supply.script] < MaxCalls*unmet {
+			if len(waiting) < maxCalls/2 && p.costs[supply.script] < maxCalls*unmet {
 				steps = append(steps, p.supplying(supplier, waiting)...)
 			}
 			steps = append(steps, supplier)
@@ -216,24 +216,30 @@ func isSame(a, b *props.Expr) bool { return a == b || a != nil && b != nil && a.
 // plans gives them in the order in which they are tried: the last call with what funds it, then with one
 // change to what it finds, then with a call repeated, and last after all the scripts that bear on it.
 func (p *planner) plans(yield func(plan) bool) {
-	var aimed [][]*step
-	offer := func(isPart bool, before ...[]*step) bool {
-		steps := append(slices.Concat(before...), p.last)
-		return len(steps) > MaxCalls || yield(plan{steps, isPart})
+	goesOn := true
+	offer := func(isGuess bool, before ...[]*step) {
+		if steps := append(slices.Concat(before...), p.last); goesOn && len(steps) <= maxCalls {
+			goesOn = yield(plan{steps, isGuess})
+		}
 	}
 	funding := p.supplying(p.last, nil)
-	aimed = append(aimed, funding)
-	if funding != nil && !p.question.Ordinary && !offer(true) || !offer(false, funding) {
+	// An ordinary call is plainest with the funds that it moves. Any other is plainest in the shortest history.
+	if funding != nil && !p.question.Ordinary {
+		offer(false)
+	}
+	offer(false, funding)
+	if funding != nil && p.question.Ordinary {
+		offer(false)
+	}
+	if !goesOn {
 		return
 	}
-	if funding != nil && p.question.Ordinary && !offer(len(funding) < MaxCalls) {
-		return
-	}
+	aimed := [][]*step{funding}
 	for _, change := range p.changes() {
 		changing := append(p.supplying(change, nil), change)
 		aimed = append(aimed, slices.Concat(funding, changing))
-		if !offer(false, funding, changing) || funding != nil && !offer(len(funding)+len(changing) < MaxCalls, changing) {
-			return
+		if offer(false, funding, changing); funding != nil {
+			offer(false, changing)
 		}
 	}
 	repeated := 0
@@ -243,17 +249,14 @@ func (p *planner) plans(yield func(plan) bool) {
 				continue
 			}
 			repeated++
-			for more := 1; len(before)+more < MaxCalls; more++ {
-				isPart := len(before)+more < MaxCalls-1
-				if !offer(isPart, before[:at], slices.Repeat([]*step{s}, more), before[at:]) {
-					return
-				}
+			for calls := len(before) + 2; calls <= maxCalls; calls++ {
+				offer(calls != maxLoose, before[:at], slices.Repeat([]*step{s}, calls-len(before)-1), before[at:])
 			}
 		}
 	}
-	for _, rounds := range []int{1, 2, 3, MaxCalls / 2} {
-		if steps := p.rounds(rounds); steps != nil && !offer(false, steps) {
-			return
+	for count := 1; count < maxLoose/2; count++ {
+		if steps := p.rounds(count); steps != nil {
+			offer(false, steps)
 		}
 	}
 }
@@ -270,7 +273,7 @@ func (p *planner) rounds(count int) (steps []*step) {
 	ports := 0
 	for _, script := range p.cone {
 		ports += len(p.outlines()[script].ports)
-		if count*(len(scripts)+1) >= MaxCalls || count*ports > maxPorts {
+		if count*(len(scripts)+1) >= maxLoose || count*ports > maxPorts {
 			break
 		}
 		scripts = append(scripts, script)

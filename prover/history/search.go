@@ -2,7 +2,6 @@ package history
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover/kernel"
@@ -21,7 +20,11 @@ type Question struct {
 	Likely map[string]string
 	// Without are scripts that the history may not have.
 	Without []int
+	// Brief asks the solver only about short histories, for a caller who may yet prove that there is none.
+	Brief bool
 }
+
+const briefCalls = 4
 
 // Found is a history that was replayed as a whole.
 type Found struct {
@@ -89,11 +92,11 @@ func (l *Ledger) Solve(ctx context.Context, q Question) (*Found, search.Doubt) {
 		return nil, search.Interrupted(ctx)
 	}
 	s := l.newSearcher(ctx, q)
-	reason := fmt.Sprintf("no history of up to %d calls was found that leads to it, and none is proved impossible", MaxCalls)
+	const reason = "no history was found that leads to it, and no proof that there is none"
 	doubt := search.Doubt{Cause: search.Unknown, Reason: reason}
 	var asked [][]*step
 	for each := range s.plans {
-		if each.isPart || isAmong(each.steps, asked) {
+		if each.isGuess || q.Brief && len(each.steps) > briefCalls || isAmong(each.steps, asked) {
 			continue
 		}
 		asked = append(asked, each.steps)

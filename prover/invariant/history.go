@@ -140,7 +140,9 @@ func (in *induction) refuteEarly(ctx context.Context, s *step, alone search.Answ
 	}
 	share, cancel := in.Empty.Briefly(ctx)
 	defer cancel()
-	if found, _ := in.history.Solve(share, in.breaking(s)); found != nil {
+	question := in.breaking(s)
+	question.Brief = true
+	if found, _ := in.history.Solve(share, question); found != nil {
 		result = in.refute(ctx, s, alone, found)
 	}
 	return result
