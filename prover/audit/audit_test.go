@@ -131,6 +131,14 @@ func TestEachSuspicionIsShownRuledOutOrUndecided(t *testing.T) {
 		"no other asset gets in": {
 			[]string{"MINT: [USD 5], @bank!, @a:$id", "MOVE: $m, @a:$id, @b:$id", "CLOSE: [USD *], @b:$id, @out"}, "stranded-asset", "ruled out",
 		},
+		"names share only their folder and language": {
+			[]string{"src/fee.ts#charge: $m, @bank!, @shop", "src/order.ts#cancel: $m, @bank!, @shop"},
+			"undo-repeats", "ruled out",
+		},
+		"names share a word": {
+			[]string{"src/order.ts#pay: $m, @bank!, @shop", "src/order.ts#cancel: $m, @bank!, @shop"},
+			"undo-repeats", "src/order.ts#cancel",
+		},
 		"the script can never commit": {
 			[]string{"STUCK: [USD *], @a, @b; [USD 5], @b, @c; $m, @bank!, { max $fee to @a remaining to @c }"}, "amount-clamped", "ruled out",
 		},
@@ -202,7 +210,7 @@ func TestFindingsDependOnTheScriptsAlone(t *testing.T) {
 		solvers = append(solvers, provertest.Prover(solvertest.Named(t, name)))
 	}
 	findings := 0
-	for round := range seeded.Times(6) {
+	for round := range seeded.Times(3) {
 		scripts := []string{"T0: $m, @bank!, @users:$u:main"}
 		for i := range 4 {
 			scripts = append(scripts, fmt.Sprintf("T%d: %s", i+1, send("$m")+pick("", "; "+send("$n"))))

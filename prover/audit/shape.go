@@ -3,6 +3,7 @@ package audit
 import (
 	"cmp"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -33,6 +34,12 @@ type template struct {
 	// depth is how many calls must come first to fund it.
 	depth int
 }
+
+// fileParts matches what says nothing of a script in a name such as "src/pay.ts#execute": the folders and the extension.
+var fileParts = regexp.MustCompile(`^.*/|\.\w+(#|$)`)
+
+// title has the words of its name that say what it does.
+func (t *template) title() string { return fileParts.ReplaceAllString(t.name, " ") }
 
 // maxLegs is the most that a script can have for its faults to be looked for.
 const maxLegs = 100

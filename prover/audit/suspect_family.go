@@ -58,7 +58,7 @@ func (w *world) signFlips(t *template) (found []*suspicion) {
 			s.says = func(families string) string {
 				return "nothing stops a payment at what is owed, so " + families + " can be overpaid into credit"
 			}
-			if w.closed && !f.has((*leg).overdraws) {
+			if w.closed && !slices.ContainsFunc(f.touching(), (*leg).overdraws) {
 				s.goal, s.asked, s.cause, s.mends = where(commits, props.Greater.Of(after, zero)), true, "debt never owed", nil
 				s.says = func(families string) string {
 					return "no template takes " + families + " below zero, as its name suggests, so this puts it in credit"
@@ -80,13 +80,15 @@ func (w *world) signFlips(t *template) (found []*suspicion) {
 
 // repeats are about a script that is named as undoing another, and moves money the same way.
 func (w *world) repeats(t *template) (found []*suspicion) {
-	if !isCalled(t.name, undoWords) {
+	if !isCalled(t.title(), undoWords) {
 		return nil
 	}
 	doer := func(from, to *family) string {
 		for _, l := range from.legs {
-			if other := l.send.in.name; l.isSource() && !isCalled(other, undoWords) && isCalled(other, strings.Join(script.WordsOf(t.name), " ")) &&
-				slices.ContainsFunc(l.send.destinations, func(l *leg) bool { return l.family == to }) {
+			other := l.send.in.title()
+			isUndone := !isCalled(other, undoWords) && isCalled(other, strings.Join(script.WordsOf(t.title()), " "))
+			paysIt := slices.ContainsFunc(l.send.destinations, func(l *leg) bool { return l.family == to })
+			if l.isSource() && isUndone && paysIt {
 				return l.send.in.quoted()
 			}
 		}

@@ -131,7 +131,7 @@ func (t *template) clamps() (found []*suspicion) {
 		s.says = saying("a run can commit and pay " + l.quoted() + " less than the `" + asked.String() + "` that was passed")
 		if l.isSource() {
 			// Beside other sources, or with an overdraft limit, it says how much to try.
-			booked, s.asked = l.atom(props.Sent), !l.send.Sent.All || l.overdraws() || isCalled(t.name, "partial")
+			booked, s.asked = l.atom(props.Sent), !l.send.Sent.All || l.overdraws() || isCalled(t.title(), "partial")
 			s.says = saying("a run can commit and take less from " + l.quoted() + " than the `" + asked.String() + "` that was passed")
 		}
 		s.goal = where(commits, props.Less.Of(booked, asked))

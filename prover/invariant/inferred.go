@@ -24,6 +24,8 @@ func Kept(ctx context.Context, ledger Ledger, host Host, candidates []*props.Inv
 			kept = append(kept, c.Invariant)
 		} else if at := slices.IndexFunc(c.steps, func(s *step) bool { return s.Reason != "" }); at >= 0 {
 			doubts[c.Name] = c.steps[at].Doubt
+		} else if c.base.Reason != "" {
+			doubts[c.Name] = c.base.Doubt
 		}
 	}
 	return kept, doubts
