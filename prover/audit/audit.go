@@ -51,7 +51,9 @@ func Run(ctx context.Context, ledger Ledger, host invariant.Host) *Result {
 		}
 	}
 	if open != nil && p.learn(ctx, (*shape).empties) {
-		host.Each(ctx, len(open), func(ctx context.Context, i int) { judged[open[i]] = j.judgeAll(ctx, groups[open[i]]) })
+		host.Each(ctx, len(open), func(ctx context.Context, i int) {
+			judged[open[i]] = j.judgeAll(ctx, groups[open[i]])
+		})
 	}
 	result.take(judged)
 	return result

@@ -45,7 +45,8 @@ var variable = regexp.MustCompile(`(:?)(\$\w+)`)
 func scriptOf(sends string) string {
 	var vars []string
 	for _, use := range variable.FindAllStringSubmatch(sends, -1) {
-		if declared := map[string]string{":": "account ", "": "monetary "}[use[1]] + use[2]; !slices.Contains(vars, declared) {
+		declared := map[string]string{":": "account ", "": "monetary "}[use[1]] + use[2]
+		if !slices.Contains(vars, declared) {
 			vars = append(vars, declared)
 		}
 	}
@@ -103,7 +104,8 @@ func TestAFindingHasEveryPartAndTheWorstSeverity(t *testing.T) {
 		{audit.Merge(parts[1:]), source.Warning, "@loans:$id:owed", "so `@loans:*:owed` can"},
 	} {
 		f := each.finding
-		if f.Severity != each.severity || f.Span.Text() != each.at || !strings.Contains(f.Message, each.says) || !f.Example.FromEmpty {
+		if f.Severity != each.severity || f.Span.Text() != each.at ||
+			!strings.Contains(f.Message, each.says) || !f.Example.FromEmpty {
 			t.Errorf("want %v at %s, got %v at %s: %s", each.severity, each.at, f.Severity, f.Span.Text(), f.Message)
 		}
 	}
@@ -121,15 +123,20 @@ func TestEachSuspicionIsShownRuledOutOrUndecided(t *testing.T) {
 		scripts     []string
 		check, want string
 	}{
-		"a call is repeated":            {lending(100, 30), "sign-flip", "LEND REPAY REPAY REPAY REPAY"},
-		"the history is too long":       {lending(1000, 30), "sign-flip", "undecided"},
-		"payments end at exactly zero":  {lending(90, 30), "sign-flip", "ruled out"},
-		"only the solver finds amounts": {[]string{"LEND: $m - [USD 7777777], @loans:$id:owed!, @out", lending(0, 30)[1]}, "sign-flip", "LEND REPAY"},
+		"a call is repeated":           {lending(100, 30), "sign-flip", "LEND REPAY REPAY REPAY REPAY"},
+		"the history is too long":      {lending(1000, 30), "sign-flip", "undecided"},
+		"payments end at exactly zero": {lending(90, 30), "sign-flip", "ruled out"},
+		"only the solver finds amounts": {
+			[]string{"LEND: $m - [USD 7777777], @loans:$id:owed!, @out", lending(0, 30)[1]},
+			"sign-flip", "LEND REPAY",
+		},
 		"ids have other names": {
-			[]string{"LEND: $m, @loans:$who:1:owed!, @out", "REPAY: $m, @bank!, @loans:$id:$part:owed"}, "sign-flip", "LEND REPAY",
+			[]string{"LEND: $m, @loans:$who:1:owed!, @out", "REPAY: $m, @bank!, @loans:$id:$part:owed"},
+			"sign-flip", "LEND REPAY",
 		},
 		"no other asset gets in": {
-			[]string{"MINT: [USD 5], @bank!, @a:$id", "MOVE: $m, @a:$id, @b:$id", "CLOSE: [USD *], @b:$id, @out"}, "stranded-asset", "ruled out",
+			[]string{"MINT: [USD 5], @bank!, @a:$id", "MOVE: $m, @a:$id, @b:$id", "CLOSE: [USD *], @b:$id, @out"},
+			"stranded-asset", "ruled out",
 		},
 		"names share only their folder and language": {
 			[]string{"src/fee.ts#charge: $m, @bank!, @shop", "src/order.ts#cancel: $m, @bank!, @shop"},
@@ -140,7 +147,8 @@ func TestEachSuspicionIsShownRuledOutOrUndecided(t *testing.T) {
 			"undo-repeats", "src/order.ts#cancel",
 		},
 		"the script can never commit": {
-			[]string{"STUCK: [USD *], @a, @b; [USD 5], @b, @c; $m, @bank!, { max $fee to @a remaining to @c }"}, "amount-clamped", "ruled out",
+			[]string{"STUCK: [USD *], @a, @b; [USD 5], @b, @c; $m, @bank!, { max $fee to @a remaining to @c }"},
+			"amount-clamped", "ruled out",
 		},
 		"a send is never funded, and the script commits": {
 			[]string{"PAY: [USD *], @typo, @shop; [USD 5], @bank!, @shop"}, "never-funded", "PAY",
@@ -166,7 +174,8 @@ func TestATimeoutLeavesAQuestion(t *testing.T) {
 	if at < 0 || !result.Transient {
 		t.Fatalf("got %+v", result)
 	}
-	if q := result.Questions[at]; q.Script != 1 || q.Span.Text() != "@loans:$id:owed" || !slices.Equal(q.Families, []string{"@loans:*:owed"}) {
+	q := result.Questions[at]
+	if q.Script != 1 || q.Span.Text() != "@loans:$id:owed" || !slices.Equal(q.Families, []string{"@loans:*:owed"}) {
 		t.Errorf("got %+v", q)
 	}
 }
@@ -176,12 +185,14 @@ func summaryOf(ledger audit.Ledger, result *audit.Result) (lines []string) {
 	for _, f := range result.Findings {
 		for _, each := range append([]audit.Finding{f}, f.Parts...) {
 			name := ledger.Scripts[each.Script].Name
-			lines = append(lines, fmt.Sprint(name, " ", each.ID, each.Severity, each.Span.Start, each.Families, each.Message))
+			line := fmt.Sprint(name, " ", each.ID, each.Severity, each.Span.Start, each.Families, each.Message)
+			lines = append(lines, line)
 		}
 	}
 	for _, q := range result.Questions {
 		if q.Script != audit.WholeLedger {
-			lines = append(lines, fmt.Sprint(ledger.Scripts[q.Script].Name, " undecided ", q.Check, q.Span.Start, q.Families))
+			name := ledger.Scripts[q.Script].Name
+			lines = append(lines, fmt.Sprint(name, " undecided ", q.Check, q.Span.Start, q.Families))
 		}
 	}
 	slices.Sort(lines)
@@ -223,7 +234,8 @@ func TestFindingsDependOnTheScriptsAlone(t *testing.T) {
 		random.Shuffle(len(moved), func(i, j int) { moved[i], moved[j] = moved[j], moved[i] })
 		other := ledgerOf(t, solvers[round%len(solvers)], moved)
 		if got := summaryOf(other, audit.Run(t.Context(), other, host{4})); !slices.Equal(got, want) {
-			t.Errorf("%s\ngives\n%s\nand moved\n%s", strings.Join(scripts, "\n"), strings.Join(want, "\n"), strings.Join(got, "\n"))
+			t.Errorf("%s\ngives\n%s\nand moved\n%s",
+				strings.Join(scripts, "\n"), strings.Join(want, "\n"), strings.Join(got, "\n"))
 		}
 	}
 	if findings == 0 {
@@ -241,7 +253,8 @@ func TestALedgerTooLargeForGuaranteesKeepsItsFindings(t *testing.T) {
 		scripts = append(scripts, fmt.Sprintf("OTHER%d: %s", i, strings.Join(sends, "; ")))
 	}
 	result := run(t, provertest.Prover(solvertest.Pool(t)), scripts...)
-	if len(findingsOf(result, "never-funded")) != 1 || len(result.Questions) != 1 || result.Questions[0].Check != audit.GuaranteeCheck {
+	if len(findingsOf(result, "never-funded")) != 1 || len(result.Questions) != 1 ||
+		result.Questions[0].Check != audit.GuaranteeCheck {
 		t.Errorf("got %+v and %+v", result.Findings, result.Questions)
 	}
 }

@@ -160,7 +160,8 @@ func (s *shape) onlyAssets() (all []candidate) {
 		}
 		isUseful = isUseful || f.has(isOpen)
 		c := candidate{Guarantee: Guarantee{Families: []string{f.String()}}}
-		c.Formula = fmt.Sprintf("forall a in %s, x in assets: x == %s or balance(a, x) == 0", f, strings.Join(assets, " or x == "))
+		isHeld := "x == " + strings.Join(assets, " or x == ")
+		c.Formula = fmt.Sprintf("forall a in %s, x in assets: %s or balance(a, x) == 0", f, isHeld)
 		c.ofLeg = func(l *leg) *props.Expr {
 			if !isOpen(l) {
 				return nil
@@ -179,7 +180,7 @@ func (s *shape) onlyAssets() (all []candidate) {
 	return all
 }
 
-// empties says of each family that is never overdrawn that no money stays in it, or none of an asset that a script names.
+// empties says of each family that is never overdrawn that no money stays in it, at all or in some asset.
 func (s *shape) empties() (all []candidate) {
 	for _, f := range s.families {
 		if f.has((*leg).overdraws) {

@@ -72,7 +72,8 @@ func (s *shape) candidates(taken func(string) bool) (all []candidate) {
 	var supports [][]int
 	for ids := 1; slices.ContainsFunc(s.families, func(f *family) bool { return f.ids() >= ids }); ids++ {
 		for _, weights := range s.forEachID(ids) {
-			all, supports = append(all, s.relation(weights, s.idNames(s.families[weights.support()[0]]))), append(supports, weights.support())
+			all = append(all, s.relation(weights, s.idNames(s.families[weights.support()[0]])))
+			supports = append(supports, weights.support())
 		}
 	}
 	for _, weights := range s.overTheBook() {
@@ -82,19 +83,23 @@ func (s *shape) candidates(taken func(string) bool) (all []candidate) {
 	}
 	// Funds come from outside an open ledger, so a relation of what nothing funds says nothing there.
 	all = slices.DeleteFunc(all, func(c candidate) bool {
-		return !s.closed && slices.ContainsFunc(s.families, func(f *family) bool { return slices.Contains(c.Families, f.String()) && !f.isSelfContained() })
+		return !s.closed && slices.ContainsFunc(s.families, func(f *family) bool {
+			return slices.Contains(c.Families, f.String()) && !f.isSelfContained()
+		})
 	})
 	for _, f := range s.families {
 		all = append(all, s.signs(f)...)
 		// An equation that has the family says more, unless this is about each id.
 		if c, ok := s.returns(f); ok && !slices.ContainsFunc(all, func(other candidate) bool {
-			return other.of == nil && slices.Contains(other.Families, f.String()) && (f.ids() == 0 || len(other.Families) == len(c.Families))
+			return other.of == nil && slices.Contains(other.Families, f.String()) &&
+				(f.ids() == 0 || len(other.Families) == len(c.Families))
 		}) {
 			all = append(all, c)
 		}
 	}
 	for i := range all {
-		for taken(all[i].Name) || slices.ContainsFunc(all[:i], func(c candidate) bool { return c.Name == all[i].Name }) {
+		hasName := func(c candidate) bool { return c.Name == all[i].Name }
+		for taken(all[i].Name) || slices.ContainsFunc(all[:i], hasName) {
 			all[i].Name += "_too"
 		}
 	}
@@ -103,12 +108,14 @@ func (s *shape) candidates(taken func(string) bool) (all []candidate) {
 
 func (s *shape) signs(f *family) (all []candidate) {
 	passes := f.has((*leg).isDestination) && (s.closed || f.isSelfContained()) && !f.has(func(l *leg) bool {
-		return l.isDestination() && !slices.ContainsFunc(l.send.in.legs, func(out *leg) bool { return out.isSource() && out.inflow() != nil && out.family == f })
+		passesOn := func(out *leg) bool { return out.isSource() && out.inflow() != nil && out.family == f }
+		return l.isDestination() && !slices.ContainsFunc(l.send.in.legs, passesOn)
 	})
 	if (!f.has((*leg).overdraws) || passes) && (s.closed || !f.isDebt()) {
 		all = append(all, s.sign(f, ">="))
 	}
-	if f.has((*leg).overdraws) && (s.closed || !f.has((*leg).isBounded)) || passes || s.closed && f.depth == unfundable {
+	mayOwe := f.has((*leg).overdraws) && (s.closed || !f.has((*leg).isBounded))
+	if mayOwe || passes || s.closed && f.depth == unfundable {
 		all = append(all, s.sign(f, "<="))
 	}
 	for _, l := range f.legs {
@@ -138,14 +145,16 @@ func (f *family) isSelfContained() bool {
 	return !f.has(func(l *leg) bool { return l.send.in.depth == unfundable || l.send.in.Env.Computed != nil })
 }
 
-// returns says that the families which pay back an overdrawn one hold no more than has left it. That is why it stays below zero.
+// returns says that the families which pay back an overdrawn one hold no more than has left it.
+// That is why it stays below zero.
 func (s *shape) returns(f *family) (c candidate, ok bool) {
 	var payers []*family
 	for _, l := range f.legs {
 		for _, from := range l.send.sources {
 			if l.isSource() || slices.Contains(payers, from.family) {
 				continue
-			} else if !from.isBounded() || from.isChosen() || from.family == f || f.ids() > 0 && !slices.Equal(from.ids(), l.ids()) {
+			} else if !from.isBounded() || from.isChosen() || from.family == f ||
+				f.ids() > 0 && !slices.Equal(from.ids(), l.ids()) {
 				return c, false
 			}
 			payers = append(payers, from.family)
@@ -180,13 +189,15 @@ func forEach(ids []string) (formula, sentence string) {
 	if ids == nil {
 		return "forall x in assets: ", "In every asset"
 	}
-	return "forall $" + strings.Join(ids, " in ids, $") + " in ids, x in assets: ", "For each `$" + strings.Join(ids, "` and `$") + "`, in every asset"
+	formula = "forall $" + strings.Join(ids, " in ids, $") + " in ids, x in assets: "
+	return formula, "For each `$" + strings.Join(ids, "` and `$") + "`, in every asset"
 }
 
 // short names a family by the fewest of its last words that tell it from the others.
 func (s *shape) short(f *family) string {
 	count := 0
-	for count < len(f.endings)-1 && (len(f.endings[count]) < 2 || f.endings[count] == "main" || s.endings[f.endings[count]] > 1) {
+	isVague := func(ending string) bool { return len(ending) < 2 || ending == "main" || s.endings[ending] > 1 }
+	for count < len(f.endings)-1 && isVague(f.endings[count]) {
 		count++
 	}
 	if name := f.endings[count]; name != "" && name[0] > '9' {
@@ -202,7 +213,8 @@ func (s *shape) listEndings() {
 		f.endings = []string{""}
 		for _, segment := range slices.Backward(f.segments) {
 			if segment != "*" {
-				ending := strings.TrimSuffix(strings.Join(append(script.WordsOf(segment), f.endings[len(f.endings)-1]), "_"), "_")
+				words := append(script.WordsOf(segment), f.endings[len(f.endings)-1])
+				ending := strings.TrimSuffix(strings.Join(words, "_"), "_")
 				f.endings = append(f.endings, ending)
 				s.endings[ending]++
 			}
@@ -211,7 +223,8 @@ func (s *shape) listEndings() {
 }
 
 func (s *shape) sign(f *family, sign string) candidate {
-	name, says := map[string]string{">=": "_not_negative", "<=": "_not_positive", "==": "_empty"}[sign], map[string]string{
+	name := map[string]string{">=": "_not_negative", "<=": "_not_positive", "==": "_empty"}[sign]
+	says := map[string]string{
 		">=": "never goes below zero", "<=": "never goes above zero", "==": "is always empty between transactions",
 	}[sign]
 	formula, subject := fmt.Sprintf("forall a in %s, x in assets: balance(a, x) %s 0", f, sign), "Each `"+f.String()+"`"
@@ -253,7 +266,8 @@ func (s *shape) relation(weights vector, ids []string) candidate {
 	isOrigin := func(at int) bool {
 		return s.families[at].has((*leg).overdraws) && !s.families[at].has((*leg).isBounded)
 	}
-	if first := support[max(0, slices.IndexFunc(support, func(at int) bool { return !isOrigin(at) }))]; weights[first].Sign() < 0 {
+	first := support[max(0, slices.IndexFunc(support, func(at int) bool { return !isOrigin(at) }))]
+	if weights[first].Sign() < 0 {
 		weights = vector{}.plus(minusOne, weights)
 	}
 	opposite := !slices.ContainsFunc(support, func(at int) bool { return weights[at].Sign() < 0 })
@@ -277,7 +291,8 @@ func (s *shape) relation(weights vector, ids []string) candidate {
 		if firsts[side] == nil {
 			firsts[side] = f
 		}
-		terms[side], names[side], c.Families = append(terms[side], term), append(names[side], factor+name), append(c.Families, f.String())
+		terms[side], names[side] = append(terms[side], term), append(names[side], factor+name)
+		c.Families = append(c.Families, f.String())
 	}
 	binders, each := forEach(ids)
 	left, right := strings.Join(terms[0], " + "), strings.Join(terms[1], " + ")
@@ -290,7 +305,8 @@ func (s *shape) relation(weights vector, ids []string) candidate {
 			right = "(" + right + ")"
 		}
 		right, c.Name = "-"+right, s.short(firsts[1])+"_mirrored"
-		c.Says = fmt.Sprintf("%s, what has left %s is exactly what is held in %s.", each, listed(names[1]), listed(names[0]))
+		c.Says = fmt.Sprintf("%s, what has left %s is exactly what is held in %s.",
+			each, listed(names[1]), listed(names[0]))
 	default:
 		c.Name = s.short(firsts[0]) + "_equals_" + s.short(firsts[1])
 		c.Says = fmt.Sprintf("%s, the total of %s equals that of %s.", each, listed(names[0]), listed(names[1]))
@@ -310,7 +326,9 @@ func listed(names []string) string {
 func (s *shape) worded(proved []candidate) (guarantees []Guarantee) {
 	proved = slices.DeleteFunc(proved, func(c candidate) bool { return c.asset != "" })
 	for i, c := range proved {
-		twin := slices.IndexFunc(proved, func(other candidate) bool { return c.of != nil && other.of == c.of && other.sign != c.sign })
+		twin := slices.IndexFunc(proved, func(other candidate) bool {
+			return c.of != nil && other.of == c.of && other.sign != c.sign
+		})
 		switch {
 		case twin < 0, twin > i && s.closed && c.of.depth == unfundable:
 			guarantees = append(guarantees, c.Guarantee)

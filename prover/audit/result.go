@@ -1,4 +1,5 @@
-// Package audit finds what a ledger guarantees, what can go wrong in it and what its callers must ensure, from the scripts alone.
+// Package audit finds what a ledger guarantees, what can go wrong in it and what its callers must ensure,
+// from the scripts alone.
 package audit
 
 import (

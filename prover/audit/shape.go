@@ -35,7 +35,7 @@ type template struct {
 	depth int
 }
 
-// fileParts matches what says nothing of a script in a name such as "src/pay.ts#execute": the folders and the extension.
+// fileParts matches the folders and the extension in a name such as "src/pay.ts#execute".
 var fileParts = regexp.MustCompile(`^.*/|\.\w+(#|$)`)
 
 // title has the words of its name that say what it does.
@@ -104,7 +104,8 @@ func shapeByName(scripts []invariant.Script, closed bool) *shape {
 func readShape(scripts []invariant.Script, closed bool, order func(a, b *template) int) *shape {
 	s := &shape{closed: closed}
 	for i, each := range scripts {
-		s.templates = append(s.templates, &template{name: each.Name, index: i, Program: each.Program, depth: unfundable})
+		t := &template{name: each.Name, index: i, Program: each.Program, depth: unfundable}
+		s.templates = append(s.templates, t)
 	}
 	for _, t := range slices.SortedFunc(slices.Values(s.templates), order) {
 		for _, statement := range t.Script.Statements {
@@ -265,7 +266,8 @@ func (l *leg) isChosen() bool      { return l.family == nil }
 
 // overdraws is true of a source that may go below zero.
 func (l *leg) overdraws() bool {
-	return l.from != nil && (l.from.Unbounded || l.from.Overdraft != nil || l.account != nil && l.account.Is(props.World))
+	isWorld := l.account != nil && l.account.Is(props.World)
+	return l.from != nil && (l.from.Unbounded || l.from.Overdraft != nil || isWorld)
 }
 
 func (l *leg) isBounded() bool { return l.isSource() && !l.overdraws() }
@@ -275,9 +277,11 @@ func (l *leg) isNamed() bool { return l.account != nil && l.send.asset != nil }
 
 // lacksAsset is true of a source in a literal asset whose family is paid only in others.
 func (s *shape) lacksAsset(l *leg) bool {
-	return l.isBounded() && !l.isChosen() && l.isNamed() && l.send.asset.Kind == props.AssetName && l.from.Swap == nil && l.family.has((*leg).isDestination) &&
+	return l.isBounded() && !l.isChosen() && l.isNamed() && l.send.asset.Kind == props.AssetName &&
+		l.from.Swap == nil && l.family.has((*leg).isDestination) &&
 		!slices.ContainsFunc(s.all, func(in *leg) bool {
-			return in.isDestination() && (in.isChosen() || in.family.meet(l.family) != nil) && (!in.isNamed() || in.send.asset.Kind != props.AssetName || in.send.asset.Is(l.send.asset))
+			return in.isDestination() && (in.isChosen() || in.family.meet(l.family) != nil) &&
+				(!in.isNamed() || in.send.asset.Kind != props.AssetName || in.send.asset.Is(l.send.asset))
 		})
 }
 
@@ -328,7 +332,8 @@ func (f *family) meet(other *family) *family {
 // isCalled reports whether a name has one of some words, or its plural.
 func isCalled(name, words string) bool {
 	return slices.ContainsFunc(script.WordsOf(name), func(own string) bool {
-		return slices.ContainsFunc(strings.Fields(words), func(word string) bool { return own == word || own == word+"s" })
+		isOwn := func(word string) bool { return own == word || own == word+"s" }
+		return slices.ContainsFunc(strings.Fields(words), isOwn)
 	})
 }
 

@@ -20,7 +20,8 @@ func (w *world) suspicions() (found []*suspicion) {
 		if t.isLong() {
 			continue
 		}
-		found = slices.Concat(found, t.passThroughs(), t.clamps(), t.unbooked(), t.unbackedLegs(), w.signFlips(t), w.unfunded(t), w.repeats(t))
+		found = slices.Concat(found, t.passThroughs(), t.clamps(), t.unbooked(), t.unbackedLegs())
+		found = slices.Concat(found, w.signFlips(t), w.unfunded(t), w.repeats(t))
 	}
 	for _, f := range w.families {
 		found = append(append(found, w.strandings(f)...), w.deadEnds(f)...)
@@ -32,15 +33,21 @@ func (w *world) suspicions() (found []*suspicion) {
 const (
 	debtWords    = "debt owed owing receivable outstanding arrear"
 	lendingWords = debtWords + " loan principal due advance borrower borrowing drawn installment instalment mortgage"
-	outsideWords = "world external bank psp acquirer processor gateway scheme network rail chain nostro omnibus custody counterparty counterparties issuance issuer mint treasury settlement clearing"
-	ownWords     = "revenue income expense cost loss losses equity"
-	undoWords    = "reversal reverse reversed return returned cancel cancelled canceled failed void voided undo revert reverted rollback"
+	outsideWords = "world external bank psp acquirer processor gateway scheme network rail chain nostro omnibus " +
+		"custody counterparty counterparties issuance issuer mint treasury settlement clearing"
+	ownWords  = "revenue income expense cost loss losses equity"
+	undoWords = "reversal reverse reversed return returned cancel cancelled canceled failed void voided undo " +
+		"revert reverted rollback"
 	passingWords = "pending hold held escrow transit suspense reserved confirming authorized authorised"
 )
 
 func (f *family) isDebt() bool {
-	return (!f.has((*leg).isBounded) || f.has((*leg).overdraws) && isCalled(f.segments[len(f.segments)-1], debtWords)) &&
-		(f.overdrawn || isCalled(f.String(), debtWords) || f.has((*leg).overdraws) && isCalled(f.String(), lendingWords) && !isCalled(f.String(), ownWords))
+	overdraws, name := f.has((*leg).overdraws), f.String()
+	if f.has((*leg).isBounded) && (!overdraws || !isCalled(f.segments[len(f.segments)-1], debtWords)) {
+		return false
+	}
+	isLent := overdraws && isCalled(name, lendingWords) && !isCalled(name, ownWords)
+	return f.overdrawn || isCalled(name, debtWords) || isLent
 }
 
 func (w *world) signFlips(t *template) (found []*suspicion) {
@@ -49,7 +56,8 @@ func (w *world) signFlips(t *template) (found []*suspicion) {
 			continue
 		}
 		f, before, after := l.family, l.atom(props.Before), l.atom(props.After)
-		mayBeDebt := w.closed && f.ids() > 0 && f.has(func(l *leg) bool { return l.isSource() && l.from.Unbounded }) && !f.has((*leg).isBounded) && !isCalled(f.String(), outsideWords+" "+ownWords)
+		mayBeDebt := w.closed && f.ids() > 0 && f.has(func(l *leg) bool { return l.isSource() && l.from.Unbounded }) &&
+			!f.has((*leg).isBounded) && !isCalled(f.String(), outsideWords+" "+ownWords)
 		switch {
 		case l.isDestination() && (f.isDebt() || mayBeDebt):
 			s := l.suspect("sign-flip", "debt")
@@ -59,15 +67,18 @@ func (w *world) signFlips(t *template) (found []*suspicion) {
 				return "nothing stops a payment at what is owed, so " + families + " can be overpaid into credit"
 			}
 			if w.closed && !slices.ContainsFunc(f.touching(), (*leg).overdraws) {
-				s.goal, s.asked, s.cause, s.mends = where(commits, props.Greater.Of(after, zero)), true, "debt never owed", nil
+				s.goal = where(commits, props.Greater.Of(after, zero))
+				s.asked, s.cause, s.mends = true, "debt never owed", nil
 				s.says = func(families string) string {
-					return "no template takes " + families + " below zero, as its name suggests, so this puts it in credit"
+					const why = " below zero, as its name suggests, so this puts it in credit"
+					return "no template takes " + families + why
 				}
 			}
 			found = append(found, s)
 		case l.overdraws() && f.has((*leg).isBounded) && !f.isDebt():
 			s := l.suspect("sign-flip", "overdraft")
-			s.goal, s.asked, s.mends = where(commits, props.AtLeast.Of(before, zero), props.Less.Of(after, zero)), true, l.withoutOverdraft()
+			s.goal = where(commits, props.AtLeast.Of(before, zero), props.Less.Of(after, zero))
+			s.asked, s.mends = true, l.withoutOverdraft()
 			other := f.legs[slices.IndexFunc(f.legs, (*leg).isBounded)].send.in.quoted()
 			s.says = func(families string) string {
 				return "this overdraft can take " + families + " below zero, though " + other + " treats it as funds"
@@ -96,13 +107,15 @@ func (w *world) repeats(t *template) (found []*suspicion) {
 	}
 	for _, from := range t.legs {
 		for _, to := range from.send.destinations {
-			if from.isDestination() || from.isChosen() || to.isChosen() || doer(from.family, to.family) == "" || doer(to.family, from.family) != "" {
+			if from.isDestination() || from.isChosen() || to.isChosen() ||
+				doer(from.family, to.family) == "" || doer(to.family, from.family) != "" {
 				continue
 			}
 			s := from.suspect("undo-repeats", "repeats")
 			s.families = append(s.families, to.family)
 			s.goal = func(call history.Turn) []*props.Expr { return []*props.Expr{moves(call, from), moves(call, to)} }
-			s.says = saying(t.quoted() + " moves money from `" + from.family.String() + "` to `" + to.family.String() + "` as " + doer(from.family, to.family) + " does, and not back")
+			s.says = saying(fmt.Sprintf("%s moves money from `%s` to `%s` as %s does, and not back",
+				t.quoted(), from.family, to.family, doer(from.family, to.family)))
 			found = append(found, s)
 		}
 	}
@@ -126,7 +139,8 @@ func (w *world) unfunded(t *template) (found []*suspicion) {
 				}
 			}
 		}
-		return !f.has((*leg).isDestination) || !slices.ContainsFunc(seen, func(other *family) bool { return slices.Index(w.families, other) < slices.Index(w.families, f) })
+		isEarlier := func(other *family) bool { return slices.Index(w.families, other) < slices.Index(w.families, f) }
+		return !f.has((*leg).isDestination) || !slices.ContainsFunc(seen, isEarlier)
 	}
 	for _, each := range t.sends {
 		if !w.closed || each.sources == nil || slices.ContainsFunc(each.sources, func(l *leg) bool {
@@ -181,12 +195,14 @@ func (w *world) strandings(f *family) (found []*suspicion) {
 			s.at, s.in, s.mends = drain.send.Sent, drain.send.in, drain.send.inAnyAsset()
 			s.by = by
 			s.says = func(families string) string {
-				return in.send.in.quoted() + " can put " + other + " into " + families + ", and " + drain.send.in.quoted() + " leaves it there"
+				return fmt.Sprintf("%s can put %s into %s, and %s leaves it there",
+					in.send.in.quoted(), other, families, drain.send.in.quoted())
 			}
 			if stuck {
 				s.check = "stranded-asset"
 				s.says = func(families string) string {
-					return in.send.in.quoted() + " can put " + other + " into " + families + ", and no script can take it out"
+					return fmt.Sprintf("%s can put %s into %s, and no script can take it out",
+						in.send.in.quoted(), other, families)
 				}
 			}
 			var among []*props.Expr
@@ -219,8 +235,9 @@ func inAnotherAsset(l *leg, taken []*props.Expr) map[string]string {
 // deadEnds are about money that waits in a family for a script that the schema does not have.
 func (w *world) deadEnds(f *family) (found []*suspicion) {
 	literal := slices.DeleteFunc(slices.Clone(f.segments), func(segment string) bool { return segment == "*" })
-	if !w.closed || len(literal) == 0 || !isCalled(literal[len(literal)-1], passingWords) || isCalled(f.String(), ownWords) ||
-		slices.ContainsFunc(w.all, func(l *leg) bool { return l.isSource() && (l.isChosen() || l.family.meet(f) != nil) }) {
+	drains := func(l *leg) bool { return l.isSource() && (l.isChosen() || l.family.meet(f) != nil) }
+	if !w.closed || len(literal) == 0 || !isCalled(literal[len(literal)-1], passingWords) ||
+		isCalled(f.String(), ownWords) || slices.ContainsFunc(w.all, drains) {
 		return nil
 	}
 	for _, l := range f.legs {
@@ -239,7 +256,8 @@ func (w *world) deadEnds(f *family) (found []*suspicion) {
 // maxEscapes is the most that are listed. Only those up to the first that is shown are tried.
 const maxEscapes = 256
 
-// escapes lists the ids that make an account one of another family, the worst first: taking funds, then overdrawing, then paying.
+// escapes lists the ids that make an account one of another family.
+// The worst come first: taking funds, then overdrawing, then paying.
 func (w *world) escapes() (found []*suspicion) {
 	for _, worst := range []func(*leg, *family) bool{
 		func(l *leg, other *family) bool { return l.isBounded() && other.depth < unfundable },
@@ -265,7 +283,8 @@ func (w *world) escapesTo(l *leg, other *family) (found []*suspicion) {
 	own := l.family.segments
 	extra := len(other.segments) - len(own)
 	for i, id := range l.account.Args {
-		if extra <= 0 || id.Kind != props.Variable || id.Type == props.Int || slices.Contains(l.send.in.Env.Computed, id.Name) {
+		if extra <= 0 || id.Kind != props.Variable || id.Type == props.Int ||
+			slices.Contains(l.send.in.Env.Computed, id.Name) {
 			continue
 		}
 		both := other.meet(&family{segments: slices.Concat(own[:i], slices.Repeat([]string{"*"}, extra), own[i:])})
@@ -273,14 +292,16 @@ func (w *world) escapesTo(l *leg, other *family) (found []*suspicion) {
 		if both == nil || both.ids() < other.ids()-1 {
 			continue
 		}
-		s, value := l.suspect(checks.IDEscapes, ""), strings.ReplaceAll(strings.Join(both.segments[i:i+extra+1], ":"), "*", strings.TrimSuffix(id.Name, "_id")+"1")
+		s, plain := l.suspect(checks.IDEscapes, ""), strings.TrimSuffix(id.Name, "_id")+"1"
+		value := strings.ReplaceAll(strings.Join(both.segments[i:i+extra+1], ":"), "*", plain)
 		s.odd, s.families = id, append(s.families, other)
 		s.likely = map[string]string{id.Name: value}
 		s.goal = func(call history.Turn) []*props.Expr {
 			return append(call.Of(props.Equal.Of(id, props.Quoted(value))), moves(call, l))
 		}
 		verb := map[bool]string{true: "takes from", false: "pays into"}[l.isSource()]
-		s.says = saying("with `" + id.String() + "` as `" + value + "`, " + l.send.in.quoted() + " " + verb + " `" + other.String() + "` and not `" + l.family.String() + "`")
+		s.says = saying(fmt.Sprintf("with `%s` as `%s`, %s %s `%s` and not `%s`",
+			id, value, l.send.in.quoted(), verb, other, l.family))
 		s.conditions = []*props.Expr{w.session(l.send.in).Spec.Read("plain_ids")}
 		found = append(found, s)
 	}

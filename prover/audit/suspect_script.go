@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/numprove/numprove/props"
@@ -57,7 +58,8 @@ func (t *template) atMost(small []script.Expr, large script.Expr) *props.Expr {
 
 // passed gives the amount that a caller passes as an expression, or nil if that is anything else.
 func (t *template) passed(e script.Expr) *props.Expr {
-	if amount := t.Amount(e); amount != nil && amount.Kind == props.Variable && !slices.Contains(t.Env.Computed, amount.Name) {
+	amount := t.Amount(e)
+	if amount != nil && amount.Kind == props.Variable && !slices.Contains(t.Env.Computed, amount.Name) {
 		return amount
 	}
 	return nil
@@ -72,17 +74,21 @@ func (t *template) passThroughs() (found []*suspicion) {
 			continue
 		}
 		sameAsset := props.Equal.Of(l.send.asset, in.send.asset)
-		if l.send.asset.Kind == props.AssetName && in.send.asset.Kind == props.AssetName && !l.send.asset.Is(in.send.asset) {
+		if l.send.asset.Kind == props.AssetName && in.send.asset.Kind == props.AssetName &&
+			!l.send.asset.Is(in.send.asset) {
 			continue
 		}
 		beyond := l.suspect("draws-beyond-transfer", "through "+l.quoted())
-		beyond.goal = where(commits, sameAsset, props.Greater.Of(l.atom(props.Received), zero), props.Greater.Of(l.atom(props.Sent), l.atom(props.Received)))
-		beyond.says = saying("the script can take more out of " + l.quoted() + " than it has just put in, and so spend what was there before")
+		sent, received := l.atom(props.Sent), l.atom(props.Received)
+		beyond.goal = where(commits, sameAsset, props.Greater.Of(received, zero), props.Greater.Of(sent, received))
+		beyond.says = saying("the script can take more out of " + l.quoted() +
+			" than it has just put in, and so spend what was there before")
 		starved := l.suspect("self-starved", beyond.cause)
 		starved.goal = func(call history.Turn) []*props.Expr {
 			return append(call.Of(sameAsset, props.AtLeast.Of(l.atom(props.Before), zero)), starves(call, l.send))
 		}
-		starved.says = saying("the script can put less into " + l.quoted() + " than it then takes out, and the whole transaction then fails")
+		starved.says = saying("the script can put less into " + l.quoted() +
+			" than it then takes out, and the whole transaction then fails")
 		small, large, alike := slices.Clone(in.after), in.send.Sent.Value, []*props.Expr{}
 		for _, draw := range t.legs {
 			if draw.isSource() && draw.isNamed() && draw.send.amount != nil && draw.inflow() == in {
@@ -92,7 +98,8 @@ func (t *template) passThroughs() (found []*suspicion) {
 			}
 		}
 		if enough := t.atMost(small, large); enough != nil && !in.shared && in.limit == nil && !in.send.Sent.All {
-			beyond.conditions, beyond.mends = []*props.Expr{props.And.Chain(append([]*props.Expr{enough}, alike...))}, t.guard(small, large)
+			beyond.conditions = []*props.Expr{props.And.Chain(append([]*props.Expr{enough}, alike...))}
+			beyond.mends = t.guard(small, large)
 			starved.conditions = beyond.conditions
 		}
 		// An amount that the script works out is meant to be there.
@@ -128,17 +135,21 @@ func (t *template) clamps() (found []*suspicion) {
 			continue
 		}
 		s, booked := l.suspect("amount-clamped", "clamp"), l.atom(props.Received)
-		s.says = saying("a run can commit and pay " + l.quoted() + " less than the `" + asked.String() + "` that was passed")
+		s.says = saying(fmt.Sprintf("a run can commit and pay %s less than the `%s` that was passed",
+			l.quoted(), asked))
 		if l.isSource() {
 			// Beside other sources, or with an overdraft limit, it says how much to try.
 			booked, s.asked = l.atom(props.Sent), !l.send.Sent.All || l.overdraws() || isCalled(t.title(), "partial")
-			s.says = saying("a run can commit and take less from " + l.quoted() + " than the `" + asked.String() + "` that was passed")
+			s.says = saying(fmt.Sprintf("a run can commit and take less from %s than the `%s` that was passed",
+				l.quoted(), asked))
 		}
 		s.goal = where(commits, props.Less.Of(booked, asked))
 		// The condition covers all the caps beside it.
 		caps := []script.Expr{l.limit}
 		for _, other := range slices.Concat(l.send.sources, l.send.destinations) {
-			if own := append(slices.Clone(other.after), other.limit); other.isSource() == l.isSource() && other.limit != nil && len(own) > len(caps) && slices.Contains(own, l.limit) {
+			own := append(slices.Clone(other.after), other.limit)
+			isBeside := other.isSource() == l.isSource() && other.limit != nil
+			if isBeside && len(own) > len(caps) && slices.Contains(own, l.limit) {
 				caps = own
 			}
 		}
@@ -161,13 +172,16 @@ func (t *template) unbooked() (found []*suspicion) {
 		return !isCall || !script.Builtins[call.Name].Statement
 	})
 	for _, decl := range t.Script.Vars {
-		if booked[decl] || decl.Origin != nil || t.sends == nil || decl.Type != script.TypeMonetary && (decl.Type != script.TypeNumber || !isCalled(decl.Name, "amount fee")) {
+		isAmount := decl.Type == script.TypeMonetary ||
+			decl.Type == script.TypeNumber && isCalled(decl.Name, "amount fee")
+		if booked[decl] || decl.Origin != nil || t.sends == nil || !isAmount {
 			continue
 		}
 		found = append(found, &suspicion{
 			check: "amount-clamped", cause: "unbooked", at: decl, in: t, caller: t, asked: true,
 			goal: where(commits, props.Greater.Of(props.Input{Name: decl.Name, Type: props.Int}.Use(), zero)),
-			says: saying("a run commits, and the `$" + decl.Name + "` that was passed has no bearing on what is booked"),
+			says: saying("a run commits, and the `$" + decl.Name +
+				"` that was passed has no bearing on what is booked"),
 		})
 	}
 	return found
@@ -178,7 +192,8 @@ func (t *template) unbackedLegs() (found []*suspicion) {
 	var funded []*leg
 	var amounts []*props.Expr
 	for _, each := range t.sends {
-		if !slices.ContainsFunc(each.sources, func(l *leg) bool { return !l.isBounded() || l.inflow() != nil || !l.isNamed() }) && each.sources != nil {
+		needsNoFunds := func(l *leg) bool { return !l.isBounded() || l.inflow() != nil || !l.isNamed() }
+		if each.sources != nil && !slices.ContainsFunc(each.sources, needsNoFunds) {
 			funded = append(funded, each.sources...)
 			if amount := t.passed(each.Sent.Value); amount != nil && !each.Sent.All {
 				amounts = append(amounts, props.Greater.Of(amount, zero))
@@ -187,7 +202,8 @@ func (t *template) unbackedLegs() (found []*suspicion) {
 	}
 	for _, each := range t.sends {
 		// What is booked as a cost is not paid for by the leg beside it.
-		if funded == nil || len(each.sources) != 1 || !each.sources[0].overdraws() || !each.sources[0].isNamed() || isCalled(each.sources[0].quoted(), "expense cost") {
+		if funded == nil || len(each.sources) != 1 || !each.sources[0].overdraws() || !each.sources[0].isNamed() ||
+			isCalled(each.sources[0].quoted(), "expense cost") {
 			continue
 		}
 		l := each.sources[0]

@@ -94,7 +94,9 @@ type judgement struct {
 
 // lacksAnswer reports whether some suspicion is undecided for a reason that more time would not mend.
 func lacksAnswer(group []judgement) bool {
-	return slices.ContainsFunc(group, func(j judgement) bool { return !j.isShown() && !j.isRuledOut() && !j.doubt.Transient })
+	return slices.ContainsFunc(group, func(j judgement) bool {
+		return !j.isShown() && !j.isRuledOut() && !j.doubt.Transient
+	})
 }
 
 // judge has a ledger without its assumptions, and with them if it has any.
@@ -114,7 +116,8 @@ func (j *judge) judgeAll(ctx context.Context, group []*suspicion) (judged []judg
 			judged = append(judged, own)
 		case own.isShown() || own.isRuledOut() && own.condition != nil:
 			// With more time, an earlier one might have been the first.
-			return append(slices.DeleteFunc(judged, func(earlier judgement) bool { return !earlier.doubt.Transient }), own)
+			isLasting := func(earlier judgement) bool { return !earlier.doubt.Transient }
+			return append(slices.DeleteFunc(judged, isLasting), own)
 		case !own.isRuledOut():
 			if judged = append(judged, own); len(judged) == maxUndecided {
 				return judged

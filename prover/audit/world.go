@@ -172,8 +172,8 @@ func (w *world) showNever(ctx context.Context, s *suspicion) outcome {
 func (w *world) exampleOf(s *suspicion, found *history.Found) *explain.Example {
 	if s.drain != nil {
 		paid := found.Evaluator(found.Trial).Evaluate(found.LastTurn().Of(s.paid.account)[0]).Name
-		drains := w.history.Aimed(s.drain.send.in.index, s.drain.account, paid)
-		if longer := w.history.Replay(found.Then(drains)); longer != nil {
+		drained := w.history.Followed(found.History, s.drain.send.in.index, s.drain.account, paid)
+		if longer := w.history.Replay(drained); longer != nil {
 			found = longer
 		}
 	}

@@ -17,7 +17,8 @@ func TestACheckThatSpendsItsBudgetSaysSo(t *testing.T) {
 		var text strings.Builder
 		text.WriteString("vars { number $n }\nsend [USD 1] (source = @world destination = @shop)\n")
 		for i := range count {
-			fmt.Fprintf(&text, "send [USD $n] (source = @world destination = { max [USD 5] to @a%d remaining to @b%[1]d })\n", i)
+			const send = "send [USD $n] (source = @world destination = { max [USD 5] to @a%d remaining to @b%[1]d })\n"
+			fmt.Fprintf(&text, send, i)
 		}
 		session := provertest.Open(t, solver, text.String(), "assume $n <= 5")
 		unit := checks.Unit{Session: session, Survey: prover.Inspect(t.Context(), session)}

@@ -65,7 +65,8 @@ func (f *finder) noteFleeting(doubt search.Doubt) {
 
 // report gives the new finding, to be filled in before the next.
 func (f *finder) report(at source.Span, message string, example *explain.Example) *Finding {
-	f.found = append(f.found, Finding{Check: f.check, Span: at, Message: message, Example: example, Severity: f.check.Severity})
+	found := Finding{Check: f.check, Span: at, Message: message, Example: example, Severity: f.check.Severity}
+	f.found = append(f.found, found)
 	return &f.found[len(f.found)-1]
 }
 

@@ -38,7 +38,8 @@ func (f *finder) neverSucceeds() {
 	funded := goal.And(props.Not.Of(props.Fails.Of(props.Quoted(props.MissingFunds))))
 	if trial := cmp.Or(f.Search(f.ctx, funded).Trial, f.Search(f.ctx, goal).Trial); trial != nil {
 		example = explain.Describe(f.Session, trial, props.True.Of())
-		if failure := example.Outcome.Failure; failure != nil && (failure.Span.File != nil || failure.Kind != props.OtherFailure) {
+		failure := example.Outcome.Failure
+		if failure != nil && (failure.Span.File != nil || failure.Kind != props.OtherFailure) {
 			at, message = cmp.Or(failure.Span, at), message+": "+failure.Message
 		}
 	}
@@ -98,17 +99,22 @@ func (f *finder) leaves() (leaves []leaf) {
 
 // boundedSources lists those that may move money.
 func (f *finder) boundedSources() []leaf {
-	return slices.DeleteFunc(f.leaves(), func(l leaf) bool { return l.from == nil || l.from.Unbounded || l.moves == term.False })
+	return slices.DeleteFunc(f.leaves(), func(l leaf) bool {
+		return l.from == nil || l.from.Unbounded || l.moves == term.False
+	})
 }
 
 func (f *finder) deadClauses() {
 	var dead []leaf
-	leaves := slices.DeleteFunc(f.leaves(), func(l leaf) bool { return len(f.Statements()) > 1 && l.send.(*script.Send).IsGuard() })
+	leaves := slices.DeleteFunc(f.leaves(), func(l leaf) bool {
+		return len(f.Statements()) > 1 && l.send.(*script.Send).IsGuard()
+	})
 	liveSends := map[script.Statement]bool{}
 	for i, moved := range f.movedInSamples(leaves) {
 		// Scaling may swap funds although none are then taken.
 		l := leaves[i]
-		if !moved && (l.from == nil || l.from.Swap == nil) && (l.moves == term.False || f.isImpossible(where(l.moves))) {
+		if !moved && (l.from == nil || l.from.Swap == nil) &&
+			(l.moves == term.False || f.isImpossible(where(l.moves))) {
 			dead = append(dead, l)
 		} else if l.moves != term.False {
 			liveSends[l.send] = true
@@ -165,7 +171,8 @@ func (f *finder) escapedLimits() {
 			continue
 		}
 		if passes := f.run().PassesLimit(l.Clause); passes != term.False {
-			f.show(where(passes), l.from, l.account.Where().Text()+" can end below this overdraft limit: `save` on a negative balance erases its debt")
+			f.show(where(passes), l.from, l.account.Where().Text()+
+				" can end below this overdraft limit: `save` on a negative balance erases its debt")
 		}
 	}
 }
@@ -202,7 +209,8 @@ func (f *finder) showWorldAs(variable string, l leaf) bool {
 			if sample == search.Funded && len(f.Statements()) < longScript {
 				trial = explain.Shrink(f.ctx, f.Session, trial, f.Meeting(goal))
 			}
-			f.report(l.account.Where(), f.onlyOn(goal, trial)+message, explain.Describe(f.Session, trial, props.True.Of()))
+			example := explain.Describe(f.Session, trial, props.True.Of())
+			f.report(l.account.Where(), f.onlyOn(goal, trial)+message, example)
 			return true
 		}
 	}
@@ -213,14 +221,17 @@ func (f *finder) splicedValues() {
 	for _, comment := range f.Program.Script.Comments {
 		if at := strings.IndexByte(comment.Text(), script.SplicedText); at >= 0 {
 			f.report(comment.File.Span(comment.Start+at, comment.Start+at+1),
-				"this is written into a comment as text, so a crafted value could end the comment and add statements, which no proof covers: leave it out of the script", nil)
+				"this is written into a comment as text, so a crafted value could end the comment and add "+
+					"statements, which no proof covers: leave it out of the script", nil)
 		}
 	}
 	warned := map[*script.VarDecl]bool{}
 	f.Program.Script.Inspect(func(node script.Node) bool {
-		if use, ok := node.(*script.Variable); ok && script.Spliced(use) && use.Decl.Splice.IsText && !warned[use.Decl] {
+		use, ok := node.(*script.Variable)
+		if ok && script.Spliced(use) && use.Decl.Splice.IsText && !warned[use.Decl] {
 			warned[use.Decl] = true
-			f.report(use.Span, "this is written into the script as text, so a crafted value could change the script itself, which no proof covers: "+
+			f.report(use.Span, "this is written into the script as text, so a crafted value could change "+
+				"the script itself, which no proof covers: "+
 				"declare `"+string(use.Decl.Type)+" $"+use.Name+"` in `vars`, and pass the value with the request", nil)
 		}
 		return true

@@ -17,7 +17,8 @@ func (f *finder) trivialProperties() {
 	judged := map[source.Span]bool{}
 	for _, u := range f.units {
 		for _, property := range u.Spec.Properties {
-			if u.Program != nil && !judged[property.Span] && u.Results[property].Status() == prover.Valid && !u.Results[property].Vacuous && f.isTrivial(u, property) {
+			isValid := u.Results[property].Status() == prover.Valid && !u.Results[property].Vacuous
+			if u.Program != nil && !judged[property.Span] && isValid && f.isTrivial(u, property) {
 				f.report(property.Span, property.Name+" holds whatever the script does, so it can catch no fault", nil)
 			}
 			judged[property.Span] = true
@@ -64,9 +65,11 @@ func (u Unit) spoiledSampleMeets(ctx context.Context, goal kernel.Goal) bool {
 		larger, reversed := slices.Clone(usual), slices.Clone(usual)
 		for i, posting := range usual {
 			larger[i].Amount = new(big.Int).Lsh(posting.Amount, 40)
-			reversed[i].Source, reversed[i].Destination, reversed[i].Amount = posting.Destination, posting.Source, larger[i].Amount
+			reversed[i].Source, reversed[i].Destination = posting.Destination, posting.Source
+			reversed[i].Amount = larger[i].Amount
 		}
-		for _, outcome := range []replay.Outcome{{}, {Failure: &replay.Failure{Kind: props.OtherFailure}}, {Postings: larger}, {Postings: reversed}} {
+		failed := replay.Outcome{Failure: &replay.Failure{Kind: props.OtherFailure}}
+		for _, outcome := range []replay.Outcome{{}, failed, {Postings: larger}, {Postings: reversed}} {
 			spoiled := trial.Under(trial.Meaning)
 			spoiled.Outcomes = []replay.Outcome{outcome}
 			if meets(spoiled) {
@@ -99,10 +102,12 @@ func (f *finder) unneededAssumptions() {
 func (f *finder) holdWithout(assumption *props.Assumption, dropped map[source.Span]bool) bool {
 	var proofs []func() prover.Result
 	for _, u := range f.units {
-		if !slices.ContainsFunc(u.Spec.Assumptions, func(own *props.Assumption) bool { return own.Span == assumption.Span }) {
+		isSame := func(own *props.Assumption) bool { return own.Span == assumption.Span }
+		if !slices.ContainsFunc(u.Spec.Assumptions, isSame) {
 			continue
 		}
-		without := u.Assuming(slices.DeleteFunc(slices.Clone(u.Spec.Assumptions), func(a *props.Assumption) bool { return dropped[a.Span] }))
+		isDropped := func(a *props.Assumption) bool { return dropped[a.Span] }
+		without := u.Assuming(slices.DeleteFunc(slices.Clone(u.Spec.Assumptions), isDropped))
 		for _, property := range u.Spec.Properties {
 			switch result := u.Results[property]; {
 			case result.Status() == prover.Witness:
@@ -121,6 +126,7 @@ func (f *finder) holdWithout(assumption *props.Assumption, dropped map[source.Sp
 	return len(proofs) > 0 && !slices.ContainsFunc(proofs, func(prove func() prover.Result) bool {
 		result := prove()
 		f.noteFleeting(result.Doubt)
-		return slices.ContainsFunc(append(result.Asserts, result), func(r prover.Result) bool { return !r.Proof.Holds() })
+		isUnproved := func(r prover.Result) bool { return !r.Proof.Holds() }
+		return slices.ContainsFunc(append(result.Asserts, result), isUnproved)
 	})
 }

@@ -28,7 +28,8 @@ func (s *searcher) isSpent() bool { return s.runs >= maxRuns || s.ctx.Err() != n
 func (s *searcher) guess(p plan) *Found {
 	for _, each := range p.steps {
 		// A far-fetched history is worth showing only if the solver finds that there is no other.
-		if s.question.Ordinary && slices.ContainsFunc(each.links, link.isFarFetched) || !s.scripts[each.script].Ready(s.ctx) {
+		isFarFetched := s.question.Ordinary && slices.ContainsFunc(each.links, link.isFarFetched)
+		if isFarFetched || !s.scripts[each.script].Ready(s.ctx) {
 			return nil
 		}
 	}

@@ -29,7 +29,9 @@ func TestAStateFollowsItsOutcomes(t *testing.T) {
 	var want replay.Input
 	for i := range seeded.Times(100) {
 		outcome := replay.Outcome{
-			Postings:    []replay.Posting{{Source: account(), Destination: account(), Asset: "USD", Amount: big.NewInt(random.Int64N(9))}},
+			Postings: []replay.Posting{
+				{Source: account(), Destination: account(), Asset: "USD", Amount: big.NewInt(random.Int64N(9))},
+			},
 			AccountMeta: numscript.SetAccountsMetadata{{Account: account(), Key: "k", Value: fmt.Sprint(i)}},
 		}
 		state.Apply(outcome)
@@ -66,10 +68,14 @@ func TestHistories(t *testing.T) {
 		},
 		"assumptions make a call repeat": {
 			[][3]string{{"FUND", fund, "assume $m == 7"}, {"PAY", pay}},
-			"success and $m == 14", "FUND map[m:USD/2 7 who:id1]; FUND map[m:USD/2 7 who:id1]; PAY map[id:id1 m:USD/2 14]", false,
+			"success and $m == 14",
+			"FUND map[m:USD/2 7 who:id1]; FUND map[m:USD/2 7 who:id1]; PAY map[id:id1 m:USD/2 14]", false,
 		},
 		"scripts on other runtimes": {
-			[][3]string{{"FUND", "send [USD 100] (\nsource = @world\ndestination = @users:a\n)\n", "runtime machine"}, {"PAY", pay, "runtime interpreter"}},
+			[][3]string{
+				{"FUND", "send [USD 100] (\nsource = @world\ndestination = @users:a\n)\n", "runtime machine"},
+				{"PAY", pay, "runtime interpreter"},
+			},
 			"delta(@shop) > 0", "FUND map[]; PAY map[id:a m:USD 100]", true,
 		},
 		"none": {[][3]string{{"PAY", pay}}, "delta(@shop) > 0", "", false},
@@ -86,7 +92,8 @@ func TestHistories(t *testing.T) {
 		ledger := history.NewLedger(scripts, noMemory{})
 		found := ledger.Guess(t.Context(), question)
 		solved, doubt := ledger.Solve(t.Context(), question)
-		if (found != nil) != each.isGuessed || (solved == nil) != (each.want == "") || (solved == nil) != (doubt.Cause != "") {
+		if (found != nil) != each.isGuessed || (solved == nil) != (each.want == "") ||
+			(solved == nil) != (doubt.Cause != "") {
 			t.Errorf("%s: guessed %v, solved %v, with the doubt %+v", name, found, solved, doubt)
 		}
 		var calls []string

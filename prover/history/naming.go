@@ -159,9 +159,11 @@ func (p *planner) namesFor(steps []*step) map[*step]map[string]string {
 	return variables
 }
 
-// Aimed gives a plain call of a script in which one of its accounts has a name, as far as its variables allow.
-func (l *Ledger) Aimed(script int, account *props.Expr, at string) Call {
+// Followed adds to a history a plain call of a script, in which one of its accounts has a name if it can.
+func (l *Ledger) Followed(h History, script int, account *props.Expr, at string) History {
 	n := l.newNaming(script, nil)
 	join(n.of(unscoped(account)), n.of(props.AccountNamed(at)))
-	return Call{script, n.variables()}
+	// Of two rows for one key, the later counts.
+	h.Metadata = slices.Concat(l.scripts[script].Sample(0).Input.Metadata, h.Metadata)
+	return h.Then(Call{script, n.variables()})
 }

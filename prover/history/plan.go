@@ -55,7 +55,8 @@ type planner struct {
 }
 
 func (l *Ledger) newPlanner(q Question) *planner {
-	p := &planner{Ledger: l, question: q, last: &step{script: q.Script}, outline: l.outlines()[q.Script].given(q.Likely)}
+	p := &planner{Ledger: l, question: q, last: &step{script: q.Script}}
+	p.outline = l.outlines()[q.Script].given(q.Likely)
 	for _, formula := range q.Goal(l.Alone(q.Script)).Formulas() {
 		props.Walk(formula, func(e *props.Expr) bool {
 			if (e.Op == props.Before || e.Op == props.After) && len(e.Args) == 2 && e.Args[0].Kind != props.Bound {
@@ -160,7 +161,8 @@ func (p *planner) cheapest(need []*port, without []int) (supply, supplied *port)
 			if !p.isInCone(other.script) || !other.supplies(each) || slices.Contains(without, other.script) {
 				continue
 			}
-			if supply == nil || p.byLikelihood(link{own: other, theirs: each}, link{own: supply, theirs: supplied}) < 0 {
+			if supply == nil ||
+				p.byLikelihood(link{own: other, theirs: each}, link{own: supply, theirs: supplied}) < 0 {
 				supply, supplied = other, each
 			}
 		}
@@ -263,7 +265,8 @@ func (p *planner) plans(yield func(plan) bool) {
 
 // isWorthRepeating is false where the last call would only be repeated with nothing else to change what it finds.
 func (p *planner) isWorthRepeating(s *step, before []*step) bool {
-	isAlone := len(before) > 0 && !slices.ContainsFunc(before, func(other *step) bool { return other.script != p.last.script })
+	isOther := func(other *step) bool { return other.script != p.last.script }
+	isAlone := len(before) > 0 && !slices.ContainsFunc(before, isOther)
 	return p.isInCone(s.script) && p.outlines()[s.script].isRigid && !isAlone
 }
 

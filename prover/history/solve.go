@@ -35,7 +35,8 @@ func (s *searcher) solve(p plan) (*Found, search.Doubt) {
 		h := s.historyOf(q, trial.Input, trial.Skips)
 		for _, each := range []History{s.tidy(h), h} {
 			if found := s.Replay(each); found != nil {
-				if found.Trial = found.Trial.Under(trial.Meaning); found.Meeting(s.goalOf(found.Sequence))(found.Trial) {
+				found.Trial = found.Trial.Under(trial.Meaning)
+				if found.Meeting(s.goalOf(found.Sequence))(found.Trial) {
 					return found, search.Doubt{}
 				}
 			}

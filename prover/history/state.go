@@ -42,7 +42,7 @@ func (s *State) Apply(outcome replay.Outcome) {
 		s.use(account)
 	}
 	for _, row := range slices.Concat(outcome.Defaults, outcome.AccountMeta) {
-		s.setMeta(numscript.AccountMetadataRow{Account: row.Account, Scope: row.Scope, Key: row.Key, Value: row.Value})
+		s.setMeta(numscript.AccountMetadataRow(row))
 	}
 }
 

@@ -101,10 +101,9 @@ func (t *tidier) plainNames() {
 				}
 			})
 		}
-		switch {
-		case old == plain || settled[old]:
-		case rename(slots...):
-		case rename(slices.DeleteFunc(slices.Clone(slots), func(other slot) bool { return other.variable != each.variable })...):
+		if old != plain && !settled[old] && !rename(slots...) {
+			isOther := func(other slot) bool { return other.variable != each.variable }
+			rename(slices.DeleteFunc(slices.Clone(slots), isOther)...)
 		}
 		settled[nameIn(each.in(t.best))] = true
 	}
@@ -142,7 +141,8 @@ func (t *tidier) roundAmounts() {
 		if isRound(old) {
 			continue
 		}
-		equals := slices.DeleteFunc(slices.Clone(slots), func(other slot) bool { return other.amountIn(t.best).Cmp(old) != 0 })
+		differs := func(other slot) bool { return other.amountIn(t.best).Cmp(old) != 0 }
+		equals := slices.DeleteFunc(slices.Clone(slots), differs)
 		for _, size := range explain.Rounder(old.Abs()) {
 			to := func(num.Num) num.Num { return size }
 			if size.Cmp(old) == 0 || old.Sign() == 0 && size.Cmp(ten) < 0 {

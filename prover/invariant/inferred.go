@@ -12,7 +12,9 @@ import (
 )
 
 // Kept proves some candidates together, and drops those that fail. It gives the doubt about each that was not decided.
-func Kept(ctx context.Context, ledger Ledger, host Host, candidates []*props.Invariant) (kept []*props.Invariant, doubts map[string]search.Doubt) {
+func Kept(
+	ctx context.Context, ledger Ledger, host Host, candidates []*props.Invariant,
+) (kept []*props.Invariant, doubts map[string]search.Doubt) {
 	in := newInduction(ledger, host)
 	in.add(ctx, candidates, true)
 	if in.help(ctx); ctx.Err() != nil {
@@ -20,7 +22,8 @@ func Kept(ctx context.Context, ledger Ledger, host Host, candidates []*props.Inv
 	}
 	proofs, doubts := in.induct(in.claims), map[string]search.Doubt{}
 	for _, c := range in.claims {
-		if !in.Incomplete && c.base.Proof.Holds() && !slices.ContainsFunc(proofs[c.Name], func(p kernel.Proof) bool { return !p.Holds() }) {
+		isUnproved := func(p kernel.Proof) bool { return !p.Holds() }
+		if !in.Incomplete && c.base.Proof.Holds() && !slices.ContainsFunc(proofs[c.Name], isUnproved) {
 			kept = append(kept, c.Invariant)
 		} else if at := slices.IndexFunc(c.steps, func(s *step) bool { return s.Reason != "" }); at >= 0 {
 			doubts[c.Name] = c.steps[at].Doubt
@@ -34,7 +37,8 @@ func Kept(ctx context.Context, ledger Ledger, host Host, candidates []*props.Inv
 // isStuck is true of a step that has neither a proof nor a history, and might get the first from a helper.
 func (s *step) isStuck() bool { return s.lacksHistory() || s.Status() == prover.Unknown }
 
-// speculate tries the steps that are stuck again, with the help of inferred invariants. Where that fails, their results stand.
+// speculate tries the steps that are stuck again, with the help of inferred invariants.
+// Where that fails, their results stand.
 func (in *induction) speculate(ctx context.Context) {
 	stuck, helping := map[*step]step{}, map[*claim][]string{}
 	for i := 0; i < len(in.claims) && ctx.Err() == nil; i++ {
@@ -51,7 +55,8 @@ func (in *induction) speculate(ctx context.Context) {
 	var tried [][]string
 	for _, c := range slices.Clone(in.claims) {
 		// A lone script has no name to be left out by in a declaration.
-		if _, isStuck := helping[c]; isStuck && !slices.Contains(c.Except, "") && !slices.ContainsFunc(tried, func(except []string) bool { return slices.Equal(except, c.Except) }) {
+		isTried := slices.ContainsFunc(tried, func(except []string) bool { return slices.Equal(except, c.Except) })
+		if _, isStuck := helping[c]; isStuck && !slices.Contains(c.Except, "") && !isTried {
 			tried = append(tried, c.Except)
 			in.add(ctx, in.candidatesFor(c), true)
 		}

@@ -25,7 +25,8 @@ type Ledger struct {
 	StopsAtHistory bool
 	// Histories has the solver look for those that plain runs do not find.
 	Histories bool
-	// Candidates gives invariants that some scripts seem to keep, under names that are not taken. They may help where the written ones do not.
+	// Candidates gives invariants that some scripts seem to keep, under names that are not taken.
+	// They may help where the written ones do not.
 	Candidates func(scripts []Script, taken func(name string) bool) []*props.Invariant
 }
 
@@ -90,10 +91,12 @@ func Prove(ctx context.Context, ledger Ledger, host Host) {
 }
 
 func newInduction(ledger Ledger, host Host) *induction {
-	in := &induction{Ledger: ledger, Host: host, system: kernel.System{Empty: ledger.Empty.Theory, Incomplete: ledger.Incomplete}}
+	in := &induction{Ledger: ledger, Host: host}
+	in.system = kernel.System{Empty: ledger.Empty.Theory, Incomplete: ledger.Incomplete}
 	in.history = ledger.History(host)
 	for _, script := range ledger.Scripts {
-		in.system.Scripts, in.system.Names = append(in.system.Scripts, script.Theory), append(in.system.Names, script.Subject)
+		in.system.Scripts = append(in.system.Scripts, script.Theory)
+		in.system.Names = append(in.system.Names, script.Subject)
 	}
 	return in
 }
@@ -102,13 +105,16 @@ func newInduction(ledger Ledger, host Host) *induction {
 func (in *induction) add(ctx context.Context, invariants []*props.Invariant, inferred bool) {
 	added := make([]*claim, len(invariants))
 	for i, each := range invariants {
-		key := kernel.Key{}.With("step", each.Name, strconv.FormatBool(inferred)).With(each.Except...).WithFormulas(each.Before)
+		key := kernel.Key{}.With("step", each.Name, strconv.FormatBool(inferred))
+		key = key.With(each.Except...).WithFormulas(each.Before)
 		added[i] = &claim{Invariant: each, inferred: inferred, key: key, steps: make([]*step, len(in.Scripts))}
 	}
 	in.claims, in.system.Invariants = append(in.claims, added...), append(in.system.Invariants, invariants...)
 	in.Each(ctx, len(added), func(ctx context.Context, i int) {
 		property := in.system.Base(added[i].Name)
-		added[i].base = prover.Once(ctx, in, prover.Key(in.Empty, property), func() prover.Result { return prover.Prove(ctx, in.Empty, property) })
+		added[i].base = prover.Once(ctx, in, prover.Key(in.Empty, property), func() prover.Result {
+			return prover.Prove(ctx, in.Empty, property)
+		})
 	})
 	in.Each(ctx, len(in.Scripts), func(ctx context.Context, script int) {
 		for _, c := range added {
@@ -122,12 +128,14 @@ func (in *induction) claim(name string) *claim {
 }
 
 func (c *claim) isProved() bool {
-	return c.base.Proof.Holds() && !slices.ContainsFunc(c.steps, func(s *step) bool { return !s.Proof.Holds() && !s.leftOut })
+	isOpen := func(s *step) bool { return !s.Proof.Holds() && !s.leftOut }
+	return c.base.Proof.Holds() && !slices.ContainsFunc(c.steps, isOpen)
 }
 
 // mayHold is false once some part is known not to be proved.
 func (c *claim) mayHold() bool {
-	return c.base.Proof.Holds() && !slices.ContainsFunc(c.steps, func(s *step) bool { return !s.Proof.Holds() && s.Status() != prover.Pending })
+	hasFailed := func(s *step) bool { return !s.Proof.Holds() && s.Status() != prover.Pending }
+	return c.base.Proof.Holds() && !slices.ContainsFunc(c.steps, hasFailed)
 }
 
 // help decides the steps that are left, with the help of the invariants that may hold.
@@ -143,7 +151,8 @@ func (in *induction) help(ctx context.Context) {
 		var open []*step
 		for _, c := range in.claims {
 			c.helping = slices.DeleteFunc(slices.Clone(helping), func(name string) bool {
-				return name == c.Name || !in.system.MayHelp(name, c.Name) || c.inferred && c.isOfEach() && in.claim(name).Before.HasSum()
+				return name == c.Name || !in.system.MayHelp(name, c.Name) ||
+					c.inferred && c.isOfEach() && in.claim(name).Before.HasSum()
 			})
 			// One step that fails settles an inferred claim, so it goes on with one at a time.
 			waits := c.inferred && !c.mayHold() || in.StopsAtHistory && slices.ContainsFunc(c.steps, (*step).hasHistory)
@@ -201,7 +210,9 @@ func (in *induction) settle(ctx context.Context, isReady func(*claim) bool) {
 	if ctx.Err() != nil {
 		return
 	}
-	ready := slices.DeleteFunc(slices.Clone(in.claims), func(c *claim) bool { return c.settled || c.inferred || !isReady(c) })
+	ready := slices.DeleteFunc(slices.Clone(in.claims), func(c *claim) bool {
+		return c.settled || c.inferred || !isReady(c)
+	})
 	kept := in.induct(ready)
 	for _, c := range ready {
 		// On the empty ledger, a premise that nothing meets is just what is expected.

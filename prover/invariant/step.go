@@ -122,7 +122,8 @@ func (in *induction) decide(ctx context.Context, s *step) {
 		helping := s.helping
 		if s.of.inferred || s.speculative {
 			// An input that meets a sum over the ledger is slow to find, and here none is shown.
-			helping = slices.DeleteFunc(slices.Clone(helping), func(name string) bool { return in.claim(name).Before.HasSum() })
+			hasSum := func(name string) bool { return in.claim(name).Before.HasSum() }
+			helping = slices.DeleteFunc(slices.Clone(helping), hasSum)
 		}
 		for {
 			property := in.system.Step(s.of.Name, helpers)
@@ -141,7 +142,8 @@ func (in *induction) decide(ctx context.Context, s *step) {
 			}
 			more := slices.DeleteFunc(slices.Clone(helping), func(name string) bool {
 				before := in.claim(name).Before
-				return slices.Contains(helpers, name) || answer.Trial != nil && session.Evaluator(answer.Trial, before).Evaluate(before).Is(true)
+				return slices.Contains(helpers, name) ||
+					answer.Trial != nil && session.Evaluator(answer.Trial, before).Evaluate(before).Is(true)
 			})
 			if answer.None() || len(more) == 0 {
 				if !answer.None() {
