@@ -19,6 +19,8 @@ const (
 	maxRepeated = 4
 	// maxLoose and maxPorts bound a plan of repeats or rounds that the solver is asked about. Its work grows fast.
 	maxLoose, maxPorts = 10, 60
+	// maxRepeatedPorts is lower, since the repeats of one script all meet in the same accounts.
+	maxRepeatedPorts = 24
 )
 
 // plan is some calls in order, whose values are still to be chosen. Any but the last may be left out.
@@ -216,7 +218,7 @@ func (p *planner) changes() (steps []*step) {
 func isSame(a, b *props.Expr) bool { return a == b || a != nil && b != nil && a.Is(b) }
 
 // plans gives them in the order in which they are tried: the last call with what funds it, then with one
-// change to what it finds, then with a call repeated, and last after all the scripts that bear on it.
+// change to what it finds, then after all the scripts that bear on it, and last with calls repeated.
 func (p *planner) plans(yield func(plan) bool) {
 	goesOn := true
 	offer := func(isGuess bool, before ...[]*step) {
@@ -244,6 +246,7 @@ func (p *planner) plans(yield func(plan) bool) {
 			offer(false, changing)
 		}
 	}
+	offer(false, p.rounds(1))
 	repeated := 0
 	for _, before := range aimed {
 		for at, s := range append(slices.Clip(before), p.last) {
@@ -251,15 +254,15 @@ func (p *planner) plans(yield func(plan) bool) {
 				continue
 			}
 			repeated++
-			for calls := len(before) + 2; calls <= maxCalls; calls++ {
-				offer(calls != maxLoose, before[:at], slices.Repeat([]*step{s}, calls-len(before)-1), before[at:])
+			// The solver gets one question, about as many repeats as it can take.
+			asked := min(maxLoose-len(before)-1, maxRepeatedPorts/max(1, len(p.outlines()[s.script].ports)))
+			for more := 1; len(before)+more < maxCalls; more++ {
+				offer(more != asked, before[:at], slices.Repeat([]*step{s}, more), before[at:])
 			}
 		}
 	}
-	for count := 1; count < maxLoose/2; count++ {
-		if steps := p.rounds(count); steps != nil {
-			offer(false, steps)
-		}
+	for count := 2; count < maxLoose/2; count++ {
+		offer(false, p.rounds(count))
 	}
 }
 
