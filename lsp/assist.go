@@ -53,7 +53,9 @@ func (a *assistant) index(subjects []project.Subject) *assist.Index {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	same := func(a, b project.Subject) bool {
-		return a.Script == b.Script && a.Props == b.Props && slices.Equal(a.Imports, b.Imports)
+		return a.Script == b.Script && a.Props == b.Props && slices.EqualFunc(a.Imports, b.Imports, func(a, b project.Import) bool {
+			return a.Path == b.Path && a.File == b.File
+		})
 	}
 	if a.latest == nil || !slices.EqualFunc(subjects, a.subjects, same) {
 		a.subjects, a.latest = subjects, assist.New(subjects)

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/numprove/numprove/analysis/engine"
 	"github.com/numprove/numprove/analysis/project"
 	"github.com/numprove/numprove/analysis/report"
 	"github.com/numprove/numprove/analysis/workspace"
@@ -16,8 +15,8 @@ import (
 
 // auditLenses go at the top of a script or a schema, and above the first script in code.
 func (s *server) auditLenses(ctx context.Context, snapshot *workspace.Snapshot) ([]protocol.CodeLens, error) {
-	audit, err := snapshot.Audit(ctx, s.staleLenses == nil)
-	if err != nil || audit == nil && project.HostOf(snapshot.Path, snapshot.File).Foreign {
+	audits, err := snapshot.Audits(ctx, s.staleLenses == nil)
+	if err != nil || audits == nil && project.HostOf(snapshot.Path, snapshot.File).Foreign {
 		return nil, err
 	}
 	given, err := json.Marshal(map[string]any{"uri": uriOf(snapshot.Path)})
@@ -31,8 +30,8 @@ func (s *server) auditLenses(ctx context.Context, snapshot *workspace.Snapshot) 
 		return protocol.CodeLens{Range: place, Command: protocol.Command{Title: title, Command: command, Arguments: []protocol.LSPAny{given}}}
 	}
 	title := "Auditing…"
-	if audit != nil {
-		title = report.AuditSummary(audit)
+	if audits != nil {
+		title = report.AuditSummary(audits...)
 	}
 	lenses := []protocol.CodeLens{lens(title, CommandOpenAudit)}
 	if s.starterFile(snapshot) != nil {
@@ -42,15 +41,15 @@ func (s *server) auditLenses(ctx context.Context, snapshot *workspace.Snapshot) 
 }
 
 func auditPage(ctx context.Context, snapshot *workspace.Snapshot) (summary string, page []byte, err error) {
-	audit, err := snapshot.Audit(ctx, true)
+	audits, err := snapshot.Audits(ctx, true)
 	if err != nil {
 		return "", nil, err
 	}
-	if audit == nil {
+	if audits == nil {
 		return "", nil, fmt.Errorf("%s is not an open script or schema", snapshot.Path)
 	}
-	page, err = report.AuditHTML([]*engine.Audit{audit})
-	return report.AuditSummary(audit), page, err
+	page, err = report.AuditHTML(audits)
+	return report.AuditSummary(audits...), page, err
 }
 
 func (*server) drawAudit(ctx context.Context, snapshot *workspace.Snapshot, _ argument) (any, error) {

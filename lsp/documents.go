@@ -60,11 +60,8 @@ func (s *server) DidChangeWatchedFiles(_ context.Context, params *protocol.DidCh
 
 func (s *server) watchFiles() error {
 	options, err := protocol.Marshal(&protocol.DidChangeWatchedFilesRegistrationOptions{
-		Watchers: []protocol.FileSystemWatcher{
-			{GlobPattern: protocol.Pattern("**/*.{props," + hostExtensions + "}")},
-			// A folder that moves is reported alone, without its files.
-			{GlobPattern: protocol.Pattern("**/*"), Kind: protocol.WatchKindCreate | protocol.WatchKindDelete},
-		},
+		// Any file may hold a script.
+		Watchers: []protocol.FileSystemWatcher{{GlobPattern: protocol.Pattern("**/*")}},
 	})
 	if err != nil {
 		return err
@@ -94,4 +91,16 @@ func (s *server) Formatting(_ context.Context, params *protocol.DocumentFormatti
 		edits = append(edits, protocol.TextEdit{Range: s.encoding.rangeOf(edit.Span), NewText: edit.NewText})
 	}
 	return edits, nil
+}
+
+// foldersOf gives the folders that the editor has open.
+func foldersOf(params *protocol.InitializeParams) (folders []string) {
+	all, _ := params.WorkspaceFolders.Get()
+	for _, folder := range all {
+		folders = append(folders, pathOf(folder.URI))
+	}
+	if root := params.RootURI; folders == nil && root != nil { //nolint:staticcheck // Some editors still send only this.
+		folders = []string{pathOf(*root)}
+	}
+	return folders
 }

@@ -112,8 +112,8 @@ func TestNothingLooksGreenThatIsNot(t *testing.T) {
 		// An invariant that is false, or that a script with errors may break, and what rests on it.
 		{script, pay, "invariant i: balance(@fees, USD) <= 0\nprop p: i => before(@fees) <= 0", "undecided proved failed", "takes the invariant i for granted",
 			[]string{"0 ✗ counterexample for pay · valid for the empty ledger", "1 ? valid, with a warning"}},
-		{"l.yaml", ledger + "    script: oops\n", "invariant i: balance(@a, USD) >= 0\nfor GOOD { prop q: i => after(@a) > 0 }", "undecided proved proved undecided", "takes the invariant i for granted",
-			[]string{"0 ? unknown for BAD · valid for the empty ledger and GOOD", "1 ? valid, with a warning"}},
+		{"l.yaml", ledger + "    script: oops\n", "invariant i: balance(@a, USD) >= 0\nfor GOOD { prop q: i => after(@a) > 0 }", "undecided undecided undecided undecided", "holds for the 1 script that was read",
+			[]string{"0 ? unknown for the empty ledger and GOOD, BAD", "1 ? valid, with a warning"}},
 		{script, pay, "invariant i: balance(@fees, USD) <= 0\ninvariant j: balance(@fees, USD) >= 0\nassume i", "proved failed proved undecided", "takes the invariant i for granted",
 			[]string{"0 ✗ counterexample for pay · valid for the empty ledger", "1 ? valid, with a warning for pay · valid for the empty ledger"}},
 	} {

@@ -63,13 +63,13 @@ func (s *server) publish(files []workspace.FileState) {
 
 var marks = map[engine.Grade]string{engine.Passed: "proved", engine.Inconclusive: "undecided", engine.Failed: "failed", engine.Refused: "failed", engine.Accepted: "accepted"}
 
-func (s *server) result(verdict engine.Verdict) StatusResult {
+func (s *server) result(verdict *engine.Verdict) StatusResult {
 	status, mark := string(verdict.Status()), marks[verdict.Mark()]
 	if verdict.IsPending() || verdict.StoppedAt != "" {
 		status, mark = verdict.Label(), verdict.Label()
 	}
 	return StatusResult{
-		Name: verdict.Name, Status: status, Vacuous: verdict.Vacuous, Mark: mark, Message: verdict.Message(),
+		Name: verdict.Name, Status: status, Vacuous: verdict.Vacuous && !verdict.IsPartial(), Mark: mark, Message: verdict.Message(),
 		Range: s.encoding.rangeOf(verdict.Property.Span),
 	}
 }

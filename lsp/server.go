@@ -69,6 +69,7 @@ func (s *server) Initialize(_ context.Context, params *protocol.InitializeParams
 	s.adaptTo(params.Capabilities)
 	s.progress.adaptTo(params.Capabilities)
 	s.startLensRefresh(params.Capabilities)
+	s.workspace.SetFolders(foldersOf(params))
 	s.startupError = s.configure(params.InitializationOptions)
 	s.stage.Store(serving)
 	return &protocol.InitializeResult{

@@ -15,6 +15,9 @@ type Subject struct {
 	// Variant counts from 1 among the texts of one script, which are consecutive subjects of one name.
 	// It is 0 if the script has one text.
 	Variant int
+	// IsNeighbour marks a script that only shares the file's ledger. It must keep the invariants, and
+	// blocks can name it, but the file's rules and its assumptions about callers were not written for it.
+	IsNeighbour bool
 }
 
 func (s Subject) title() string { return cmp.Or(s.Name, s.Alias) }
@@ -51,7 +54,7 @@ func CheckFile(file *File, scripts []Subject) (*Checked, []source.Diagnostic) {
 			checked.Scripts[i] = f.variantSpec(i, variants)
 		}
 	}
-	f.known = vocabularyOf(checked.Scripts...)
+	f.known = f.vocabulary(checked.Scripts)
 	f.known.several = len(f.scripts()) > 1
 	f.known.partial = f.known.partial || file.Inferred || slices.ContainsFunc(file.Scripts, func(s *Import) bool { return s.Broken })
 	blocks := f.forBlocks()
@@ -94,6 +97,21 @@ func CheckFile(file *File, scripts []Subject) (*Checked, []source.Diagnostic) {
 	return checked, f.sorted()
 }
 
+// vocabulary still looks for typos if it is only a neighbour that could not be read.
+func (f *fileChecker) vocabulary(specs []*Spec) *vocabulary {
+	var own []*Spec
+	for i, spec := range specs {
+		if spec != nil || !f.subjects[i].IsNeighbour {
+			own = append(own, spec)
+		}
+	}
+	known := vocabularyOf(own...)
+	if len(own) < len(specs) {
+		known.holds[Account], known.holds[Asset] = true, true
+	}
+	return known
+}
+
 func (f *fileChecker) checkerFor(spec *Spec) *checker {
 	spec.known = f.known
 	return &checker{spec: spec, clashing: f.clashing}
@@ -112,8 +130,12 @@ func (f *fileChecker) addOnce(diagnostics ...source.Diagnostic) {
 func (f *fileChecker) script(index int, spec *Spec, block *Block) {
 	c := f.checkerFor(spec)
 	title := f.subjects[index].title()
-	f.inherit(c, block, title)
-	f.shared.note(title, c.aside(func() { c.properties(f.file.Properties) }))
+	if f.subjects[index].IsNeighbour {
+		f.inheritUniversal(c, block)
+	} else {
+		f.inherit(c, block, title)
+		f.shared.note(title, c.aside(func() { c.properties(f.file.Properties) }))
+	}
 	inherited := len(spec.Assumptions)
 	c.declare(block)
 	var own []source.Diagnostic

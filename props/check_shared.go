@@ -141,6 +141,19 @@ func (f *fileChecker) inherit(c *checker, block *Block, scope string) {
 	}
 }
 
+// inheritUniversal gives a neighbour the assumptions that are about no script's callers in particular:
+// plain_ids, and those that hold on the empty ledger too.
+func (f *fileChecker) inheritUniversal(c *checker, block *Block) {
+	f.enterShared(c, block)
+	for _, parsed := range f.file.Assumptions {
+		assumption, faults := c.tryAssumption(parsed)
+		isOfRun := func(e *Expr) bool { return e.Kind == Variable || e.IsRunAtom() && e.Op != PlainIDs }
+		if !source.HasErrors(faults) && !assumption.Broken && !Contains(assumption.Formula, isOfRun) {
+			c.spec.Assumptions = append(c.spec.Assumptions, assumption)
+		}
+	}
+}
+
 func (c *checker) tryAssumption(parsed *Assumption) (checked *Assumption, faults []source.Diagnostic) {
 	faults = c.aside(func() { checked = c.assumption(parsed) })
 	return checked, faults
@@ -158,7 +171,7 @@ func (f *fileChecker) reportShared(skipped bool) (stopped bool) {
 			}
 		}
 	}
-	scripts := len(f.scripts())
+	scripts := len(slices.DeleteFunc(f.scripts(), func(variants []int) bool { return f.subjects[variants[0]].IsNeighbour }))
 	for _, fault := range s.faults {
 		if slices.ContainsFunc(f.Diagnostics, func(d source.Diagnostic) bool { return d.Span == fault.Span && d.Code == fault.Code }) {
 			continue

@@ -64,7 +64,7 @@ func (c *checker) knownAccount(e *Expr) {
 		if slices.Equal(written, name) {
 			return
 		}
-		if overlap(written, name) {
+		if Overlap(written, name) {
 			if !interpolated && (!slices.ContainsFunc(name, isVariable) || sharesLiterals(written, name)) {
 				return
 			}
@@ -73,7 +73,7 @@ func (c *checker) knownAccount(e *Expr) {
 	}
 	near := c.nearest(e.String(), func() (candidates []string) {
 		for _, name := range known {
-			if !overlap(written, name) {
+			if !Overlap(written, name) {
 				candidates = append(candidates, respell(e, name))
 			}
 		}
@@ -97,8 +97,8 @@ func sharesLiterals(pattern, name []string) bool {
 	return true
 }
 
-// overlap reports whether some account fits both lists of segments.
-func overlap(a, b []string) bool {
+// Overlap reports whether some account fits both lists of segments.
+func Overlap(a, b []string) bool {
 	// rest[j] says whether what follows a[i] overlaps b[j:], and row[j] whether a[i:] does.
 	rest, row := make([]bool, len(b)+1), make([]bool, len(b)+1)
 	rest[len(b)] = true

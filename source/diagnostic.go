@@ -1,6 +1,7 @@
 package source
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -61,6 +62,14 @@ func (b BadInput) Error() string {
 		lines = append(lines, strings.TrimPrefix(problem.Span.Location()+": "+problem.Message, ": "))
 	}
 	return strings.Join(lines, "\n")
+}
+
+// ProblemsOf gives an error as diagnostics, with their places if it is about the input.
+func ProblemsOf(err error) []Diagnostic {
+	if problems, ok := errors.AsType[BadInput](err); ok {
+		return problems
+	}
+	return []Diagnostic{{Severity: Error, Message: err.Error()}}
 }
 
 // Errors leaves out the diagnostics that refuse nothing.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"github.com/numprove/numprove/analysis/engine"
@@ -22,12 +23,12 @@ type Baseline struct {
 
 	parsing sync.Once
 	entries []entry
-	// allowed says how many faults of each identity are accepted.
-	allowed map[string]int
+	// allowed says how many faults of each identity are accepted, by the text of their script.
+	allowed map[string]map[string]int
 	err     error
 }
 
-// Above gives the baseline of a file, or nil if no folder above it has a baseline or settings.
+// Above gives the baseline of a file, or nil if it has none.
 func Above(read project.Reader, path string) *Baseline {
 	path = project.BaselineAbove(path, func(path string) bool {
 		_, err := read(path)
@@ -36,7 +37,10 @@ func Above(read project.Reader, path string) *Baseline {
 	if path == "" {
 		return nil
 	}
-	return open(read, path)
+	if b := open(read, path); b.file != nil || b.unreadable != nil {
+		return b
+	}
+	return nil
 }
 
 // open leaves the parsing until the baseline is used.
@@ -64,38 +68,72 @@ func (b *Baseline) load() error {
 			b.entries, b.err = parse(b.file)
 		}
 		// Two owners that list one finding still accept only one.
-		b.allowed = map[string]int{}
-		counts := map[[2]any]int{}
+		b.allowed = map[string]map[string]int{}
+		counts := map[[3]any]int{}
 		for _, e := range b.entries {
-			id := e.identity()
-			counts[[2]any{e.owner(), id}]++
-			b.allowed[id] = max(b.allowed[id], counts[[2]any{e.owner(), id}])
+			id, listing := e.identity(), [3]any{e.owner(), e.identity(), e.Text}
+			if counts[listing]++; b.allowed[id] == nil {
+				b.allowed[id] = map[string]int{}
+			}
+			b.allowed[id][e.Text] = max(b.allowed[id][e.Text], counts[listing])
 		}
 	})
 	return b.err
 }
 
-// Applied gives an editor's report with what is accepted marked, or with the baseline's error among its problems.
-// The baseline may be nil.
-func (b *Baseline) Applied(report engine.Report) engine.Report {
-	if b == nil || b.file == nil && b.unreadable == nil {
-		return report
+// allows says how many faults like one are accepted, if each stands for so many statements.
+// An entry that knows the script's text takes in all that the text had. One that does not, takes one statement.
+func (b *Baseline) allows(e entry, statements int) int {
+	byText := b.allowed[e.identity()]
+	if count, isUnsure := byText[""]; isUnsure && len(byText) == 1 {
+		return count / statements
 	}
-	if err := b.load(); err != nil {
-		problem := source.Errorf(report.Top(), code, "nothing is accepted here: %v", err)
-		if bad, ok := errors.AsType[source.BadInput](err); ok {
+	return byText[e.Text]
+}
+
+// Finder looks up the baselines of an editor's files, each once. It is safe for concurrent use.
+type Finder struct {
+	Read project.Reader
+
+	mu       sync.Mutex
+	byFolder map[string]*Baseline
+}
+
+// Above gives the baseline of a file, or nil if no folder above it has one.
+func (f *Finder) Above(path string) *Baseline {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	folder := filepath.Dir(path)
+	if b, isKnown := f.byFolder[folder]; isKnown {
+		return b
+	}
+	if f.byFolder == nil {
+		f.byFolder = map[string]*Baseline{}
+	}
+	b := Above(f.Read, path)
+	for _, known := range f.byFolder {
+		if known.SameText(b) {
+			b = known
+		}
+	}
+	f.byFolder[folder] = b
+	return b
+}
+
+// Mark notes what is accepted in an editor's results, and adds the error of their baseline if that is broken.
+func Mark(results *engine.Results, above func(path string) *Baseline) {
+	mark(results, above, false)
+	if results.Ledger != nil {
+		return
+	}
+	if b := above(results.Path); b != nil && b.load() != nil {
+		problem := source.Errorf(results.Subject.Top(), code, "nothing is accepted here: %v", b.load())
+		if bad, ok := errors.AsType[source.BadInput](b.load()); ok {
 			problem.Message = "nothing is accepted here while " + project.BaselineName + " has an error"
 			problem.Related = []source.Related{{Span: bad[0].Span, Message: bad[0].Message}}
 		}
-		report.Problems = append([]source.Diagnostic{problem}, report.Problems...)
-		return report
+		results.List = slices.Insert(results.List, 0, engine.Result(&engine.Problem{Diagnostic: problem}))
 	}
-	b.marker(false).report(&report)
-	if report.Audit != nil {
-		report.Audit = new(*report.Audit)
-		b.marker(false).audit(report.Audit)
-	}
-	return report
 }
 
 // relative spells a path as the file does. macOS may give an accent in a name as a character of its own.

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/numprove/numprove/analysis/engine"
+	"github.com/numprove/numprove/analysis/project"
 	"github.com/numprove/numprove/source"
 	"golang.org/x/text/unicode/norm"
 )
@@ -35,8 +37,10 @@ type entry struct {
 	By       []string `json:"by,omitempty"`
 	// At is the code that a finding is on, unless it is on the first of several places.
 	At string `json:"at,omitempty"`
+	// Text is the digest of the script as it was. An entry with none takes the script as it is.
+	Text string `json:"text,omitempty"`
 
-	// Command found the fault as it checked In, or else File, against Props.
+	// Command found the fault. A proof did so as it checked In, or else File, against Props.
 	Command Command `json:"command"`
 	In      string  `json:"in,omitempty"`
 	Props   string  `json:"props,omitempty"`
@@ -44,7 +48,25 @@ type entry struct {
 	place source.Span
 }
 
-// identity is the same for a finding wherever it is met: an editor audits alone what the command audits as a folder.
+// about notes the script that a fault is in, if it is in one.
+func (e *entry) about(scripts engine.Scripts) {
+	if scripts != nil {
+		e.Script, e.Text = scripts[0].NameInFile(), digestOf(scripts)
+	}
+}
+
+func digestOf(scripts engine.Scripts) string {
+	var texts []project.Script
+	for _, m := range scripts {
+		texts = append(texts, m.Texts...)
+	}
+	if texts == nil {
+		return ""
+	}
+	return project.Digest(texts)
+}
+
+// identity is the same for a fault wherever it is met, and whatever else changes in its script.
 func (e entry) identity() string {
 	parts := []string{e.File, e.Script, e.Check, e.Property, e.Formula, strings.Join(e.parts(), " "), strings.Join(strings.Fields(e.At), "")}
 	if e.Property != "" {
@@ -64,6 +86,10 @@ type owner struct {
 }
 
 func (e entry) owner() owner {
+	// A file is in the same ledger however an audit comes to it.
+	if e.Command == Audit {
+		return owner{command: Audit, path: norm.NFC.String(e.File)}
+	}
 	return owner{e.Command, norm.NFC.String(cmp.Or(e.In, e.File)), norm.NFC.String(e.Props), e.Property != ""}
 }
 

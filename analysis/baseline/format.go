@@ -15,7 +15,8 @@ import (
 )
 
 const (
-	formatVersion = 1
+	// Version 1 has no `text`, and so is version 2 with that left out.
+	formatVersion = 2
 	// code is that of the errors in the file.
 	code = "baseline"
 )
@@ -46,7 +47,7 @@ func parse(file *source.File) ([]entry, error) {
 	err := json.Unmarshal(text, &head)
 	if at := max(0, strings.Index(file.Text, `"version"`)); err == nil && head.Version > formatVersion {
 		return refuse(at, "the baseline has format version %d, and this numprove reads version %d: upgrade numprove", head.Version, formatVersion)
-	} else if err == nil && head.Version != formatVersion {
+	} else if err == nil && head.Version < 1 {
 		return refuse(at, "the baseline needs `\"version\": %d`", formatVersion)
 	} else if err == nil {
 		err = json.Unmarshal(text, &whole, json.RejectUnknownMembers(true), json.WithUnmarshalers(json.UnmarshalFromFunc(func(d *jsontext.Decoder, e *entry) error {

@@ -14,7 +14,7 @@ const (
 )
 
 func listing(entries ...string) string {
-	return "{\n  \"version\": 1,\n  \"accepted\": [\n    " + strings.Join(entries, ",\n    ") + "\n  ]\n}\n"
+	return "{\n  \"version\": 2,\n  \"accepted\": [\n    " + strings.Join(entries, ",\n    ") + "\n  ]\n}\n"
 }
 
 func TestAFileIsWrittenSortedWithItsOwnLineEnds(t *testing.T) {
@@ -37,9 +37,9 @@ func TestABrokenFileIsRefusedAtItsPlace(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                                "x:1:1: the baseline ends too early",
 		"[]":                              "x:1:1: the baseline has the wrong kind of value",
-		"{}":                              "x:1:1: the baseline needs `\"version\": 1`",
+		"{}":                              "x:1:1: the baseline needs `\"version\": 2`",
 		"\xff\xfe{\x00":                   "x:1:1: the baseline is not valid JSON in UTF-8",
-		`{"accepted": 3, "version": 2}`:   "x:1:17: the baseline has format version 2",
+		`{"accepted": 3, "version": 3}`:   "x:1:17: the baseline has format version 3",
 		`{"version": 1, "version": 1}`:    "x:1:16: the baseline is not valid JSON",
 		listing(first) + listing(first):   "x:7:1: the baseline is not valid JSON",
 		listing(first, "\n<<<<<<< HEAD"):  "x:6:1: the baseline has a merge conflict",

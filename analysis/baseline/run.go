@@ -32,7 +32,7 @@ type visit struct {
 	// settled has, for each owner that was checked, tests of whether an entry's fault would have been found.
 	settled map[owner][]func(entry) bool
 	// checked has, for each file, tests of whether a check of single scripts ran to its end there. met has all that was found.
-	checked map[string][]func(id string) bool
+	checked map[string][]func(entry) bool
 	met     map[string]bool
 }
 
@@ -50,79 +50,89 @@ func (r *Run) visit(path string) *visit {
 	if at := slices.IndexFunc(r.visits, func(v *visit) bool { return v.folder == folder }); at >= 0 {
 		return r.visits[at]
 	}
-	v := &visit{open(project.ReadDisk, path), map[owner]map[string][]entry{}, map[owner][]func(entry) bool{}, map[string][]func(string) bool{}, map[string]bool{}}
+	v := &visit{
+		Baseline: open(project.ReadDisk, path), found: map[owner]map[string][]entry{}, met: map[string]bool{},
+		settled: map[owner][]func(entry) bool{}, checked: map[string][]func(entry) bool{},
+	}
 	r.visits = append(r.visits, v)
 	return v
 }
 
-// marker accepts nothing if the baseline is broken, which Finish reports.
-func (r *Run) marker(v *visit) *marker { return v.marker(v.load() == nil && r.Update) }
-
-// Report marks what is accepted in a report. Calls may overlap.
-func (r *Run) Report(report *engine.Report) {
-	if report.Path() == "" || project.IsStandardInput(report.Path()) {
+// Mark notes what is accepted in some results. Calls may overlap.
+func (r *Run) Mark(results *engine.Results) {
+	if results.Path == "" || project.IsStandardInput(results.Path) {
 		return
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	v := r.visit(report.Path())
-	m := r.marker(v)
-	m.report(report)
-	if report.Inline != nil {
+	byFile := map[string]*visit{}
+	visit := func(path string) *visit {
+		if byFile[path] == nil {
+			byFile[path] = r.visit(path)
+		}
+		return byFile[path]
+	}
+	m := mark(results, func(path string) *Baseline { return visit(path).Baseline }, r.Update)
+	if results.Subject.Inline != nil {
 		return
 	}
-	coverage, unanswered := report.Coverage(), map[[2]string]bool{}
-	for _, verdict := range report.Verdicts {
-		if verdict.Mark() != engine.Passed {
-			for _, formula := range openFormulas(verdict) {
+	if results.Ledger == nil {
+		visit(results.Path).settleSubject(results)
+	} else {
+		for _, path := range slices.DeleteFunc(slices.Clone(results.Files), project.IsProps) {
+			v := visit(path)
+			v.settle(results, owner{command: Audit, path: v.relative(path)})
+		}
+	}
+	for _, v := range r.visits {
+		v.take(m.faults[v.Baseline])
+	}
+}
+
+func (v *visit) settleSubject(results *engine.Results) {
+	properties, findings := v.owners(results.Subject)
+	v.settle(results, findings)
+	unanswered, unchecked := map[[2]string]bool{}, map[string]bool{}
+	for _, verdict := range engine.All[*engine.Verdict](results) {
+		if verdict.StoppedAt != "" || verdict.IsUnread {
+			unchecked[verdict.Name] = true
+		} else if verdict.Mark() != engine.Passed {
+			for _, formula := range openFormulas(*verdict) {
 				unanswered[[2]string{verdict.Name, formula}] = true
 			}
 		}
 	}
-	properties, findings := v.owners(report)
-	if findings.props == "" {
-		v.checked[findings.path] = append(v.checked[findings.path], coverage.Has)
-	}
-	v.take(m.faults, func(e entry) bool { return coverage.Has(e.Check) && !unanswered[[2]string{e.Property, e.Formula}] }, properties, findings)
+	v.settled[properties] = append(v.settled[properties], func(e entry) bool {
+		return results.Coverage.Has(e.Check) && !unanswered[[2]string{e.Property, e.Formula}] && !unchecked[e.Property]
+	})
 }
 
-// Audit marks what is accepted in an audit.
-func (r *Run) Audit(a *engine.Audit) {
-	if project.IsStandardInput(a.Ledger) {
-		return
-	}
-	v := r.visit(a.Ledger)
-	m := r.marker(v)
-	m.audit(a)
-	wasRead := map[string]bool{}
-	ran := func(id string) bool { return a.Problems == nil && a.Coverage.Has(id) }
-	for _, file := range a.Files {
-		wasRead[v.relative(file)] = true
-	}
-	if !project.IsProps(a.Ledger) {
-		for file := range wasRead {
-			v.checked[file] = append(v.checked[file], ran)
+// settle notes which of an owner's findings would have been found. Those of a script that was not read would not.
+func (v *visit) settle(results *engine.Results, o owner) {
+	coverage, unread := results.Coverage, map[[2]string]bool{}
+	for _, listed := range engine.All[*engine.Listed](results) {
+		if listed.Status == project.Unread && listed.Texts != nil {
+			unread[[2]string{v.relative(listed.Span.File.Path), listed.Texts[0].Name}] = true
 		}
 	}
-	v.take(m.faults, func(e entry) bool {
-		return a.Undecided == nil && ran(e.Check) && (wasRead[e.File] || !project.IsFolder(a.Ledger) || v.isGone(e.File))
-	}, owner{command: Audit, path: v.relative(a.Ledger)})
+	ran := func(e entry) bool {
+		return coverage.Has(e.Check) && (e.Check == engine.CodeUnread || !unread[[2]string{e.File, e.Script}])
+	}
+	if v.settled[o] = append(v.settled[o], ran); o.props == "" {
+		v.checked[o.path] = append(v.checked[o.path], ran)
+	}
 }
 
-// take counts a fault once if two reports have it, as when a script has two properties files.
-func (v *visit) take(faults []entry, settled func(entry) bool, owners ...owner) {
-	for _, o := range owners {
-		v.settled[o] = append(v.settled[o], settled)
-		if v.found[o] == nil {
-			v.found[o] = map[string][]entry{}
-		}
-	}
+// take counts a fault once if two results have it, as when a script has two properties files.
+func (v *visit) take(faults []entry) {
 	counts := map[string]int{}
 	for _, e := range faults {
-		id, found := e.identity(), v.found[e.owner()]
-		v.met[id] = true
-		if counts[id]++; counts[id] > len(found[id]) {
-			found[id] = append(found[id], e)
+		id, o := e.identity(), e.owner()
+		if v.met[id] = true; v.found[o] == nil {
+			v.found[o] = map[string][]entry{}
+		}
+		if counts[id]++; counts[id] > len(v.found[o][id]) {
+			v.found[o][id] = append(v.found[o][id], e)
 		}
 	}
 }

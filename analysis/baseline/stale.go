@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/numprove/numprove/analysis/engine"
 	"github.com/numprove/numprove/analysis/project"
 	"github.com/numprove/numprove/prover/checks"
 )
@@ -17,8 +18,11 @@ func (r *Run) compare(v *visit) (kept, stale, added []entry) {
 	for _, e := range v.entries {
 		id, found, tests := e.identity(), v.found[e.owner()], v.settled[e.owner()]
 		switch {
+		case len(found[id]) > 0 && (e.Text == "" || e.Text == found[id][0].Text):
+			// From now on the entry knows its script's text.
+			kept, found[id] = append(kept, found[id][0]), found[id][1:]
 		case len(found[id]) > 0:
-			kept, found[id] = append(kept, e), found[id][1:]
+			stale = append(stale, e)
 		case tests != nil && !slices.ContainsFunc(tests, func(settled func(entry) bool) bool { return !settled(e) }),
 			tests == nil && (r.isDeleted(v.Baseline, e) || v.isMended(e)):
 			stale = append(stale, e)
@@ -37,10 +41,10 @@ func (r *Run) compare(v *visit) (kept, stale, added []entry) {
 // isMended is for an entry of the other command, or of another path. Both commands find the
 // same faults in a single script, and each would let its fault come back under the other's entry.
 func (v *visit) isMended(e entry) bool {
-	isShared := slices.ContainsFunc(checks.All, func(c *checks.Check) bool { return c.ID == e.Check && c.IsAudited() })
+	isShared := e.Check == engine.CodeUnread || slices.ContainsFunc(checks.All, func(c *checks.Check) bool { return c.ID == e.Check && c.IsAudited() })
 	tests := v.checked[e.File]
 	return isShared && e.Props == "" && !project.IsProps(e.In) && !v.met[e.identity()] && tests != nil &&
-		!slices.ContainsFunc(tests, func(ran func(string) bool) bool { return !ran(e.Check) })
+		!slices.ContainsFunc(tests, func(ran func(entry) bool) bool { return !ran(e) })
 }
 
 // isDeleted reports whether the run would have checked an entry, had its files still been there, and under this baseline.
@@ -62,5 +66,5 @@ func (b *Baseline) hasLost(relative string) bool {
 func (b *Baseline) isGone(relative string) bool {
 	path := filepath.Join(b.folder, relative)
 	file, err := project.ReadDisk(path)
-	return errors.Is(err, fs.ErrNotExist) || project.HostOf(path, file).Foreign
+	return errors.Is(err, fs.ErrNotExist) || !project.IsProps(path) && project.HostOf(path, file).Foreign
 }

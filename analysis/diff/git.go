@@ -22,11 +22,13 @@ import (
 // maxBlob is the size of the largest file that is read from disk.
 const maxBlob = 64 << 20
 
-// revision reads the files of one commit by their paths on disk.
+// revision is the project.Files of one commit, by their paths on disk. It is not safe for concurrent use.
 type revision struct {
 	name, commit string
 	// folder exists, and prefix is its path in the repository.
 	folder, prefix string
+	// entries has those of each folder, by its path in the repository.
+	entries map[string][]fs.DirEntry
 	// One process gives all the files, since starting git costs far more than reading one.
 	process  *exec.Cmd
 	requests io.WriteCloser
@@ -74,6 +76,9 @@ func openRevision(ctx context.Context, name, at string) (r *revision, err error)
 			return nil, fmt.Errorf("%q is no commit of the repository that holds %s", name, at)
 		}
 	}
+	if err := r.listAll(ctx); err != nil {
+		return nil, err
+	}
 	r.process = gitIn(ctx, r.folder, "cat-file", "--batch", "--follow-symlinks")
 	if r.requests, err = r.process.StdinPipe(); err != nil {
 		return nil, err
@@ -98,23 +103,65 @@ func (r *revision) inside(file string) (string, bool) {
 	return whole, err == nil && filepath.IsLocal(whole)
 }
 
-// files lists those at or below a path, spelled as that is.
-func (r *revision) files(ctx context.Context, at string) (paths []string, err error) {
-	top, _ := r.inside(at)
-	names, err := askGit(ctx, r.folder, "ls-tree", "-r", "-z", "--name-only", "--full-tree", r.commit, "--", top)
+// listAll leaves out .gitignore files: what is committed counts, whatever they say.
+func (r *revision) listAll(ctx context.Context) error {
+	listed, err := askGit(ctx, r.folder, "ls-tree", "-r", "-t", "-z", "--full-tree", r.commit)
 	if err != nil {
-		return nil, fmt.Errorf("git cannot list %s in %s: %w", at, r.name, err)
+		return fmt.Errorf("git cannot list %s: %w", r.name, err)
 	}
-	for name := range strings.FieldsFuncSeq(names, func(c rune) bool { return c == 0 }) {
-		if below, err := filepath.Rel(top, name); err == nil {
-			paths = append(paths, filepath.Join(at, below))
+	r.entries = map[string][]fs.DirEntry{}
+	for line := range strings.FieldsFuncSeq(listed, func(c rune) bool { return c == 0 }) {
+		about, name, _ := strings.Cut(line, "\t")
+		if folder := path.Dir(name); path.Base(name) != ".gitignore" {
+			r.entries[folder] = append(r.entries[folder], committed{path.Base(name), !strings.Contains(about, " blob ")})
 		}
 	}
-	return paths, nil
+	return nil
 }
 
-// read is a project.Reader. What lies outside the repository has no other version than that on disk.
-func (r *revision) read(file string) (*source.File, error) {
+// committed is a file or a folder of a commit.
+type committed struct {
+	name     string
+	isFolder bool
+}
+
+func (c committed) Name() string               { return c.name }
+func (c committed) IsDir() bool                { return c.isFolder }
+func (c committed) Type() fs.FileMode          { return 0 }
+func (c committed) Info() (fs.FileInfo, error) { return nil, errors.ErrUnsupported }
+
+// List gives nothing for a folder that the commit lacks.
+func (r *revision) List(folder string) ([]fs.DirEntry, error) {
+	name, isInside := r.inside(folder)
+	if !isInside {
+		return project.Disk{}.List(folder)
+	}
+	return r.entries[name], nil
+}
+
+func (r *revision) isFolder(at string) bool {
+	name, _ := r.inside(at)
+	return r.entries[name] != nil
+}
+
+func (r *revision) has(file string) bool {
+	_, err := r.Read(file)
+	return !errors.Is(err, fs.ErrNotExist)
+}
+
+// Glance reads the whole file, as git gives no less.
+func (r *revision) Glance(file string) (*source.File, error) {
+	read, err := r.Read(file)
+	if err != nil && project.IsHost(file) {
+		return nil, err
+	} else if err != nil || !project.MayHoldScripts(file, []byte(read.Text)) {
+		return nil, nil
+	}
+	return read, nil
+}
+
+// Read gives what is on disk for what lies outside the repository, which has no other version.
+func (r *revision) Read(file string) (*source.File, error) {
 	name, isInside := r.inside(file)
 	if !isInside {
 		return project.ReadDisk(file)

@@ -10,9 +10,9 @@ import (
 	"github.com/numprove/numprove/analysis/engine"
 	"github.com/numprove/numprove/analysis/project"
 	"github.com/numprove/numprove/props"
+	"github.com/numprove/numprove/prover"
 	"github.com/numprove/numprove/prover/audit"
 	"github.com/numprove/numprove/prover/explain"
-	"github.com/numprove/numprove/prover/invariant"
 	"github.com/numprove/numprove/source"
 )
 
@@ -24,81 +24,97 @@ type Lost struct {
 	History *explain.Example
 }
 
-// ledger is the files whose scripts move the same money, each as it was and as it is.
-type ledger [][2]*side
-
-// subject is the scripts of one side, with some properties.
-func (files ledger) subject(side int, lines []string) project.Subject {
-	first := files[0][side]
-	subject := project.Subject{
-		Main: first.Path, Script: first.File, Config: first.Config,
-		Props: source.NewFile("<guarantees>", strings.Join(lines, "\n")), Inferred: true,
+// ledgersOf gives those of some files, but for examples, which have no guarantees.
+func ledgersOf(projects *project.Projects, paths ...string) (ledgers []*project.Ledger) {
+	for _, path := range paths {
+		for _, l := range projects.LedgersOf(projects.Subject(path, "")) {
+			if !l.IsExample && !slices.ContainsFunc(ledgers, l.Is) {
+				ledgers = append(ledgers, l)
+			}
+		}
 	}
-	for _, each := range files[1:] {
-		subject.Imports = append(subject.Imports, project.Import{Path: each[side].Path, File: each[side].File, Config: each[side].Config, IsWhole: true})
-	}
-	return subject
+	return ledgers
 }
 
-// compareGuarantees proves each of the old ledger's guarantees of the new one, or breaks it.
-func (l *Listing) compareGuarantees(ctx context.Context, e *engine.Engine, files ledger, options Options) {
-	skip := func(why string) { l.Undecided = append(l.Undecided, "The guarantees were not compared, as "+why+".") }
+// guaranteeCheck is the work on the guarantees of one listing.
+type guaranteeCheck struct {
+	*Listing
+	engine *engine.Engine
+	// runtimes is the line that chooses them, if the user's properties have one.
+	runtimes []string
+}
+
+// compareGuarantees proves each guarantee of the old ledgers of a new one that follows them, or breaks it.
+func (l *Listing) compareGuarantees(ctx context.Context, e *engine.Engine, earlier []*project.Ledger, now *project.Ledger, options Options) {
 	listings := append([]*Listing{l}, l.Files...)
-	switch {
-	case !slices.ContainsFunc(files, func(sides [2]*side) bool { return !sides[0].isEmpty() }),
-		!slices.ContainsFunc(listings, func(l *Listing) bool { return slices.ContainsFunc(l.Scripts, Entry.mayBreakGuarantees) }):
+	earlier = slices.DeleteFunc(slices.Clone(earlier), func(old *project.Ledger) bool { return !now.Follows(old) })
+	if len(earlier) == 0 {
 		return
-	case slices.ContainsFunc(listings, (*Listing).hasGaps):
-		skip("some scripts were not")
+	} else if slices.ContainsFunc(listings, func(l *Listing) bool { return source.HasErrors(l.Problems) }) {
+		l.leaveOpen("The guarantees were not compared, as some scripts were not.")
 		return
 	}
 	// Like the audit's, they rest on none of the user's assumptions.
-	var lines []string
+	c := guaranteeCheck{Listing: l, engine: e}
 	if file, _ := options.parse(); file.Runtimes != nil {
-		lines = []string{"runtime " + strings.Join(props.RuntimeNames(file.Runtimes), ", ")}
+		c.runtimes = []string{"runtime " + strings.Join(props.RuntimeNames(file.Runtimes), ", ")}
 	}
-	old := e.Load(files.subject(0, lines))
-	if source.HasErrors(old.Peek().Problems) {
-		skip("the old ledger has errors")
-		return
-	}
-	had, err := old.Guarantees(ctx)
-	if err != nil {
-		skip(err.Error())
-		return
-	}
-	for _, sentence := range had.Undecided {
-		l.Undecided = append(l.Undecided, "In the old ledger: "+sentence)
-	}
-	if len(had.Guarantees) == 0 {
-		return
-	}
-	has, err := e.Load(files.subject(1, lines)).Guarantees(ctx)
-	if err != nil {
-		skip(err.Error())
-		return
-	}
-	open := slices.DeleteFunc(slices.Clone(had.Guarantees), func(g audit.Guarantee) bool {
-		return slices.ContainsFunc(has.Guarantees, func(other audit.Guarantee) bool { return other.Formula == g.Formula })
-	})
-	if len(open) == 0 {
-		return
-	}
-	for _, assumption := range has.Assumptions {
-		lines = append(lines, "assume "+assumption)
-	}
-	for _, g := range open {
-		lines = append(lines, "invariant "+g.Name+": "+g.Formula)
-	}
-	check := e.Load(files.subject(1, lines))
-	check.Prove(ctx, 0, func() {})
-	for _, g := range open {
-		l.judge(g, check.Peek().Verdicts)
+	for _, old := range earlier {
+		if err := c.compare(ctx, old, now); err != nil {
+			l.leaveOpen("The guarantees were not compared, as " + err.Error() + ".")
+		}
 	}
 }
 
-func (l *Listing) hasGaps() bool {
-	return source.HasErrors(l.Problems) || slices.ContainsFunc(l.Scripts, func(e Entry) bool { return e.Status == Unchecked })
+func (l *Listing) leaveOpen(sentence string) {
+	if !slices.Contains(l.Undecided, sentence) {
+		l.Undecided = append(l.Undecided, sentence)
+	}
+}
+
+func (c guaranteeCheck) load(ledger *project.Ledger, lines ...string) *engine.Check {
+	return c.engine.Load(ledger.With(source.NewFile("<guarantees>", strings.Join(slices.Concat(c.runtimes, lines), "\n"))))
+}
+
+func (c guaranteeCheck) compare(ctx context.Context, old, now *project.Ledger) error {
+	before, err := c.load(old).Guarantees(ctx)
+	if err != nil {
+		return err
+	}
+	for _, question := range engine.All[*engine.Undecided](before) {
+		c.leaveOpen("In the old ledger: " + question.Sentence)
+	}
+	had := engine.All[*engine.Guarantee](before)
+	if len(had) == 0 {
+		return nil
+	}
+	after, err := c.load(now).Guarantees(ctx)
+	if err != nil {
+		return err
+	}
+	for _, listed := range engine.All[*engine.Listed](after) {
+		if listed.IsGap() {
+			c.leaveOpen(fmt.Sprintf("Whether `%s` keeps the guarantees is not known, as it was not read (%s).", listed.Name, listed.Span.Location()))
+		}
+	}
+	has := engine.All[*engine.Guarantee](after)
+	open := slices.DeleteFunc(had, func(g *engine.Guarantee) bool {
+		return slices.ContainsFunc(has, func(other *engine.Guarantee) bool { return other.Formula == g.Formula })
+	})
+	if len(open) == 0 {
+		return nil
+	}
+	// It is vacuous for a script with no ids, and one that brings ids in is held to the same terms as in its audit.
+	lines := []string{"assume " + string(props.PlainIDs)}
+	for _, g := range open {
+		lines = append(lines, "invariant "+g.Name+": "+g.Formula)
+	}
+	check := c.load(now, lines...)
+	check.Prove(ctx, 0, func() {})
+	for _, g := range open {
+		c.judge(g.Guarantee, check.Peek().Verdicts)
+	}
+	return nil
 }
 
 // judge calls a guarantee lost only with a history from the empty ledger. Any other counterexample may start where no ledger can get.
@@ -106,17 +122,17 @@ func (l *Listing) judge(g audit.Guarantee, verdicts []engine.Verdict) {
 	proved, why := false, ""
 	for _, v := range verdicts {
 		switch {
-		case v.Property.Name != g.Name:
-		case v.Example != nil && v.Example.Note == invariant.FromEmpty:
+		case v.Property.Name != g.Name || v.IsUnread:
+		case v.Example != nil && v.Example.FromEmpty:
 			l.Lost = append(l.Lost, Lost{g, v.Script, v.Example})
 			return
-		case v.Proof.Holds():
+		case v.Status() == prover.Valid || v.IsPartial():
 			proved = true
 		default:
 			why = cmp.Or(why, v.Reason, v.Script+" is not proved to keep it, and no history was found that breaks it")
 		}
 	}
 	if !proved || why != "" {
-		l.Undecided = append(l.Undecided, fmt.Sprintf("Whether `%s` still holds was not decided, as %s.", g.Name, cmp.Or(why, "it could not be stated of the new ledger")))
+		l.leaveOpen(fmt.Sprintf("Whether `%s` still holds was not decided, as %s.", g.Name, cmp.Or(why, "it could not be stated of the new ledger")))
 	}
 }

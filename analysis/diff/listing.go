@@ -28,11 +28,11 @@ const (
 )
 
 // Listing says what became of each script of a file, and of its guarantees.
-// Where the files of a folder are one ledger, a listing of the folder has the guarantees.
+// Where several files are one ledger, a listing of the ledger has the guarantees.
 type Listing struct {
 	// Old and New name the files. One is empty if it is not there.
 	Old, New string
-	// Files are the listings of a folder's files, and nil for a file.
+	// Files are the listings of a ledger's files, and nil for a file.
 	Files []*Listing
 	// Balances says that nothing else was compared.
 	Balances bool
@@ -160,7 +160,7 @@ func match(old, changed *side) (matches [][2]placed) {
 
 // glance settles what needs no prover, or else gives the pair to compare.
 func (l *Listing) glance(scripts [2]placed, sides [2]*side, flag []props.Runtime, file *props.File, options Options) (Entry, *Pair) {
-	name := cmp.Or(scripts[1].Name, scripts[0].Name)
+	name := cmp.Or(scripts[1].title(), scripts[0].title())
 	unchecked := func(why string) (Entry, *Pair) {
 		return Entry{Name: name, Status: Unchecked, Grade: engine.Inconclusive, Summary: why}, nil
 	}
@@ -171,6 +171,17 @@ func (l *Listing) glance(scripts [2]placed, sides [2]*side, flag []props.Runtime
 		case scripts[1-i].in != nil && each.hasErrors() && each.Chart == nil && sides[1-i].Chart != nil:
 			return unchecked("The " + sideNames[i] + " file has errors, and no chart that can be read.")
 		}
+	}
+	for _, i := range []int{1, 0} {
+		if why := scripts[i].Unread; why != nil && scripts[1].in != nil {
+			l.Problems = append(l.Problems, source.Diagnostic{Span: why.Span, Severity: source.Warning, Code: engine.CodeUnread, Message: why.Message})
+			if scripts[0].in != nil {
+				return unchecked("The " + sideNames[i] + " script was not read.")
+			}
+		}
+	}
+	if scripts[0].in != nil && scripts[1].in != nil && scripts[0].Variant != scripts[1].Variant {
+		return Entry{Name: name, Status: Unknown, Grade: engine.Inconclusive, Summary: "The code chooses among its texts in another way."}, nil
 	}
 	if scripts[1].in == nil {
 		return Entry{Name: name, Status: Removed, Grade: engine.Failed}, nil
@@ -210,4 +221,8 @@ func (l *Listing) settle(entry *Entry, err error) {
 // mayBreakGuarantees is false for a script that does to the balances only what some old one did.
 func (e Entry) mayBreakGuarantees() bool {
 	return e.Status != Removed && (e.Status != Equal || e.Comparison != nil && len(e.Comparison.Assumed) > 0)
+}
+
+func (l *Listing) mayBreakGuarantees() bool {
+	return slices.ContainsFunc(l.Scripts, Entry.mayBreakGuarantees) || slices.ContainsFunc(l.Files, (*Listing).mayBreakGuarantees)
 }

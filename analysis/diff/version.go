@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/numprove/numprove/analysis/engine"
@@ -50,24 +51,35 @@ func OnDisk(paths [2]string) (versions [2]Version, err error) {
 }
 
 // Versions compares two scripts, or lists those of two files that must hold some.
-func Versions(ctx context.Context, e *engine.Engine, versions [2]Version, options Options) (Outcome, error) {
+func Versions(ctx context.Context, e *engine.Engine, projects *project.Projects, versions [2]Version, options Options) (Outcome, error) {
 	old, changed := versions[0], versions[1]
-	if old.isLone() && changed.isLone() {
-		return Scripts(ctx, e, versions, options)
-	} else if old.isLone() || changed.isLone() {
+	if old.isLone() != changed.isLone() {
 		return nil, fmt.Errorf("of %s and %s only one is a lone script: compare two scripts, or two files that hold scripts", old.File.Path, changed.File.Path)
 	}
 	// Scripts that are named after their files must still pair up.
-	namesake := strings.TrimSuffix(changed.Path, filepath.Ext(changed.Path)) + filepath.Ext(old.Path)
-	sides := [2]*side{{old, project.HostOf(namesake, old.File), project.ParseConfig(old.Config)}, open(changed)}
-	if sides[0].isEmpty() && sides[1].isEmpty() {
+	old.Path = strings.TrimSuffix(changed.Path, filepath.Ext(changed.Path)) + filepath.Ext(old.Path)
+	sides := [2]*side{open(old), open(changed)}
+	if old.isLone() && sides[0].isOneText() && sides[1].isOneText() {
+		return Scripts(ctx, e, versions, options)
+	} else if sides[0].isEmpty() && sides[1].isEmpty() {
 		return nil, fmt.Errorf("there is no script in %s or in %s", old.File.Path, changed.File.Path)
 	}
 	l, err := list(ctx, e, sides, options, true)
 	if err != nil {
 		return nil, err
+	} else if old.isLone() || !l.mayBreakGuarantees() {
+		return l, nil
 	}
-	l.compareGuarantees(ctx, e, ledger{sides}, options)
+	// Each version stands where the new one is, and the other is not there.
+	var ledgers [2][]*project.Ledger
+	for i, each := range []Version{old, changed} {
+		replaced := map[string]*source.File{old.File.Path: nil, changed.File.Path: nil, old.Path: nil, changed.Path: nil}
+		replaced[each.Path] = each.File
+		ledgers[i] = ledgersOf(projects.Replacing(replaced), each.Path)
+	}
+	for _, ledger := range ledgers[1] {
+		l.compareGuarantees(ctx, e, ledgers[0], ledger, options)
+	}
 	return l, ctx.Err()
 }
 
@@ -89,9 +101,16 @@ type side struct {
 	config project.Config
 }
 
-func open(v Version) *side {
-	return &side{v, project.HostOf(project.AsScript(v.Path), v.File), project.ParseConfig(v.Config)}
+func open(v Version) *side { return openAs(project.AsScript(v.Path), v) }
+
+// openAs leaves out the scripts that are skipped, since they never reach the ledger.
+func openAs(path string, v Version) *side {
+	s := &side{v, project.HostOf(path, v.File), project.ParseConfig(v.Config)}
+	s.Scripts = slices.DeleteFunc(s.Scripts, func(each project.Script) bool { return each.Skipped })
+	return s
 }
+
+func (s *side) isOneText() bool { return len(s.Scripts) == 1 && s.Scripts[0].Unread == nil }
 
 func (s *side) isEmpty() bool { return len(s.Scripts) == 0 && !s.hasErrors() }
 
@@ -101,6 +120,13 @@ func (s *side) hasErrors() bool { return source.HasErrors(s.Problems) }
 type placed struct {
 	project.Script
 	in *side
+}
+
+func (p placed) title() string {
+	if p.Variant.Count == 0 {
+		return p.Name
+	}
+	return p.Name + ", " + p.Variant.When
 }
 
 func (p placed) path() string {

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/numprove/numprove/analysis/project"
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover"
 	"github.com/numprove/numprove/source"
@@ -48,6 +49,11 @@ func (c *Check) restsOn(v Verdict) *props.Expr {
 func (c *Check) listUnchecked() {
 	report := &c.report
 	errors := slices.DeleteFunc(slices.Clone(report.Problems), func(d source.Diagnostic) bool { return d.Severity != source.Error })
+	for _, listed := range report.scripts[:report.own] {
+		if listed.Status == project.Unread && !listed.HasError {
+			errors = append(errors, source.Errorf(listed.Span, CodeUnread, "%s", listed.Reason))
+		}
+	}
 	if len(errors) == 0 {
 		return
 	}
@@ -73,7 +79,9 @@ func (c *Check) listUnchecked() {
 			return
 		}
 		for _, m := range scripts {
-			if m.Unit == nil || slices.ContainsFunc(m.Unit.Spec.Properties, func(p *props.Property) bool { return p.Broken && p.Span == decl.Span }) {
+			if m.Variant.Index > 0 {
+				continue
+			} else if m.Unit == nil || slices.ContainsFunc(m.Unit.Spec.Properties, func(p *props.Property) bool { return p.Broken && p.Span == decl.Span }) {
 				skip(decl, m.Name, m.Name, m.NameSpan)
 			}
 		}
@@ -112,6 +120,6 @@ func (r *Report) skip(v Verdict, cause source.Diagnostic) {
 	if at := cause.Span.Outer(); at.File != nil {
 		v.StoppedAt = fmt.Sprintf("%s:%d", filepath.Base(at.File.Path), at.Line())
 	}
-	v.Result = prover.Undecided(cause.Message)
+	v.Result, v.IsUnread = prover.Undecided(cause.Message), cause.Code == CodeUnread
 	r.Unchecked = append(r.Unchecked, v)
 }

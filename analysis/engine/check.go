@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strconv"
 	"sync"
 
 	"github.com/numprove/numprove/analysis/project"
@@ -16,9 +15,10 @@ import (
 
 // Check is the work on one subject. It is safe for concurrent use.
 type Check struct {
-	Engine  *Engine
-	Parsed  *props.File
-	Members Scripts
+	Engine *Engine
+	Parsed *props.File
+	// Members are the subject's own scripts, and Neighbours the others of its ledger, if it has invariants.
+	Members, Neighbours Scripts
 	// Units is empty when errors leave nothing to prove. The empty ledger is
 	// among them if there are invariants.
 	Units []*Unit
@@ -27,6 +27,8 @@ type Check struct {
 	system kernel.Key
 	// closed says that the scripts are a schema's, and so the only ways in which money moves.
 	closed bool
+	// isLenient says that the scripts are examples, whose errors are only notes.
+	isLenient bool
 	// config is that of the main file, and ofFiles are the findings that need only the texts.
 	config  project.Config
 	ofFiles []Finding
@@ -39,13 +41,21 @@ type Check struct {
 
 // Load parses and checks a subject and fills in the verdicts that are cached.
 // It asks no solver.
-func (e *Engine) Load(subject project.Subject) *Check {
+func (e *Engine) Load(subject project.Subject) *Check { return e.load(subject, true) }
+
+// load may leave out the properties, for the checks of the subject's own scripts under its assumptions.
+func (e *Engine) load(subject project.Subject, withProperties bool) *Check {
 	c := &Check{Engine: e, Parsed: &props.File{}, report: Report{Subject: subject}}
-	if err := contain(c.load); err != nil {
+	if err := Contain(c.load); err != nil {
 		c.Units, c.report.Verdicts = nil, nil
 		c.report.refuse(subject.Top(), string(prover.ToolBug), err.Error())
 	}
-	c.listUnchecked()
+	if withProperties {
+		c.listUnchecked()
+	} else {
+		c.Units = slices.DeleteFunc(c.Units, func(u *Unit) bool { return u.Script == nil || u.Script.isNeighbour })
+		c.report.Verdicts = nil
+	}
 	var surveys []prover.Survey
 	for _, u := range c.Units {
 		if survey, ok := e.cache.surveys.Get(u.surveyKey); ok {
@@ -74,31 +84,36 @@ func (c *Check) load() {
 	}
 	problems := c.parseProperties()
 	c.loadMembers()
+	report.own = len(report.scripts)
+	c.loadNeighbours()
 	report.add(problems...)
-	if report.Unreadable != "" || report.Runtimes == nil {
+	scripts := c.Scripts()
+	if report.Unreadable != "" || report.Runtimes == nil && c.Members != nil || scripts == nil {
 		return
 	}
 	var subjects []props.Subject
-	for _, m := range c.Members {
+	for _, m := range scripts {
 		subjects = append(subjects, m.subject())
 	}
 	checked, diagnostics := props.CheckFile(c.Parsed, subjects)
 	report.add(diagnostics...)
-	c.system = kernel.Key{}.With(strconv.FormatBool(report.partial)).With(c.Parsed.Names()...)
-	for i, m := range c.Members {
+	c.system = kernel.Key{}.With(c.Parsed.Names()...)
+	for i, m := range scripts {
 		if checked.Scripts[i] != nil {
 			m.Program = m.Program.Wary(checked.Scripts[i])
-			report.Runtimes = InOrder(report.Runtimes, m.Program.Runtimes)
+			if !m.isNeighbour || c.Members == nil {
+				report.Runtimes = InOrder(report.Runtimes, m.Program.Runtimes)
+			}
 		}
 		m.Unit = c.addUnit(&Unit{Name: m.Name, Script: m, Runs: []*Member{m}, Spec: checked.Scripts[i]})
 		if c.system = c.system.With(m.Name); m.Unit != nil {
 			c.system = c.system.And(m.Unit.Key)
-		} else {
+		} else if !m.isNeighbour && m.Unread == nil {
 			report.coverage.hasGaps = true
 		}
 	}
-	for i, scenario := range checked.Scenarios {
-		c.addScenario(c.Parsed.Scenarios[i], scenario)
+	for _, scenario := range checked.Scenarios {
+		c.addScenario(scenario)
 	}
 	if len(c.Parsed.Invariants) > 0 {
 		c.empty = c.addUnit(&Unit{Name: props.EmptyLedger, Spec: checked.Empty})
@@ -128,7 +143,7 @@ func (c *Check) parseProperties() (problems []source.Diagnostic) {
 
 // IsLone reports whether the unit is the script beside the properties, and there is no other.
 func (c *Check) IsLone(u *Unit) bool {
-	return u.Script != nil && u.Script.beside && len(c.Members) == 1
+	return u.Script != nil && u.Script.beside && len(c.Members) == len(u.Script.Texts)
 }
 
 // Report gives what is known so far, with verdicts that are the caller's own.
@@ -137,6 +152,9 @@ func (c *Check) Report() Report {
 	report.Verdicts = slices.Clone(report.Verdicts)
 	return report
 }
+
+// Results gives what is known so far, for the caller to mark.
+func (c *Check) Results() *Results { return new(c.Peek()).Results() }
 
 // Peek is Report for a caller that only reads.
 func (c *Check) Peek() Report {
@@ -155,17 +173,18 @@ func (c *Check) update(change func(*Report)) {
 	change(&c.report)
 }
 
-// Queries gives the standalone SMT-LIB2 text of each verdict's query, or "" if it has none.
-func (c *Check) Queries(ctx context.Context) (queries []string, err error) {
+// Query is the standalone SMT-LIB2 text behind a verdict.
+type Query struct{ Verdict, Text string }
+
+// Queries gives one for each verdict that has any.
+func (c *Check) Queries(ctx context.Context) (queries []Query, err error) {
 	solver, _ := c.Engine.start(&c.Engine.proofs) // Only an invariant's query needs one.
-	err = contain(func() {
+	err = Contain(func() {
 		s := c.Open(solver)
 		for _, verdict := range c.Report().Verdicts {
-			query := ""
 			if goal := s.GoalOf(ctx, verdict); goal != nil {
-				query = prover.Query(ctx, s.Of[verdict.Unit], goal)
+				queries = append(queries, Query{verdict.Name, prover.Query(ctx, s.Of[verdict.Unit], goal)})
 			}
-			queries = append(queries, query)
 		}
 	})
 	return queries, err

@@ -95,6 +95,9 @@ func New(options Options) *Engine {
 	}
 }
 
+// Jobs is how many proofs may run at once.
+func (e *Engine) Jobs() int { return e.proofs.size }
+
 // Start looks for the solver, and says why if there is none. The engine works either
 // way: without a solver its verdicts are solver errors.
 func (e *Engine) Start() error {
@@ -143,7 +146,7 @@ func (e *Engine) inLane(ctx context.Context, l *lane, priority int, work func(*k
 	solver, err := e.start(l)
 	if err == nil {
 		l.use(ctx, l.await(ctx, &Claim{Priority: priority}), func(context.Context) {
-			crash := contain(func() { err = work(solver) })
+			crash := Contain(func() { err = work(solver) })
 			err = cmp.Or(crash, err)
 		})
 	}
@@ -162,8 +165,8 @@ func (e *Engine) Close() {
 	}
 }
 
-// contain turns a panic into an error, so that it costs one answer.
-func contain(work func()) (err error) {
+// Contain turns a panic into an error, so that it costs one answer.
+func Contain(work func()) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("internal error: %v", cause)

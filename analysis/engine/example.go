@@ -90,10 +90,9 @@ func (s *schedule) invariantsFor() (invariants []*props.Expr, lasting bool) {
 		}
 	}
 	lasting = !slices.ContainsFunc(report.Verdicts, func(v Verdict) bool { return v.IsInvariant && v.Transient })
-	own, ledger, _ := s.Engine.openLedger(s.claim, []*Check{s.Check})
-	if !ledger.Closed || report.partial {
+	if !s.closed || report.partial || slices.ContainsFunc(s.Members, func(m *Member) bool { return m.Unit == nil || m.IsIR }) {
 		return invariants, lasting
 	}
-	doubt := own.attempt(func() { invariants = append(invariants, audit.Signs(ledger.Scripts)...) })
+	doubt := s.attempt(func() { invariants = append(invariants, audit.Signs(s.ledgerOf(s.Members, true, nil).Scripts)...) })
 	return invariants, lasting && doubt.Cause == ""
 }

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -26,20 +25,33 @@ type Finding struct {
 	// Requires and Mends are an audit's ways to rule it out. They are not yet checked.
 	Requires []audit.Condition
 	Mends    []source.Fix
-	scripts  Scripts
+	// Members has its script, if it is in one.
+	Members Scripts
+	// Silenced is empty unless the user keeps it quiet.
+	Silenced Silencer
+	// failsRun marks an audit's, whose warnings count.
+	failsRun bool
+}
+
+// Counts is Failed for a warning of an audit that is neither accepted nor silenced.
+func (f Finding) Counts() Grade {
+	if f.failsRun && f.IsWarning() && !f.Accepted && f.Silenced == "" {
+		return Failed
+	}
+	return Passed
+}
+
+// Diagnostics has none for a finding that is silenced.
+func (f Finding) Diagnostics() []source.Diagnostic {
+	if f.Silenced != "" {
+		return nil
+	}
+	return []source.Diagnostic{f.Diagnostic()}
 }
 
 // Diagnostic leaves out the fixes, which are slow to place in a schema.
 func (f Finding) Diagnostic() source.Diagnostic {
 	return f.quieted(source.Diagnostic{Span: f.Span.Heading().Outer(), Severity: f.Severity, Code: f.ID, Message: f.Message})
-}
-
-// ScriptInFile names the finding's script, unless that is a whole file.
-func (f Finding) ScriptInFile() string {
-	if f.scripts == nil || f.scripts[0].IsLone {
-		return ""
-	}
-	return f.scripts[0].Name
 }
 
 // PlacedFixes gives the finding's own, and last the one that silences it.
@@ -53,7 +65,7 @@ func (f Finding) PlacedFixes() []source.Fix {
 		comment := file.Indent(f.Span.Start) + "// numprove:ignore " + f.ID + file.Newline()
 		d.Fixes = append(d.Fixes, source.Fix{Title: "Ignore " + f.ID + " on this line", Edits: []source.Edit{file.Insert(start, comment)}, Silences: true})
 	}
-	return f.scripts.diagnostic(d).Fixes
+	return f.Members.diagnostic(d).Fixes
 }
 
 // AsVerdict lets a finding's example be shown as any other is.
@@ -62,27 +74,6 @@ func (f Finding) AsVerdict() Verdict {
 		Name: f.ID, Property: &props.Property{Decl: props.Decl{Span: f.Span}},
 		Result: prover.Result{Find: true, Example: f.Example}, says: "For example:", Standing: f.Standing,
 	}
-}
-
-var ignoring = regexp.MustCompile(`numprove:ignore\b([a-z, -]*)`)
-
-// isIgnored looks for `numprove:ignore CHECK` in a comment on the finding's line,
-// or alone on the line above. With no check named, all are ignored.
-func isIgnored(f checks.Finding, comments []source.Span) bool {
-	return slices.ContainsFunc(comments, func(comment source.Span) bool {
-		file := comment.File
-		line := file.LineOf(comment.Start)
-		alone := file.StartsLine(comment.Start)
-		if at := f.Span.File.LineOf(f.Span.Start); at != line && (!alone || at != line+1) {
-			return false
-		}
-		match := ignoring.FindStringSubmatch(comment.Text())
-		if match == nil {
-			return false
-		}
-		checks := strings.Fields(strings.ReplaceAll(match[1], ",", " "))
-		return len(checks) == 0 || slices.Contains(checks, f.ID)
-	})
 }
 
 // foundAmong is a check's findings, with the declarations that they were found
@@ -103,13 +94,15 @@ func (f foundAmong) size() int {
 // undecided is a check that may have missed something.
 type undecided struct {
 	check *checks.Check
+	// script is nil for a check of the whole spec.
+	script *Member
 	search.Doubt
 }
 
 // scope gives what the checks of a script's unit go by, or with nil those of the whole spec.
 // Those have no scope while there are errors, which may hide what an assumption is for.
 func (c *Check) scope(u *Unit) (scope checks.Scope, key kernel.Key, declarations []source.Span) {
-	if u != nil && u.Script != nil {
+	if u != nil && u.Script != nil && !u.Script.isNeighbour {
 		return checks.Script, u.Key, nil
 	}
 	report := c.Peek()
@@ -131,7 +124,7 @@ func (c *Check) scope(u *Unit) (scope checks.Scope, key kernel.Key, declarations
 	return checks.Spec, key, declarations
 }
 
-// findings gives those of a scope that are not silenced. A check that is not cached is run, or with nil is undecided.
+// findings gives those of a scope. A check that is not cached is run, or with nil is undecided.
 func (c *Check) findings(u *Unit, run func(*checks.Check) ([]checks.Finding, search.Doubt)) (findings []Finding, doubts []undecided) {
 	scope, key, declarations := c.scope(u)
 	comments, owner := c.Parsed.Comments, (*Member)(nil)
@@ -139,7 +132,7 @@ func (c *Check) findings(u *Unit, run func(*checks.Check) ([]checks.Finding, sea
 		comments, owner = u.Script.Program.Script.Comments, u.Script
 	}
 	for _, check := range checks.All {
-		if severity, set := c.configOf(owner).Checks[check.ID]; check.Scope != scope || set && severity == 0 {
+		if check.Scope != scope {
 			continue
 		}
 		found, known := c.Engine.cache.findings.Get(key.With(check.ID))
@@ -149,17 +142,18 @@ func (c *Check) findings(u *Unit, run func(*checks.Check) ([]checks.Finding, sea
 			if run != nil {
 				found.findings, doubt = run(check)
 			}
-			if doubt != (search.Doubt{}) {
-				doubts = append(doubts, undecided{check, doubt})
-			} else {
+			silencer, _ := silencerOf(check.ID, source.Span{}, nil, c.configOf(owner))
+			if doubt == (search.Doubt{}) {
 				c.Engine.cache.findings.Add(key.With(check.ID), found, found.size())
+			} else if silencer == "" || run == nil {
+				doubts = append(doubts, undecided{check, owner, doubt})
 			}
 		}
 		for _, f := range found.findings {
 			if at := slices.Index(found.declarations, f.Span); at >= 0 {
 				f.Span = declarations[at]
 			}
-			findings = c.keep(findings, f, owner, comments)
+			findings = append(findings, c.placed(f, owner, comments))
 		}
 	}
 	return findings, doubts
@@ -173,23 +167,40 @@ func (c *Check) configOf(m *Member) project.Config {
 	return m.Config
 }
 
-// keep adds a finding about a script, or with nil about no script, unless a comment or the settings silence it.
-func (c *Check) keep(findings []Finding, f checks.Finding, owner *Member, comments []source.Span) []Finding {
-	if severity, set := c.configOf(owner).Checks[f.ID]; set {
-		f.Severity = severity
-	}
-	if f.Severity == 0 || isIgnored(f, comments) {
-		return findings
-	}
-	kept := Finding{Finding: f}
+// placed takes a finding about a script, or with nil about no script, and says whether a comment or the settings silence it.
+func (c *Check) placed(found checks.Finding, owner *Member, comments []source.Span) Finding {
+	silencer, severity := silencerOf(found.ID, found.Span, comments, c.configOf(owner))
+	f := Finding{Finding: found, Silenced: silencer}
+	f.Severity = cmp.Or(severity, f.Severity)
 	if owner != nil {
-		kept.scripts = Scripts{owner}
-		kept.Span, kept.Example = kept.scripts.span(f.Span), kept.scripts.example(f.Example)
+		f.Members = Scripts{owner}
+		f.Span, f.Example = f.Members.span(f.Span), f.Members.example(f.Example)
 		if !owner.beside || len(c.Parsed.Scripts) > 0 {
-			kept.Script = owner.Name
+			f.Script = owner.Name
 		}
 	}
-	return append(findings, kept)
+	return f
+}
+
+// distinct says once what several variants of a script have, and of the rest, when code makes the text that has it.
+func distinct(all []Finding) (findings []Finding) {
+	for i, f := range all {
+		if f.Members == nil || f.Members[0].Variant.Count == 0 {
+			findings = append(findings, f)
+			continue
+		}
+		isOther := func(other Finding) bool {
+			return other.ID != f.ID || other.Message != f.Message || other.Script != f.Script || !other.Span.Outer().Is(f.Span.Outer())
+		}
+		if len(slices.DeleteFunc(slices.Clone(all[:i]), isOther)) > 0 {
+			continue
+		}
+		if variant := f.Members[0].Variant; len(slices.DeleteFunc(slices.Clone(all), isOther)) < variant.Count {
+			f.Message += " (" + variant.When + ")"
+		}
+		findings = append(findings, f)
+	}
+	return findings
 }
 
 // finish takes in the findings, and says which checks may have missed some. A
@@ -199,16 +210,24 @@ func (r *Report) finish(findings []Finding, doubts []undecided) {
 		left, right := a.Span.Outer(), b.Span.Outer()
 		return cmp.Or(cmp.Compare(left.File.Path, right.File.Path), left.Start-right.Start)
 	})
-	r.Findings, r.Done = findings, true
+	for _, f := range distinct(findings) {
+		if f.Silenced == "" {
+			r.Findings = append(r.Findings, f)
+		} else {
+			r.Silenced = append(r.Silenced, f)
+		}
+	}
+	r.Done = true
 	r.noteUnproved()
 	for _, each := range doubts {
 		r.coverage.undecided = append(r.coverage.undecided, each.check.ID)
 	}
+	r.doubts = slices.DeleteFunc(doubts, func(d undecided) bool { return !d.IsFault() && d.check.Severity == source.Hint })
 	var ids []string
 	var why search.Doubt
 	for _, check := range checks.All {
-		if at := slices.IndexFunc(doubts, func(d undecided) bool { return d.check == check && (d.IsFault() || check.Severity != source.Hint) }); at >= 0 {
-			ids, why = append(ids, check.ID), cmp.Or(why, doubts[at].Doubt)
+		if at := slices.IndexFunc(r.doubts, func(d undecided) bool { return d.check == check }); at >= 0 {
+			ids, why = append(ids, check.ID), cmp.Or(why, r.doubts[at].Doubt)
 		}
 	}
 	if ids != nil {
@@ -219,14 +238,3 @@ func (r *Report) finish(findings []Finding, doubts []undecided) {
 
 // IsWarning is false of a note.
 func (f Finding) IsWarning() bool { return f.Severity <= source.Warning }
-
-// ByUrgency orders the warnings first, then what is accepted, then the notes.
-func ByUrgency(a, b Finding) int {
-	rank := func(f Finding) int {
-		if f.Accepted {
-			return 0
-		}
-		return 2*int(max(f.Severity, source.Warning)-source.Warning) - 1
-	}
-	return rank(a) - rank(b)
-}

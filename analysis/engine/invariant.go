@@ -17,7 +17,7 @@ import (
 func (c *Check) addInvariants() {
 	// Each verdict depends on all the scripts, through the invariants that help it and its history.
 	c.system = c.system.And(c.empty.Key)
-	owners := append([]*Member{{Script: project.Script{Name: props.EmptyLedger}, Unit: c.empty}}, c.Members...)
+	owners := append(Scripts{{Script: project.Script{Name: props.EmptyLedger}, Unit: c.empty}}, c.Scripts()...)
 	for _, invariant := range c.empty.Spec.Invariants {
 		c.system = c.system.With(invariant.Name).With(invariant.Except...).WithFormulas(invariant.Before)
 	}
@@ -30,10 +30,12 @@ func (c *Check) addInvariants() {
 		owners := slices.DeleteFunc(slices.Clone(owners), func(m *Member) bool { return m.Unit != c.empty && slices.Contains(checked.Except, m.subject().Name) })
 		key, property := c.system.With(written.Name), &props.Property{Decl: written.Decl, Formula: written.Value}
 		known, _ := c.Engine.cache.invariants.Get(key)
+		whole := c.whole(checked.Except)
 		for i, m := range owners {
 			verdict := Verdict{
 				Name: m.Name + "." + written.Name, Property: property,
-				Runtimes: c.report.Runtimes, Unit: m.Unit, IsInvariant: true, isWhole: checked.Except == nil, Key: key,
+				Runtimes: c.report.Runtimes, Unit: m.Unit, IsInvariant: true, Key: key,
+				Variant: m.Variant.When, hasExceptions: checked.Except != nil, whole: whole,
 			}
 			if m.Unit != c.empty {
 				verdict.Script = m.Name
@@ -42,9 +44,9 @@ func (c *Check) addInvariants() {
 				verdict.Runtimes = m.Program.Runtimes
 			}
 			if m.Unit == nil {
-				verdict.Result = unchecked(m.Name + " has errors")
+				verdict.Result, verdict.IsUnread = unchecked(m.Name+" was not read"), true
 			} else if known != nil {
-				verdict.Result = c.Members.resultOf(m.Name, known[i])
+				verdict.Result = owners.resultOf(m.Title(), known[i])
 			}
 			c.report.Verdicts = append(c.report.Verdicts, verdict)
 		}
@@ -61,6 +63,7 @@ type inductionHost struct {
 	*Sessions
 	*cache
 	verdicts []Verdict
+	scripts  Scripts
 	// places has the index of each unit among those of the ledger.
 	places map[*Unit]int
 	// lasting says that the verdicts may be cached as a whole.
@@ -73,7 +76,7 @@ func (h *inductionHost) Each(ctx context.Context, count int, job func(context.Co
 	var running sync.WaitGroup
 	for i := range count {
 		h.start(ctx, &running, func(ctx context.Context) {
-			if err := contain(func() { job(ctx, i) }); err != nil {
+			if err := Contain(func() { job(ctx, i) }); err != nil {
 				h.stop(err)
 			}
 		})
@@ -87,7 +90,7 @@ func (h *inductionHost) Settle(name string, found []invariant.Verdict) {
 		if v := &h.verdicts[i]; v.IsInvariant && v.Property.Name == name {
 			if v.Unit != nil {
 				each := found[h.places[v.Unit]]
-				v.Result, v.Goal = h.Members.resultOf(v.Script, each.Result), each.Property
+				v.Result, v.Goal = h.scripts.resultOf(v.Unit.title(), each.Result), each.Property
 				// A doubt about one step can change what helps the others.
 				h.lasting = h.lasting && !v.Transient
 			}
@@ -103,30 +106,27 @@ func (h *inductionHost) Settle(name string, found []invariant.Verdict) {
 // proveInvariants decides, in place, the verdicts on invariants, which stand or fall together.
 // Those that are shown are passed to settled as they come, and only they need histories from the solver.
 func (s *Sessions) proveInvariants(ctx context.Context, verdicts []Verdict, settled func([]Verdict)) {
-	host := &inductionHost{verdicts: verdicts, places: map[*Unit]int{}, lasting: settled != nil && !s.report.Inferred, settled: settled}
+	host := &inductionHost{verdicts: verdicts, scripts: s.Scripts(), places: map[*Unit]int{}, lasting: settled != nil && !s.report.Inferred, settled: settled}
 	if settled == nil {
 		host.settled = func([]Verdict) {}
 	}
-	ledger := invariant.Ledger{Empty: s.Of[s.empty], Incomplete: s.report.partial, Histories: settled != nil, StopsAtHistory: s.report.Inferred}
+	ledger := invariant.Ledger{Empty: s.Of[s.empty], Histories: settled != nil, StopsAtHistory: s.report.Inferred}
 	listed := map[*Unit]bool{}
 	for _, v := range verdicts {
 		listed[v.Unit] = listed[v.Unit] || v.IsInvariant
 	}
-	// No verdict says that a script which all invariants leave out is there, and none needs it.
-	isLeftOut := func(m *Member) bool {
-		return !slices.ContainsFunc(s.empty.Spec.Invariants, func(each *props.Invariant) bool { return !slices.Contains(each.Except, m.subject().Name) })
-	}
-	for _, m := range s.Members {
+	for _, m := range host.scripts {
 		if m.Unit != nil && listed[m.Unit] {
-			ledger.Scripts = append(ledger.Scripts, invariant.Script{Name: m.Name, Subject: m.subject().Name, Key: m.Unit.Key, Session: s.Of[m.Unit]})
+			script := invariant.Script{Name: m.Title(), Subject: m.subject().Name, Key: m.Unit.Key, Session: s.Of[m.Unit]}
+			ledger.Scripts = append(ledger.Scripts, script)
 			host.places[m.Unit] = len(ledger.Scripts)
-		} else if !isLeftOut(m) {
-			// The keys do not say that a script was left out for its assumptions.
-			ledger.Incomplete, host.lasting = true, host.lasting && m.Unit == nil
 		}
 	}
+	// The keys do not say that a script was left out for its assumptions.
+	host.lasting = host.lasting && s.Peek().contradicted == nil
+	names := s.Parsed.Names()
 	ledger.Candidates = func(scripts []invariant.Script, taken func(string) bool) []*props.Invariant {
-		return audit.Candidates(scripts, func(name string) bool { return taken(name) || s.isTaken(name) })
+		return audit.Candidates(scripts, func(name string) bool { return taken(name) || slices.Contains(names, name) })
 	}
 	doubt := s.withHost(ctx, host, func(ctx context.Context, host *inductionHost) { invariant.Prove(ctx, ledger, host) })
 	var left []Verdict
@@ -158,7 +158,7 @@ func (r *Report) provedInvariants() map[string]bool {
 	proved := map[string]bool{}
 	for _, v := range r.Verdicts {
 		if held, seen := proved[v.Property.Name]; v.IsInvariant {
-			proved[v.Property.Name] = (held || !seen) && v.Proof.Holds() && !r.partial && v.isWhole
+			proved[v.Property.Name] = (held || !seen) && v.Status() == prover.Valid && !v.hasExceptions
 		}
 	}
 	return proved
@@ -168,7 +168,7 @@ func (r *Report) provedInvariants() map[string]bool {
 func (r *Report) noteUnproved() {
 	proved := r.provedInvariants()
 	for i, v := range r.Verdicts {
-		if len(proved) == 0 || !v.Proof.Holds() {
+		if len(proved) == 0 || !v.Proof.Holds() || v.IsPartial() {
 			continue
 		}
 		formulas := []*props.Expr{v.Property.Formula}

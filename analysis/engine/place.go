@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/numprove/numprove/analysis/project"
 	"github.com/numprove/numprove/prover"
 	"github.com/numprove/numprove/prover/explain"
 	"github.com/numprove/numprove/prover/replay"
@@ -24,9 +25,9 @@ func (p Scripts) span(span source.Span) source.Span {
 	return span
 }
 
-// Preferring puts the script of a name first.
-func (p Scripts) Preferring(name string) Scripts {
-	if i := slices.IndexFunc(p, func(m *Member) bool { return m.Name == name }); i > 0 {
+// Preferring puts the script of a title first.
+func (p Scripts) Preferring(title string) Scripts {
+	if i := slices.IndexFunc(p, func(m *Member) bool { return m.Title() == title }); i > 0 {
 		return append(Scripts{p[i]}, p...)
 	}
 	return p
@@ -123,3 +124,6 @@ func (p Scripts) lines() (lines string) {
 	}
 	return lines
 }
+
+// Digest changes with any variant of the script, but not with layout or comments.
+func (m *Member) Digest() string { return project.Digest(m.Texts) }

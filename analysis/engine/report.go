@@ -27,31 +27,24 @@ type Report struct {
 	// Unchecked has those, and one for each script that a rule had to leave out.
 	Unchecked []Verdict
 	// Findings are in source order, and do not count for the grade.
-	Findings []Finding
-	Done     bool
-	// Audit is nil until one has ended, which is after Done.
-	Audit *Audit
+	Findings, Silenced []Finding
+	Done               bool
 
 	// Foreign marks a file that holds no script.
 	Foreign bool
 	// partial is set if errors in a schema may hide scripts.
 	partial  bool
 	coverage Coverage
+	// scripts has the subject's own, which own counts, and then the others of its ledger.
+	scripts []Listed
+	own     int
+	// contradicted are the scripts whose assumptions no input meets, and doubts the checks that may have missed something.
+	contradicted Scripts
+	doubts       []undecided
 }
 
-// Grade is the worst among the problems and the verdicts that are not accepted.
-func (r *Report) Grade() Grade {
-	if source.HasErrors(r.Problems) {
-		return Refused
-	}
-	grade := Passed
-	for _, verdict := range r.Verdicts {
-		for _, part := range verdict.WithUnprovedSteps() {
-			grade = max(grade, part.OwnMark())
-		}
-	}
-	return grade
-}
+// Grade is that of the results.
+func (r *Report) Grade() Grade { return r.Results().Grade() }
 
 // Transient reports whether trying again could give another answer.
 func (r *Report) Transient() bool {
@@ -70,11 +63,10 @@ func (r *Report) refuse(span source.Span, code, message string, related ...sourc
 func (r *Report) TakeSurveys(units []*Unit, surveys []prover.Survey) {
 	r.Survey = prover.Survey{}
 	var success, failure []prover.Reach
-	var contradictory []*Member
 	for i, u := range units {
 		survey := surveys[i]
 		r.Survey.Transient = r.Survey.Transient || survey.Transient
-		if u.Script != nil {
+		if u.Script != nil && !u.Script.isNeighbour {
 			success, failure = append(success, survey.Success), append(failure, survey.Failure)
 		}
 		place := r.Top()
@@ -89,11 +81,11 @@ func (r *Report) TakeSurveys(units []*Unit, surveys []prover.Survey) {
 		}
 		r.withdraw(u, survey.Conflict[len(survey.Conflict)-1].Span)
 		// A script's conflict is said once, and not again for each scenario.
-		if !slices.ContainsFunc(u.Runs, func(m *Member) bool { return slices.Contains(contradictory, m) }) {
+		if !slices.ContainsFunc(u.Runs, func(m *Member) bool { return slices.Contains(r.contradicted, m) }) {
 			r.contradiction(u, survey.Conflict)
 		}
 		if u.Script != nil {
-			contradictory = append(contradictory, u.Script)
+			r.contradicted = append(r.contradicted, u.Script)
 		}
 	}
 	r.Survey.Success, r.Survey.Failure = anyReach(success), anyReach(failure)
@@ -111,7 +103,14 @@ func anyReach(reaches []prover.Reach) prover.Reach {
 
 func (r *Report) withdraw(u *Unit, conflict source.Span) {
 	var kept []Verdict
+	isBroken := map[*props.Property]bool{}
 	for _, v := range r.Verdicts {
+		isBroken[v.Property] = isBroken[v.Property] || v.Unit == u
+	}
+	for _, v := range r.Verdicts {
+		if isBroken[v.Property] {
+			v.whole = project.Whole{}
+		}
 		switch {
 		case v.IsInvariant && len(u.Runs) == 0, !v.IsInvariant && v.Unit == u:
 			r.skip(v, source.Diagnostic{Span: conflict, Message: "no input meets the assumptions"})
@@ -153,33 +152,27 @@ func doubt(span source.Span, message string) source.Diagnostic {
 	return source.Diagnostic{Span: span, Severity: source.Warning, Code: codeUndecided, Message: message}
 }
 
-// Diagnostics gives the problems, the findings and the verdicts that need attention.
-func (r *Report) Diagnostics() []source.Diagnostic {
-	diagnostics := slices.Clone(r.Problems)
-	for _, f := range r.Findings {
-		diagnostics = append(diagnostics, f.Diagnostic())
+// Diagnostics are those of the verdict, of its asserts and of its doubts.
+func (v Verdict) Diagnostics() []source.Diagnostic {
+	diagnostics := v.OwnDiagnostics()
+	for _, step := range v.Steps() {
+		diagnostics = append(diagnostics, step.OwnDiagnostics()...)
 	}
-	for _, verdict := range r.Verdicts {
-		diagnostics = append(diagnostics, verdict.Diagnostics()...)
-		for _, step := range verdict.Steps() {
-			diagnostics = append(diagnostics, step.Diagnostics()...)
-		}
-		diagnostics = append(diagnostics, verdict.DoubtDiagnostics()...)
-	}
-	return diagnostics
+	return append(diagnostics, v.DoubtDiagnostics()...)
 }
 
 // DoubtDiagnostics has a warning on the property for each doubt.
 func (v Verdict) DoubtDiagnostics() (diagnostics []source.Diagnostic) {
 	for _, warning := range v.Doubts() {
-		diagnostics = append(diagnostics, doubt(v.Property.Span, warning))
+		diagnostics = append(diagnostics, v.quieted(doubt(v.Property.Span, warning)))
 	}
 	return diagnostics
 }
 
-// Diagnostics are on the property and on each marked statement, linked both ways.
-func (v Verdict) Diagnostics() []source.Diagnostic {
-	if v.IsPending() || v.Grade() == Passed {
+// OwnDiagnostics are on the property and on each marked statement, linked both ways.
+// What keeps a verdict from being given at all, or from being whole, has diagnostics of its own.
+func (v Verdict) OwnDiagnostics() []source.Diagnostic {
+	if v.IsPending() || v.Grade() == Passed || v.IsPartial() || v.StoppedAt != "" {
 		return nil
 	}
 	onProperty := source.Diagnostic{Span: v.Property.Span, Severity: source.Error, Code: v.Label(), Message: v.headline()}

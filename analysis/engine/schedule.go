@@ -77,7 +77,7 @@ func (s *schedule) startUnit(ctx context.Context, u *Unit, survey prover.Survey,
 			s.settle(ctx, verdict)
 		})
 	}
-	if u.Script != nil {
+	if u.Script != nil && !u.Script.isNeighbour {
 		s.startChecks(ctx, u, []checks.Unit{{Session: s.Of[u], Survey: survey}})
 	}
 }

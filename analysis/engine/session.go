@@ -57,7 +57,7 @@ func (s *Sessions) start(ctx context.Context, running *sync.WaitGroup, work func
 func (s *Sessions) attempt(work func()) search.Doubt {
 	if s.unsolved.Cause != "" {
 		return s.unsolved
-	} else if err := contain(work); err != nil {
+	} else if err := Contain(work); err != nil {
 		return search.Doubt{Cause: search.ToolBug, Reason: err.Error(), Transient: true}
 	}
 	return search.Doubt{}

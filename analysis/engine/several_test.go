@@ -67,7 +67,7 @@ func TestCachedExamplesMoveWithTheirTemplates(t *testing.T) {
 	}
 }
 
-func TestAnUncheckedScriptKeepsInvariantsFromHelping(t *testing.T) {
+func TestAnUncheckedScriptKeepsInvariantsFromBeingValid(t *testing.T) {
 	const schema = `transactions:
   MOVE: { script: "send [COIN *] (source = @a destination = @b)" }
   OTHER: { script: "send [COIN 1] (source = @world destination = @c)" }
@@ -78,9 +78,9 @@ func TestAnUncheckedScriptKeepsInvariantsFromHelping(t *testing.T) {
 		want         prover.Status
 	}{
 		"whole":         {schema, "", prover.Valid},
-		"broken":        {strings.Replace(schema, "@c", "", 1), "", prover.Counterexample},
-		"no script":     {schema + "  THIRD: { script: [] }\n", "", prover.Counterexample},
-		"contradictory": {schema, "for OTHER { assume false }", prover.Counterexample},
+		"broken":        {strings.Replace(schema, "@c", "", 1), "", prover.Unknown},
+		"no script":     {schema + "  THIRD: { script: [] }\n", "", prover.Unknown},
+		"contradictory": {schema, "for OTHER { assume false }", prover.Unknown},
 	} {
 		if got := enginetest.Verdict(t, enginetest.Proved(t, enginetest.Start(t, engine.Options{}), enginetest.Schema(test.schema, properties+test.more)), "MOVE.nor").Status(); got != test.want {
 			t.Errorf("%s: %s, want %s", name, got, test.want)

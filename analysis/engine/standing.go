@@ -36,8 +36,3 @@ type Coverage struct {
 
 // Has takes the ID of a check, or the label of a verdict.
 func (c Coverage) Has(check string) bool { return !c.hasGaps && !slices.Contains(c.undecided, check) }
-
-// Coverage is empty until the report is done, and if it has errors.
-func (r *Report) Coverage() Coverage {
-	return Coverage{r.coverage.hasGaps || !r.Done || r.Grade() == Refused, r.coverage.undecided}
-}

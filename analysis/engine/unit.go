@@ -25,6 +25,43 @@ type Unit struct {
 	// Key covers all that a verdict depends on besides its own property, and surveyKey all that the survey does.
 	Key, surveyKey kernel.Key
 	runtimes       []props.Runtime
+	// assumed has the assumptions of Spec as they are written.
+	assumed []*props.Assumption
+}
+
+// Variant says when code makes the texts that the unit runs, if it chooses among several.
+func (u *Unit) Variant() string {
+	var conditions []string
+	for _, m := range u.Runs {
+		if m.Variant.Count > 0 && u.Script != nil {
+			return m.Variant.When
+		} else if m.Variant.Count > 0 {
+			conditions = append(conditions, "of "+m.Name+" "+m.Variant.When)
+		}
+	}
+	return strings.Join(conditions, ", and ")
+}
+
+// written gives the assumptions of the file that are among some checked ones.
+func (c *Check) written(checked []*props.Assumption) (assumed []*props.Assumption) {
+	add := func(block *props.Block) {
+		for _, written := range block.Assumptions {
+			if slices.ContainsFunc(checked, func(a *props.Assumption) bool { return a.Span == written.Span }) {
+				assumed = append(assumed, written)
+			}
+		}
+	}
+	if len(checked) == 0 {
+		return nil
+	}
+	add(&c.Parsed.Block)
+	for _, block := range c.Parsed.Fors {
+		add(&block.Block)
+	}
+	for _, scenario := range c.Parsed.Scenarios {
+		add(&scenario.Block)
+	}
+	return assumed
 }
 
 // addUnit gives nil if errors leave nothing to prove.
@@ -35,7 +72,7 @@ func (c *Check) addUnit(u *Unit) *Unit {
 	u.Spec.OnLedger = slices.ContainsFunc(c.report.Runtimes, props.Runtime.IsLedger)
 	session := u.Open(nil)
 	u.Key, u.surveyKey = prover.Key(session, &props.Property{Formula: props.True.Of()}), prover.SurveyKey(session)
-	u.runtimes, c.Units = session.Runtimes(), append(c.Units, u)
+	u.runtimes, u.assumed, c.Units = session.Runtimes(), c.written(u.Spec.Assumptions), append(c.Units, u)
 	for _, property := range u.Spec.Properties {
 		if !property.Broken {
 			c.addVerdict(u, property, prover.Key(session, property))
@@ -46,6 +83,7 @@ func (c *Check) addUnit(u *Unit) *Unit {
 
 func (c *Check) addVerdict(u *Unit, property *props.Property, key kernel.Key) {
 	verdict := Verdict{Name: property.Name, Property: property, Runtimes: u.runtimes, Unit: u, Goal: property, Key: key}
+	verdict.Variant = u.Variant()
 	if !c.IsLone(u) {
 		verdict.Name = u.Name + "." + property.Name
 		if u.Script != nil {
@@ -56,20 +94,20 @@ func (c *Check) addVerdict(u *Unit, property *props.Property, key kernel.Key) {
 	c.report.Verdicts = append(c.report.Verdicts, verdict)
 }
 
-func (c *Check) addScenario(scenario *props.Scenario, spec *props.Spec) {
+func (c *Check) addScenario(spec *props.Spec) {
 	if spec == nil {
 		return
 	}
+	scenario, scripts := spec.Scenario, c.Scripts()
 	u := &Unit{Name: scenario.Name, Scenario: scenario, Spec: spec}
 	for _, step := range spec.Steps {
-		m := c.MemberNamed(step.Script)
-		if step.Script == "" {
-			m = c.Members[0]
-		}
-		if m == nil || m.Unit == nil {
+		at := slices.IndexFunc(scripts, func(m *Member) bool {
+			return m.subject().Variant == step.Variant && (m.Name == step.Script || step.Script == "")
+		})
+		if at < 0 || scripts[at].Unit == nil {
 			return
 		}
-		u.Runs = append(u.Runs, m)
+		u.Runs = append(u.Runs, scripts[at])
 	}
 	if problem := program.ScenarioPastLimits(scenario.Runs[len(scenario.Runs)-1].Span, spec.Steps, u.programs()); problem != nil {
 		c.report.add(*problem)
@@ -113,4 +151,12 @@ func (u *Unit) Open(solver *kernel.Solver) *search.Session {
 		return search.Open(solver, u.Spec, kernel.EmptyLedger)
 	}
 	return search.Open(solver, u.Spec, kernel.AnyLedger, u.programs()...)
+}
+
+// title is that of the unit's script, if it has one.
+func (u *Unit) title() string {
+	if u.Script == nil {
+		return u.Name
+	}
+	return u.Script.Title()
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/numprove/numprove/analysis/project"
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover"
 	"github.com/numprove/numprove/prover/kernel"
@@ -31,6 +32,8 @@ type Verdict struct {
 	// Script names the script that it is about, if that is one of several or keeps an invariant.
 	Script   string
 	Property *props.Property
+	// Variant says when code makes the text that the verdict is about, if it chooses among several.
+	Variant string
 	// Runtimes are those that the verdict is about.
 	Runtimes []props.Runtime
 	prover.Result
@@ -38,12 +41,17 @@ type Verdict struct {
 	// StepStandings is empty, or has one for each assert.
 	StepStandings []Standing
 
+	// Fixes are there if they were asked for.
+	Fixes []source.Fix
+
 	// Unproved are the invariants that the verdict takes for granted, and that are not known to hold.
 	Unproved []string
 	// Typo is a warning that the formula, or an assumption, may not say what was meant.
 	Typo string
 	// StoppedAt is the file and line of the error that keeps the property from being checked.
 	StoppedAt string
+	// IsUnread says that there is no verdict because a script was not read.
+	IsUnread bool
 
 	// Unit is nil for a script that could not be checked against an invariant.
 	Unit *Unit
@@ -51,15 +59,45 @@ type Verdict struct {
 	// For an invariant, Property is as written, and goal is known only once it was proved.
 	IsInvariant bool
 	Goal        *props.Property
-	// isWhole is false for an invariant that leaves scripts out.
-	isWhole bool
+	// An invariant is valid only with whole. hasExceptions says that it leaves scripts out.
+	whole         project.Whole
+	hasExceptions bool
 	// says replaces the summary of a finding's example.
 	says string
 }
 
 // SameQuestion reports whether two verdicts answer one question, perhaps on different texts.
 func (v Verdict) SameQuestion(other Verdict) bool {
-	return v.Name == other.Name && v.IsInvariant == other.IsInvariant
+	return v.Name == other.Name && v.IsInvariant == other.IsInvariant && v.Variant == other.Variant
+}
+
+// IsPartial is true of a step of an invariant that is proved, while some script of the ledger could not be held against it.
+func (v Verdict) IsPartial() bool {
+	return v.IsInvariant && !v.whole.Holds() && v.Result.Status() == prover.Valid
+}
+
+// Status is that of the result, but no invariant is valid without every script.
+func (v Verdict) Status() prover.Status {
+	if v.IsPartial() {
+		return prover.Unknown
+	}
+	return v.Result.Status()
+}
+
+// IsDoubtful is true of a valid that rests on a likely typo, or on an invariant that is not proved.
+func (v Verdict) IsDoubtful() bool {
+	return v.Status() == prover.Valid && (v.Typo != "" || v.Unproved != nil)
+}
+
+// Counts is the worst grade of the verdict and its asserts that is not accepted.
+func (v Verdict) Counts() (grade Grade) {
+	if v.IsDoubtful() && !v.Accepted {
+		grade = Inconclusive
+	}
+	for _, part := range v.WithUnprovedSteps() {
+		grade = max(grade, part.OwnMark())
+	}
+	return grade
 }
 
 // Steps gives a verdict for each assert, placed at the assert.
@@ -147,6 +185,9 @@ func (v Verdict) Message() string {
 		}
 		sentences = append(sentences, sentence)
 	}
+	if assumed := v.Assumes(); assumed != nil {
+		sentences = append(sentences, "It assumes `"+strings.Join(assumed, "`, `")+"`.")
+	}
 	for _, doubt := range append(v.Doubts(), v.Typo) {
 		if doubt != "" {
 			sentences = append(sentences, "Warning: "+doubt)
@@ -160,7 +201,7 @@ func (v Verdict) Label() string {
 	if v.StoppedAt != "" {
 		return "unchecked"
 	}
-	if v.Vacuous {
+	if v.Vacuous && !v.IsPartial() {
 		return "vacuous"
 	}
 	return string(v.Status())
@@ -246,7 +287,9 @@ func (v Verdict) Summary() Sentence {
 		return Sentence{}.Say(v.says)
 	}
 	s := Sentence{}.Quote(v.Name)
-	if v.StoppedAt != "" {
+	if v.IsUnread && v.StoppedAt != "" {
+		return s.Say(" is not checked, as the script at " + v.StoppedAt + " is not read: " + v.Reason)
+	} else if v.StoppedAt != "" {
 		return s.Say(" is not checked because of an error at " + v.StoppedAt + ": " + v.Reason)
 	}
 	switch v.Status() {

@@ -1,6 +1,7 @@
 package fix
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -12,33 +13,27 @@ import (
 	"github.com/numprove/numprove/source"
 )
 
-// ForFinding gives the edits that rule an audit's finding out: of the script, and then of what callers must ensure.
-// Each was applied, and the edited ledger was proved and audited again. An edit of a script must spare the other subjects too.
-func ForFinding(ctx context.Context, c *engine.Check, f engine.Finding, others ...project.Subject) (fixes []source.Fix, err error) {
-	before := c.Peek()
+// ForFinding gives the edits that rule out a finding of an audit: of the script, and then of what callers must ensure.
+// Each was applied, and the edited ledger was proved and audited again. It must spare the other subjects too.
+func ForFinding(ctx context.Context, e *engine.Engine, before *engine.Results, f engine.Finding, others ...project.Subject) (fixes []source.Fix, err error) {
 	var candidates []source.Fix
 	for _, mend := range f.Mends {
-		if placed, ok := place(c, c.Members.Preferring(f.Script), mend); ok {
+		if placed, ok := place(len(engine.All[*engine.Listed](before)), f.Members, mend); ok {
 			candidates = append(candidates, placed)
 		}
 	}
-	if f.Requires != nil {
-		candidates = append(candidates, requirement(c, f))
+	if required, ok := requirement(before, f); ok {
+		candidates = append(candidates, required)
 	}
 	for _, fix := range candidates {
-		subject := before.Subject
-		if fix.Creates {
-			subject.Props = fix.Edits[0].Span.File
-		}
-		edited := c.Engine.Load(subject.Edited(fix.Edits))
-		edited.Prove(ctx, -1, func() {})
-		if edited.AddAudit(ctx); ctx.Err() != nil {
+		after := e.Audit(ctx, before.Ledger.Edited(fix.Edits), &engine.Claim{Priority: -1, Yields: true})
+		if after == nil {
 			return nil, ctx.Err()
-		} else if runsOnLess(c.Members, edited.Members) || !improves(edited.Peek(), before, f) {
+		} else if !improves(after, before, f) {
 			continue
 		}
-		if err := c.Engine.Aside(ctx, 0, func(solver *kernel.Solver) error {
-			if spares(ctx, c.Engine, solver, fix, others) {
+		if err := e.Aside(ctx, 0, func(solver *kernel.Solver) error {
+			if spares(ctx, e, solver, fix, slices.Concat(before.Ledger.Subjects, others)) {
 				fixes = append(fixes, fix)
 			}
 			return ctx.Err()
@@ -50,40 +45,52 @@ func ForFinding(ctx context.Context, c *engine.Check, f engine.Finding, others .
 }
 
 // improves reports whether a finding is gone, with no warning, doubt or failure in its place and no guarantee lost.
-func improves(after, before engine.Report, f engine.Finding) bool {
-	like := func(one engine.Finding) func(engine.Finding) bool {
-		return func(other engine.Finding) bool { return other.Check == one.Check && other.Script == one.Script }
+func improves(after, before *engine.Results, f engine.Finding) bool {
+	like := func(one *engine.Finding) func(*engine.Finding) bool {
+		return func(other *engine.Finding) bool { return other.Check == one.Check && other.Script == one.Script }
 	}
-	isNew := func(each engine.Finding) bool {
-		return each.IsWarning() && !slices.ContainsFunc(before.Audit.Findings, like(each))
+	isNew := func(each *engine.Finding) bool {
+		return each.IsWarning() && !slices.ContainsFunc(engine.All[*engine.Finding](before), like(each))
 	}
-	stays := func(each engine.Finding) bool {
-		return like(f)(each) && (each.Span.Text() == f.Span.Text() || slices.Equal(each.Families, f.Families)) || f.IsLedgerWide() && each.Check == f.Check
+	stays := func(each *engine.Finding) bool {
+		isSame := like(&f)(each) && (each.Span.Text() == f.Span.Text() || slices.Equal(each.Families, f.Families))
+		return each.Silenced == "" && (isSame || f.IsLedgerWide() && each.Check == f.Check)
 	}
-	isWorse := func(was engine.Verdict) bool {
-		at := slices.IndexFunc(after.Verdicts, was.SameQuestion)
-		return at < 0 || was.Grade() == engine.Passed && after.Verdicts[at].Grade() != engine.Passed
-	}
-	return after.Audit.Problems == nil && len(after.Audit.Undecided) <= len(before.Audit.Undecided) && len(after.Audit.Guarantees) >= len(before.Audit.Guarantees) &&
-		!slices.ContainsFunc(after.Audit.Findings, stays) && !slices.ContainsFunc(after.Audit.Findings, isNew) && !slices.ContainsFunc(before.Verdicts, isWorse)
+	findings := engine.All[*engine.Finding](after)
+	return len(after.Errors()) <= len(before.Errors()) &&
+		len(engine.All[*engine.Undecided](after)) <= len(engine.All[*engine.Undecided](before)) &&
+		len(engine.All[*engine.Guarantee](after)) >= len(engine.All[*engine.Guarantee](before)) &&
+		!slices.ContainsFunc(findings, stays) && !slices.ContainsFunc(findings, isNew)
 }
 
-func requirement(c *engine.Check, f engine.Finding) source.Fix {
-	report := c.Peek()
-	file := report.Props
-	if file == nil {
-		file = source.NewFile(project.PropsOf(report.Path())[0], "")
-	}
+// requirement adds a finding's conditions to the properties beside the script that they are about, if that is in one file.
+func requirement(audited *engine.Results, f engine.Finding) (source.Fix, bool) {
+	var file *source.File
 	var lines, titles []string
+	creates, scripts := false, engine.All[*engine.Listed](audited)
 	for _, condition := range f.Requires {
-		line, title := "assume "+condition.Formula, ": "+condition.Formula
-		if m := c.MemberNamed(condition.Script); m != nil && (!c.IsLone(m.Unit) || len(c.Parsed.Scenarios) > 0) {
-			line, title = "for "+props.ScriptName(m.Name)+" {\n"+file.IndentStep()+line+"\n}", " of "+m.Name+title
+		caller := scripts[slices.IndexFunc(scripts, func(l *engine.Listed) bool { return l.Name == cmp.Or(condition.Script, f.Script) })]
+		subjects := audited.Ledger.Subjects
+		at := slices.IndexFunc(subjects, func(s project.Subject) bool { return s.Path() == caller.Span.File.Path })
+		if at < 0 {
+			return source.Fix{}, false
 		}
-		lines, titles = append(lines, line), append(titles, title)
+		own := cmp.Or(subjects[at].Props, source.NewFile(project.PropsOf(subjects[at].Path())[0], ""))
+		if file = cmp.Or(file, own); file.Path != own.Path {
+			return source.Fix{}, false
+		}
+		parsed, _ := props.Parse(file)
+		line, title, script := "assume "+condition.Formula, ": "+condition.Formula, caller.Texts[0]
+		if condition.Script != "" && (!script.IsLone || len(parsed.Scripts)+len(parsed.Scenarios) > 0) {
+			line, title = "for "+props.ScriptName(script.Name)+" {\n"+file.IndentStep()+line+"\n}", " of "+caller.Name+title
+		}
+		creates, lines, titles = subjects[at].Props == nil, append(lines, line), append(titles, title)
+	}
+	if file == nil {
+		return source.Fix{}, false
 	}
 	edits := []source.Edit{atEnd(file, strings.Join(lines, "\n\n"))}
-	return source.Fix{Title: "Require of callers" + strings.Join(titles, ", and"), Edits: edits, Creates: report.Props == nil}
+	return source.Fix{Title: "Require of callers" + strings.Join(titles, ", and"), Edits: edits, Creates: creates}, true
 }
 
 // atEnd adds some lines to a file, after an empty one.

@@ -91,19 +91,23 @@ var faults = []ledgerFault{
 		[]string{"Require of callers: plain_ids"}},
 }
 
-func audited(t *testing.T, e *engine.Engine, schema, properties string) *engine.Check {
+func subjectOf(schema, properties string) project.Subject {
 	subject := project.Subject{Main: "l.yaml", Script: source.NewFile("l.yaml", schema)}
 	if properties != "" {
 		subject.Props = source.NewFile("l.yaml.props", properties)
 	}
-	c := e.Load(subject)
-	c.Prove(t.Context(), 0, func() {})
-	c.AddAudit(t.Context())
-	if a := c.Report().Audit; a.Problems != nil || a.Undecided != nil {
-		t.Fatalf("%v %v in\n%s%s", a.Problems, a.Undecided, schema, properties)
-	}
-	return c
+	return enginetest.Alone(subject)
 }
+
+func audited(t *testing.T, e *engine.Engine, schema, properties string) *engine.Results {
+	a := enginetest.Audited(t, e, subjectOf(schema, properties))
+	if a.Grade() > engine.Failed {
+		t.Fatalf("%v in\n%s%s", a.Diagnostics(), schema, properties)
+	}
+	return a
+}
+
+var findings = engine.All[*engine.Finding]
 
 // replayOfficially runs a history from the empty ledger on the official module, and insists on the same postings.
 func replayOfficially(t *testing.T, f engine.Finding, scripts map[string]string) (names []string) {
@@ -142,19 +146,18 @@ func TestEachLedgerCheckFindsItsFaultAndNotItsRepair(t *testing.T) {
 	for _, each := range faults {
 		t.Run(each.check, func(t *testing.T) {
 			schema, scripts := schemaOf(each.ledger)
-			c := audited(t, e, schema, "")
-			a := c.Report().Audit
+			a := audited(t, e, schema, "")
 			var found, titles []string
-			for _, f := range a.Findings {
+			for _, f := range findings(a) {
 				if f.Scope != checks.Ledger {
 					continue
 				}
-				history := replayOfficially(t, f, scripts)
+				history := replayOfficially(t, *f, scripts)
 				if f.ID != each.check {
 					continue
 				}
 				found = append(found, f.Script+map[bool]string{true: " warning: ", false: " note: "}[f.Severity == source.Warning]+strings.Join(slices.Compact(history), " "))
-				fixes, _ := fix.ForFinding(t.Context(), c, f)
+				fixes, _ := fix.ForFinding(t.Context(), e, a, *f)
 				for _, offered := range fixes {
 					titles = append(titles, offered.Title)
 				}
@@ -163,14 +166,14 @@ func TestEachLedgerCheckFindsItsFaultAndNotItsRepair(t *testing.T) {
 				t.Errorf("found %q with the fixes %q", found, titles)
 			}
 			pasted := "assume plain_ids\n"
-			for _, g := range a.Guarantees {
+			for _, g := range engine.All[*engine.Guarantee](a) {
 				pasted += "invariant " + g.Name + ": " + g.Formula + "\n"
 			}
-			if report := audited(t, enginetest.Start(t, engine.Options{}), schema, pasted).Report(); report.Grade() != engine.Passed || len(report.Verdicts) == 0 {
+			if report := enginetest.Proved(t, enginetest.Start(t, engine.Options{}), subjectOf(schema, pasted)).Report(); report.Grade() != engine.Passed || len(report.Verdicts) == 0 {
 				t.Errorf("these do not prove:\n%s", pasted)
 			}
 			mended, _ := schemaOf(strings.Replace(each.ledger, each.wrong, each.right, 1))
-			for _, f := range audited(t, e, mended, "").Report().Audit.Findings {
+			for _, f := range findings(audited(t, e, mended, "")) {
 				if f.ID == each.check {
 					t.Errorf("mended, it still has: %s", f.Message)
 				}
@@ -182,18 +185,20 @@ func TestEachLedgerCheckFindsItsFaultAndNotItsRepair(t *testing.T) {
 func TestAnAssumedConditionIsAcceptedAndRaisesNoNote(t *testing.T) {
 	schema, _ := schemaOf("SELL: $price, @bank!, { max $fee to @fees remaining to @shop }")
 	for assumed, accepted := range map[string]bool{"2 * $fee <= $price": true, "$fee <= 2 * $price": false} {
-		a := audited(t, enginetest.Start(t, engine.Options{}), schema, "assume "+assumed).Report().Audit
-		if len(a.Conditions) != 1 || a.Conditions[0].Accepted != accepted || (len(a.Findings) == 0) != accepted {
-			t.Errorf("%s: %+v %+v", assumed, a.Conditions, a.Findings)
+		a := audited(t, enginetest.Start(t, engine.Options{}), schema, "assume "+assumed)
+		conditions := engine.All[*engine.Condition](a)
+		if len(conditions) != 1 || conditions[0].Accepted != accepted || (len(findings(a)) == 0) != accepted {
+			t.Errorf("%s: %+v %+v", assumed, conditions, findings(a))
 		}
 	}
 }
 
 func TestAFindingsFixSparesOtherProperties(t *testing.T) {
 	schema, _ := schemaOf("SELL: $price, @bank!, { max $fee to @fees remaining to @shop }")
-	c := audited(t, enginetest.Start(t, engine.Options{}), schema, "")
+	e := enginetest.Start(t, engine.Options{})
+	a := audited(t, e, schema, "")
 	for properties, want := range map[string]bool{"prop p: success => delta(@shop) >= 0": true, "prop p: $price > 0 and $fee > 0 and asset($fee) == asset($price) => success": false} {
-		fixes, err := fix.ForFinding(t.Context(), c, c.Report().Audit.Findings[0], enginetest.Schema(schema, properties))
+		fixes, err := fix.ForFinding(t.Context(), e, a, *findings(a)[0], enginetest.Schema(schema, properties))
 		if err != nil || slices.ContainsFunc(fixes, func(f source.Fix) bool { return strings.Contains(f.Title, "Make the script fail") }) != want {
 			t.Errorf("%s: got %v, %v", properties, fixes, err)
 		}
@@ -202,9 +207,9 @@ func TestAFindingsFixSparesOtherProperties(t *testing.T) {
 
 func TestAFindingIsNotDroppedForWantOfAHistoryUnderTheAssumptions(t *testing.T) {
 	schema, _ := schemaOf("LEND: $m, @u:$u:debt!, @out\nREPAY: $m, @bank!, @u:$u:debt")
-	c := enginetest.Proved(t, enginetest.Start(t, engine.Options{}), enginetest.Schema(schema, "for LEND { assume $m >= 100000 } for REPAY { assume $m <= 50 }"))
-	if c.AddAudit(t.Context()); c.Report().Audit.Grade() == engine.Passed {
-		t.Errorf("%+v", c.Report().Audit)
+	a := enginetest.Audited(t, enginetest.Start(t, engine.Options{}), enginetest.Schema(schema, "for LEND { assume $m >= 100000 } for REPAY { assume $m <= 50 }"))
+	if a.Grade() == engine.Passed {
+		t.Errorf("%+v", a.Diagnostics())
 	}
 }
 
@@ -222,7 +227,7 @@ func TestWhatIsGuaranteed(t *testing.T) {
 	} {
 		schema, _ := schemaOf(ledger)
 		var names []string
-		for _, g := range audited(t, enginetest.Start(t, engine.Options{}), schema, "").Report().Audit.Guarantees {
+		for _, g := range engine.All[*engine.Guarantee](audited(t, enginetest.Start(t, engine.Options{}), schema, "")) {
 			names = append(names, g.Name)
 		}
 		if got := strings.Join(names, " "); got != want {

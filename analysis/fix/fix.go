@@ -63,7 +63,7 @@ var fixKinds = []fixKind{
 // An edit of a script must spare the other subjects too.
 func Find(ctx context.Context, c *engine.Check, verdict engine.Verdict, others ...project.Subject) (fixes []source.Fix, err error) {
 	for _, kind := range fixKinds {
-		if kind.status != verdict.Status() || verdict.Unit == nil || !kind.suits(verdict) {
+		if kind.status != verdict.Status() || verdict.Unit == nil || verdict.IsPartial() || !kind.suits(verdict) {
 			continue
 		}
 		if err := c.Engine.Aside(ctx, 0, func(solver *kernel.Solver) error {
@@ -87,7 +87,7 @@ func (kind fixKind) find(ctx context.Context, s *engine.Sessions, verdict engine
 		t.Goal = withoutSums(t.Goal)
 	}
 	for fix := range kind.propose(ctx, t) {
-		if fix, ok := place(s.Check, verdict.Unit.Runs, fix); ok && mends(ctx, s, t.Verdict, &fix) && spares(ctx, s.Engine, t.session.Solver, fix, others) {
+		if fix, ok := place(len(s.Scripts()), verdict.Unit.Runs, fix); ok && mends(ctx, s, t.Verdict, &fix) && spares(ctx, s.Engine, t.session.Solver, fix, others) {
 			fixes = append(fixes, fix)
 		}
 		if len(fixes) == kind.most || ctx.Err() != nil {
@@ -98,9 +98,9 @@ func (kind fixKind) find(ctx context.Context, s *engine.Sessions, verdict engine
 }
 
 // place gives edits of the real files. The title names the script that they change, if it is one of several.
-func place(c *engine.Check, scripts engine.Scripts, fix source.Fix) (source.Fix, bool) {
+func place(among int, scripts engine.Scripts, fix source.Fix) (source.Fix, bool) {
 	edited := slices.IndexFunc(scripts, func(m *engine.Member) bool { return m.File != nil && m.File.Text == fix.Edits[0].Span.File.Text })
-	if edited >= 0 && len(c.Members) > 1 {
+	if edited >= 0 && among > 1 {
 		fix.Title = "In " + scripts[edited].Name + ": " + fix.Title
 	}
 	return scripts.PlaceFix(fix)
@@ -160,7 +160,7 @@ func mends(ctx context.Context, s *engine.Sessions, target engine.Verdict, fix *
 			property, fine = target.Goal, props.And.Of(fine.Args...)
 		}
 		// A bare search refutes most edits on a sample, with no example to shrink.
-		if runsOnLess(s.Members, edited.Members) || !session.Search(ctx, kernel.GoalOf(property)).None() {
+		if runsOnLess(s.Scripts(), edited.Scripts()) || !session.Search(ctx, kernel.GoalOf(property)).None() {
 			return false
 		}
 		harmless, changes := repair.SideEffects(ctx, s.Of[target.Unit], session, fine)
@@ -171,7 +171,7 @@ func mends(ctx context.Context, s *engine.Sessions, target engine.Verdict, fix *
 		}
 	}
 	result := edited.Decide(ctx, after.Verdicts, at)
-	if result.Grade() != engine.Passed || len(result.Warnings) > 0 ||
+	if result.Grade() != engine.Passed && !result.IsPartial() || len(result.Warnings) > 0 ||
 		editsScript && !repair.MovesMoney(ctx, session, property) || !stillRuns(ctx, s, edited) {
 		return false
 	}
@@ -194,9 +194,6 @@ func mends(ctx context.Context, s *engine.Sessions, target engine.Verdict, fix *
 
 // spares reports whether all that passed in some subjects still does, if a fix edits a script of theirs.
 func spares(ctx context.Context, e *engine.Engine, solver *kernel.Solver, fix source.Fix, subjects []project.Subject) bool {
-	if !project.IsHost(fix.Edits[0].Span.File.Path) {
-		return ctx.Err() == nil
-	}
 	for _, subject := range subjects {
 		changed := subject.Edited(fix.Edits)
 		if changed.SameTexts(subject) {
@@ -213,7 +210,7 @@ func spares(ctx context.Context, e *engine.Engine, solver *kernel.Solver, fix so
 				return false
 			}
 		}
-		if !stillRuns(ctx, s, edited) {
+		if runsOnLess(s.Scripts(), edited.Scripts()) || !stillRuns(ctx, s, edited) {
 			return false
 		}
 	}
@@ -231,7 +228,7 @@ func runsOnLess(before, after engine.Scripts) bool {
 // stillRuns reports whether each unit that an edit changed can succeed if it could before.
 func stillRuns(ctx context.Context, s, edited *engine.Sessions) bool {
 	for _, was := range s.Units {
-		i := slices.IndexFunc(edited.Units, func(u *engine.Unit) bool { return u.Name == was.Name })
+		i := slices.IndexFunc(edited.Units, func(u *engine.Unit) bool { return u.Name == was.Name && u.Variant() == was.Variant() })
 		if i < 0 {
 			return false
 		}

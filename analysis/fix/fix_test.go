@@ -128,7 +128,7 @@ func subjectsIn(t *testing.T, pattern string) (subjects []project.Subject) {
 	}
 	for _, path := range paths {
 		if project.IsProps(path) {
-			subjects = append(subjects, project.Reader(project.ReadDisk).Subject(project.MainOf(path), path))
+			subjects = append(subjects, enginetest.Alone(project.Open(project.Disk{}).Subject(project.MainOf(path), path)))
 			continue
 		}
 		archive, err := txtar.ParseFile(path)

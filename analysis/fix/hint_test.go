@@ -4,7 +4,6 @@ import (
 	"testing"
 
 	"github.com/numprove/numprove/analysis/engine"
-	"github.com/numprove/numprove/analysis/project"
 	"github.com/numprove/numprove/internal/enginetest"
 	"github.com/numprove/numprove/internal/solvertest"
 	"github.com/numprove/numprove/props"
@@ -46,7 +45,7 @@ prop small_fee: success => fee($n) <= $n / 10`)
 				if err != nil {
 					t.Fatal(err)
 				}
-				if reply, err := Speculate(t.Context(), e, []project.Subject{subject}, "small_fee", request); err != nil || !reply.Closed {
+				if reply, err := Speculate(t.Context(), []*engine.Check{e.Load(subject)}, "small_fee", request); err != nil || !reply.Closed {
 					t.Errorf("%s: %+v, %v", hypothesis, reply, err)
 				}
 			}

@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"github.com/numprove/numprove/analysis/engine"
-	"github.com/numprove/numprove/analysis/project"
 	"github.com/numprove/numprove/prover"
 	"github.com/numprove/numprove/prover/kernel"
 	"github.com/numprove/numprove/prover/speculate"
@@ -40,13 +39,12 @@ func ParseHypothesis(text []byte) (speculate.Request, error) {
 	return request, nil
 }
 
-// Speculate probes the named property of the first subject that has it. It
+// Speculate probes the named property of the first check that has it. It
 // uses the solver of the searches, and no verdict of a probe is cached.
-func Speculate(ctx context.Context, e *engine.Engine, subjects []project.Subject, name string, request speculate.Request) (speculate.Reply, error) {
+func Speculate(ctx context.Context, checks []*engine.Check, name string, request speculate.Request) (speculate.Reply, error) {
 	var problems source.BadInput
 	var names []string
-	for _, subject := range subjects {
-		check := e.Load(subject)
+	for _, check := range checks {
 		report := check.Report()
 		for _, verdict := range report.Verdicts {
 			if verdict.Name == name {

@@ -36,26 +36,22 @@ type drafted struct {
 	doubt string
 }
 
-// Write gives starter properties for the script or schema at a path.
-func Write(ctx context.Context, e *engine.Engine, read project.Reader, path string) (*Starter, error) {
-	if project.IsProps(path) {
-		return nil, fmt.Errorf("%s holds properties: name the script or schema instead", path)
-	}
-	subject := read.Subject(path, "")
-	alone := e.Load(subject)
+// Write gives starter properties for a subject that has none. One that is not a lone script must have its Ledger.
+func Write(ctx context.Context, e *engine.Engine, subject project.Subject) (*Starter, error) {
+	path, alone := subject.Main, e.Load(subject)
 	if problems := alone.Report().Problems; source.HasErrors(problems) {
 		return nil, source.Errors(problems)
 	}
-	ledger := &audit.Result{}
-	if !isLone(path) {
-		var err error
-		if ledger, err = alone.Guarantees(ctx); err != nil {
-			return nil, err
-		}
+	ledger, err := guaranteesOf(ctx, alone)
+	if err != nil {
+		return nil, err
 	}
 	var drafts []*drafted
 	if err := e.Aside(ctx, 1, func(solver *kernel.Solver) error {
 		for _, u := range alone.Units {
+			if !slices.Contains(alone.Members, u.Script) || u.Script.Variant.Index > 0 {
+				continue
+			}
 			bounded, cancel := context.WithTimeout(ctx, draftTime)
 			drafts = append(drafts, &drafted{Draft: infer.Script(bounded, u.Open(solver), len(ledger.Guarantees) > 0), name: u.Name})
 			cancel()
@@ -75,7 +71,9 @@ func Write(ctx context.Context, e *engine.Engine, read project.Reader, path stri
 	// Only the text that is handed out counts, so it is proved as any other file is.
 	for {
 		starter := starterOf(path, e.Chosen, ledger, drafts)
-		subject.Props = starter.File
+		if subject.Props = starter.File; len(ledger.Guarantees) == 0 {
+			subject.Ledger = nil
+		}
 		check := e.Load(subject)
 		check.Prove(ctx, 0, func() {})
 		report := check.Report()
@@ -84,7 +82,9 @@ func Write(ctx context.Context, e *engine.Engine, read project.Reader, path stri
 		} else if source.HasErrors(report.Problems) {
 			return nil, source.Errors(report.Problems)
 		}
-		unproved := slices.DeleteFunc(report.Verdicts, func(v engine.Verdict) bool { return v.Grade() == engine.Passed && len(v.Warnings) == 0 })
+		unproved := slices.DeleteFunc(report.Verdicts, func(v engine.Verdict) bool {
+			return v.Grade() == engine.Passed && len(v.Warnings) == 0
+		})
 		if len(unproved) == 0 {
 			return starter, nil
 		}
@@ -96,17 +96,47 @@ func Write(ctx context.Context, e *engine.Engine, read project.Reader, path stri
 				ledger.Guarantees = slices.DeleteFunc(ledger.Guarantees, func(g audit.Guarantee) bool { return g.Name == verdict.Property.Name })
 				continue
 			}
-			d := drafts[slices.Index(check.Units, verdict.Unit)]
+			d := drafts[slices.IndexFunc(drafts, func(d *drafted) bool { return d.name == verdict.Unit.Name })]
 			d.doubt = verdict.Reason
 			d.Properties = slices.DeleteFunc(d.Properties, func(p infer.Property) bool { return p.Name == verdict.Property.Name })
 		}
 	}
 }
 
-func starterOf(path string, chosen []props.Runtime, ledger *audit.Result, drafts []*drafted) *Starter {
-	starter := &Starter{}
+// known is what can be said of a whole ledger.
+type known struct {
+	Guarantees  []audit.Guarantee
+	Assumptions []string
+	// Gaps has a sentence for each script that was not read.
+	Gaps []string
+}
+
+func guaranteesOf(ctx context.Context, c *engine.Check) (*known, error) {
+	ledger, results := &known{}, c.Results()
+	if subject := results.Subject; subject.Ledger != nil && !subject.IsExample {
+		var err error
+		if results, err = c.Guarantees(ctx); err != nil {
+			return nil, err
+		}
+	}
+	for _, g := range engine.All[*engine.Guarantee](results) {
+		if g.Holds() {
+			ledger.Guarantees, ledger.Assumptions = append(ledger.Guarantees, g.Guarantee), g.Assumes
+		}
+	}
+	for _, listed := range engine.All[*engine.Listed](results) {
+		if listed.IsGap() {
+			gap := fmt.Sprintf("%s at %s was not read, so no invariant can be proved: %s", listed.Name, listed.Span.Location(), listed.Reason)
+			ledger.Gaps = append(ledger.Gaps, gap)
+		}
+	}
+	return ledger, nil
+}
+
+func starterOf(path string, chosen []props.Runtime, ledger *known, drafts []*drafted) *Starter {
+	starter := &Starter{Gaps: slices.Clone(ledger.Gaps)}
 	text := "// What the script does today, all proved. Keep what you meant, and fix what you did not.\n"
-	if !isLone(path) {
+	if !IsLone(path) {
 		text = strings.Replace(text, "the script", "the ledger", 1)
 	}
 	if chosen != nil {
@@ -131,7 +161,7 @@ func starterOf(path string, chosen []props.Runtime, ledger *audit.Result, drafts
 			gap := strings.Join(strings.Fields(strings.TrimSuffix("Nothing could be proved of "+d.name+": "+d.doubt, ": ")), " ")
 			starter.Gaps = append(starter.Gaps, gap)
 			text += "\n// " + gap + ".\n"
-		case !isLone(path):
+		case !IsLone(path):
 			text += "\nfor " + props.ScriptName(d.name) + " {\n" + d.String() + "}\n"
 		default:
 			text += "\n" + d.String()
@@ -141,4 +171,5 @@ func starterOf(path string, chosen []props.Runtime, ledger *audit.Result, drafts
 	return starter
 }
 
-func isLone(path string) bool { return project.IsScript(path) || !project.IsHost(path) }
+// IsLone reports whether a file is taken for one script, which gets no invariants.
+func IsLone(path string) bool { return project.IsScript(path) || !project.IsHost(path) }

@@ -37,7 +37,7 @@ func TestInferredFilesProveOnTheCorpus(t *testing.T) {
 			t.Fatal(err)
 		}
 		start := time.Now()
-		starter, err := infer.Write(t.Context(), e, project.ReadDisk, path)
+		starter, err := infer.Write(t.Context(), e, project.Open(project.Disk{}).Subject(path, ""))
 		if err != nil {
 			t.Errorf("%s: %v", entry.Name, err)
 			continue
@@ -48,7 +48,7 @@ func TestInferredFilesProveOnTheCorpus(t *testing.T) {
 		report := check.Report()
 		never := strings.Contains(starter.Text, "prop never_succeeds: fails")
 		if report.Grade() != engine.Passed || len(report.Verdicts) == 0 || never != (report.Survey.Success == prover.Unreachable) {
-			t.Errorf("%s: %v\n%s", entry.Name, report.Diagnostics(), starter.Text)
+			t.Errorf("%s: %v\n%s", entry.Name, report.Results().Diagnostics(), starter.Text)
 		}
 		if never {
 			continue

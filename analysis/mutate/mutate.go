@@ -10,7 +10,6 @@ import (
 
 	"github.com/numprove/numprove/analysis/diff"
 	"github.com/numprove/numprove/analysis/engine"
-	"github.com/numprove/numprove/analysis/project"
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover"
 	"github.com/numprove/numprove/prover/kernel"
@@ -78,8 +77,8 @@ func (mutation *Mutation) complain(grade engine.Grade, span source.Span, code, m
 
 // Run proves a subject's properties and holds those that pass against
 // each mutant of its scripts. The only error is the end of ctx.
-func Run(ctx context.Context, e *engine.Engine, subject project.Subject) (*Mutation, error) {
-	c, mutation := e.Load(subject), &Mutation{Path: subject.Path()}
+func Run(ctx context.Context, c *engine.Check) (*Mutation, error) {
+	e, mutation := c.Engine, &Mutation{Path: c.Peek().Path()}
 	mutants := mutation.mutantsOf(c)
 	if mutation.Grade == engine.Refused || !mutation.passes(ctx, c) {
 		return mutation, ctx.Err()
@@ -119,7 +118,7 @@ func (mutation *Mutation) mutantsOf(c *engine.Check) (mutants []Mutant) {
 		if !ok {
 			mutation.complain(engine.Refused, m.File.Line(0), script.CodeLimit, fmt.Sprintf("%s has more than %d mutants, which is the limit for one script", m.Name, mutate.Limit))
 		}
-		name := m.Name
+		name := m.Title()
 		if c.IsLone(m.Unit) {
 			name = ""
 		}
@@ -144,7 +143,7 @@ func (mutation *Mutation) passes(ctx context.Context, c *engine.Check) bool {
 		}
 		return true
 	case grade != engine.Passed:
-		mutation.Problems = append(mutation.Problems, report.Diagnostics()...)
+		mutation.Problems = append(mutation.Problems, report.Results().Diagnostics()...)
 		if grade == engine.Failed {
 			grade = engine.Refused
 		}
@@ -170,7 +169,7 @@ func (m *Mutant) try(ctx context.Context, c *engine.Check, solver *kernel.Solver
 	}
 	before := c.Report()
 	edited := c.Engine.Load(before.Edited([]source.Edit{edit}))
-	changed := edited.MemberNamed(m.member.Name)
+	changed := edited.MemberTitled(m.member.Title())
 	isLost := func(runtime props.Runtime) bool {
 		return runtime.IsLedger() && !slices.Contains(changed.Program.Runtimes, runtime)
 	}

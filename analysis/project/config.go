@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -35,6 +34,8 @@ type Config struct {
 	Runtimes []props.Runtime
 	Features []string
 	Exclude  []string
+	// Ledgers has the patterns of the files in each ledger that the user names.
+	Ledgers map[string][]string
 	// Checks gives some checks another severity, or with 0 turns them off.
 	Checks   map[string]source.Severity
 	Problems []source.Diagnostic
@@ -76,12 +77,7 @@ func foldersAbove(path string) func(func(string) bool) {
 
 // NewConfig gives an empty settings file for a script that has none: at the top of its repository, or else beside it.
 func NewConfig(script string) *source.File {
-	for folder := range foldersAbove(script) {
-		if _, err := os.Stat(filepath.Join(folder, ".git")); err == nil {
-			return source.NewFile(filepath.Join(folder, ConfigName), "")
-		}
-	}
-	return source.NewFile(filepath.Join(filepath.Dir(script), ConfigName), "")
+	return source.NewFile(filepath.Join(cmp.Or(repositoryOf(script), filepath.Dir(script)), ConfigName), "")
 }
 
 var (
@@ -117,7 +113,7 @@ func ParseConfig(file *source.File) (c Config) {
 
 func (c *Config) read(root *yaml.Node) {
 	c.isBlock = root.Style&yaml.FlowStyle == 0 && root.Column == 1 || root.Tag == "!!null"
-	c.entries(root, "key", []string{"runtime", "features", "exclude", "checks"}, func(key, value *yaml.Node) {
+	c.entries(root, "key", []string{"runtime", "features", "exclude", "ledgers", "checks"}, func(key, value *yaml.Node) {
 		switch key.Value {
 		case "runtime":
 			for _, name := range c.list(value, "runtime", props.RuntimeNames(props.Runtimes)) {
@@ -128,6 +124,11 @@ func (c *Config) read(root *yaml.Node) {
 			c.Features = c.list(value, "feature", script.Features)
 		case "exclude":
 			c.Exclude = c.list(value, "pattern", nil)
+		case "ledgers":
+			c.Ledgers = map[string][]string{}
+			c.entries(value, "ledger", nil, func(name, patterns *yaml.Node) {
+				c.Ledgers[name.Value] = c.list(patterns, "pattern", nil)
+			})
 		case "checks":
 			c.Checks = map[string]source.Severity{}
 			c.entries(value, "check", checks.IDs(), func(id, level *yaml.Node) {
@@ -139,10 +140,11 @@ func (c *Config) read(root *yaml.Node) {
 	})
 }
 
+// entries takes any name if none is known.
 func (c *Config) entries(mapping *yaml.Node, what string, known []string, visit func(key, value *yaml.Node)) {
 	if mapping = cmp.Or(mapping.Alias, mapping); mapping.Kind != yaml.MappingNode {
 		if mapping.Tag != "!!null" {
-			c.refuse(c.span(mapping), "expected lines such as `%s: ...`", known[0])
+			c.refuse(c.span(mapping), "expected lines such as `%s: ...`", append(known, "NAME")[0])
 		}
 		return
 	}
@@ -150,7 +152,7 @@ func (c *Config) entries(mapping *yaml.Node, what string, known []string, visit 
 	for pair := range slices.Chunk(mapping.Content, 2) {
 		if seen[pair[0].Value] {
 			c.refuse(c.span(pair[0]), "the %s `%s` is written twice", what, pair[0].Value)
-		} else if c.isOneOf(pair[0], what, known) {
+		} else if known == nil || c.isOneOf(pair[0], what, known) {
 			visit(pair[0], pair[1])
 		}
 		seen[pair[0].Value] = true
@@ -248,9 +250,22 @@ func (c Config) Choosing(names ...string) *source.Edit {
 }
 
 // Excludes reports whether a walk is to pass over a path below the file.
-func (c Config) Excludes(path string) bool {
-	return slices.ContainsFunc(c.Exclude, func(pattern string) bool {
-		below, err := filepath.Rel(Absolute(filepath.Dir(c.File.Path)), Absolute(path))
-		return err == nil && doublestar.MatchUnvalidated(strings.Trim(strings.TrimPrefix(pattern, "./"), "/"), filepath.ToSlash(below))
+func (c Config) Excludes(path string) bool { return c.matches(c.Exclude, path, "") }
+
+// ledgersOf names the ledgers that the user puts a file in, by itself or with a folder above it.
+func (c Config) ledgersOf(path string) (names []string) {
+	for name, patterns := range c.Ledgers {
+		if c.matches(patterns, path, "") || c.matches(patterns, path, "/**") {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+func (c Config) matches(patterns []string, path, suffix string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		below, isBelow := relativeTo(filepath.Dir(c.File.Path), path)
+		return isBelow && doublestar.MatchUnvalidated(strings.Trim(strings.TrimPrefix(pattern, "./"), "/")+suffix, below)
 	})
 }

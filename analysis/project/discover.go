@@ -1,19 +1,11 @@
 package project
 
 import (
-	"bytes"
 	"fmt"
-	"io"
-	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
-	"strings"
-	"syscall"
 
 	"github.com/numprove/numprove/props"
-	"github.com/numprove/numprove/script/host"
-	"github.com/numprove/numprove/script/schema"
 	"github.com/numprove/numprove/source"
 )
 
@@ -26,140 +18,126 @@ type Selection struct {
 	Inline []string
 }
 
-// Target is a subject on disk that is not read yet.
+// Target is a subject that is not read yet.
 type Target struct {
 	script, props string
 	inline        []string
+	// IsTest says that a walk found it among tests or fixtures.
+	IsTest bool
 }
 
-// Read gives the target's texts.
-func (t Target) Read() Subject {
-	subject := Reader(ReadDisk).Subject(t.script, t.props)
+// SubjectOf gives a target's texts.
+func (p *Projects) SubjectOf(t Target) Subject {
+	subject := p.Subject(t.script, t.props)
 	for i, text := range t.inline {
 		subject.Inline = append(subject.Inline, source.NewFile(fmt.Sprintf("<prop %d>", i+1), text))
 	}
 	return subject
 }
 
-// Discover finds what to check under files and folders, in order and without
-// repeats. A path that cannot be used gives an error and leaves the others.
-func Discover(paths []string, selection Selection) ([]Target, []error) {
-	d := discovery{Selection: selection, seen: map[[2]string]bool{}}
-	for _, path := range paths {
-		info, err := os.Stat(path)
+// Found is what is under the paths that the user gave, in order and without repeats.
+type Found struct {
+	Targets []Target
+	// Excluded are the scripts that settings leave out.
+	Excluded []*Entry
+	// Errors has one for each path that cannot be used, which leaves the others.
+	Errors []error
+}
+
+// Discover finds what to check.
+func (p *Projects) Discover(selection Selection) Found {
+	d := discovery{Projects: p, Selection: selection, places: map[[2]string]int{}}
+	for _, path := range p.paths {
+		_, err := os.Stat(path)
 		switch {
 		case isStandardInput(path):
-			d.addScript(standardInput)
+			d.addScript(Target{script: standardInput})
 		case err != nil:
-			d.errs = append(d.errs, cannotRead(path, err))
-		case info.IsDir():
-			// An unreadable one is reported with each script.
-			above, _ := Reader(ReadDisk).ConfigAbove(filepath.Join(Absolute(path), ConfigName))
-			d.walk(path, Absolute(path), ParseConfig(above), ignoredAbove(path))
-		case !IsHost(path) && !IsProps(path):
-			d.errs = append(d.errs, fmt.Errorf("%s is not a script (.num, .numscript or .ir), a schema or a request (.yaml, .yml or .json), code (.ts, .js, .go, .py or .md) or a properties file (.props)", path))
+			d.Errors = append(d.Errors, cannotRead(path, err))
+		case IsFolder(path):
+			d.walk(path)
 		case IsProps(path) && d.Props != "":
-			d.errs = append(d.errs, fmt.Errorf("%s is a properties file, and so is %s: name a script with --props", path, d.Props))
+			d.Errors = append(d.Errors, fmt.Errorf("%s is a properties file, and so is %s: name a script with --props", path, d.Props))
 		case IsProps(path):
-			d.add(MainOf(path), path)
+			d.add(Target{script: MainOf(path), props: path})
+		case !IsHost(path) && (!mayHoldByName(path) || p.holder(path, p.Read) == nil):
+			d.Errors = append(d.Errors, fmt.Errorf("%s is not a script, a schema, a properties file or a file that holds scripts", path))
 		default:
-			d.addScript(path)
+			d.addScript(Target{script: path})
 		}
 	}
-	return d.targets, d.errs
+	d.Excluded = slices.DeleteFunc(d.Excluded, func(e *Entry) bool {
+		return slices.ContainsFunc(p.paths, e.Holder.Is)
+	})
+	return d.Found
 }
 
 type discovery struct {
+	*Projects
 	Selection
-	targets []Target
-	errs    []error
-	seen    map[[2]string]bool
-	// buffer holds one file after another, since most are only glanced at.
-	buffer bytes.Buffer
+	Found
+	// places has the index of each target.
+	places map[[2]string]int
+}
+
+// HostsUnder gives the files that a walk of a folder would check.
+func (p *Projects) HostsUnder(folder string) (paths []string, errs []error) {
+	d := discovery{Projects: p, places: map[[2]string]int{}}
+	d.walk(folder)
+	for _, target := range d.Targets {
+		paths = append(paths, target.script)
+	}
+	return paths, d.Errors
+}
+
+func (d *discovery) walk(folder string) {
+	visit := func(at place, err error) { d.visit(folder, at, err) }
+	walker{Projects: d.Projects, enters: func(string) bool { return true }, visit: visit}.start(folder)
 }
 
 func (d *discovery) chosen() bool { return d.Props != "" || len(d.Inline) > 0 }
 
-// walk takes the folder as the user spelled it, and as an absolute path, which spares `exclude` a system call for each file.
-func (d *discovery) walk(folder, absolute string, config Config, ignored ignoreRules) {
-	entries, err := os.ReadDir(folder)
-	if err != nil {
-		d.errs = append(d.errs, cannotRead(folder, err))
-	}
-	has := func(name string) bool {
-		return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == name })
-	}
-	if has(ConfigName) {
-		own, _ := ReadDisk(filepath.Join(absolute, ConfigName))
-		config = ParseConfig(own)
-	}
-	if has(gitFolder) {
-		ignored = ignoreRules{}
-	}
-	if has(ignoreFile) {
-		ignored = ignored.with(folder)
-	}
-	skips := func(name string, isFolder bool) bool {
-		return ignored.match(name, isFolder) || config.Excludes(filepath.Join(absolute, name))
-	}
-	for _, entry := range entries {
-		name := entry.Name()
-		path, kind := filepath.Join(folder, name), KindOf(name)
-		switch {
-		case strings.HasPrefix(name, ".") || name == "node_modules":
-		case entry.IsDir():
-			if !skips(name, true) {
-				d.walk(path, filepath.Join(absolute, name), config, ignored.below(name))
-			}
-		case entry.Type()&^fs.ModeSymlink != 0 || kind != PropsFile && !IsHost(name) || skips(name, false):
-		case kind == IRFile:
-			// Other tools use this extension too, so only a properties file brings one in.
-		case kind != PropsFile:
-			if kind == ScriptFile || d.holdsScripts(path) {
-				d.addScript(path)
-			}
-		case !d.chosen() && !skips(MainOf(name), false) && !d.seen[identity(MainOf(path), path)]:
-			if file, err := ReadDisk(path); err != nil || !IsMSBuild(file) {
-				d.add(MainOf(path), path)
+func (d *discovery) visit(folder string, at place, err error) {
+	path := at.path
+	switch {
+	case at.isExcluded:
+		if err == nil && mayHoldByName(path) {
+			if h := d.holder(path, d.Glance); h != nil {
+				d.Excluded = append(d.Excluded, h.excludedEntries()...)
 			}
 		}
+	case err != nil:
+		d.Errors = append(d.Errors, err)
+	case IsProps(path):
+		if _, seen := d.places[identity(MainOf(path), path)]; !seen && !d.chosen() {
+			if file, err := d.Read(path); err != nil || !IsMSBuild(file) {
+				d.add(Target{script: MainOf(path), props: path, IsTest: isTest(folder, MainOf(path))})
+			}
+		}
+	case KindOf(path) == ScriptFile || mayHoldByName(path) && d.holder(path, d.Glance) != nil:
+		d.addScript(Target{script: path, IsTest: isTest(folder, path)})
 	}
 }
 
-func (d *discovery) holdsScripts(path string) bool {
-	// Without this flag, Go sets and clears it, in four more system calls.
-	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	d.buffer.Reset()
-	size, err := d.buffer.ReadFrom(io.LimitReader(file, maxFileSize+1))
-	return err == nil && size <= maxFileSize && MayHold(path, d.buffer.Bytes()) && !HostOf(path, source.NewFile(path, d.buffer.String())).Foreign
-}
-
-// MayHold is a quick look at a file's bytes. If it is false, the file is foreign.
-func MayHold(path string, text []byte) bool {
-	kind := KindOf(path)
-	return kind != SchemaFile && kind != CodeFile || kind == SchemaFile && schema.MayBe(text) || host.MayHold(path, text)
-}
-
-func (d *discovery) addScript(script string) {
+func (d *discovery) addScript(t Target) {
+	beside := []string{d.Props}
 	if !d.chosen() {
-		if beside := Reader(ReadDisk).PropsBeside(script); len(beside) > 0 {
-			for _, props := range beside {
-				d.add(script, props)
-			}
-			return
+		if found := Reader(d.Read).PropsBeside(t.script); len(found) > 0 {
+			beside = found
 		}
 	}
-	d.add(script, d.Props)
+	for _, t.props = range beside {
+		d.add(t)
+	}
 }
 
-func (d *discovery) add(script, props string) {
-	if id := identity(script, props); !d.seen[id] {
-		d.seen[id] = true
-		d.targets = append(d.targets, Target{script: script, props: props, inline: d.Inline})
+func (d *discovery) add(t Target) {
+	t.inline = d.Inline
+	t.IsTest = t.IsTest && d.isApart(t.script)
+	if at, seen := d.places[identity(t.script, t.props)]; seen {
+		d.Targets[at].IsTest = d.Targets[at].IsTest && t.IsTest
+	} else {
+		d.places[identity(t.script, t.props)], d.Targets = len(d.Targets), append(d.Targets, t)
 	}
 }
 
@@ -178,13 +156,13 @@ func DiscoverProperties(paths []string) (found []string, errs []error) {
 			usable = append(usable, path)
 		}
 	}
-	targets, unreadable := Discover(usable, Selection{})
-	for _, target := range targets {
+	all := Open(Disk{}, usable...).Discover(Selection{})
+	for _, target := range all.Targets {
 		if target.props != "" {
 			found = append(found, target.props)
 		}
 	}
-	return found, append(errs, unreadable...)
+	return found, append(errs, all.Errors...)
 }
 
 // Formatted gives the canonical text of a properties file on disk, and whether that is new.

@@ -41,7 +41,8 @@ func TestAWalkHonoursGitignore(t *testing.T) {
 		"repo/app/b.gen.ts": "repo/app/b.gen.ts",
 		"loose":             "loose/a.num",
 	} {
-		targets, errs := Discover([]string{path}, Selection{})
+		found := Open(Disk{}, path).Discover(Selection{})
+		targets, errs := found.Targets, found.Errors
 		var got []string
 		for _, target := range targets {
 			got = append(got, filepath.ToSlash(target.script))

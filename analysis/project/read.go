@@ -72,8 +72,8 @@ func (read Reader) PropsBeside(script string) []string {
 	})
 }
 
-// Subject reads a script and, unless its path is empty, a properties file.
-func (read Reader) Subject(scriptPath, propsPath string) Subject {
+// subject reads a script and, unless its path is empty, a properties file.
+func (read Reader) subject(scriptPath, propsPath string) Subject {
 	subject := Subject{Main: scriptPath, folder: filepath.Dir(propsPath)}
 	var err error
 	if propsPath != "" {
@@ -102,28 +102,17 @@ func (read Reader) Subject(scriptPath, propsPath string) Subject {
 	return subject
 }
 
-// Subjects reads a script with each of its properties files, or else alone.
-func (read Reader) Subjects(script string) (subjects []Subject) {
-	for _, path := range read.PropsBeside(script) {
-		subjects = append(subjects, read.Subject(script, path))
-	}
-	if subjects == nil {
-		return []Subject{read.Subject(script, "")}
-	}
-	return subjects
-}
-
 // Others gives, once each, the other subjects with properties that an edit of a subject's scripts
 // may bear on: those beside each script, and some that are known.
-func (read Reader) Others(subject Subject, known ...Subject) (others []Subject) {
+func (p *Projects) Others(subject Subject, known ...Subject) (others []Subject) {
 	seen := map[[2]string]bool{}
 	if subject.Props != nil {
 		seen[identity(subject.Path(), subject.Props.Path)] = true
 	}
 	for _, path := range slices.DeleteFunc(subject.Paths(), IsProps) {
-		for _, beside := range read.PropsBeside(path) {
+		for _, beside := range Reader(p.Read).PropsBeside(path) {
 			if !seen[identity(path, beside)] {
-				known = append(slices.Clip(known), read.Subject(path, beside))
+				known = append(slices.Clip(known), p.Subject(path, beside))
 			}
 		}
 	}
@@ -141,8 +130,13 @@ func DeclaredScripts(properties *source.File) []*props.Import {
 	if properties == nil || !strings.Contains(properties.Text, "script") {
 		return nil
 	}
+	return parseProperties(properties).Scripts
+}
+
+// parseProperties leaves the errors to whoever proves them.
+func parseProperties(properties *source.File) *props.File {
 	file, _ := props.Parse(properties)
-	return file.Scripts
+	return file
 }
 
 func (read Reader) imports(folder string, properties *source.File) (imports []Import) {
@@ -159,7 +153,7 @@ func (read Reader) imports(folder string, properties *source.File) (imports []Im
 		} else if imported.Config, err = read.ConfigAbove(imported.Path); err != nil {
 			imported.File, imported.Unreadable = nil, err.Error()
 		}
-		imports = append(imports, imported)
+		imports = append(imports, imported.withFile(imported.File, imported.Config))
 	}
 	return imports
 }

@@ -7,26 +7,35 @@ import (
 	"strings"
 
 	"github.com/numprove/numprove/analysis/engine"
+	"github.com/numprove/numprove/analysis/project"
 	"github.com/numprove/numprove/prover/audit"
 	"github.com/numprove/numprove/prover/explain"
+	"github.com/numprove/numprove/source"
 )
 
 // AuditSummary reads "6 guarantees, 2 warnings".
-func AuditSummary(a *engine.Audit) string { return summary(a, 0) }
+func AuditSummary(audits ...*engine.Results) string { return sectionsOf(audits...).summary(0) }
 
-func summary(a *engine.Audit, notes int) string {
-	if len(a.Problems) > 0 {
-		return "not audited: " + counted(len(a.Problems), "error")
+func (s sections) summary(notes int) string {
+	errors := len(source.Errors(s.Problems))
+	if errors > 0 && s.scripts(project.Read) == 0 {
+		return "not audited: " + counted(errors, "error")
 	}
-	text := counted(len(a.Guarantees), "guarantee") + ", " + counted(a.Warnings(), "warning")
-	if a.Accepted() > 0 {
-		text += fmt.Sprintf(", %d %s", a.Accepted(), accepted)
+	text := counted(len(s.Guarantees), "guarantee") + ", " + counted(s.Warnings(), "warning")
+	add := func(n int, what string) {
+		if n > 0 {
+			text += fmt.Sprintf(", %d %s", n, what)
+		}
 	}
+	add(s.Accepted(), accepted)
 	if notes > 0 {
 		text += ", " + counted(notes, "note")
 	}
-	if len(a.Undecided) > 0 {
-		text += fmt.Sprintf(", %d undecided", len(a.Undecided))
+	add(len(s.Silenced), "silenced")
+	add(len(s.Undecided), "undecided")
+	add(s.scripts(project.Unread), "unread")
+	if errors > 0 {
+		text += ", " + counted(errors, "error")
 	}
 	return text
 }
@@ -72,8 +81,9 @@ func byScript(conditions []audit.Condition) (groups []callers) {
 }
 
 // Audit sets an audit for a terminal.
-func (s Style) Audit(a *engine.Audit) string {
-	var warnings, known, notes, guarantees, conditions, undecided []string
+func (s Style) Audit(results *engine.Results) string {
+	a := sectionsOf(results)
+	var warnings, known, notes, silenced, guarantees, conditions, undecided []string
 	for _, f := range a.Findings {
 		place := s.paint(faint, printable(strings.TrimSpace(f.Span.Location()+" "+f.Script)))
 		if mark := marks[engine.Accepted]; f.Accepted {
@@ -92,11 +102,15 @@ func (s Style) Audit(a *engine.Audit) string {
 			warnings = append(warnings, "    "+line)
 		}
 	}
+	for _, f := range a.Silenced {
+		place := printable(strings.TrimSpace(f.Span.Location() + " " + f.Script))
+		silenced = append(silenced, s.paint(faint, "- "+f.ID+" "+place+" ("+whySilenced(f)+")"), "    "+s.sentence(quoted(f.Message)))
+	}
 	for _, g := range a.Guarantees {
 		guarantees = append(guarantees, s.paint(green, "✓")+" "+s.sentence(quoted(g.Says))+" "+s.paint(faint, "("+printable(g.Name)+")"))
 	}
-	if len(guarantees) > 0 && len(a.Assumptions) > 0 {
-		guarantees = append(guarantees, s.paint(faint, "These assume "+oneLine(strings.Join(a.Assumptions, ", "))+"."))
+	if len(guarantees) > 0 && len(a.Assumes) > 0 {
+		guarantees = append(guarantees, s.paint(faint, "These assume "+oneLine(strings.Join(a.Assumes, ", "))+"."))
 	}
 	for _, group := range byScript(a.Conditions) {
 		conditions = append(conditions, printable(group.Script))
@@ -108,14 +122,20 @@ func (s Style) Audit(a *engine.Audit) string {
 			conditions = append(conditions, formula, "    "+s.sentence(quoted(c.Without)))
 		}
 	}
-	for _, question := range a.Undecided {
-		undecided = append(undecided, s.paint(yellow, "?")+" "+s.sentence(quoted(question)))
+	for _, open := range a.Undecided {
+		line := s.paint(yellow, "?") + " " + s.sentence(quoted(open.Sentence))
+		if open.Accepted {
+			line = s.mark(engine.Accepted) + " " + s.sentence(quoted(open.Sentence)) + " (" + accepted + ")"
+		}
+		undecided = append(undecided, line)
 	}
 	var out strings.Builder
 	for _, line := range slices.Concat(
-		[]string{s.paint(bold, printable(a.Ledger)+":") + " " + summary(a, a.Notes())},
-		s.section("Warnings", warnings), s.section("Accepted", known), s.section("Notes", notes), s.section("Guarantees", guarantees),
-		s.section("Callers must ensure", conditions), s.section("Undecided", undecided),
+		[]string{s.paint(bold, printable(results.Path)+":") + " " + a.summary(a.Notes())},
+		[]string{s.paint(faint, strings.Join(append([]string{a.Census() + "."}, leftOut(results)...), " "))},
+		s.section("Warnings", warnings), s.section("Accepted", known), s.section("Notes", notes), s.section("Silenced", silenced),
+		s.section("Guarantees", guarantees), s.section("Callers must ensure", conditions), s.section("Undecided", undecided),
+		s.section("Not read", s.notReadRows(a.NotRead)),
 	) {
 		out.WriteString(strings.TrimRight(line, " ") + "\n")
 	}
@@ -157,4 +177,25 @@ func numberedHistory(example *explain.Example) table {
 		t.header[len(t.header)-len(example.Steps)+i] = fmt.Sprintf("After %d", i+1)
 	}
 	return t
+}
+
+func (s Style) notReadRows(scripts []*engine.Listed) (rows []string) {
+	for _, listed := range scripts {
+		mark := s.paint(faint, "-")
+		if listed.Accepted {
+			mark = s.mark(engine.Accepted)
+		} else if listed.IsGap() {
+			mark = s.mark(engine.Inconclusive)
+		}
+		rows = append(rows, mark+" "+printable(listed.Name)+": "+statusOf(listed))
+		rows = append(rows, "    "+s.paint(faint, oneLine(listed.Span.Location()+": "+listed.Reason)))
+	}
+	return rows
+}
+
+func (s Style) notRead(scripts []*engine.Listed, indent string) (text string) {
+	for _, row := range s.notReadRows(scripts) {
+		text += indent + row + "\n"
+	}
+	return text
 }

@@ -1,39 +1,27 @@
 package report
 
 import (
-	"bytes"
+	"io"
 
 	"github.com/numprove/numprove/analysis/engine"
 	"github.com/numprove/numprove/prover/explain"
 )
 
 type jsonAudit struct {
-	Ledger      string             `json:"ledger"`
-	Assumptions []string           `json:"assumptions"`
-	Invariants  []jsonInvariant    `json:"invariants"`
-	Findings    []jsonAuditFinding `json:"findings"`
-	Conditions  []jsonCondition    `json:"conditions"`
-	Undecided   []string           `json:"undecided"`
-	Problems    []jsonProblem      `json:"problems"`
+	Ledger      string          `json:"ledger"`
+	Assumptions []string        `json:"assumptions"`
+	Invariants  []jsonInvariant `json:"invariants"`
+	jsonShared
+	Conditions []jsonCondition `json:"conditions"`
+	Undecided  []string        `json:"undecided"`
+	Problems   []jsonProblem   `json:"problems"`
+	Elsewhere  int             `json:"elsewhere,omitempty"`
+	InTests    int             `json:"inTests,omitempty"`
 }
 
 type jsonInvariant struct {
 	Name    string `json:"name"`
 	Formula string `json:"formula"`
-}
-
-type jsonAuditFinding struct {
-	Check     string     `json:"check"`
-	Severity  string     `json:"severity"`
-	Accepted  bool       `json:"accepted,omitempty"`
-	Script    string     `json:"script"`
-	File      string     `json:"file"`
-	Line      int        `json:"line"`
-	Message   string     `json:"message"`
-	Condition *string    `json:"condition"`
-	Steps     []jsonStep `json:"steps"`
-	// Example is set if the steps alone would not replay, since they start from balances.
-	Example *jsonExample `json:"example,omitempty"`
 }
 
 type jsonCondition struct {
@@ -43,36 +31,23 @@ type jsonCondition struct {
 	Accepted bool   `json:"accepted"`
 }
 
-// AuditJSON gives an audit as an object on a line of its own, with the line's end.
-func AuditJSON(a *engine.Audit) ([]byte, error) {
-	object := jsonAudit{a.Ledger, orEmpty(a.Assumptions), []jsonInvariant{}, []jsonAuditFinding{}, []jsonCondition{}, orEmpty(a.Undecided), []jsonProblem{}}
+func auditJSON(out io.Writer, results *engine.Results) error {
+	a := sectionsOf(results)
+	object := jsonAudit{
+		Ledger: results.Path, Assumptions: orEmpty(a.Assumes), jsonShared: sharedOf(results, a),
+		Invariants: []jsonInvariant{}, Conditions: []jsonCondition{}, Undecided: []string{}, Problems: orEmpty(problemsOf(a)),
+		Elsewhere: results.Elsewhere, InTests: results.InTests,
+	}
 	for _, g := range a.Guarantees {
 		object.Invariants = append(object.Invariants, jsonInvariant{g.Name, g.Formula})
-	}
-	for _, f := range a.Findings {
-		place := placeOf(f.Span)
-		finding := jsonAuditFinding{Check: f.ID, Severity: severityOf(f), Accepted: f.Accepted, Script: f.Script, File: place.File, Line: place.Line, Message: f.Message, Steps: []jsonStep{}}
-		if f.Condition != "" {
-			finding.Condition = &f.Condition
-		}
-		if f.Example != nil {
-			example := exampleOf(f.Example, f.Message)
-			finding.Steps = orEmpty(example.Steps)
-			if !fromEmpty(f.Example) {
-				finding.Example = example
-			}
-		}
-		object.Findings = append(object.Findings, finding)
 	}
 	for _, c := range a.Conditions {
 		object.Conditions = append(object.Conditions, jsonCondition(c))
 	}
-	for _, d := range a.Problems {
-		object.Problems = append(object.Problems, problemOf(d))
+	for _, open := range a.Undecided {
+		object.Undecided = append(object.Undecided, open.Sentence)
 	}
-	var out bytes.Buffer
-	err := writeLine(&out, object)
-	return out.Bytes(), err
+	return writeLine(out, object)
 }
 
 // fromEmpty reports whether an example is a history that starts with no balances.

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/numprove/numprove/analysis/engine"
 	"github.com/numprove/numprove/prover/audit"
 )
 
@@ -151,7 +150,7 @@ func familyBox(family string, routes []route, findings []numbered) *shape {
 }
 
 // drawMap gives nil for a ledger that moves nothing, or that cannot be drawn.
-func drawMap(a *engine.Audit, routes []route, findings []numbered) *ledgerMap {
+func drawMap(families []string, routes []route, findings []numbered) *ledgerMap {
 	if len(routes) == 0 || len(routes) > maxMapRoutes {
 		return nil
 	}
@@ -171,7 +170,7 @@ func drawMap(a *engine.Audit, routes []route, findings []numbered) *ledgerMap {
 			m.Arrows = append(m.Arrows, arrow)
 		}
 	}
-	for _, family := range a.Families {
+	for _, family := range families {
 		box(family)
 	}
 	if len(m.Boxes) > maxMapFamilies || !m.layOut() {

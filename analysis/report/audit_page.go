@@ -14,6 +14,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/numprove/numprove/analysis/engine"
+	"github.com/numprove/numprove/analysis/project"
 	"github.com/numprove/numprove/prover/explain"
 )
 
@@ -26,7 +27,10 @@ var (
 
 // ledgerPage is one audit, as the template reads it.
 type ledgerPage struct {
-	*engine.Audit
+	sections
+	// LeftOut says what the page does not show, and IsRefused that errors left nothing to audit.
+	LeftOut   []string
+	IsRefused bool
 	// ID keeps the anchors of one ledger apart from another's.
 	ID, Name string
 	Numbered []numbered
@@ -44,7 +48,7 @@ type numbered struct {
 
 // AuditHTML sets audits as one page, which runs nothing and loads nothing.
 // The class "stale" on its body marks it as out of date.
-func AuditHTML(audits []*engine.Audit) ([]byte, error) {
+func AuditHTML(audits []*engine.Results) ([]byte, error) {
 	page, err := template.New("").Funcs(template.FuncMap{
 		"style":    func() template.CSS { return pageStyle },
 		"text":     oneLine,
@@ -58,15 +62,19 @@ func AuditHTML(audits []*engine.Audit) ([]byte, error) {
 		"balances": balancesOf,
 		"fails":    engine.DescribeFailure,
 		"postings": postingRows,
+		"status":   statusOf,
+		"silenced": whySilenced,
 	}).Parse(pageTemplate)
 	if err != nil {
 		return nil, err
 	}
 	var ledgers []ledgerPage
-	for i, a := range audits {
+	for i, results := range audits {
+		a := sectionsOf(results)
 		l := ledgerPage{
-			Audit: a, ID: fmt.Sprint("ledger", i+1), Name: shortPath(a.Ledger),
-			Routes: routesOf(a.Flows), Callers: byScript(a.Conditions),
+			sections: a, ID: fmt.Sprint("ledger", i+1), Name: shortPath(results.Path),
+			Routes: routesOf(results.Flows), Callers: byScript(a.Conditions),
+			LeftOut: leftOut(results), IsRefused: a.Problems != nil && a.scripts(project.Read) == 0,
 		}
 		for j, f := range a.Findings {
 			class := severityOf(f)
@@ -75,7 +83,7 @@ func AuditHTML(audits []*engine.Audit) ([]byte, error) {
 			}
 			l.Numbered = append(l.Numbered, numbered{f, j + 1, fmt.Sprint(l.ID, "-finding", j+1), class})
 		}
-		l.Map = drawMap(a, l.Routes, l.Numbered)
+		l.Map = drawMap(results.Families, l.Routes, l.Numbered)
 		ledgers = append(ledgers, l)
 	}
 	var out bytes.Buffer

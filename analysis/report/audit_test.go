@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"encoding/xml"
+	"errors"
 	"fmt"
 	"math/big"
 	"regexp"
@@ -12,6 +13,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/numprove/numprove/analysis/engine"
+	"github.com/numprove/numprove/analysis/project"
+	"github.com/numprove/numprove/internal/enginetest"
 	"github.com/numprove/numprove/prover/audit"
 	"github.com/numprove/numprove/prover/checks"
 	"github.com/numprove/numprove/prover/explain"
@@ -20,7 +23,7 @@ import (
 )
 
 // loans has one of everything. Its second script has the name that is given.
-func loans(repay string) *engine.Audit {
+func loans(t *testing.T, repay string) *engine.Results {
 	const owed = "@loans:*:owed"
 	lent, repaid := paying("loans:a:owed", "bank", 5), paying("bank", "loans:a:owed", 7)
 	debt, _ := replay.Ends(lent)
@@ -34,27 +37,47 @@ func loans(repay string) *engine.Audit {
 		}
 	}
 	at := source.NewFile("loans.yaml", "a\nb\n").Span(2, 3)
-	return &engine.Audit{
-		Ledger: "loans.yaml", Scripts: []string{"LEND", repay}, Families: []string{"@bank", owed}, Assumptions: []string{"plain_ids"},
-		Flows:      []audit.Flow{{Script: "LEND", From: owed, To: "@bank"}, {Script: repay, From: "@bank", To: owed}},
-		Guarantees: []audit.Guarantee{{Name: "funded", Formula: "balance(@bank, EUR) >= 0", Says: "`@bank` is never negative."}},
-		Findings: []engine.Finding{
-			{Script: repay, Finding: checks.Finding{
-				Check: &checks.Check{ID: "sign-flip"}, Severity: source.Warning, Span: at, Message: "`" + repay + "` can overpay.", Families: []string{owed},
-				Example: &explain.Example{Changes: change(0, 2), Steps: []explain.StepExample{step("LEND", lent, change(0, -5)), step(repay, repaid, change(-5, 2))}},
-			}},
-			{Script: "LEND", Finding: checks.Finding{
-				Check: &checks.Check{ID: "amount-clamped"}, Severity: source.Hint, Span: at, Message: "It can book less.", Condition: "$n <= 5",
-				Example: &explain.Example{Changes: change(9, 4), Outcome: replay.Outcome{Postings: []replay.Posting{lent}}},
-			}},
-		},
-		Conditions: []audit.Condition{{Script: "LEND", Formula: "$n <= 5", Without: "It books less."}, {Formula: "plain_ids", Without: repay + " escapes.", Accepted: true}},
-		Undecided:  []string{"Whether " + repay + " starves."},
+	// Only an audit of a whole ledger makes a guarantee that holds.
+	real := enginetest.Audited(t, enginetest.Start(t, engine.Options{}), enginetest.Subject("x", "send [EUR 1] (source = @world destination = @bank)", ""))
+	funded := engine.All[*engine.Guarantee](real)[0]
+	funded.Guarantee = audit.Guarantee{Name: "funded", Formula: "balance(@bank, EUR) >= 0", Says: "`@bank` is never negative."}
+	funded.Assumes = []string{"plain_ids"}
+	return auditOf("loans.yaml", []string{"@bank", owed}, []audit.Flow{{Script: "LEND", From: owed, To: "@bank"}, {Script: repay, From: "@bank", To: owed}},
+		&engine.Finding{Script: repay, Finding: checks.Finding{
+			Check: &checks.Check{ID: "sign-flip"}, Severity: source.Warning, Span: at, Message: "`" + repay + "` can overpay.", Families: []string{owed},
+			Example: &explain.Example{Changes: change(0, 2), Steps: []explain.StepExample{step("LEND", lent, change(0, -5)), step(repay, repaid, change(-5, 2))}},
+		}},
+		&engine.Finding{Script: "LEND", Finding: checks.Finding{
+			Check: &checks.Check{ID: "amount-clamped"}, Severity: source.Hint, Span: at, Message: "It can book less.", Condition: "$n <= 5",
+			Example: &explain.Example{Changes: change(9, 4), Outcome: replay.Outcome{Postings: []replay.Posting{lent}}},
+		}},
+		&engine.Finding{Script: repay, Silenced: engine.ByComment, Finding: checks.Finding{
+			Check: &checks.Check{ID: "dead-clause"}, Severity: source.Warning, Span: at, Message: repay + " is dead.",
+		}},
+		&engine.Listed{Name: "LEND", Status: project.Read, Span: at},
+		&engine.Listed{Name: repay, Status: project.Skipped, Span: at, Reason: repay + " is marked"},
+		funded,
+		&engine.Condition{Condition: audit.Condition{Script: "LEND", Formula: "$n <= 5", Without: "It books less."}},
+		&engine.Condition{Condition: audit.Condition{Formula: "plain_ids", Without: repay + " escapes.", Accepted: true}},
+		&engine.Undecided{Question: audit.Question{Span: at.File.Line(0), Sentence: "Whether " + repay + " starves."}},
+	)
+}
+
+func auditOf(path string, families []string, flows []audit.Flow, list ...engine.Result) *engine.Results {
+	return &engine.Results{Path: path, Ledger: &project.Ledger{}, Families: families, Flows: flows, List: list}
+}
+
+func asJSON(t *testing.T, results *engine.Results) string {
+	var text strings.Builder
+	if err := (JSON{Console{Out: &text}}).Add(results); err != nil {
+		t.Fatal(err)
 	}
+	return text.String()
 }
 
 func TestAuditAsText(t *testing.T) {
-	const want = `loans.yaml: 1 guarantee, 1 warning, 1 note, 1 undecided
+	const want = `loans.yaml: 1 guarantee, 1 warning, 1 note, 1 silenced, 1 undecided
+Scripts: 1 read, 0 unread, 1 skipped.
 
 Warnings
   ! sign-flip loans.yaml:2:1 REPAY
@@ -71,6 +94,10 @@ Notes
   · amount-clamped loans.yaml:2:1 LEND
       It can book less.
 
+Silenced
+  - dead-clause loans.yaml:2:1 REPAY (silenced by numprove:ignore)
+      REPAY is dead.
+
 Guarantees
   ✓ '@bank' is never negative. (funded)
   These assume plain_ids.
@@ -85,23 +112,28 @@ Callers must ensure
 
 Undecided
   ? Whether REPAY starves.
+
+Not read
+  - REPAY: skipped
+      loans.yaml:2:1: REPAY is marked
 `
-	if diff := cmp.Diff(strings.ReplaceAll(want, "'", "`"), Style{}.Audit(loans("REPAY"))); diff != "" {
+	if diff := cmp.Diff(strings.ReplaceAll(want, "'", "`"), Style{}.Audit(loans(t, "REPAY"))); diff != "" {
 		t.Error(diff)
 	}
 }
 
 func TestAuditAsJSON(t *testing.T) {
-	empty, _ := AuditJSON(&engine.Audit{Ledger: "x"})
-	if want := `{"ledger":"x","assumptions":[],"invariants":[],"findings":[],"conditions":[],"undecided":[],"problems":[]}` + "\n"; string(empty) != want {
+	empty := asJSON(t, auditOf("x", nil, nil))
+	if want := `{"ledger":"x","assumptions":[],"invariants":[],"scripts":[],"findings":[],"conditions":[],"undecided":[],"problems":[]}` + "\n"; empty != want {
 		t.Errorf("got %s", empty)
 	}
-	text, _ := AuditJSON(loans("REPAY"))
+	text := asJSON(t, loans(t, "REPAY"))
 	for _, want := range []string{
-		`"severity":"warning","script":"REPAY","file":"loans.yaml","line":2,`, `"condition":null,"steps":[{"script":"LEND",`,
+		`"sign-flip","severity":"warning","script":"REPAY","file":"loans.yaml","line":2,`, `"silencedBy":"numprove:ignore"`,
+		`"condition":null,"steps":[{"script":"LEND",`,
 		`"severity":"note"`, `"condition":"$n <= 5","steps":[],"example":{`,
 	} {
-		if !json.Valid(text) || strings.Count(string(text), want) != 1 {
+		if !json.Valid([]byte(text)) || strings.Count(text, want) != 1 {
 			t.Errorf("want %s once in %s", want, text)
 		}
 	}
@@ -109,9 +141,8 @@ func TestAuditAsJSON(t *testing.T) {
 
 func TestAuditAsSARIF(t *testing.T) {
 	var text bytes.Buffer
-	sarif := SARIF{Root: t.TempDir()}
-	sarif.AddAudit(loans("REPAY"))
-	if err := sarif.Write(&text); err != nil {
+	sarif := SARIF{Out: &text, Root: t.TempDir()}
+	if err := errors.Join(sarif.Add(loans(t, "REPAY")), sarif.End()); err != nil {
 		t.Fatal(err)
 	}
 	var log struct {
@@ -125,12 +156,12 @@ func TestAuditAsSARIF(t *testing.T) {
 		place := result.Locations[0].Physical
 		got = append(got, fmt.Sprint(result.RuleID, " ", result.Level, " ", place.Artifact.URI, ":", place.Region.StartLine))
 	}
-	if diff := cmp.Diff([]string{"sign-flip warning loans.yaml:2", "amount-clamped note loans.yaml:2", "undecided warning loans.yaml:1"}, got); diff != "" {
+	if diff := cmp.Diff([]string{"sign-flip warning loans.yaml:2", "amount-clamped note loans.yaml:2", "dead-clause note loans.yaml:2", "undecided warning loans.yaml:1"}, got); diff != "" {
 		t.Error(diff)
 	}
 }
 
-func pageOf(t *testing.T, audits ...*engine.Audit) string {
+func pageOf(t *testing.T, audits ...*engine.Results) string {
 	t.Helper()
 	page, err := AuditHTML(audits)
 	if err != nil {
@@ -141,16 +172,16 @@ func pageOf(t *testing.T, audits ...*engine.Audit) string {
 
 func TestAuditPageKeepsTextAsText(t *testing.T) {
 	const hostile = "\"></title><img src=x>\u202e"
-	a := loans(hostile)
-	a.Ledger, a.Families = hostile, append(a.Families, hostile)
-	broken := &engine.Audit{Problems: []source.Diagnostic{{Message: hostile}}}
+	a := loans(t, hostile)
+	a.Path, a.Families = hostile, append(a.Families, hostile)
+	broken := auditOf("", nil, nil).With(source.Diagnostic{Message: hostile})
 	if page := pageOf(t, a, broken); strings.Contains(page, "<img") || strings.Contains(page, "\u202e") || !strings.Contains(page, "&lt;img") {
 		t.Error(page)
 	}
 }
 
 func TestAuditPageLinksLeadToOnePlace(t *testing.T) {
-	page := pageOf(t, loans("REPAY"), loans("SETTLE"))
+	page := pageOf(t, loans(t, "REPAY"), loans(t, "SETTLE"))
 	for _, link := range regexp.MustCompile(`(?:href="|url\()#([\w-]+)`).FindAllStringSubmatch(page, -1) {
 		if n := strings.Count(page, `id="`+link[1]+`"`); n != 1 {
 			t.Errorf("%s names %d elements", link[1], n)
@@ -164,9 +195,9 @@ func TestAuditPageLinksLeadToOnePlace(t *testing.T) {
 }
 
 func TestAuditPageHidesTheSendersFolders(t *testing.T) {
-	a := loans("REPAY")
-	a.Ledger = t.TempDir() + "/secret/books/loans.yaml"
-	a.Findings[0].Span = source.NewFile(a.Ledger, "a").Span(0, 1)
+	a := loans(t, "REPAY")
+	a.Path = t.TempDir() + "/secret/books/loans.yaml"
+	engine.All[*engine.Finding](a)[0].Span = source.NewFile(a.Path, "a").Span(0, 1)
 	if page := pageOf(t, a); strings.Contains(page, "secret") || !strings.Contains(page, "<h1>books/loans.yaml<") {
 		t.Error(page)
 	}
@@ -174,7 +205,7 @@ func TestAuditPageHidesTheSendersFolders(t *testing.T) {
 
 func TestMapOfCyclesLoopsAndParallelFlows(t *testing.T) {
 	long := "@" + strings.Repeat("receivables:", 5) + "*"
-	a := &engine.Audit{Flows: []audit.Flow{{Script: "BACK", From: long, To: "@a"}, {Script: "LOOP", From: "@a", To: "@a"}}}
+	a := &engine.Results{Flows: []audit.Flow{{Script: "BACK", From: long, To: "@a"}, {Script: "LOOP", From: "@a", To: "@a"}}}
 	for i := range 12 {
 		a.Flows = append(a.Flows, audit.Flow{Script: fmt.Sprint("S", i/2), From: "@a", To: long})
 	}
@@ -194,7 +225,7 @@ func TestMapOfCyclesLoopsAndParallelFlows(t *testing.T) {
 
 func TestLargeLedgerIsListedAndNotDrawn(t *testing.T) {
 	for families, drawn := range map[int]bool{maxMapFamilies: true, maxMapFamilies + 1: false} {
-		var a engine.Audit
+		var a engine.Results
 		for i := range families {
 			a.Flows = append(a.Flows, audit.Flow{Script: "S", From: fmt.Sprint("@a", i), To: fmt.Sprint("@a", (i+1)%families)})
 		}

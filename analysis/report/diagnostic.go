@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -30,21 +29,10 @@ func (s Style) Diagnostic(d source.Diagnostic) string {
 	return text
 }
 
-// CodeNoProperties is that of the warning that a run had nothing to prove.
-const CodeNoProperties = "no-properties"
-
-// Problems gives an error as diagnostics, with their places if it is about the input.
-func Problems(err error) []source.Diagnostic {
-	if problems, ok := errors.AsType[source.BadInput](err); ok {
-		return problems
-	}
-	return []source.Diagnostic{{Severity: source.Error, Message: err.Error()}}
-}
-
 // Error sets an error's problems.
 func (s Style) Error(err error) string {
 	var text strings.Builder
-	for _, problem := range Problems(err) {
+	for _, problem := range source.ProblemsOf(err) {
 		text.WriteString(s.Diagnostic(problem))
 	}
 	return text.String()

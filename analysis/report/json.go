@@ -10,6 +10,7 @@ import (
 
 	"github.com/formancehq/numscript"
 	"github.com/numprove/numprove/analysis/engine"
+	"github.com/numprove/numprove/analysis/project"
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover"
 	"github.com/numprove/numprove/prover/explain"
@@ -19,17 +20,17 @@ import (
 )
 
 type jsonReport struct {
-	Script           string          `json:"script"`
-	Props            string          `json:"props,omitempty"`
-	Runtime          string          `json:"runtime"`
-	Accounts         []string        `json:"accounts"`
-	Assets           []string        `json:"assets"`
-	SuccessReachable *bool           `json:"successReachable"`
-	FailureReachable *bool           `json:"failureReachable"`
-	Findings         []jsonFinding   `json:"findings"`
-	Problems         []jsonProblem   `json:"problems,omitempty"`
-	Results          []jsonResult    `json:"results"`
-	Unchecked        []jsonUnchecked `json:"unchecked,omitempty"`
+	Script           string   `json:"script"`
+	Props            string   `json:"props,omitempty"`
+	Runtime          string   `json:"runtime"`
+	Accounts         []string `json:"accounts"`
+	Assets           []string `json:"assets"`
+	SuccessReachable *bool    `json:"successReachable"`
+	FailureReachable *bool    `json:"failureReachable"`
+	jsonShared
+	Problems  []jsonProblem   `json:"problems,omitempty"`
+	Results   []jsonResult    `json:"results"`
+	Unchecked []jsonUnchecked `json:"unchecked,omitempty"`
 }
 
 type jsonUnchecked struct {
@@ -46,14 +47,69 @@ type jsonProblem struct {
 	Message  string `json:"message"`
 }
 
+// jsonShared is what the report of a proof and that of an audit both have.
+type jsonShared struct {
+	Scripts  []jsonScript  `json:"scripts"`
+	Findings []jsonFinding `json:"findings"`
+	Silenced []jsonFinding `json:"silenced,omitempty"`
+}
+
+type jsonScript struct {
+	Name     string         `json:"name"`
+	File     string         `json:"file"`
+	Line     int            `json:"line"`
+	Status   project.Status `json:"status"`
+	Reason   string         `json:"reason"`
+	Accepted bool           `json:"accepted,omitempty"`
+}
+
 type jsonFinding struct {
-	Check string `json:"check"`
+	Check    string `json:"check"`
+	Severity string `json:"severity"`
+	Accepted bool   `json:"accepted,omitempty"`
+	Script   string `json:"script,omitempty"`
 	jsonPlace
-	Script   string       `json:"script,omitempty"`
-	Severity string       `json:"severity"`
-	Accepted bool         `json:"accepted,omitempty"`
-	Message  string       `json:"message"`
-	Example  *jsonExample `json:"example,omitempty"`
+	SilencedBy engine.Silencer `json:"silencedBy,omitempty"`
+	Message    string          `json:"message"`
+	Condition  *string         `json:"condition"`
+	Steps      []jsonStep      `json:"steps"`
+	// Example is set if the steps alone would not replay, since they start from balances.
+	Example *jsonExample `json:"example,omitempty"`
+}
+
+func sharedOf(results *engine.Results, s sections) jsonShared {
+	shared := jsonShared{Scripts: []jsonScript{}, Findings: []jsonFinding{}}
+	for _, listed := range s.Scripts {
+		place := placeOf(listed.Span)
+		shared.Scripts = append(shared.Scripts, jsonScript{listed.Name, place.File, place.Line, listed.Status, listed.Reason, listed.Accepted})
+	}
+	for _, f := range s.Findings {
+		shared.Findings = append(shared.Findings, findingOf(results, f))
+	}
+	for _, f := range s.Silenced {
+		shared.Silenced = append(shared.Silenced, findingOf(results, f))
+	}
+	return shared
+}
+
+func findingOf(results *engine.Results, f engine.Finding) jsonFinding {
+	finding := jsonFinding{
+		Check: f.ID, jsonPlace: placeOf(f.Diagnostic().Span), Script: f.Script, Severity: severities[f.Severity].name,
+		Accepted: f.Accepted, SilencedBy: f.Silenced, Message: f.Message, Steps: []jsonStep{},
+	}
+	if results.Ledger != nil {
+		finding.Severity = severityOf(f)
+	}
+	if f.Condition != "" {
+		finding.Condition = &f.Condition
+	}
+	if f.Example != nil {
+		example := exampleOf(f.Example, f.Message)
+		if finding.Steps = orEmpty(example.Steps); !fromEmpty(f.Example) {
+			finding.Example = example
+		}
+	}
+	return finding
 }
 
 type jsonPlace struct {
@@ -78,6 +134,8 @@ type jsonResult struct {
 	DurationMs     float64         `json:"durationMs"`
 	Reason         string          `json:"reason,omitempty"`
 	Warnings       []string        `json:"warnings,omitempty"`
+	Assumptions    []string        `json:"assumptions,omitempty"`
+	Variant        string          `json:"variant,omitempty"`
 	Relies         []string        `json:"relies,omitempty"`
 	Inferred       []string        `json:"inferred,omitempty"`
 	Counterexample *jsonExample    `json:"counterexample,omitempty"`
@@ -100,42 +158,39 @@ type jsonEdit struct {
 
 var reachable = map[prover.Reach]*bool{prover.Reachable: new(true), prover.Unreachable: new(false)}
 
-// JSON writes one report as an object on a line of its own.
-func JSON(out io.Writer, report *engine.Report, fixes Fixes) error {
+func proofJSON(out io.Writer, results *engine.Results) error {
+	report := sectionsOf(results)
 	object := jsonReport{
-		Script:           report.Path(),
-		Runtime:          titles(report.Runtimes),
+		Script:           results.Path,
+		Runtime:          titles(results.Runtimes),
 		Accounts:         []string{},
-		Assets:           orEmpty(props.Texts(props.Unique(slices.Clone(report.Assets)))),
-		SuccessReachable: reachable[report.Survey.Success],
-		FailureReachable: reachable[report.Survey.Failure],
-		Findings:         []jsonFinding{},
+		Assets:           orEmpty(props.Texts(props.Unique(slices.Clone(results.Assets)))),
+		SuccessReachable: reachable[results.Survey.Success],
+		FailureReachable: reachable[results.Survey.Failure],
+		jsonShared:       sharedOf(results, report),
+		Problems:         problemsOf(report),
 		Results:          []jsonResult{},
 	}
-	if report.Props != nil {
-		object.Props = report.Props.Path
+	if results.Subject.Props != nil {
+		object.Props = results.Subject.Props.Path
 	}
-	for _, account := range props.Texts(props.Unique(slices.Clone(report.Accounts))) {
+	for _, account := range props.Texts(props.Unique(slices.Clone(results.Accounts))) {
 		object.Accounts = append(object.Accounts, strings.TrimPrefix(account, "@"))
 	}
-	for _, d := range report.Problems {
-		object.Problems = append(object.Problems, problemOf(d))
-	}
-	for _, f := range report.Findings {
-		d := f.Diagnostic()
-		finding := jsonFinding{Check: f.ID, jsonPlace: placeOf(d.Span), Script: f.Script, Severity: severities[f.Severity].name, Accepted: f.Accepted, Message: f.Message}
-		if f.Example != nil {
-			finding.Example = exampleOf(f.Example, f.Message)
-		}
-		object.Findings = append(object.Findings, finding)
-	}
 	for _, verdict := range report.Verdicts {
-		object.Results = append(object.Results, resultOf(verdict, fixes[verdict.Name]))
+		object.Results = append(object.Results, resultOf(verdict))
 	}
 	for _, verdict := range report.Unchecked {
 		object.Unchecked = append(object.Unchecked, jsonUnchecked{verdict.Name, verdict.Property.Line(), verdict.StoppedAt, verdict.Reason})
 	}
 	return writeLine(out, object)
+}
+
+func problemsOf(s sections) (problems []jsonProblem) {
+	for _, d := range s.Problems {
+		problems = append(problems, problemOf(d))
+	}
+	return problems
 }
 
 func writeLine(out io.Writer, object any) error {
@@ -144,21 +199,22 @@ func writeLine(out io.Writer, object any) error {
 	return encoder.Encode(object)
 }
 
-func resultOf(verdict engine.Verdict, fixes []source.Fix) jsonResult {
+func resultOf(verdict engine.Verdict) jsonResult {
 	result := jsonResult{
-		Name:       verdict.Name,
-		Formula:    verdict.Property.Formula.Text(),
-		Line:       verdict.Property.Line(),
-		Status:     verdict.Status(),
-		Runtimes:   verdict.Runtimes,
-		Vacuous:    verdict.Vacuous,
-		Accepted:   verdict.Accepted,
-		DurationMs: float64(verdict.Duration.Round(time.Microsecond)) / float64(time.Millisecond),
-		Reason:     verdict.Reason,
-		Warnings:   verdict.Doubts(),
-		Relies:     verdict.Relies,
-		Inferred:   verdict.Inferred,
-		Loops:      verdict.Loops,
+		Name:        verdict.Name,
+		Formula:     verdict.Property.Formula.Text(),
+		Line:        verdict.Property.Line(),
+		Status:      verdict.Status(),
+		Runtimes:    verdict.Runtimes,
+		Vacuous:     verdict.Vacuous && !verdict.IsPartial(),
+		Accepted:    verdict.Accepted,
+		DurationMs:  float64(verdict.Duration.Round(time.Microsecond)) / float64(time.Millisecond),
+		Reason:      verdict.Reason,
+		Warnings:    verdict.Doubts(),
+		Assumptions: verdict.Assumes(),
+		Relies:      verdict.Relies,
+		Inferred:    verdict.Inferred,
+		Loops:       verdict.Loops,
 	}
 	if split := verdict.Split; !split.IsEven() && verdict.Find {
 		result.HoldsOn, result.FailsOn = split.Met, split.Unmet
@@ -171,13 +227,19 @@ func resultOf(verdict engine.Verdict, fixes []source.Fix) jsonResult {
 	case prover.Witness:
 		result.Witness = exampleOf(verdict.Example, verdict.Summary().String())
 	}
+	if verdict.Example != nil {
+		result.Variant = verdict.Variant
+	}
+	if verdict.Typo != "" {
+		result.Warnings = append(result.Warnings, verdict.Typo)
+	}
 	if verdict.Candidate != nil {
 		result.Candidate = exampleOf(verdict.Candidate, candidateCaveat)
 	}
 	for _, step := range verdict.Steps() {
-		result.Asserts = append(result.Asserts, resultOf(step, nil))
+		result.Asserts = append(result.Asserts, resultOf(step))
 	}
-	for _, fix := range fixes {
+	for _, fix := range verdict.Fixes {
 		var edits []jsonEdit
 		for _, edit := range outerEdits(fix) {
 			edits = append(edits, jsonEdit{placeOf(edit.Span), edit.NewText})

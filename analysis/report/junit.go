@@ -16,6 +16,7 @@ import (
 // JUnit gathers a whole run into one JUnit XML document. Whatever keeps the
 // exit code from being 0 is a failure or an error in it, and what is accepted is skipped.
 type JUnit struct {
+	Out    io.Writer
 	suites []junitSuite
 }
 
@@ -31,6 +32,7 @@ type junitSuite struct {
 	Name string `xml:"name,attr"`
 	junitCounts
 	Cases    []junitCase `xml:"testcase"`
+	Notes    string      `xml:"system-out,omitempty"`
 	Warnings string      `xml:"system-err,omitempty"`
 }
 
@@ -71,23 +73,37 @@ func (c *junitCounts) count(test junitCase) {
 	}
 }
 
-// Add takes in a report as a suite, with a case for each property and each error.
-func (j *JUnit) Add(report *engine.Report) {
-	suite := junitSuite{Name: cmp.Or(report.Path(), "numprove")}
+// Add takes in a report as a suite, with a case for each property, each error and each script that is unread.
+func (j *JUnit) Add(results *engine.Results) error {
+	name, report := cmp.Or(results.Path, "numprove"), sectionsOf(results)
+	at := slices.IndexFunc(j.suites, func(suite junitSuite) bool { return results.Path == "" && suite.Name == name })
+	if at < 0 {
+		at, j.suites = len(j.suites), append(j.suites, junitSuite{Name: name})
+	}
+	suite := &j.suites[at]
 	add := func(test junitCase, span source.Span) {
-		test.Class = suite.Name
-		if !isInline(report, span) {
+		if test.Class = name; results.Path != "" && !isInline(results, span) {
 			test.File, test.Line = placeOf(span).File, span.Line()
 		}
 		suite.Cases = append(suite.Cases, test)
 	}
-	aside := *report
-	aside.Verdicts = nil
-	for _, d := range aside.Diagnostics() {
-		if text := (Style{}).Diagnostic(d); d.Severity == source.Error {
-			add(junitCase{Name: strings.TrimSpace(d.Code + " " + d.Span.Location()), Error: &junitFault{d.Code, d.Message, text}}, d.Span)
-		} else {
-			suite.Warnings += text
+	for _, d := range report.Problems {
+		fault := &junitFault{cmp.Or(d.Code, "error"), d.Message, Style{}.Diagnostic(d)}
+		switch {
+		case (&engine.Problem{Diagnostic: d}).Counts() == engine.Passed:
+			suite.Warnings += fault.Details
+		case results.Path == "":
+			add(junitCase{Name: d.Message, Error: fault}, d.Span)
+		default:
+			add(junitCase{Name: strings.TrimSpace(d.Code + " " + d.Span.Location()), Error: fault}, d.Span)
+		}
+	}
+	for _, f := range report.Findings {
+		suite.Warnings += Style{}.Diagnostic(f.Diagnostic())
+	}
+	for _, listed := range report.NotRead {
+		if listed.IsGap() && !listed.HasError {
+			add(junitCaseOfGap(listed), listed.Span)
 		}
 	}
 	for _, verdict := range slices.Concat(report.Verdicts, report.Unchecked) {
@@ -95,19 +111,35 @@ func (j *JUnit) Add(report *engine.Report) {
 			add(junitCaseOf(part), part.Property.Span)
 		}
 	}
-	j.suites = append(j.suites, suite)
+	for _, note := range report.notes() {
+		suite.Notes += oneLine(note) + "\n"
+	}
+	return nil
+}
+
+func junitCaseOfGap(listed *engine.Listed) junitCase {
+	test, fault := junitCase{Name: listed.Name + " is read"}, &junitFault{Type: engine.CodeUnread, Message: listed.Reason}
+	if listed.Accepted {
+		test.Skipped = &junitFault{Message: accepted + ": " + fault.Message}
+	} else {
+		test.Failure = fault
+	}
+	return test
 }
 
 func junitCaseOf(verdict engine.Verdict) junitCase {
 	test := junitCase{Name: verdict.Name, Time: seconds(verdict.Duration)}
-	if verdict.Grade() == engine.Passed {
+	if verdict.Grade() == engine.Passed && !verdict.IsDoubtful() {
 		return test
 	}
 	fault := &junitFault{verdict.Label(), verdict.Summary().String(), strings.Join(Style{}.explain(verdict), "\n")}
+	if verdict.IsDoubtful() {
+		fault.Type, fault.Message = doubtful, verdict.Message()
+	}
 	switch {
 	case verdict.Accepted:
 		test.Skipped = &junitFault{Message: accepted + ": " + fault.Message, Details: fault.Details}
-	case verdict.Grade() == engine.Refused || verdict.StoppedAt != "":
+	case verdict.Grade() == engine.Refused || verdict.StoppedAt != "" && !verdict.IsUnread:
 		test.Error = fault
 	default:
 		test.Failure = fault
@@ -115,22 +147,8 @@ func junitCaseOf(verdict engine.Verdict) junitCase {
 	return test
 }
 
-// Note takes in a message that belongs to no report.
-func (j *JUnit) Note(d source.Diagnostic) {
-	const name = "numprove"
-	if !slices.ContainsFunc(j.suites, func(suite junitSuite) bool { return suite.Name == name }) {
-		j.suites = append(j.suites, junitSuite{Name: name})
-	}
-	suite, text := &j.suites[slices.IndexFunc(j.suites, func(suite junitSuite) bool { return suite.Name == name })], Style{}.Diagnostic(d)
-	if d.Severity == source.Error || d.Code == CodeNoProperties {
-		suite.Cases = append(suite.Cases, junitCase{Name: d.Message, Class: name, Error: &junitFault{cmp.Or(d.Code, "error"), d.Message, text}})
-	} else {
-		suite.Warnings += text
-	}
-}
-
-// Write writes the document.
-func (j *JUnit) Write(out io.Writer) error {
+// End writes the document.
+func (j *JUnit) End() error {
 	document := struct {
 		XMLName xml.Name `xml:"testsuites"`
 		Name    string   `xml:"name,attr"`
@@ -154,7 +172,7 @@ func (j *JUnit) Write(out io.Writer) error {
 	}
 	text, err := xml.MarshalIndent(document, "", "  ")
 	if err == nil {
-		_, err = fmt.Fprintf(out, "%s%s\n", xml.Header, text)
+		_, err = fmt.Fprintf(j.Out, "%s%s\n", xml.Header, text)
 	}
 	return err
 }

@@ -7,13 +7,27 @@ import (
 	"strings"
 
 	"github.com/numprove/numprove/analysis/engine"
-	"github.com/numprove/numprove/analysis/workspace"
 	"github.com/numprove/numprove/prover/explain"
+	"github.com/numprove/numprove/prover/kernel/trigger"
 	"github.com/numprove/numprove/prover/replay"
+	"github.com/numprove/numprove/source"
 )
 
+// Hover is what there is to explain at one place: a quantifier, or else verdicts.
+type Hover struct {
+	Place      source.Span
+	Verdicts   []engine.Verdict
+	Quantifier *trigger.Quantifier
+}
+
+const assumesTitle = "Assumes"
+
+func describeVariant(verdict engine.Verdict) engine.Sentence {
+	return quoted("This is the text that the code makes " + verdict.Variant + ".")
+}
+
 // Markdown sets a hover. Lists run along the line, since a hover is wide and short.
-func Markdown(hover workspace.Hover) string {
+func Markdown(hover Hover) string {
 	if hover.Quantifier != nil {
 		return describeQuantifier(hover.Quantifier).Render(escapeMarkdown, codeSpan)
 	}
@@ -24,7 +38,7 @@ func Markdown(hover workspace.Hover) string {
 		if verdict.Accepted {
 			blocks = append(blocks, "**"+engine.AcceptedNote+"**")
 		}
-		blocks = append(blocks, inHover.evidence(verdict)...)
+		blocks = slices.Concat(blocks, inHover.evidence(verdict), markdownList(assumesTitle, verdict.Assumes()))
 		if verdict.Example != nil || verdict.Grade() == engine.Passed {
 			blocks = append(blocks, "*"+checkedOn(verdict.Runtimes, verdict.Example)+"*")
 		}
@@ -47,6 +61,9 @@ var inHover = markdown{escapeMarkdown, hoverTables}
 // evidence gives the blocks that follow a verdict's sentence.
 func (m markdown) evidence(verdict engine.Verdict) []string {
 	blocks := markdownList(reliesCaveat, verdict.Relies)
+	if verdict.Variant != "" && verdict.Example != nil {
+		blocks = append(blocks, describeVariant(verdict).Render(m.prose, codeSpan))
+	}
 	if verdict.Example != nil {
 		blocks = append(blocks, m.example(verdict.Example)...)
 	}
@@ -71,10 +88,16 @@ func worstFirst(all []engine.Verdict) (verdicts []engine.Verdict, rest engine.Se
 	if len(verdicts)-len(others) < 2 {
 		return verdicts, nil
 	}
+	var assumed []string
 	for _, v := range verdicts {
 		if onlyHolds(v) {
 			rest, separator = rest.Say(separator).Quote(v.Name), ", "
+			assumed = append(assumed, slices.DeleteFunc(v.Assumes(), func(formula string) bool { return slices.Contains(assumed, formula) })...)
 		}
+	}
+	separator = ". Their proofs assume "
+	for _, formula := range assumed {
+		rest, separator = rest.Say(separator).Quote(formula), ", "
 	}
 	return others, rest.Say(".")
 }

@@ -22,6 +22,7 @@ const (
 
 // SARIF gathers a whole run into one SARIF 2.1.0 log.
 type SARIF struct {
+	Out io.Writer
 	// Root is the absolute path of the folder that URIs are relative to.
 	Root    string
 	Version string
@@ -94,77 +95,82 @@ var ruleDescriptions = map[string]string{
 	"unknown":          "A property was neither proved nor refuted",
 	"vacuous":          "A property holds only because its premise never does",
 	"undecided":        "A check was not decided, or a proof rests on an invariant that is not proved",
+	engine.CodeUnread:  "A script was not read, so nothing is guaranteed of a ledger that it may belong to",
 	baseline.CodeStale: "An entry of the baseline accepts a fault that is no longer there",
 }
 
-// Add takes in a report's problems, findings and the verdicts that need attention.
-func (s *SARIF) Add(report *engine.Report) {
+// Add makes a result of all that needs attention or is silenced, and a notification of what the run took for granted.
+func (s *SARIF) Add(results *engine.Results) error {
+	report := sectionsOf(results)
 	for _, d := range report.Problems {
-		s.add(report, d, engine.Standing{})
+		s.failed = s.failed || results.Path == "" && d.Severity == source.Error
+		s.add(results, d, engine.Standing{})
 	}
-	s.addFindings(report, report.Findings)
-	for _, whole := range report.Verdicts {
-		for _, v := range whole.WithUnprovedSteps() {
-			// The other diagnostics are on the statements, which the first has as related locations.
-			if all := v.Diagnostics(); all != nil {
-				if v.Example != nil {
-					all[0].Message = strings.Join(Style{}.explain(v), "\n")
-				}
-				s.add(report, all[0], v.Standing)
-			}
-		}
-		for _, d := range whole.DoubtDiagnostics() {
-			s.add(report, d, engine.Standing{})
+	for _, listed := range report.NotRead {
+		for _, d := range listed.Diagnostics() {
+			s.add(results, d, listed.Standing)
 		}
 	}
-}
-
-// AddAudit takes in an audit's problems, findings and open questions.
-func (s *SARIF) AddAudit(a *engine.Audit) {
-	s.addFindings(&engine.Report{}, a.Findings)
-	for _, problem := range a.Problems {
-		s.add(&engine.Report{}, problem, engine.Standing{})
-	}
-	// A ledger may be a folder, which has no line.
-	file := a.Ledger
-	if len(a.Files) > 0 && !slices.Contains(a.Files, file) {
-		file = a.Files[0]
-	}
-	for _, question := range a.Undecided {
-		s.Note(source.Diagnostic{Span: source.NewFile(file, "").Line(0), Severity: source.Warning, Code: "undecided", Message: question})
-	}
-}
-
-// addFindings puts each example in the message, since SARIF has no hover.
-func (s *SARIF) addFindings(report *engine.Report, findings []engine.Finding) {
-	for _, f := range findings {
+	for _, f := range slices.Concat(report.Findings, report.Silenced) {
+		// SARIF has no hover, so the example goes in the message.
 		d := f.Diagnostic()
 		if f.Example != nil {
 			d.Message = strings.Join(append([]string{d.Message}, Style{}.example(f.Example)...), "\n")
 		}
-		s.add(report, d, f.Standing)
+		if result := s.add(results, d, f.Standing); result != nil && f.Silenced != "" {
+			result.Level, result.Suppressions = "note", []sarifSuppression{{suppressionKinds[f.Silenced], whySilenced(f)}}
+		}
+	}
+	for _, whole := range report.Verdicts {
+		s.addVerdict(results, whole)
+	}
+	for _, open := range report.Undecided {
+		d := source.Diagnostic{Span: open.Span.Heading().Outer(), Severity: source.Warning, Code: "undecided", Message: open.Sentence}
+		if open.Accepted {
+			d.Severity = source.Information
+		}
+		s.add(results, d, open.Standing)
+	}
+	notes := append(report.notes(), leftOut(results)...)
+	if report.Assumes != nil {
+		notes = append(notes, "The guarantees assume "+strings.Join(report.Assumes, ", ")+".")
+	}
+	if notes != nil {
+		s.notes = append(s.notes, sarifNotification{"note", sarifMessage(strings.TrimPrefix(results.Path+": ", ": ") + strings.Join(notes, "\n"))})
+	}
+	return nil
+}
+
+var suppressionKinds = map[engine.Silencer]string{engine.ByComment: "inSource", engine.BySettings: "external"}
+
+func (s *SARIF) addVerdict(results *engine.Results, whole engine.Verdict) {
+	for _, v := range whole.WithUnprovedSteps() {
+		// The other diagnostics are on the statements, which the first has as related locations.
+		if all := v.OwnDiagnostics(); all != nil {
+			if v.Example != nil {
+				all[0].Message = strings.Join(Style{}.explain(v), "\n")
+			}
+			s.add(results, all[0], v.Standing)
+		}
+	}
+	for _, d := range whole.DoubtDiagnostics() {
+		s.add(results, d, engine.Standing{Accepted: whole.Accepted})
 	}
 }
 
-// Note takes in a message that belongs to no report. An error makes the run unsuccessful.
-func (s *SARIF) Note(d source.Diagnostic) {
-	s.failed = s.failed || d.Severity == source.Error
-	s.add(&engine.Report{}, d, engine.Standing{})
-}
-
-// add makes a result of what has a place, and a notification of anything else.
-func (s *SARIF) add(report *engine.Report, d source.Diagnostic, standing engine.Standing) {
+// add makes a result of what has a place and is new, and a notification of what has no place.
+func (s *SARIF) add(report *engine.Results, d source.Diagnostic, standing engine.Standing) *sarifResult {
 	said := sarifNotification{sarifLevels[d.Severity], sarifMessage(d.Message)}
 	if placed(report, d.Span).File == nil {
 		s.notes, s.failed = append(s.notes, said), s.failed || d.Severity == source.Error
-		return
+		return nil
 	}
 	if s.seen == nil {
 		s.seen, s.met = map[[3]string]bool{}, map[string]int{}
 	}
 	key := [3]string{placed(report, d.Span).Location(), cmp.Or(standing.Fingerprint, d.Code), d.Message}
 	if s.seen[key] {
-		return
+		return nil
 	}
 	s.seen[key] = true
 	result := sarifResult{
@@ -190,6 +196,7 @@ func (s *SARIF) add(report *engine.Report, d source.Diagnostic, standing engine.
 		}
 	}
 	s.results = append(s.results, result)
+	return &s.results[len(s.results)-1]
 }
 
 // rule gives the index of a code's rule, which it adds if need be.
@@ -213,16 +220,16 @@ func sarifMessage(text string) sarifText {
 	return sarifText{strings.NewReplacer("{", "{{", "}", "}}").Replace(text)}
 }
 
-func isInline(report *engine.Report, span source.Span) bool {
-	return slices.Contains(report.Inline, span.File)
+func isInline(report *engine.Results, span source.Span) bool {
+	return slices.Contains(report.Subject.Inline, span.File)
 }
 
 // placed puts a property from the command line on the first line of its script.
-func placed(report *engine.Report, span source.Span) source.Span {
+func placed(report *engine.Results, span source.Span) source.Span {
 	if !isInline(report, span) {
 		return span
 	}
-	if file := cmp.Or(report.Script, report.Props); file != nil {
+	if file := cmp.Or(report.Subject.Script, report.Subject.Props); file != nil {
 		return file.Line(0)
 	}
 	return source.Span{}
@@ -250,10 +257,10 @@ func fileURI(path string) string {
 	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}).String()
 }
 
-// Write writes the log.
-func (s *SARIF) Write(out io.Writer) error {
+// End writes the log.
+func (s *SARIF) End() error {
 	type object = map[string]any
-	encoder := json.NewEncoder(out)
+	encoder := json.NewEncoder(s.Out)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
 	return encoder.Encode(object{"$schema": sarifSchema, "version": "2.1.0", "runs": []object{{

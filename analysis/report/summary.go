@@ -9,6 +9,7 @@ import (
 
 	"github.com/numprove/numprove/analysis/baseline"
 	"github.com/numprove/numprove/analysis/engine"
+	"github.com/numprove/numprove/analysis/project"
 	"github.com/numprove/numprove/source"
 )
 
@@ -21,15 +22,15 @@ const (
 
 // Summary gathers a whole run into Markdown for a pull request.
 type Summary struct {
+	Out io.Writer
 	// Command is the one that ran.
 	Command string
 
-	items []item
-	seen  map[item]bool
-	grade engine.Grade
-	tally Tally
-	// audited sums up the audits.
-	audited engine.Audit
+	items  []item
+	seen   map[item]bool
+	grade  engine.Grade
+	tally  Tally
+	audits []*engine.Results
 }
 
 // item is one thing to say. Its details are the first to go when room is short.
@@ -47,13 +48,19 @@ const (
 	undecidedPart
 	warningPart
 	stalePart
+	assumedPart
 	acceptedPart
+	silencedPart
+	skippedPart
 	notePart
 	guaranteePart
 )
 
 var (
-	partTitles  = []string{"Errors", "Failures", "Undecided", "Warnings", "No longer needed in the baseline", "Accepted", "Notes", "Guarantees"}
+	partTitles = []string{
+		"Errors", "Failures", "Undecided", "Warnings", "No longer needed in the baseline", "Assumed",
+		"Accepted", "Silenced", "Skipped", "Notes", "Guarantees",
+	}
 	gradeParts  = map[engine.Grade]part{engine.Refused: errorPart, engine.Failed: failurePart, engine.Inconclusive: undecidedPart, engine.Passed: warningPart}
 	gradeTitles = map[engine.Grade]string{engine.Refused: "errors", engine.Failed: "failed", engine.Inconclusive: "undecided", engine.Passed: "passed"}
 )
@@ -104,58 +111,94 @@ func (s *Summary) add(p part, title string, at source.Span, says engine.Sentence
 
 func strong(text string) string { return "**" + commentProse(text) + "**" }
 
-// Add takes in a report.
-func (s *Summary) Add(report *engine.Report) {
-	s.grade = max(s.grade, report.Grade())
-	s.tally.Add(report)
+// Add takes in some results.
+func (s *Summary) Add(results *engine.Results) error {
+	s.grade = max(s.grade, results.Grade())
+	if results.Ledger == nil {
+		s.tally.Add(results)
+	} else {
+		s.audits = append(s.audits, results)
+	}
+	report := sectionsOf(results)
 	for _, d := range report.Problems {
-		s.Note(d)
+		s.addProblem(d)
+	}
+	for _, listed := range report.NotRead {
+		s.addScript(listed)
 	}
 	for _, whole := range report.Verdicts {
 		for _, v := range whole.WithUnprovedSteps() {
-			details := append([]string{"**Formula:** " + codeSpan(v.Property.Formula.String())}, inComment.evidence(v)...)
-			if statements, role := v.Marks(); statements != nil {
-				var places []string
-				for _, statement := range statements {
-					places = append(places, statement.Location())
-				}
-				details = append(details, markdownList("Code "+role, places)...)
-			}
-			switch {
-			case v.Accepted:
-				s.add(acceptedPart, strong(v.Label()), v.Property.Span, v.Summary())
-			case v.Grade() != engine.Passed || v.Typo != "" || v.Doubts() != nil:
-				s.add(gradeParts[v.Grade()], strong(v.Label()), v.Property.Span, v.Summary(), details...)
-			}
+			s.addVerdict(v)
 		}
 	}
-	s.addFindings(report.Findings)
+	s.addFindings(slices.Concat(report.Findings, report.Silenced))
+	for _, assumption := range report.Assumed {
+		s.add(assumedPart, "**assume**", assumption.Span, restsOn(assumption))
+	}
+	s.addLedger(results, report)
+	return nil
 }
 
-// AddAudit takes in an audit.
-func (s *Summary) AddAudit(a *engine.Audit) {
-	s.grade = max(s.grade, a.Grade())
-	all := &s.audited
-	all.Guarantees, all.Findings, all.Undecided = append(all.Guarantees, a.Guarantees...), append(all.Findings, a.Findings...), append(all.Undecided, a.Undecided...)
-	for _, d := range a.Problems {
-		s.Note(d)
+func (s *Summary) addScript(listed *engine.Listed) {
+	p := undecidedPart
+	switch {
+	case listed.HasError:
+		return
+	case listed.Accepted:
+		p = acceptedPart
+	case listed.Status == project.Skipped:
+		p = skippedPart
+	case listed.IsExample:
+		p = notePart
 	}
-	s.addFindings(a.Findings)
-	for _, question := range a.Undecided {
-		s.add(undecidedPart, codeSpan(a.Ledger), source.Span{}, quoted(question))
+	s.add(p, strong(string(listed.Status))+" "+codeSpan(listed.Name), listed.Span, quoted(listed.Reason))
+}
+
+func (s *Summary) addVerdict(v engine.Verdict) {
+	details := append([]string{"**Formula:** " + codeSpan(v.Property.Formula.String())}, inComment.evidence(v)...)
+	if statements, role := v.Marks(); statements != nil {
+		var places []string
+		for _, statement := range statements {
+			places = append(places, statement.Location())
+		}
+		details = append(details, markdownList("Code "+role, places)...)
+	}
+	switch {
+	case v.IsPartial():
+		// The scripts that were not read have the verdicts that say so.
+	case v.Accepted:
+		s.add(acceptedPart, strong(v.Label()), v.Property.Span, v.Summary())
+	case v.IsDoubtful():
+		s.add(undecidedPart, strong(doubtful), v.Property.Span, v.Summary(), details...)
+	case v.Grade() != engine.Passed || v.Typo != "" || v.Doubts() != nil:
+		s.add(gradeParts[v.Grade()], strong(v.Label()), v.Property.Span, v.Summary(), details...)
+	}
+}
+
+func (s *Summary) addLedger(results *engine.Results, a sections) {
+	add := func(p part, says engine.Sentence) { s.add(p, codeSpan(results.Path), source.Span{}, says) }
+	for _, open := range a.Undecided {
+		if open.Accepted {
+			add(acceptedPart, quoted(open.Sentence))
+		} else {
+			add(undecidedPart, quoted(open.Sentence))
+		}
 	}
 	for _, c := range a.Conditions {
 		if !c.Accepted {
-			says := engine.Sentence{}.Say("callers of ").Quote(cmp.Or(c.Script, a.Ledger)).Say(" must ensure ").Quote(c.Formula).Say(". ")
-			s.add(notePart, codeSpan(a.Ledger), source.Span{}, append(says, quoted(c.Without)...))
+			says := engine.Sentence{}.Say("callers of ").Quote(cmp.Or(c.Script, results.Path)).Say(" must ensure ").Quote(c.Formula).Say(". ")
+			add(notePart, append(says, quoted(c.Without)...))
 		}
+	}
+	for _, sentence := range leftOut(results) {
+		add(notePart, quoted(sentence))
 	}
 	for _, g := range a.Guarantees {
 		says := quoted(g.Says)
-		if len(a.Assumptions) > 0 {
-			says = says.Say(" (assuming ").Quote(strings.Join(a.Assumptions, ", ")).Say(")")
+		if len(g.Assumes) > 0 {
+			says = says.Say(" (assuming ").Quote(strings.Join(g.Assumes, ", ")).Say(")")
 		}
-		s.add(guaranteePart, codeSpan(a.Ledger), source.Span{}, says)
+		add(guaranteePart, says)
 	}
 }
 
@@ -165,7 +208,9 @@ func (s *Summary) addFindings(findings []engine.Finding) {
 		if f.Script != "" {
 			title += " in " + codeSpan(f.Script)
 		}
-		if f.Accepted {
+		if f.Silenced != "" {
+			p = silencedPart
+		} else if f.Accepted {
 			p = acceptedPart
 		} else if f.IsWarning() {
 			if p = warningPart; f.Example != nil {
@@ -176,24 +221,23 @@ func (s *Summary) addFindings(findings []engine.Finding) {
 	}
 }
 
-// Note takes in a message that is about no verdict or finding.
-func (s *Summary) Note(d source.Diagnostic) {
+func (s *Summary) addProblem(d source.Diagnostic) {
 	p := notePart
 	switch {
 	case d.Severity == source.Error:
-		p, s.grade = errorPart, engine.Refused
+		p = errorPart
 	case d.Code == baseline.CodeStale:
 		p = stalePart
-	case d.Code == CodeNoProperties:
-		p, s.grade = undecidedPart, max(s.grade, engine.Inconclusive)
+	case d.Code == engine.CodeNothingToCheck:
+		p = undecidedPart
 	case d.Severity == source.Warning:
 		p = warningPart
 	}
 	s.add(p, strong(cmp.Or(d.Code, severities[d.Severity].name)), d.Span, quoted(d.Message))
 }
 
-// Write writes as much as a comment holds, and says what it left out.
-func (s *Summary) Write(out io.Writer) error {
+// End writes as much as a comment holds, and says what it left out.
+func (s *Summary) End() error {
 	slices.SortStableFunc(s.items, func(a, b item) int { return int(a.part - b.part) })
 	counts := map[part]int{}
 	for _, each := range s.items {
@@ -204,9 +248,11 @@ func (s *Summary) Write(out io.Writer) error {
 		title = fmt.Sprintf("nothing new, %d accepted", counts[acceptedPart])
 	}
 	if s.Command == string(baseline.Audit) {
-		totals = summary(&s.audited, s.audited.Notes()) + "\n"
+		all := sectionsOf(s.audits...)
+		totals = all.Census() + ".\n" + all.summary(all.Notes()) + "\n"
 	}
-	head := fmt.Sprintf("## numprove %s: %s\n\n%s", s.Command, title, strings.Replace(totals, " ()", "", 1))
+	totals = strings.Replace(totals, "\n", "\n\n", 1)
+	head := fmt.Sprintf("## numprove %s: %s\n\n%s", s.Command, title, totals)
 	kept, bare := fit(s.items, maxComment-maxFrame-len(head))
 	text := head
 	for p, name := range partTitles {
@@ -225,7 +271,7 @@ func (s *Summary) Write(out io.Writer) error {
 	if dropped := len(s.items) - len(kept); dropped+bare > 0 {
 		text += fmt.Sprintf("\n**Cut to fit a comment:** %d of %s left out, and the details of %d more. The text report has them all.\n", dropped, counted(len(s.items), "item"), bare)
 	}
-	_, err := io.WriteString(out, text)
+	_, err := io.WriteString(s.Out, text)
 	return err
 }
 

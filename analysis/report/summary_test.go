@@ -21,9 +21,16 @@ func failing(t *testing.T, property string) engine.Report {
 	return enginetest.Proved(t, enginetest.Start(t, engine.Options{}), subject).Report()
 }
 
+func add(t *testing.T, format report.Format, results *engine.Results) {
+	if err := format.Add(results); err != nil {
+		t.Fatal(err)
+	}
+}
+
 func written(t *testing.T, s *report.Summary) string {
 	var out strings.Builder
-	if err := s.Write(&out); err != nil {
+	s.Out = &out
+	if err := s.End(); err != nil {
 		t.Fatal(err)
 	}
 	return out.String()
@@ -32,8 +39,8 @@ func written(t *testing.T, s *report.Summary) string {
 func TestASummaryKeepsUsersTextAsText(t *testing.T) {
 	const text = "@team #1 <img> [x](y) `|` *b* www.example.invalid $a"
 	var s report.Summary
-	s.Add(new(failing(t, `prop p: has_tx_meta("`+text+`") or sent(@world) == 0`)))
-	s.Note(source.Diagnostic{Severity: source.Error, Message: text + "\n# title"})
+	add(t, &s, new(failing(t, `prop p: has_tx_meta("`+text+`") or sent(@world) == 0`)).Results())
+	add(t, &s, new(engine.Results).With(source.Diagnostic{Severity: source.Error, Message: text + "\n# title"}))
 	var page bytes.Buffer
 	if err := goldmark.New(goldmark.WithExtensions(extension.GFM)).Convert([]byte(written(t, &s)), &page); err != nil {
 		t.Fatal(err)
@@ -51,7 +58,7 @@ func TestASummaryFitsAComment(t *testing.T) {
 		s := report.Summary{Command: "prove"}
 		for i := range count {
 			one.Verdicts[0].Name = fmt.Sprint("p", i)
-			s.Add(&one)
+			add(t, &s, one.Results())
 		}
 		text := written(t, &s)
 		lines, tables, dropped, bare := strings.Count(text, "- **counterexample**"), strings.Count(text, "| Account"), 0, 0
@@ -70,10 +77,11 @@ func TestJUnitNamesAreUnique(t *testing.T) {
 	one := failing(t, "prop p: fails")
 	for _, name := range []string{"p", "p (2)", "p", "p"} {
 		one.Verdicts[0].Name = name
-		j.Add(&one)
+		add(t, &j, one.Results())
 	}
 	var out strings.Builder
-	if err := j.Write(&out); err != nil {
+	j.Out = &out
+	if err := j.End(); err != nil {
 		t.Fatal(err)
 	}
 	for _, name := range []string{"p", "p (2)", "p (3)", "p (4)"} {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/numprove/numprove/analysis/engine"
+	"github.com/numprove/numprove/analysis/project"
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover"
 )
@@ -47,6 +48,8 @@ func lensLabel(verdict engine.Verdict) string {
 
 func describe(verdict engine.Verdict) string {
 	switch unproved := len(verdict.WithUnprovedSteps()) - 1; {
+	case verdict.StoppedAt != "" && verdict.IsUnread:
+		return "not checked (unread script at " + verdict.StoppedAt + ")"
 	case verdict.StoppedAt != "":
 		return "not checked (error at " + verdict.StoppedAt + ")"
 	case unproved == 1:
@@ -84,6 +87,9 @@ type Tally struct {
 	Properties int
 	kinds      []tallied
 	runtimes   []props.Runtime
+	// scripts has the status of each, since several reports may list one.
+	scripts  map[project.ScriptID]project.Status
+	silenced int
 }
 
 type tallied struct {
@@ -93,17 +99,31 @@ type tallied struct {
 }
 
 // Add counts a report's verdicts.
-func (t *Tally) Add(report *engine.Report) {
-	t.runtimes = engine.InOrder(t.runtimes, report.Runtimes)
+func (t *Tally) Add(results *engine.Results) {
+	report := sectionsOf(results)
+	t.runtimes, t.silenced = engine.InOrder(t.runtimes, results.Runtimes), t.silenced+len(report.Silenced)
+	if t.scripts == nil {
+		t.scripts = map[project.ScriptID]project.Status{}
+	}
+	for _, listed := range report.Scripts {
+		t.scripts[listed.Identity()] = listed.Status
+	}
 	for _, verdict := range report.Verdicts {
-		t.Properties++
-		t.count(verdict.Label(), verdict.OwnMark())
+		if t.Properties++; verdict.IsDoubtful() && !verdict.Accepted {
+			t.count(doubtful, engine.Inconclusive)
+		} else {
+			t.count(verdict.Label(), verdict.OwnMark())
+		}
 		for _, step := range verdict.WithUnprovedSteps()[1:] {
 			t.count(unprovedAssert, step.OwnMark())
 		}
 	}
-	for range report.Unchecked {
-		t.count("not checked", engine.Refused)
+	for _, verdict := range report.Unchecked {
+		if verdict.IsUnread {
+			t.count("not checked", verdict.OwnMark())
+		} else {
+			t.count("not checked", engine.Refused)
+		}
 	}
 }
 
@@ -118,7 +138,7 @@ func (t *Tally) count(label string, grade engine.Grade) {
 	t.kinds[i].count++
 }
 
-const unprovedAssert = "unproved assert"
+const unprovedAssert, doubtful = "unproved assert", "valid with a warning"
 
 var plurals = map[string]string{
 	string(prover.Counterexample): "counterexamples",
@@ -128,7 +148,7 @@ var plurals = map[string]string{
 	unprovedAssert:                "unproved asserts",
 }
 
-// Tally sets the last line of a run.
+// Tally sets the last two lines of a run.
 func (s Style) Tally(t *Tally) string {
 	slices.SortFunc(t.kinds, func(a, b tallied) int {
 		return cmp.Or(cmp.Compare(max(a.grade, engine.Passed), max(b.grade, engine.Passed)), cmp.Compare(a.grade.Urgency(), b.grade.Urgency()), cmp.Compare(a.label, b.label))
@@ -144,5 +164,17 @@ func (s Style) Tally(t *Tally) string {
 	if t.Properties == 0 {
 		counts = []string{"Nothing proved"}
 	}
-	return strings.Join(counts, ", ") + s.paint(faint, " ("+titles(t.runtimes)+")") + "\n"
+	byStatus := map[project.Status]int{}
+	for _, status := range t.scripts {
+		byStatus[status]++
+	}
+	scripts := census(byStatus[project.Read], byStatus[project.Unread], byStatus[project.Skipped]) + "."
+	if t.silenced > 0 {
+		scripts += " Silenced: " + counted(t.silenced, "finding") + "."
+	}
+	totals := strings.Join(counts, ", ")
+	if len(t.runtimes) > 0 {
+		totals += s.paint(faint, " ("+titles(t.runtimes)+")")
+	}
+	return s.paint(faint, scripts) + "\n" + totals + "\n"
 }

@@ -9,29 +9,32 @@ import (
 	"unicode/utf8"
 
 	"github.com/numprove/numprove/analysis/engine"
-	"github.com/numprove/numprove/analysis/workspace"
 	"github.com/numprove/numprove/prover/explain"
 	"github.com/numprove/numprove/prover/program"
 	"github.com/numprove/numprove/prover/replay"
 	"github.com/numprove/numprove/source"
 )
 
-// Fixes holds the checked fixes of each property, by its name.
-type Fixes map[string][]source.Fix
-
-// Text sets one report for a terminal.
-func (s Style) Text(report *engine.Report, fixes Fixes) string {
+// Text sets the results of one proof for a terminal.
+func (s Style) Text(results *engine.Results) string {
 	var out strings.Builder
-	out.WriteString(s.paint(bold, printable(report.Path())))
-	if report.Script != nil && report.Props != nil {
-		out.WriteString(s.paint(faint, " with "+printable(report.Props.Path)))
+	report := sectionsOf(results)
+	out.WriteString(s.paint(bold, printable(results.Path)))
+	if subject := results.Subject; subject.Script != nil && subject.Props != nil {
+		out.WriteString(s.paint(faint, " with "+printable(subject.Props.Path)))
 	}
 	out.WriteString("\n")
-	if len(report.Verdicts) == 0 {
+	if len(report.Verdicts)+len(report.Unchecked) == 0 {
 		out.WriteString("  no properties\n")
 	}
-	for _, f := range report.Findings {
+	out.WriteString(s.notRead(slices.DeleteFunc(report.NotRead, func(l *engine.Listed) bool { return l.HasError }), "  "))
+	for _, f := range slices.Concat(report.Findings, report.Silenced) {
 		s.finding(&out, f)
+	}
+	for _, verdict := range report.Unchecked {
+		if verdict.IsUnread {
+			fmt.Fprintf(&out, "  %s %s: %s\n", s.mark(verdict.Mark()), printable(verdict.Name), printable(lensLabel(verdict)))
+		}
 	}
 	var verdicts []engine.Verdict
 	for _, verdict := range report.Verdicts {
@@ -39,7 +42,10 @@ func (s Style) Text(report *engine.Report, fixes Fixes) string {
 	}
 	for i, verdict := range verdicts {
 		mark, status := marks[verdict.Mark()], string(verdict.Status())
-		if verdict.Vacuous && !verdict.Accepted {
+		if verdict.IsPartial() {
+			fmt.Fprintf(&out, "  %s %s: %s\n", s.mark(verdict.Mark()), printable(verdict.Name), s.paint(mark.color, status+" ("+verdict.Reason+")"))
+			continue
+		} else if verdict.Vacuous && !verdict.Accepted {
 			status += " (vacuous)"
 		} else if verdict.Mark() != verdict.Grade() {
 			status = lensLabel(verdict)
@@ -54,13 +60,17 @@ func (s Style) Text(report *engine.Report, fixes Fixes) string {
 		lines := []string{s.paint(faint, printable(verdict.Property.Location()+": "+verdict.Property.Formula.String()))}
 		lines = append(lines, s.explain(verdict)...)
 		lines = append(lines, s.marked(verdict)...)
-		lines = append(lines, s.section("Fixes, each proved", s.fixes(fixes[verdict.Name]))...)
+		lines = append(lines, s.section("Fixes, each proved", s.fixes(verdict.Fixes))...)
 		for _, line := range lines {
 			out.WriteString(strings.TrimRight("      "+line, " ") + "\n")
 		}
 		if i < len(verdicts)-1 {
 			out.WriteString("\n")
 		}
+	}
+	for _, assumption := range report.Assumed {
+		place := printable(filepath.Base(assumption.Location()))
+		fmt.Fprintf(&out, "  %s\n", s.paint(faint, "· at "+place+": "+oneLine(restsOn(assumption).String())))
 	}
 	return out.String() + "\n"
 }
@@ -83,6 +93,11 @@ func (s Style) marked(verdict engine.Verdict) []string {
 
 // finding keeps a hint to one line, and a note with no example too.
 func (s Style) finding(out *strings.Builder, f engine.Finding) {
+	if f.Silenced != "" {
+		place := printable(filepath.Base(f.Span.Location()))
+		fmt.Fprintf(out, "  %s\n", s.paint(faint, fmt.Sprintf("- %s at %s: %s (%s)", whySilenced(f), place, oneLine(f.Message), f.ID)))
+		return
+	}
 	if f.Accepted {
 		mark := marks[engine.Accepted]
 		fmt.Fprintf(out, "  %s %s: %s\n", s.paint(mark.color, mark.symbol), f.ID, s.paint(mark.color, accepted))
@@ -104,7 +119,7 @@ func (s Style) finding(out *strings.Builder, f engine.Finding) {
 }
 
 // Plain sets a hover for an editor that shows no Markdown.
-func Plain(hover workspace.Hover) string {
+func Plain(hover Hover) string {
 	if hover.Quantifier != nil {
 		return Style{}.sentence(describeQuantifier(hover.Quantifier))
 	}
@@ -113,6 +128,9 @@ func Plain(hover workspace.Hover) string {
 	for _, verdict := range verdicts {
 		lines := Style{}.explain(verdict)
 		lines[0] = Style{}.sentence(verdict.Opening())
+		if assumed := verdict.Assumes(); assumed != nil {
+			lines = append(lines, assumesTitle+": "+oneLine(strings.Join(assumed, "; ")))
+		}
 		sections = append(sections, strings.Join(lines, "\n"))
 	}
 	if rest != nil {
@@ -128,6 +146,9 @@ func (s Style) explain(verdict engine.Verdict) []string {
 	}
 	for _, warning := range verdict.Doubts() {
 		lines = append(lines, s.paint(yellow, "warning: ")+oneLine(warning))
+	}
+	if verdict.Variant != "" && verdict.Example != nil {
+		lines = append(lines, s.sentence(describeVariant(verdict)))
 	}
 	for _, assumption := range verdict.Relies {
 		lines = append(lines, s.sentence(engine.Sentence{}.Say(reliesCaveat+": ").Quote(assumption)))

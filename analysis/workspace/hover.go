@@ -8,32 +8,29 @@ import (
 
 	"github.com/numprove/numprove/analysis/engine"
 	"github.com/numprove/numprove/analysis/project"
+	"github.com/numprove/numprove/analysis/report"
 	"github.com/numprove/numprove/prover/kernel/trigger"
 	"github.com/numprove/numprove/source"
 )
 
-// Hover is what there is to explain at one place: a quantifier, or else verdicts.
-type Hover struct {
-	Place      source.Span
-	Verdicts   []engine.Verdict
-	Quantifier *trigger.Quantifier
-}
-
 // HoverAt gives a Hover whose Place is nowhere if there is nothing to explain.
 // It does not wait for proofs.
-func (s *Snapshot) HoverAt(ctx context.Context, offset int) (Hover, error) {
-	var hover Hover
+func (s *Snapshot) HoverAt(ctx context.Context, offset int) (report.Hover, error) {
+	var hover report.Hover
 	for _, r := range s.runs {
 		if err := r.await(ctx, r.loaded); err != nil {
-			return Hover{}, err
+			return report.Hover{}, err
 		}
 		if quantifier := quantifierAt(r.check, s.File.Span(offset, offset)); quantifier != nil {
-			return Hover{Place: quantifier.Expr.Span, Quantifier: quantifier}, nil
+			return report.Hover{Place: quantifier.Expr.Span, Quantifier: quantifier}, nil
 		}
-		report, _ := r.report()
-		for _, whole := range report.Verdicts {
+		results := r.results()
+		for _, whole := range engine.All[*engine.Verdict](results) {
+			if whole.StoppedAt != "" {
+				continue
+			}
 			// An assert lies inside its property, and so comes first.
-			for _, verdict := range append(whole.Steps(), whole) {
+			for _, verdict := range append(whole.Steps(), *whole) {
 				if span := verdict.PlaceAt(s.File.Span(offset, offset)); span.Covers(offset) {
 					if hover.Verdicts == nil {
 						hover.Place = span
@@ -45,8 +42,14 @@ func (s *Snapshot) HoverAt(ctx context.Context, offset int) (Hover, error) {
 				}
 			}
 		}
-		for _, f := range report.Findings {
-			if place := f.Span.Heading().Outer(); f.Example != nil && hover.Verdicts == nil && place.Touches(s.File.Span(offset, offset)) {
+		findings := engine.All[*engine.Finding](results)
+		audits, _ := r.audited()
+		for _, a := range audits {
+			findings = append(findings, a.ledgerFindings()...)
+		}
+		for _, f := range findings {
+			hasHover := f.Example != nil && f.Silenced == ""
+			if place := f.Span.Heading().Outer(); hasHover && hover.Verdicts == nil && place.Touches(s.File.Span(offset, offset)) {
 				hover.Place, hover.Verdicts = place, []engine.Verdict{f.AsVerdict()}
 			}
 		}
@@ -83,7 +86,7 @@ func (s *Snapshot) VerdictsByProperty(ctx context.Context, final bool) ([][]engi
 	}
 	byStart := map[int][]engine.Verdict{}
 	for _, verdict := range s.state(s.File.Path).Verdicts {
-		byStart[verdict.Property.Start] = append(byStart[verdict.Property.Start], verdict)
+		byStart[verdict.Property.Start] = append(byStart[verdict.Property.Start], *verdict)
 	}
 	var groups [][]engine.Verdict
 	for _, start := range slices.Sorted(maps.Keys(byStart)) {
@@ -100,9 +103,9 @@ func (s *Snapshot) VerdictNamed(ctx context.Context, name string) (engine.Verdic
 			if err := r.await(ctx, stage); err != nil {
 				return engine.Verdict{}, err
 			}
-			for _, verdict := range r.check.Peek().Verdicts {
-				if verdict.Name == name && !verdict.IsPending() {
-					return verdict, nil
+			for _, verdict := range engine.All[*engine.Verdict](r.check.Results()) {
+				if verdict.Name == name && !verdict.IsPending() && verdict.StoppedAt == "" {
+					return *verdict, nil
 				}
 			}
 		}

@@ -15,7 +15,7 @@ type FileState struct {
 	Version     *int32
 	Diagnostics []source.Diagnostic
 	// Verdicts are those of the properties written in this file, checked or not.
-	Verdicts []engine.Verdict
+	Verdicts []*engine.Verdict
 	// Versions has each file that the verdicts rest on, and this one.
 	Versions map[string]*int32
 	// Done is about the proofs. The audit ends after them.
@@ -44,6 +44,8 @@ type publication struct {
 	paths         []string
 	event         int
 	done, audited bool
+	// audits are those that had finished.
+	audits []*auditRun
 }
 
 func newPublisher(latest func(string, []string) *Snapshot, publish func([]FileState)) *publisher {
@@ -103,12 +105,12 @@ func (p *publisher) send(script string, former []string) {
 	// What this script said of a shared file may have gone out with the news of another.
 	last.paths = joined(last.paths, slices.DeleteFunc(former, func(path string) bool { return !p.unclean[path] }))
 	snapshot := p.latest(script, last.paths)
-	paths, done, audited, ready := snapshot.paths()
-	if !ready || last.done && last.audited == audited && last.event == snapshot.event {
+	next, ready := snapshot.progress()
+	if !ready || last.done && last.audited == next.audited && last.event == next.event && slices.Equal(last.audits, next.audits) {
 		p.shown[script] = last
 		return
 	}
-	next := publication{paths: paths, event: snapshot.event, done: done, audited: audited}
+	paths, done, audited := next.paths, next.done, next.audited
 	var states []FileState
 	for _, path := range slices.Concat(slices.DeleteFunc(last.paths, func(path string) bool { return slices.Contains(paths, path) }), paths) {
 		state := snapshot.state(path)

@@ -12,8 +12,6 @@ import (
 
 	"github.com/numprove/numprove/analysis/diff"
 	"github.com/numprove/numprove/analysis/engine"
-	"github.com/numprove/numprove/analysis/fix"
-	"github.com/numprove/numprove/analysis/infer"
 	"github.com/numprove/numprove/analysis/project"
 	"github.com/numprove/numprove/analysis/specs"
 	"github.com/numprove/numprove/prover/program"
@@ -32,7 +30,7 @@ func (s *Snapshot) Subjects() (subjects []project.Subject) {
 // Related adds to the subjects the others that are about one of their
 // scripts: those that are open, beside the script or near it on disk.
 func (s *Snapshot) Related() []project.Subject {
-	subjects, read, near := s.Subjects(), project.Reader(s.files.read), listings{}
+	subjects, read, near := s.Subjects(), project.Reader(s.files.Read), listings{}
 	for _, own := range s.Subjects() {
 		for _, path := range slices.DeleteFunc(own.Paths(), project.IsProps) {
 			var found []project.Subject
@@ -40,7 +38,7 @@ func (s *Snapshot) Related() []project.Subject {
 				found = append(found, r.subject)
 			}
 			for _, main := range append(near.importers(read, path), path) {
-				found = append(found, read.Subjects(main)...)
+				found = append(found, s.service().Projects.Subjects(main)...)
 			}
 			for _, other := range found {
 				if slices.Contains(other.Paths(), path) && !slices.ContainsFunc(subjects, other.SameTexts) {
@@ -57,16 +55,16 @@ func (s *Snapshot) Related() []project.Subject {
 func (s *Snapshot) Diff(ctx context.Context, oldText string) (outcome diff.Outcome, err error) {
 	// The name tells the old text's errors from the new one's.
 	old := source.NewFile(filepath.Join(filepath.Dir(s.Path), "(old) "+filepath.Base(s.Path)), oldText)
-	script, err := s.files.read(s.Path)
+	script, err := s.files.Read(s.Path)
 	if err != nil {
 		return nil, err
 	}
-	for _, subject := range project.Reader(s.files.read).Subjects(s.Path) {
+	for _, subject := range s.service().Projects.Subjects(s.Path) {
 		if subject.Unreadable != "" {
 			return nil, errors.New(subject.Unreadable)
 		}
 		versions := [2]diff.Version{{Path: s.Path, File: old, Config: subject.Config}, {Path: s.Path, File: script, Config: subject.Config}}
-		outcome, err = diff.Versions(ctx, s.engine, versions, diff.Options{Props: subject.Props})
+		outcome, err = s.service().Compare(ctx, versions, diff.Options{Props: subject.Props})
 		if err != nil || outcome.Grade() != engine.Passed {
 			break
 		}
@@ -77,8 +75,11 @@ func (s *Snapshot) Diff(ctx context.Context, oldText string) (outcome diff.Outco
 // LacksProperties reports whether the document is a script or schema that has no errors and no properties yet.
 func (s *Snapshot) LacksProperties() bool {
 	return project.IsHost(s.Path) && !slices.ContainsFunc(s.runs, func(r *run) bool {
-		report, loaded := r.report()
-		return loaded && (hasText(report.Props) || report.Runtimes == nil || source.HasErrors(report.Problems))
+		if !r.isLoaded() {
+			return false
+		}
+		report := r.check.Peek()
+		return hasText(report.Props) || report.Runtimes == nil || source.HasErrors(report.Problems)
 	})
 }
 
@@ -86,8 +87,8 @@ func hasText(file *source.File) bool { return file != nil && strings.TrimSpace(f
 
 // StarterFile gives where starter properties would go: a new file, or one that is blank.
 func (s *Snapshot) StarterFile() (file *source.File, isNew bool, err error) {
-	for _, path := range project.Reader(s.files.read).PropsBeside(s.Path) {
-		if file, err = s.files.read(path); err != nil || hasText(file) {
+	for _, path := range project.Reader(s.files.Read).PropsBeside(s.Path) {
+		if file, err = s.files.Read(path); err != nil || hasText(file) {
 			return nil, false, fmt.Errorf("%s exists already", filepath.Base(path))
 		}
 	}
@@ -103,7 +104,7 @@ func (s *Snapshot) Infer(ctx context.Context) (source.Fix, error) {
 	if err != nil {
 		return source.Fix{}, err
 	}
-	starter, err := infer.Write(ctx, s.engine, s.files.read, s.Path)
+	starter, err := s.service().Infer(ctx, s.Path)
 	if err != nil {
 		return source.Fix{}, err
 	}
@@ -112,9 +113,9 @@ func (s *Snapshot) Infer(ctx context.Context) (source.Fix, error) {
 
 // Speculate probes a property of a script or a properties file. It ends with ErrStale if their text changes.
 func (s *Snapshot) Speculate(ctx context.Context, name string, request speculate.Request) (speculate.Reply, error) {
-	subjects := project.Reader(s.files.read).Subjects(s.Path)
+	subjects := s.service().Projects.Subjects(s.Path)
 	if project.IsProps(s.Path) {
-		subjects = []project.Subject{project.Reader(s.files.read).Subject(project.MainOf(s.Path), s.Path)}
+		subjects = []project.Subject{s.service().Projects.Subject(project.MainOf(s.Path), s.Path)}
 	}
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
@@ -123,7 +124,7 @@ func (s *Snapshot) Speculate(ctx context.Context, name string, request speculate
 			defer context.AfterFunc(r.ctx, func() { cancel(ErrStale) })()
 		}
 	}
-	reply, err := fix.Speculate(ctx, s.engine, subjects, name, request)
+	reply, err := s.service().Speculate(ctx, subjects, name, request)
 	return reply, cmp.Or(context.Cause(ctx), err)
 }
 
@@ -137,14 +138,13 @@ type SavedTest struct {
 // SavedTests gives one for each example that is known and touches a span.
 func (s *Snapshot) SavedTests(span source.Span) (tests []SavedTest) {
 	for _, r := range s.runs {
-		report, _ := r.report()
-		for _, verdict := range report.Verdicts {
+		for _, verdict := range engine.All[*engine.Verdict](r.results()) {
 			if verdict.Example == nil || verdict.IsInvariant || verdict.PlaceAt(span).File == nil {
 				continue
 			}
 			// A test is one run of a script that has a file of its own, on the official module.
 			if m := verdict.Unit.Script; m != nil && m.IsLone && !m.Program.Script.HasHoles && slices.Contains(verdict.Example.ReplayedBy, program.Official) {
-				tests = append(tests, s.savedTest(m, verdict))
+				tests = append(tests, s.savedTest(m, *verdict))
 			}
 		}
 	}
@@ -155,7 +155,7 @@ func (s *Snapshot) savedTest(m *engine.Member, verdict engine.Verdict) SavedTest
 	var test SavedTest
 	test.Title = fmt.Sprintf("Save as a test: the %s for %s", verdict.Status(), verdict.Name)
 	path := m.File.Path + specs.Extension
-	file, err := s.files.read(path)
+	file, err := s.files.Read(path)
 	test.Creates = errors.Is(err, fs.ErrNotExist)
 	if test.Creates {
 		file, err = source.NewFile(path, ""), nil

@@ -31,12 +31,18 @@ type run struct {
 	cancel   context.CancelFunc
 	// hurry ends the typing pause.
 	hurry context.CancelFunc
-	// check is set once loaded is closed, unless the run was cancelled first.
+	// check is set once loaded is closed, unless the run was cancelled first. An audit may start once settled is.
 	check                     *engine.Check
-	loaded, finished, audited chan struct{}
+	loaded, finished, settled chan struct{}
 
 	mu       sync.Mutex
-	searches map[[2]any]*fixSearch
+	searches map[[3]any]*fixSearch
+	// first is the survey that followed its start, and survey the one that followed the last event that concerned it.
+	first, survey *survey
+	audits        []*shownAudit
+	// ledger is nil until the run has one, which only invariants need. baselines are those of its files.
+	ledger    *project.Ledger
+	baselines *baseline.Finder
 }
 
 // fixSearch is one verdict's or finding's search for fixes, shared by all who ask.
@@ -51,23 +57,23 @@ type fixSearch struct {
 
 // startRun loads a subject once the previous runs have, since parsing cannot be
 // cancelled: a burst of edits then parses only its first and last texts.
-func startRun(e *engine.Engine, subject project.Subject, accepted *baseline.Baseline, priority int, previous []*run, changed func()) *run {
-	r := &run{subject: subject, accepted: accepted, claim: &engine.Claim{Priority: priority, Yields: true}, loaded: make(chan struct{}), finished: make(chan struct{}), audited: make(chan struct{}), searches: map[[2]any]*fixSearch{}}
+func (w *Workspace) startRun(script string, subject project.Subject, accepted *baseline.Baseline, priority int, latest *survey, previous []*run) *run {
+	r := &run{
+		subject: subject, accepted: accepted, claim: &engine.Claim{Priority: priority, Yields: true}, survey: latest, first: latest,
+		loaded: make(chan struct{}), finished: make(chan struct{}), settled: make(chan struct{}), searches: map[[3]any]*fixSearch{},
+	}
+	e, changed := w.engine, func() { w.publisher.mark(script) }
 	r.ctx, r.cancel = context.WithCancel(context.Background())
 	var pause context.Context
 	pause, r.hurry = context.WithTimeout(r.ctx, typingPause)
 	go func() {
-		defer close(r.audited)
+		defer close(r.settled)
 		if <-r.finished; r.check != nil {
 			<-pause.Done()
 			// Sending many verdicts takes a while, and goes first.
 			sending, stop := context.WithTimeout(r.ctx, perVerdict*time.Duration(len(r.check.Peek().Verdicts)))
 			<-sending.Done()
 			stop()
-			r.check.AddAudit(r.ctx)
-			if r.ctx.Err() == nil {
-				changed()
-			}
 		}
 	}()
 	go func() {
@@ -76,7 +82,7 @@ func startRun(e *engine.Engine, subject project.Subject, accepted *baseline.Base
 			<-earlier.loaded
 		}
 		if r.ctx.Err() == nil {
-			r.check = e.Load(subject)
+			r.check = r.load(e, latest)
 		}
 		close(r.loaded)
 		if r.check == nil {
@@ -90,6 +96,45 @@ func startRun(e *engine.Engine, subject project.Subject, accepted *baseline.Base
 		}
 	}()
 	return r
+}
+
+// load waits for no survey unless the subject has invariants.
+func (r *run) load(e *engine.Engine, latest *survey) *engine.Check {
+	if !r.subject.HasInvariants() {
+		return e.Load(r.subject)
+	}
+	<-latest.started
+	subject := r.subject
+	// With no ledger, no invariant is valid.
+	_ = engine.Contain(func() { subject = latest.projects.Surrounded(subject) })
+	r.mu.Lock()
+	r.ledger, r.baselines = subject.Ledger, latest.baselines
+	r.mu.Unlock()
+	return e.Load(subject)
+}
+
+// hasOutlived reports whether a survey has found another ledger for the run than the one that it has, or is about to get.
+func (r *run) hasOutlived(latest *survey, surrounded project.Subject) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.ledger == nil {
+		return surrounded.Ledger != nil && r.first != latest
+	}
+	r.baselines = latest.baselines
+	return !r.ledger.SameTexts(surrounded.Ledger)
+}
+
+func (r *run) awaitSurvey(latest *survey) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.survey = latest
+}
+
+// isDone is false while the ledger that the verdicts rest on may have changed.
+func (r *run) isDone() bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.check.Peek().Done && (r.ledger == nil || r.first == r.survey || isClosed(r.survey.applied))
 }
 
 func (r *run) prove(changed func()) {
@@ -110,21 +155,32 @@ func (r *run) prove(changed func()) {
 	}
 }
 
-// report is false until the subject is loaded.
-func (r *run) report() (engine.Report, bool) {
-	select {
-	case <-r.loaded:
-		if r.check != nil {
-			return r.accepted.Applied(r.check.Peek()), true
-		}
-	default:
+func (r *run) isLoaded() bool { return isClosed(r.loaded) && r.check != nil }
+
+// results has none until the subject is loaded.
+func (r *run) results() *engine.Results {
+	if !r.isLoaded() {
+		return &engine.Results{}
 	}
-	return engine.Report{}, false
+	r.mu.Lock()
+	others := r.baselines
+	r.mu.Unlock()
+	results := r.check.Results()
+	baseline.Mark(results, func(path string) *baseline.Baseline {
+		if others == nil || path == results.Path {
+			return r.accepted
+		}
+		return others.Above(path)
+	})
+	return results
 }
 
 func (r *run) worthRetrying() bool {
-	report, _ := r.report()
-	return report.Done && (report.Transient() || report.Audit != nil && report.Audit.Undecided != nil)
+	if !r.isLoaded() {
+		return false
+	}
+	report := r.check.Peek()
+	return report.Done && report.Transient()
 }
 
 // await waits for a signal, unless the caller gives up or the texts change.
@@ -142,7 +198,7 @@ func (r *run) await(ctx context.Context, signal <-chan struct{}) error {
 }
 
 // searchOnce outlives a caller who gives up, as editors ask again at each cursor move.
-func (r *run) searchOnce(ctx context.Context, key [2]any, others []project.Subject, search func(context.Context) ([]source.Fix, error)) ([]source.Fix, error) {
+func (r *run) searchOnce(ctx context.Context, key [3]any, others []project.Subject, search func(context.Context) ([]source.Fix, error)) ([]source.Fix, error) {
 	r.mu.Lock()
 	s := r.searches[key]
 	if s == nil || !slices.EqualFunc(s.others, others, project.Subject.SameTexts) {

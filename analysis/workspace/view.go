@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -27,6 +28,11 @@ type view struct {
 
 	mu     sync.Mutex
 	closed map[string]reading
+	// foreign has the files that a walk found no script in, and folders those that it listed.
+	foreign map[string]fs.FileInfo
+	folders map[string][]fs.DirEntry
+	// inherit takes over what still holds of the last view. It waits until it is needed, as it may look at every file.
+	inherit func()
 }
 
 // reading is what was at a path that is not open.
@@ -37,7 +43,86 @@ type reading struct {
 }
 
 func newView(documents map[string]document) *view {
-	return &view{documents: documents, closed: map[string]reading{}}
+	return &view{
+		documents: documents, inherit: func() {},
+		closed: map[string]reading{}, foreign: map[string]fs.FileInfo{}, folders: map[string][]fs.DirEntry{},
+	}
+}
+
+// next gives a view of other documents, which keeps what this one has read, or with looksAgain, what has not changed.
+func (v *view) next(documents map[string]document, looksAgain bool) *view {
+	next := newView(documents)
+	next.inherit = sync.OnceFunc(func() {
+		v.inherit()
+		v.mu.Lock()
+		defer v.mu.Unlock()
+		hasChanged := func(string, fs.FileInfo) bool { return false }
+		if looksAgain {
+			hasChanged = changes()
+		} else {
+			next.folders = maps.Clone(v.folders)
+		}
+		for path, r := range v.closed {
+			// A path may be another name for a document, or have become one.
+			if isOwn := r.file == nil || r.file.Path == path; isOwn && !hasChanged(path, r.onDisk) && !(looksAgain && next.isOpen(r.onDisk)) {
+				next.closed[path] = r
+			}
+		}
+		for path, was := range v.foreign {
+			if !hasChanged(path, was) {
+				next.foreign[path] = was
+			}
+		}
+	})
+	return next
+}
+
+func (v *view) isOpen(onDisk fs.FileInfo) bool {
+	for _, open := range v.documents {
+		if os.SameFile(onDisk, open.onDisk) {
+			return true
+		}
+	}
+	return false
+}
+
+// List gives a folder as it is on disk.
+func (v *view) List(folder string) (entries []fs.DirEntry, err error) {
+	v.inherit()
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if entries = v.folders[folder]; entries == nil {
+		if entries, err = (project.Disk{}).List(folder); err == nil {
+			v.folders[folder] = entries
+		}
+	}
+	return entries, err
+}
+
+// Glance keeps no text that holds no script.
+func (v *view) Glance(path string) (*source.File, error) {
+	if open, ok := v.documents[path]; ok && !project.MayHoldScripts(path, []byte(open.file.Text)) {
+		return nil, nil
+	} else if ok {
+		return open.file, nil
+	}
+	v.inherit()
+	v.mu.Lock()
+	_, isForeign := v.foreign[path]
+	_, isRead := v.closed[path]
+	v.mu.Unlock()
+	if !isForeign && !isRead {
+		onDisk := stat(path)
+		if file, err := (project.Disk{}).Glance(path); err == nil && file == nil {
+			v.mu.Lock()
+			defer v.mu.Unlock()
+			v.foreign[path], isForeign = onDisk, true
+		}
+	}
+	if isForeign {
+		return nil, nil
+	}
+	return v.Read(path)
 }
 
 // stat gives nil for a path with no file.
@@ -46,11 +131,12 @@ func stat(path string) fs.FileInfo {
 	return info
 }
 
-// read gives an open document under the path that it is open by.
-func (v *view) read(path string) (*source.File, error) {
+// Read gives an open document under the path that it is open by.
+func (v *view) Read(path string) (*source.File, error) {
 	if open, ok := v.documents[path]; ok {
 		return open.file, nil
 	}
+	v.inherit()
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	if _, ok := v.closed[path]; !ok {
@@ -107,19 +193,20 @@ func changes() func(path string, was fs.FileInfo) bool {
 
 // subjects is empty unless the script, one of its properties files, or a script
 // near them that they bring in is open. What was open earlier plays no part.
-func (v *view) subjects(script string) []project.Subject {
+func (v *view) subjects(script string, folders []string) []project.Subject {
 	isOpen := func(path string) bool {
 		open, ok := v.documents[path]
 		return ok && !project.IsMSBuild(open.file) && project.KindOf(path) != project.TestsFile
 	}
-	read := project.Reader(v.read)
 	// Most open code has no script, and a keystroke in it is to start nothing.
-	if isOpen(script) && project.MayHold(script, []byte(v.documents[script].file.Text)) || slices.ContainsFunc(project.PropsOf(script), isOpen) {
-		return read.Subjects(script)
-	} else if len(read.PropsBeside(script)) == 0 {
+	isOurs := isOpen(script) &&
+		(project.KindOf(script) == project.ConfigFile || project.MayHoldScripts(script, []byte(v.documents[script].file.Text)))
+	if isOurs || slices.ContainsFunc(project.PropsOf(script), isOpen) {
+		return project.Open(v, folders...).Subjects(script)
+	} else if len(project.Reader(v.Read).PropsBeside(script)) == 0 {
 		return nil
 	}
-	return slices.DeleteFunc(read.Subjects(script), func(s project.Subject) bool {
+	return slices.DeleteFunc(project.Open(v, folders...).Subjects(script), func(s project.Subject) bool {
 		return !slices.ContainsFunc(s.Imports, func(i project.Import) bool {
 			return i.File != nil && isOpen(i.File.Path) && slices.Contains(foldersNear(i.File.Path), filepath.Dir(script))
 		})

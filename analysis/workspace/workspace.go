@@ -2,6 +2,7 @@
 package workspace
 
 import (
+	"context"
 	"io/fs"
 	"maps"
 	"os"
@@ -19,6 +20,10 @@ import (
 // partners on disk. Its methods wait for no proof and are safe for concurrent use.
 type Workspace struct {
 	publisher *publisher
+	// background ends at Shutdown, and surveys has the one that is waiting to start.
+	background context.Context
+	end        context.CancelFunc
+	surveys    chan *survey
 
 	// turn puts events in order. Whoever has it may read what follows, and no request waits for it.
 	turn     sync.Mutex
@@ -37,6 +42,10 @@ type Workspace struct {
 	families map[string]family
 	// readers has, for each path, the scripts whose families have that file.
 	readers map[string]map[string]bool
+	// folders are the editor's own. Each is a project, where nothing else says what is.
+	folders []string
+	// survey is the latest that was asked for.
+	survey *survey
 }
 
 // family is the checks of one script, and the event that last concerned them.
@@ -75,9 +84,23 @@ const (
 // New calls publish, from one goroutine, with the files of a script
 // whenever there is news of them. States that are out of date by then are skipped.
 func New(publish func([]FileState)) *Workspace {
-	w := &Workspace{engine: engine.New(engine.Options{}), documents: map[string]document{}, families: map[string]family{}, readers: map[string]map[string]bool{}}
+	w := &Workspace{
+		engine: engine.New(engine.Options{}), surveys: make(chan *survey, 1),
+		documents: map[string]document{}, families: map[string]family{}, readers: map[string]map[string]bool{},
+	}
+	w.background, w.end = context.WithCancel(context.Background())
 	w.publisher = newPublisher(w.latest, publish)
+	go w.serveSurveys()
 	return w
+}
+
+// SetFolders says which folders the editor has open. It comes before any document.
+func (w *Workspace) SetFolders(folders []string) {
+	w.inTurn(func() {
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		w.folders = folders
+	})
 }
 
 // Configure checks everything again if the options changed, and says if they give no solver.
@@ -99,6 +122,8 @@ func (w *Workspace) Shutdown() {
 	w.inTurn(func() {
 		w.closed = true
 		w.stop()
+		w.end()
+		close(w.surveys)
 		w.publisher.stop()
 	})
 }
@@ -129,7 +154,7 @@ func (w *Workspace) Open(file *source.File, version int32) {
 			w.listings, w.listed = listings{}, time.Now()
 		}
 		others := w.having(func(_ string, was fs.FileInfo) bool { return os.SameFile(was, onDisk) })
-		w.refresh(documents, opened, w.concerned(file.Path, append(others, w.listings.importers(newView(documents).read, file.Path)...)...))
+		w.refresh(documents, opened, w.concerned(file.Path, append(others, w.listings.importers(newView(documents).Read, file.Path)...)...))
 	})
 }
 
@@ -171,6 +196,12 @@ func (w *Workspace) written(why cause, paths ...string) {
 			}
 		}
 		w.refresh(documents, noticed, w.having(changes()))
+		// Any file may have gained a script.
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		if len(w.families) > 0 {
+			w.askForSurvey(why)
+		}
 	})
 }
 
@@ -200,9 +231,9 @@ func (w *Workspace) refresh(documents map[string]document, why cause, scripts []
 	baselines := make([]*baseline.Baseline, len(scripts))
 	for i, script := range scripts {
 		views[i] = newView(documents)
-		subjects[i] = views[i].subjects(script)
+		subjects[i] = views[i].subjects(script, w.folders)
 		if subjects[i] != nil {
-			baselines[i] = baseline.Above(views[i].read, script)
+			baselines[i] = baseline.Above(views[i].Read, script)
 		}
 		views[i].documents = nil // Or each family would keep a map of its own alive.
 	}
@@ -210,6 +241,9 @@ func (w *Workspace) refresh(documents map[string]document, why cause, scripts []
 	defer w.mu.Unlock()
 	w.documents = documents
 	for i, script := range scripts {
+		if subjects[i] != nil || w.families[script].runs != nil {
+			w.askForSurvey(why)
+		}
 		w.restart(script, why, views[i], subjects[i], baselines[i])
 	}
 }
@@ -232,8 +266,9 @@ func (w *Workspace) restart(script string, why cause, files *view, subjects []pr
 			r = previous[i]
 		}
 		if r == nil || why == saved && r.worthRetrying() {
-			r = startRun(w.engine, subject, accepted, priority, previous, func() { w.publisher.mark(script) })
+			r = w.startRun(script, subject, accepted, priority, w.survey, previous)
 		} else {
+			r.awaitSurvey(w.survey)
 			w.engine.Promote(r.claim, priority)
 		}
 		if why != typed {
@@ -298,7 +333,7 @@ func (w *Workspace) Snapshot(path string) *Snapshot {
 
 // snapshot covers a script's files and some others, at a cost that the rest of the workspace does not add to.
 func (w *Workspace) snapshot(script string, others []string) *Snapshot {
-	snapshot, scripts := &Snapshot{family: w.families[script], engine: w.engine}, map[string]bool{}
+	snapshot, scripts := &Snapshot{family: w.families[script], engine: w.engine, folders: w.folders, survey: w.survey}, map[string]bool{}
 	snapshot.files = newView(w.documents)
 	for _, path := range slices.Concat(snapshot.reads(), others) {
 		maps.Copy(scripts, w.readers[path])

@@ -5,9 +5,9 @@ import (
 	"io"
 	"os"
 	"strings"
-	"sync/atomic"
 	"time"
 
+	"github.com/numprove/numprove/analysis/service"
 	"golang.org/x/term"
 )
 
@@ -24,33 +24,28 @@ type bar struct {
 	out io.Writer
 	// due is nil when there is no terminal to draw on.
 	due     <-chan time.Time
-	targets []targetProgress
+	targets []service.Progress
 	drawn   bool
 }
 
-type targetProgress struct {
-	properties, decided atomic.Int64
-	finished            atomic.Bool
-}
-
-func newBar(targets int) *bar {
-	b := &bar{out: os.Stderr, targets: make([]targetProgress, targets)}
-	if takesEscapes(os.Stderr) {
+func newBar(targets []service.Progress) *bar {
+	b := &bar{out: os.Stderr, targets: targets}
+	if len(targets) > 0 && takesEscapes(os.Stderr) {
 		b.due = time.After(barDelay)
 	}
 	return b
 }
 
 // await draws until a result comes, and leaves the line empty for it.
-func (b *bar) await(result <-chan checked) checked {
+func (b *bar) await(parts <-chan service.Part) (service.Part, bool) {
 	for {
 		select {
-		case found := <-result:
+		case part, ok := <-parts:
 			if b.drawn {
 				fmt.Fprint(b.out, eraseLine)
 				b.drawn = false
 			}
-			return found
+			return part, ok
 		case <-b.due:
 			line := b.line()
 			// A line that wraps could not be erased.
@@ -68,12 +63,12 @@ func (b *bar) line() string {
 	var finished, decided int64
 	for i := range b.targets {
 		target := &b.targets[i]
-		decided += target.decided.Load()
-		if target.finished.Load() {
+		decided += target.Decided.Load()
+		if target.Finished.Load() {
 			finished++
 			share++
-		} else if properties := target.properties.Load(); properties > 0 {
-			share += min(1, float64(target.decided.Load())/float64(properties))
+		} else if properties := target.Properties.Load(); properties > 0 {
+			share += min(1, float64(target.Decided.Load())/float64(properties))
 		}
 	}
 	full := int(barCells * share / float64(len(b.targets)))

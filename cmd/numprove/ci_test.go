@@ -144,11 +144,12 @@ func TestSARIFSuitsCodeScanning(t *testing.T) {
 	}
 
 	s.write("dead.num", mint)
-	check(0, true, "counterexample:note[{external}] stale-baseline:warning[]", "prove", ".")
+	check(1, true, "counterexample:error[] stale-baseline:warning[] stale-baseline:warning[]", "prove", ".")
+	s.run(0, "numprove", "prove", ".", "--update-baseline")
 	check(1, true, "counterexample:error[] counterexample:error[]", "prove", "dead.num", "--prop", "fails", "--prop", "sent(@a) > 0")
 	check(3, false, "", "audit", "missing.yaml")
 	s.write("long.num", strings.Repeat(mint, 51))
-	check(2, true, "undecided:warning[] stale-baseline:warning[]", "audit", ".")
+	check(2, true, "undecided:warning[]", "audit", ".")
 	s.write("numprove-baseline.json", "{")
 	check(3, false, "baseline:error[]", "audit", "dead.num")
 }

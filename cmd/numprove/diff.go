@@ -10,6 +10,7 @@ import (
 	"github.com/numprove/numprove/analysis/engine"
 	"github.com/numprove/numprove/analysis/project"
 	"github.com/numprove/numprove/analysis/report"
+	"github.com/numprove/numprove/analysis/service"
 	"github.com/spf13/cobra"
 )
 
@@ -71,20 +72,20 @@ func (f *diffFlags) compare(ctx context.Context, e *engine.Engine, paths []strin
 		if err != nil {
 			return engine.Refused, err
 		}
-		outcome, err := diff.Versions(ctx, e, versions, options)
+		outcome, err := service.OnDisk(e, paths...).Compare(ctx, versions, options)
 		if err != nil {
 			return engine.Refused, err
 		}
-		return outcome.Grade(), f.print(outcome)
+		return outcome.Grade(), f.printOutcome(outcome)
 	}
 	said := map[string]bool{}
-	for listing, err := range diff.Since(ctx, e, f.revision, paths, options) {
+	for listing, err := range service.OnDisk(e, paths...).CompareSince(ctx, f.revision, options) {
 		switch {
 		case ctx.Err() != nil:
 			return grade, ctx.Err()
 		case err == nil:
 			grade = max(grade, listing.Grade())
-			if err := f.print(listing); err != nil {
+			if err := f.printOutcome(listing); err != nil {
 				return engine.Refused, err
 			}
 		case !said[err.Error()]:
@@ -95,7 +96,7 @@ func (f *diffFlags) compare(ctx context.Context, e *engine.Engine, paths []strin
 	return grade, nil
 }
 
-func (f *diffFlags) print(outcome diff.Outcome) error {
+func (f *diffFlags) printOutcome(outcome diff.Outcome) error {
 	if listing, ok := outcome.(*diff.Listing); ok {
 		for _, problem := range listing.Problems {
 			fmt.Fprint(os.Stderr, styleFor(os.Stderr).Diagnostic(problem))

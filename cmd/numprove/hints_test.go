@@ -68,14 +68,16 @@ func wantProvedAfresh(t *testing.T, specs []fixedSpec) {
 func TestFixesRestoreRemovedHints(t *testing.T) {
 	e := engine.New(engine.Options{Timeout: ampleTime})
 	defer e.Close()
-	targets, errs := project.Discover([]string{"../../examples/hints"}, project.Selection{})
+	projects := project.Open(project.Disk{}, "../../examples/hints")
+	found := projects.Discover(project.Selection{})
+	targets, errs := found.Targets, found.Errors
 	if len(errs) > 0 {
 		t.Fatal(errs)
 	}
 	var fixed []fixedSpec
 	var removed, broken, restored int
 	for _, target := range targets {
-		subject := target.Read()
+		subject := projects.Surrounded(projects.SubjectOf(target))
 		for _, text := range withoutEachHint(subject.Props.Text) {
 			removed++
 			subject.Props = source.NewFile(subject.Props.Path, text)

@@ -6,8 +6,7 @@ import (
 	"os"
 
 	"github.com/numprove/numprove/analysis/engine"
-	"github.com/numprove/numprove/analysis/infer"
-	"github.com/numprove/numprove/analysis/project"
+	"github.com/numprove/numprove/analysis/service"
 	"github.com/spf13/cobra"
 )
 
@@ -32,7 +31,7 @@ The exit code is:
 				return errors.New("name one script or schema")
 			}
 			return f.run(exitCode, func(e *engine.Engine) (grade engine.Grade, err error) {
-				starter, err := infer.Write(command.Context(), e, project.ReadDisk, paths[0])
+				starter, err := service.OnDisk(e, paths...).Infer(command.Context(), paths[0])
 				if err != nil {
 					return engine.Refused, err
 				}

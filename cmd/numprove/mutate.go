@@ -8,8 +8,8 @@ import (
 
 	"github.com/numprove/numprove/analysis/engine"
 	"github.com/numprove/numprove/analysis/mutate"
-	"github.com/numprove/numprove/analysis/project"
 	"github.com/numprove/numprove/analysis/report"
+	"github.com/numprove/numprove/analysis/service"
 	"github.com/spf13/cobra"
 )
 
@@ -33,7 +33,9 @@ The exit code is the highest of:
 			if len(paths) == 0 {
 				return errors.New("name a script, a schema, a .props file or a folder to mutate")
 			}
-			return f.run(exitCode, func(e *engine.Engine) (engine.Grade, error) { return mutateAll(command.Context(), e, paths, &f) })
+			return f.run(exitCode, func(e *engine.Engine) (engine.Grade, error) {
+				return mutateAll(command.Context(), service.OnDisk(e, paths...), &f)
+			})
 		},
 	}
 	flags := command.Flags()
@@ -43,35 +45,20 @@ The exit code is the highest of:
 	return command
 }
 
-func mutateAll(ctx context.Context, e *engine.Engine, paths []string, flags *proveFlags) (engine.Grade, error) {
-	if err := e.Start(); err != nil {
-		return engine.Refused, err
-	}
-	b := batch{out: styleFor(os.Stdout), errOut: styleFor(os.Stderr)}
-	targets, errs := project.Discover(paths, flags.Selection)
-	b.complain(errs...)
-	if len(targets) == 0 && len(errs) == 0 {
-		return engine.Refused, errors.New("found no script to mutate")
-	}
-	for _, target := range targets {
-		mutation, err := mutate.Run(ctx, e, target.Read())
-		if err != nil {
-			return b.grade, err
-		}
-		b.grade = max(b.grade, mutation.Grade)
+func mutateAll(ctx context.Context, s service.Service, flags *proveFlags) (grade engine.Grade, err error) {
+	err = s.Mutate(ctx, flags.Selection, func(mutation *mutate.Mutation) (err error) {
+		grade = max(grade, mutation.Grade)
 		for _, problem := range mutation.Problems {
-			fmt.Fprint(os.Stderr, b.errOut.Diagnostic(problem))
+			fmt.Fprint(os.Stderr, styleFor(os.Stderr).Diagnostic(problem))
 		}
 		switch {
 		case len(mutation.Mutants) == 0:
 		case flags.output == "json":
 			err = report.MutationJSON(os.Stdout, mutation)
 		default:
-			_, err = fmt.Print(b.out.Mutation(mutation))
+			_, err = fmt.Print(styleFor(os.Stdout).Mutation(mutation))
 		}
-		if err != nil {
-			return b.grade, err
-		}
-	}
-	return b.grade, nil
+		return err
+	})
+	return grade, err
 }

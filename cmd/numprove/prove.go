@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/numprove/numprove/analysis/engine"
-	"github.com/numprove/numprove/analysis/project"
+	"github.com/numprove/numprove/analysis/service"
 	"github.com/spf13/cobra"
 )
 
@@ -23,11 +23,9 @@ var (
 
 type proveFlags struct {
 	engine.Options
-	project.Selection
-	output         string
-	suggest        bool
-	emitSMT        string
-	updateBaseline bool
+	service.Request
+	output  string
+	emitSMT string
 	// formats are those that the command takes, if not streamFormats.
 	formats []string
 }
@@ -46,7 +44,7 @@ The properties of x.num are in x.num.props or x.props. For any other file, add
 The exit code is the highest of:
   0  every property is valid and every find has a witness
   1  a counterexample, or a find that is impossible
-  2  an unknown or vacuous result, or no property at all
+  2  an unknown, vacuous or doubtful result, an unread script, or no property at all
   3  bad input, contradictory assumptions, or a fault in the solver or in numprove
 
 A result that numprove-baseline.json accepts does not count.`,
@@ -57,9 +55,11 @@ A result that numprove-baseline.json accepts does not count.`,
 				return errors.New("name a script, a schema, a .props file or a folder to prove")
 			}
 			if !command.Flags().Changed("suggest") {
-				f.suggest = isTerminal(os.Stdout) && slices.Contains(streamFormats, f.output)
+				f.Suggest = isTerminal(os.Stdout) && slices.Contains(streamFormats, f.output)
 			}
-			return f.run(exitCode, func(e *engine.Engine) (engine.Grade, error) { return proveAll(command.Context(), e, paths, &f) })
+			return f.run(exitCode, func(e *engine.Engine) (engine.Grade, error) {
+				return f.print(command, service.OnDisk(e, paths...).Prove)
+			})
 		},
 	}
 	flags := command.Flags()
@@ -68,7 +68,7 @@ A result that numprove-baseline.json accepts does not count.`,
 	f.addCheckFlags(command)
 	f.addBaselineFlag(command)
 	flags.IntVar(&f.Jobs, "jobs", engine.DefaultJobs(), "prove up to `N` properties at once")
-	flags.BoolVar(&f.suggest, "suggest", false, "print checked fixes (default on a terminal)")
+	flags.BoolVar(&f.Suggest, "suggest", false, "print checked fixes (default on a terminal)")
 	flags.StringVar(&f.emitSMT, "emit-smt", "", "write each property's query to `DIR`/NAME.smt2")
 	return command
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/numprove/numprove/analysis/engine"
 	"github.com/numprove/numprove/analysis/fix"
 	"github.com/numprove/numprove/analysis/project"
+	"github.com/numprove/numprove/analysis/service"
 	"github.com/numprove/numprove/prover"
 	"github.com/numprove/numprove/prover/speculate"
 	"github.com/spf13/cobra"
@@ -65,15 +66,16 @@ func (f *speculateFlags) probe(ctx context.Context, e *engine.Engine, path strin
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		return fmt.Errorf("%s is a folder: name one script or .props file", path)
 	}
-	targets, errs := project.Discover([]string{path}, f.Selection)
-	if len(errs) > 0 {
-		return errs[0]
+	s := service.OnDisk(e, path)
+	found := s.Projects.Discover(f.Selection)
+	if found.Errors != nil {
+		return found.Errors[0]
 	}
 	var subjects []project.Subject
-	for _, target := range targets {
-		subjects = append(subjects, target.Read())
+	for _, target := range found.Targets {
+		subjects = append(subjects, s.Projects.SubjectOf(target))
 	}
-	reply, err := fix.Speculate(ctx, e, subjects, f.property, request)
+	reply, err := s.Speculate(ctx, subjects, f.property, request)
 	if err != nil {
 		return err
 	}

@@ -21,7 +21,14 @@ func Start(t *testing.T, options engine.Options) *engine.Engine {
 }
 
 func Subject(name, script, props string) project.Subject {
-	return project.Subject{Main: name + ".num", Script: source.NewFile(name+".num", script), Props: source.NewFile(name+".props", props)}
+	return Alone(project.Subject{Main: name + ".num", Script: source.NewFile(name+".num", script), Props: source.NewFile(name+".props", props)})
+}
+
+// Alone makes a subject's own scripts its whole ledger.
+func Alone(subject project.Subject) project.Subject { return project.Alone(subject).Subjects[0] }
+
+func Audited(t *testing.T, e *engine.Engine, subject project.Subject) *engine.Results {
+	return e.Audit(t.Context(), project.Alone(subject), &engine.Claim{})
 }
 
 func Proved(t *testing.T, e *engine.Engine, subject project.Subject) *engine.Check {
@@ -31,10 +38,10 @@ func Proved(t *testing.T, e *engine.Engine, subject project.Subject) *engine.Che
 }
 
 func Schema(schema, properties string) project.Subject {
-	return project.Subject{
+	return Alone(project.Subject{
 		Main: "l.yaml", Script: source.NewFile("l.yaml", schema), Props: source.NewFile("l.yaml.props", properties),
 		Config: source.NewFile(project.ConfigName, "runtime: numscript"),
-	}
+	})
 }
 
 func Verdict(t *testing.T, check *engine.Check, name string) engine.Verdict {

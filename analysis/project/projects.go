@@ -1,0 +1,235 @@
+package project
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/numprove/numprove/source"
+)
+
+// Projects finds the scripts and the ledgers in some files, as they are at one moment. It walks a
+// project only when asked for a ledger. It is safe for concurrent use.
+type Projects struct {
+	Files
+	// paths are what the user gave. A folder among them is a project, where nothing above it says otherwise.
+	paths, folders []string
+
+	// grouping is held while a project is walked, and mu only for the maps below it.
+	grouping sync.Mutex
+	mu       sync.Mutex
+	// These go by absolute paths.
+	holders, earlier map[string]*Holder
+	byFolder, byRoot map[string]*project
+}
+
+// project is the files that may share a ledger.
+type project struct {
+	root string
+	// isShallow leaves out the subfolders.
+	isShallow bool
+	// settings is the file that config was read from, or nil.
+	settings *source.File
+	config   Config
+
+	walked  *contents
+	ledgers map[string][]*Ledger
+}
+
+// contents is what a walk found in a project.
+type contents struct {
+	holders, excluded []*Holder
+	properties        []string
+}
+
+// Open takes the files and folders that the user gave.
+func Open(files Files, paths ...string) *Projects {
+	return &Projects{
+		Files: files, paths: paths, folders: slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return !IsFolder(path) }),
+		holders: map[string]*Holder{}, byFolder: map[string]*project{}, byRoot: map[string]*project{},
+	}
+}
+
+// Paths gives what the user gave.
+func (p *Projects) Paths() []string { return p.paths }
+
+// After spares a second parse of each file that an earlier moment had too. It must come before any other use.
+func (p *Projects) After(earlier *Projects) *Projects {
+	if earlier != nil {
+		earlier.mu.Lock()
+		defer earlier.mu.Unlock()
+		p.earlier, earlier.holders = earlier.holders, map[string]*Holder{}
+	}
+	return p
+}
+
+// holder gives nil for a file with no script. get is Read or Glance.
+func (p *Projects) holder(path string, get Reader) *Holder {
+	absolute := Absolute(path)
+	p.mu.Lock()
+	h, earlier := p.holders[absolute], p.earlier[absolute]
+	p.mu.Unlock()
+	if h == nil {
+		file, err := get(path)
+		if errors.Is(err, fs.ErrNotExist) || err == nil && file == nil {
+			return nil
+		}
+		switch config := p.projectOf(path).settings; {
+		case err != nil:
+			h = unreadableHolder(path, err)
+		case earlier != nil && sameFile(earlier.File, file) && sameFile(earlier.Config, config):
+			h = earlier
+		default:
+			h = newHolder(path, file, config, HostOf(path, file))
+		}
+		p.mu.Lock()
+		p.holders[absolute] = h
+		p.mu.Unlock()
+	}
+	if h.Foreign {
+		return nil
+	}
+	return h
+}
+
+// Subject reads a script with a properties file, or with "" alone.
+func (p *Projects) Subject(script, properties string) Subject {
+	subject := Reader(p.Read).subject(script, properties)
+	subject.IsExample = !isStandardInput(script) && p.projectOf(script).isExample(script)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	subject.holder = p.holders[Absolute(script)]
+	return subject
+}
+
+// Subjects reads a script with each of its properties files, or else alone.
+func (p *Projects) Subjects(script string) (subjects []Subject) {
+	for _, path := range Reader(p.Read).PropsBeside(script) {
+		subjects = append(subjects, p.Subject(script, path))
+	}
+	if subjects == nil {
+		return []Subject{p.Subject(script, "")}
+	}
+	return subjects
+}
+
+// HoldsScripts reports whether a subject has any script to audit.
+func (p *Projects) HoldsScripts(subject Subject) bool {
+	return subject.Imports != nil || KindOf(subject.Main) != ConfigFile && p.holder(subject.Main, p.Read) != nil
+}
+
+// isApart reports whether a file's scripts reach no ledger: they are examples or IR, or in no file.
+func (p *Projects) isApart(path string) bool {
+	return isStandardInput(path) || strings.HasPrefix(path, unsaved) || KindOf(path) == IRFile || p.projectOf(path).isExample(path)
+}
+
+func (own *project) isExample(path string) bool {
+	return (isDocument(path) || isTest(own.root, path)) && own.config.ledgersOf(path) == nil
+}
+
+// projectOf takes the path of a file.
+func (p *Projects) projectOf(path string) *project {
+	folder := Absolute(filepath.Dir(path))
+	p.mu.Lock()
+	own := p.byFolder[folder]
+	p.mu.Unlock()
+	if own != nil {
+		return own
+	}
+	own = p.locate(path)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if known := p.byRoot[Absolute(own.root)]; known != nil {
+		own = known
+	}
+	p.byFolder[folder], p.byRoot[Absolute(own.root)] = own, own
+	return own
+}
+
+func (p *Projects) locate(path string) *project {
+	own := &project{ledgers: map[string][]*Ledger{}}
+	for folder := range foldersAbove(path) {
+		if file, err := p.Read(filepath.Join(folder, ConfigName)); !errors.Is(err, fs.ErrNotExist) {
+			own.root, own.settings = folder, file
+			if file != nil {
+				// A commit's file has a label for a path, and patterns start at the real folder.
+				own.config = ParseConfig(source.NewFile(filepath.Join(folder, ConfigName), file.Text))
+			}
+			return own
+		}
+	}
+	if own.root = repositoryOf(path); own.root != "" {
+		return own
+	}
+	for _, folder := range p.folders {
+		if IsBelow(folder, path) && (own.root == "" || IsBelow(folder, own.root)) {
+			own.root = folder
+		}
+	}
+	if own.root == "" {
+		own.root, own.isShallow = filepath.Dir(path), true
+	}
+	return own
+}
+
+// repositoryOf gives the top of the git repository that holds a file, or "".
+func repositoryOf(path string) string {
+	for folder := range foldersAbove(path) {
+		if _, err := os.Lstat(filepath.Join(folder, gitFolder)); err == nil {
+			return folder
+		}
+	}
+	return ""
+}
+
+// contentsOf walks a project once. A folder that the user gave is walked even if it is hidden, ignored or excluded.
+func (p *Projects) contentsOf(own *project) *contents {
+	if own.walked != nil {
+		return own.walked
+	}
+	found, seen := &contents{}, map[string]bool{}
+	isOwn := func(folder string) bool { return p.projectOf(filepath.Join(folder, ConfigName)) == own }
+	walk := walker{Projects: p, enters: func(folder string) bool { return !own.isShallow && isOwn(folder) }}
+	walk.visit = func(at place, err error) {
+		if seen[at.absolute] {
+			return
+		}
+		seen[at.absolute] = true
+		var h *Holder
+		switch path := spelled(at); {
+		case err != nil:
+			h = unreadableHolder(path, err)
+		case IsProps(path) && !at.isExcluded:
+			found.properties = append(found.properties, path)
+		case mayHoldByName(path):
+			h = p.holder(path, p.Glance)
+		}
+		if h != nil && at.isExcluded {
+			found.excluded = append(found.excluded, h)
+		} else if h != nil {
+			found.holders = append(found.holders, h)
+		}
+	}
+	for _, folder := range p.folders {
+		if isOwn(folder) && Absolute(folder) != Absolute(own.root) {
+			walk.start(folder)
+		}
+	}
+	walk.start(own.root)
+	own.walked = found
+	return found
+}
+
+// spelled takes out the detour of a walk that started above the working folder and has come back to it.
+func spelled(at place) string {
+	if strings.HasPrefix(at.path, "..") {
+		if direct, err := filepath.Rel(Absolute("."), at.absolute); err == nil && len(direct) < len(at.path) {
+			return direct
+		}
+	}
+	return at.path
+}

@@ -1,0 +1,1 @@
+# This folder is a project of its own.
