@@ -4,7 +4,6 @@ go 1.26.5
 
 require (
 	github.com/agnivade/levenshtein v1.2.2
-	github.com/alecthomas/chroma/v3 v3.1.1
 	github.com/bmatcuk/doublestar/v4 v4.10.7
 	github.com/d2lang/dagro v0.4.1
 	github.com/formancehq/numscript v0.2.0
@@ -32,7 +31,6 @@ require (
 
 require (
 	github.com/antlr4-go/antlr/v4 v4.13.1 // indirect
-	github.com/dlclark/regexp2/v2 v2.10.1 // indirect
 	github.com/inconshreveable/mousetrap v1.1.0 // indirect
 	github.com/spf13/pflag v1.0.10 // indirect
 	go.uber.org/multierr v1.11.0 // indirect

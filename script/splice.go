@@ -14,18 +14,20 @@ type Splice struct {
 	IsText bool
 	// Shape is a regex that all its values match, or "". Code is what gives the value.
 	Shape, Code string
+	// Around is a hash of the rest of the program's file, any part of which may feed the hole.
+	Around string
 }
 
 // SplicedText stands in a comment for a hole whose text could end that comment.
 const SplicedText = '\x1a'
 
-const spliceMark = "/*numprove:hole %t %q %q */"
+const spliceMark = "/*numprove:hole %t %q %q %q */"
 
 // Declaration says all this in a comment. So it is part of the text, by which scripts are cached, edited and told apart.
 func (s Splice) Declaration(kind Type, name string) string {
 	// A slash could end the comment.
 	quote := func(text string) string { return strings.ReplaceAll(strconv.Quote(text), "/", `\x2f`) }
-	return fmt.Sprintf("%s $%s "+strings.ReplaceAll(spliceMark, "%q", "%s"), kind, name, s.IsText, quote(s.Shape), quote(s.Code))
+	return fmt.Sprintf("%s $%s "+strings.ReplaceAll(spliceMark, "%q", "%s"), kind, name, s.IsText, quote(s.Shape), quote(s.Code), quote(s.Around))
 }
 
 func (s *Script) readSplices() {
@@ -38,7 +40,7 @@ func (s *Script) readSplices() {
 	}
 	for _, decl := range s.Vars {
 		var splice Splice
-		if _, err := fmt.Sscanf(after[decl.End].Text(), spliceMark, &splice.IsText, &splice.Shape, &splice.Code); err == nil && decl.Origin == nil {
+		if _, err := fmt.Sscanf(after[decl.End].Text(), spliceMark, &splice.IsText, &splice.Shape, &splice.Code, &splice.Around); err == nil && decl.Origin == nil {
 			decl.Splice, s.HasHoles = &splice, true
 		}
 	}

@@ -125,6 +125,8 @@ func (p *Pair) recoded(renamed map[string]string) string {
 			} else if was, is := old.Splice.Code, changed.Splice.Code; old.Name == changed.Name && was != is ||
 				old.Name == renamed[changed.Name] && names.ReplaceAllString(was, "") != names.ReplaceAllString(is, "") {
 				return "the code that gives $" + old.Name + " has changed"
+			} else if old.Splice.Around != changed.Splice.Around {
+				return "code that may give $" + old.Name + " its value has changed"
 			}
 		}
 	}

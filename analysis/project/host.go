@@ -46,43 +46,90 @@ type Script struct {
 	template     *schema.Template
 	// usual are the runtimes that a script in this place may meet.
 	usual []props.Runtime
+	found *host.Script
 }
 
 // Variant tells apart the texts of one script.
 type Variant = host.Variant
 
-var anyLedger = []props.Runtime{props.Machine, props.Interpreter, props.Ledger3}
+var (
+	ledger2   = []props.Runtime{props.Machine, props.Interpreter}
+	anyLedger = []props.Runtime{props.Machine, props.Interpreter, props.Ledger3}
+)
 
 // HostOf takes the file that was read at a path. One that is of no kind is searched as plain text.
 func HostOf(path string, file *source.File) Host {
 	switch kind := KindOf(path); {
-	case file == nil || kind == ConfigFile:
+	case file == nil || kind == ConfigFile || kind == PropsFile:
 		return Host{}
+	case kind == ScriptFile || kind == IRFile:
+		return loneHost(path, file)
 	case kind == SchemaFile:
 		if parsed, problems := schema.Parse(file); parsed != nil {
-			return hostOfSchema(parsed, problems)
+			return hostOfSchema(path, file, parsed, problems)
 		}
-		fallthrough
-	case kind != ScriptFile && kind != IRFile:
-		found, problems := host.Find(path, file)
-		h := Host{Problems: problems, Foreign: found == nil && problems == nil}
-		for _, each := range found {
-			h.Scripts = append(h.Scripts, Script{
-				Name: each.Name, NameSpan: each.NameSpan, Span: each.Span, File: each.File,
-				Skipped: each.Skipped, Unread: each.Unread, Variant: each.Variant, usual: anyLedger,
-			})
-		}
-		return h
 	}
+	found := host.Find(path, file)
+	h := Host{Problems: found.Problems, Foreign: found.Scripts == nil}
+	if found.Schema != nil {
+		h.Chart, h.Chartless, h.IsLedger = model.NewChart(found.Schema.Chart), found.Schema.Chartless, true
+	}
+	for _, each := range found.Scripts {
+		h.Scripts = append(h.Scripts, scriptOf(each))
+	}
+	return h
+}
+
+func scriptOf(found host.Script) Script {
+	s := Script{
+		Name: found.Name, NameSpan: found.NameSpan, Span: found.Span, File: found.File, Skipped: found.Skipped,
+		Unread: found.Unread, Variant: found.Variant, template: found.Template, usual: anyLedger, found: &found,
+	}
+	if s.template != nil {
+		s.usual = ledger2
+	}
+	return s
+}
+
+// loneHost names its script by the file's stem.
+func loneHost(path string, file *source.File) (h Host) {
 	stem := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
 	if isStandardInput(path) {
 		stem = "stdin"
 	}
-	h := Host{Scripts: []Script{{Name: stem, NameSpan: file.Span(0, 0), File: file, IsLone: true, IsIR: KindOf(path) == IRFile, usual: anyLedger}}}
-	if h.Scripts[0].Span = file.Span(0, len(file.Text)); !h.Scripts[0].IsIR {
-		h.Scripts[0].File, h.Scripts[0].Unread = host.Whole(file)
+	isIR := KindOf(path) == IRFile
+	found := []host.Script{{NameSpan: file.Span(0, 0), Span: file.Span(0, len(file.Text)), File: file}}
+	if !isIR {
+		found = host.Whole(file)
+	}
+	for _, each := range found {
+		s := scriptOf(each)
+		s.Name, s.IsLone, s.IsIR = stem, true, isIR
+		h.Scripts = append(h.Scripts, s)
 	}
 	return h
+}
+
+// Exports gives the names by which other files can use a script in code.
+func (s Script) Exports() (names []string) {
+	if s.found == nil {
+		return nil
+	}
+	for _, export := range s.found.Exports {
+		if !slices.Contains(names, export.Name) {
+			names = append(names, export.Name)
+		}
+	}
+	return names
+}
+
+// ChangeIn gives a reason to leave the script unread, if another file uses one of its Exports in a way that may
+// change it. It goes by the names alone.
+func (s Script) ChangeIn(path string, file *source.File) *source.Diagnostic {
+	if s.found == nil {
+		return nil
+	}
+	return host.ChangeIn(path, file, *s.found)
 }
 
 // MayHoldScripts is a quick look at the bytes of any file. If it is false, the file is foreign.
@@ -90,18 +137,38 @@ func MayHoldScripts(path string, text []byte) bool {
 	return IsScript(path) || KindOf(path) == SchemaFile && schema.MayBe(text) || host.MayHold(path, text)
 }
 
-func hostOfSchema(parsed *schema.Schema, problems []source.Diagnostic) Host {
+func hostOfSchema(path string, file *source.File, parsed *schema.Schema, problems []source.Diagnostic) Host {
 	h := Host{Chart: model.NewChart(parsed.Chart), Problems: problems, Chartless: parsed.Chartless, IsLedger: true}
-	usual := []props.Runtime{props.Machine, props.Interpreter}
+	usual := ledger2
 	if parsed.Ledger3 {
 		usual = []props.Runtime{props.Ledger3}
 	}
+	var known []source.Span
 	for _, template := range slices.Concat(parsed.Templates, parsed.Refused) {
 		each := Script{Name: template.Name, NameSpan: template.NameSpan, Span: template.NameSpan, File: template.Script}
 		if each.template, each.usual = &template, usual; each.File != nil {
 			each.Span = each.File.Span(0, len(each.File.Text)).Outer()
+			// The mark may also be on the line of the template's name, or just above it.
+			line := file.LineOf(each.NameSpan.Start)
+			above := strings.TrimSpace(file.Line(max(line-1, 0)).Text())
+			if host.IsSkipped(each.File.Text) || strings.HasPrefix(above, "#") && host.IsSkipped(above) ||
+				host.IsSkipped(file.Text[each.NameSpan.End:max(each.NameSpan.End, each.Span.Start)]) && each.Span.Line()-line < 5 {
+				each.File, each.Skipped = nil, true
+			}
 		}
-		h.Scripts = append(h.Scripts, each)
+		h.Scripts, known = append(h.Scripts, each), append(known, each.Span)
+	}
+	// A slip in the indentation can move a template out of the schema.
+	if !source.HasErrors(problems) && host.HasStrays(file, known) {
+		for _, each := range host.Find(path, file).Scripts {
+			if !slices.ContainsFunc(known, each.Span.Touches) {
+				h.Scripts = append(h.Scripts, Script{Name: each.Name, NameSpan: each.NameSpan, Span: each.Span, Skipped: each.Skipped})
+				if !each.Skipped {
+					h.Scripts[len(h.Scripts)-1].Unread = new(source.Errorf(each.Span.Heading(), host.CodeUnread,
+						"this script is not among the schema's templates: check its indentation, or move it to a file of its own"))
+				}
+			}
+		}
 	}
 	return h
 }
@@ -119,10 +186,14 @@ func (h Host) Pick(declaration *props.Import) (Script, []source.Diagnostic) {
 	path, name := splitImport(declaration)
 	var names []string
 	for _, each := range h.Scripts {
-		if each.Name == name || name == "" && len(h.Scripts) == 1 {
+		if each.Name == name || name == "" && len(h.Scripts) == max(each.Variant.Count, 1) {
 			// A fault anywhere in a schema may have cost it its chart.
 			if each.Unread != nil {
 				return Script{Name: each.Name}, []source.Diagnostic{*each.Unread}
+			} else if each.Variant.Count > 1 {
+				// One text must not stand for them all.
+				return Script{Name: each.Name}, []source.Diagnostic{source.Errorf(declaration.PathSpan, "unreadable",
+					"`%s` has %d variants, so it cannot be brought in: state its properties beside its file", each.Name, each.Variant.Count)}
 			} else if each.Skipped {
 				return Script{Name: each.Name}, []source.Diagnostic{
 					source.Errorf(declaration.PathSpan, "unreadable", "`%s` is marked numprove:skip", each.Name),

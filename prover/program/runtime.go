@@ -8,6 +8,7 @@ import (
 	"github.com/numprove/numprove/prover/replay"
 	"github.com/numprove/numprove/script"
 	"github.com/numprove/numprove/script/dialect"
+	"github.com/numprove/numprove/source"
 )
 
 // Runtime is what one runtime accepts, and how an input is replayed on it. The kernel has its model.
@@ -58,6 +59,15 @@ func (p *Program) prepare() {
 // Runner runs the program on a runtime that accepts it, with the rules of its ledger.
 func (p *Program) Runner(runtime props.Runtime) (replay.Runner, error) {
 	runner, err := p.loaded[runtime].runner()
+	if err == nil && p.Script != nil && p.Script.HasHoles {
+		runner = replay.Written{Runner: runner, Script: p.Script, Load: func(file *source.File) (replay.Runner, error) {
+			written, problems := LoadScript(file)
+			if written == nil {
+				return nil, source.Errors(problems)
+			}
+			return written.loaded[runtime].runner()
+		}}
+	}
 	if err != nil || !runtime.IsLedger() {
 		return runner, err
 	}

@@ -5,10 +5,42 @@ import (
 
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/prover/kernel/lang"
+	"github.com/numprove/numprove/prover/kernel/num"
 	"github.com/numprove/numprove/script"
 	"github.com/numprove/numprove/script/dialect"
 	"github.com/numprove/numprove/source"
 )
+
+// Written runs a script whose holes may be portions above 100%, which a runtime takes only as literals.
+type Written struct {
+	Runner
+	Script *script.Script
+	// Load gives the same runtime's runner for another script.
+	Load func(*source.File) (Runner, error)
+}
+
+// Run is as for a Script.
+func (w Written) Run(input Input) (Outcome, map[string]Value) {
+	var edits []source.Edit
+	given := input.Clone()
+	w.Script.Inspect(func(node script.Node) bool {
+		if use, ok := node.(*script.Variable); ok && script.Spliced(use) && use.Decl.Type == script.TypePortion {
+			if portion := ParseValue(input.Variables[use.Name], script.TypePortion).Num; portion.Cmp(num.Int(1)) > 0 {
+				edits, given.Variables[use.Name] = append(edits, source.Edit{Span: use.Span, NewText: portion.PortionText()}), "0%"
+			}
+		}
+		return true
+	})
+	if edits == nil {
+		return w.Runner.Run(input)
+	}
+	runner, err := w.Load(w.Script.File.Apply(edits))
+	if err != nil {
+		_, computed := w.Runner.Run(given)
+		return Outcome{Failure: &Failure{Kind: props.OtherFailure, Message: "with these values written in, " + err.Error()}}, computed
+	}
+	return runner.Run(given)
+}
 
 // runSpliced writes the value of each hole into the text, as the program would, and runs that.
 // The machine takes an asset, a monetary or a string from a variable just as from a literal.

@@ -33,7 +33,7 @@ func ParseValue(text string, kind script.Type) Value {
 	case script.TypePortion:
 		portion, ok := num.ParsePortion(text)
 		// A computed portion may lie outside 0 to 1.
-		if ratio, isRatio := new(big.Rat).SetString(text); !ok && isRatio {
+		if ratio, isRatio := new(big.Rat).SetString(strings.Replace(text, "%", "e-2", 1)); !ok && isRatio {
 			portion = num.FromRat(ratio)
 		}
 		return Value{Num: portion}

@@ -1,207 +1,249 @@
 package host
 
 import (
-	"bytes"
-	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/numprove/numprove/source"
 )
 
-// token is one of a program's. A string has its text.
+// token is one of a program's. A string has its text, and any other its spelling.
 type token struct {
 	source.Span
-	text   *text
-	isWord bool
+	text     *text
+	spelling string
+	// partner is the index of the other bracket, or pairs the `?` and `:` of a conditional. It is 0 if there is none.
+	// parent is that of the bracket around it or, for the bracket of a hole, of its string. It is -1 at the top.
+	partner, parent               int
+	isWord, isKeyword, startsLine bool
 }
 
-func (t token) is(texts ...string) bool { return t.text == nil && slices.Contains(texts, t.Text()) }
+// The code of each hole follows the program's own tokens, between these.
+const holeOpener, holeCloser = "<hole>", "</hole>"
+
+func (t *token) is(spellings ...string) bool { return slices.Contains(spellings, t.spelling) }
 
 // word gives a name, whether or not it is quoted.
-func (t token) word() string {
+func (t *token) word() string {
 	if t.text != nil {
 		return string(t.text.bytes)
 	}
-	return t.Text()
+	return t.spelling
 }
 
-func (t token) opens() bool     { return t.is("(", "[", "{") }
-func (t token) closes() bool    { return t.is(")", "]", "}") }
-func (t token) endsValue() bool { return t.isWord || t.text != nil || t.closes() }
+func (t *token) opens() bool     { return t.is("(", "[", "{", holeOpener) }
+func (t *token) closes() bool    { return t.is(")", "]", "}", holeCloser) }
+func (t *token) isName() bool    { return t.isWord && !t.isKeyword }
+func (t *token) endsValue() bool { return t.isName() || t.text != nil || t.closes() }
+func (t *token) isDot() bool     { return t.is(".", "?.") }
 
-// code is the tokens of a program. The languages differ little in how they build a string and give it a name.
+func (t *token) assigns() bool {
+	return strings.HasSuffix(t.spelling, "=") && !t.isWord && !t.compares()
+}
+
+func (t *token) compares() bool { return t.is("==", "===", "!=", "!==", "<=", ">=") }
+
+// expr is a half-open range of tokens.
+type expr struct{ first, end int }
+
+func one(i int) expr { return expr{i, i + 1} }
+
+func (e expr) isEmpty() bool  { return e.end <= e.first }
+func (e expr) isSingle() bool { return e.end == e.first+1 }
+func (e expr) has(i int) bool { return e.first <= i && i < e.end }
+
+// code is the tokens of a program. The languages differ little in how they build a string and pass it on.
 type code struct {
-	tokens         []token
-	isGo, isPython bool
-	// uses has the indexes of each word, and of each string that only joins it to others.
-	uses        map[string][]int
-	assignments map[string][]assignment
+	*language
+	file   *source.File
+	tokens []token
+	// own counts the tokens that are in no hole.
+	own int
+	// uses has the indexes of each word.
+	uses      map[string][]int
+	functions []*function
+	// bodies has each function by the bracket of its body, and signatures by that of its parameters.
+	bodies, signatures map[int]*function
+	variables          map[string]map[int]*variable
+	evaluated          map[expr][]*text
+	// step is the width of one level of indentation, once it is known.
+	step int
 }
+
+func newCode(l *language, file *source.File, tokens []token) *code {
+	c := &code{
+		language: l, file: file, uses: map[string][]int{},
+		variables: map[string]map[int]*variable{}, evaluated: map[expr][]*text{},
+	}
+	// An empty token at each end keeps the index 0 free, and the holes apart.
+	c.tokens = append(make([]token, 0, len(tokens)*5/4+2), token{parent: -1})
+	c.add(tokens, -1)
+	c.own = len(c.tokens)
+	c.tokens = append(c.tokens, token{parent: -1})
+	for i := 0; i < len(c.tokens); i++ {
+		t := c.tokens[i].text
+		for k := 0; t != nil && k < len(t.holes); k++ {
+			h, opener := &t.holes[k], len(c.tokens)
+			c.tokens = append(c.tokens, token{Span: h.span, spelling: holeOpener, parent: i})
+			c.add(h.tokens, opener)
+			h.at, h.tokens, c.tokens[opener].partner = expr{opener + 1, len(c.tokens)}, nil, len(c.tokens)
+			c.tokens = append(c.tokens, token{Span: h.span, spelling: holeCloser, partner: opener, parent: i})
+		}
+	}
+	c.findFunctions()
+	return c
+}
+
+// add appends tokens and pairs their brackets. One that has no partner gets a spelling that no rule knows.
+func (c *code) add(tokens []token, outer int) {
+	parent, questions := outer, []int{}
+	for k := 0; k < len(tokens); k++ {
+		if size := c.typeArguments(tokens, k); size > 0 {
+			k += size - 1
+			continue
+		}
+		i := len(c.tokens)
+		c.tokens = append(c.tokens, tokens[k])
+		t := &c.tokens[i]
+		t.parent = parent
+		switch last := len(questions) - 1; {
+		case t.isWord:
+			t.isKeyword = c.keywords[t.spelling] && !c.tokens[i-1].isDot()
+			c.uses[t.spelling] = append(c.uses[t.spelling], i)
+		case t.opens():
+			parent = i
+		case t.closes() && parent == outer:
+			t.spelling = "<unpaired>"
+		case t.closes():
+			t.partner, c.tokens[parent].partner, t.parent = parent, i, c.tokens[parent].parent
+			parent = t.parent
+			questions = slices.DeleteFunc(questions, func(question int) bool { return question > t.partner })
+		case t.is("?") && k+1 < len(tokens) && !tokens[k+1].is(":", ",", ")", "=", ";", "."):
+			questions = append(questions, i)
+		case t.is(":", ";") && last >= 0 && c.tokens[questions[last]].parent == parent:
+			if t.is(":") {
+				t.partner, c.tokens[questions[last]].partner = questions[last], i
+			}
+			questions = questions[:last]
+		}
+	}
+	for ; parent != outer; parent = c.tokens[parent].parent {
+		c.tokens[parent].spelling = "<unpaired>"
+	}
+}
+
+// typeArguments measures the `<string, T>` that may start at a token, which says nothing about a value.
+func (c *code) typeArguments(tokens []token, k int) int {
+	if tokens[k].spelling != "<" || !c.hasGenerics || k == 0 {
+		return 0
+	} else if before := &tokens[k-1]; before.endsValue() && (!before.isWord || before.End < tokens[k].Start) {
+		return 0
+	}
+	depth, braces := 0, 0
+	for i := k; i < min(k+100, len(tokens)); i++ {
+		switch t := &tokens[i]; {
+		case t.is("<"):
+			depth++
+		case t.is(">", ">>", ">>>"):
+			if depth -= len(t.spelling); depth <= 0 {
+				return i + 1 - k
+			}
+		case t.is("{"):
+			braces++
+		case t.is("}") && braces > 0:
+			braces--
+		case t.text != nil && len(t.text.bytes) < 20, braces > 0 && t.is(":", ";", "(", ")", "=>"):
+		case !t.isWord && !t.is(",", ".", "[", "]", "|", "&", "?"):
+			return 0
+		}
+	}
+	return 0
+}
+
+var nowhere = token{parent: -1}
 
 // at gives an empty token past either end.
-func (c code) at(i int) token {
+func (c *code) at(i int) *token {
 	if i < 0 || i >= len(c.tokens) {
-		return token{}
+		return &nowhere
 	}
-	return c.tokens[i]
+	return &c.tokens[i]
 }
 
-// startsLine is true past the end too.
-func (c code) startsLine(i int) bool {
-	before, t := c.at(i-1), c.at(i)
-	return before.File == nil || t.File == nil || strings.ContainsAny(t.File.Text[before.End:t.Start], "\r\n")
+func (c *code) span(e expr) source.Span {
+	first, last := c.at(e.first), c.at(max(e.first, e.end-1))
+	if first.File == nil {
+		return c.file.Span(len(c.file.Text), len(c.file.Text))
+	}
+	return c.file.Span(first.Start, max(first.End, last.End))
 }
 
-// partner finds the bracket that closes or opens the one at i.
-func (c code) partner(i int) int {
-	step := 1
-	if c.at(i).closes() {
-		step = -1
+// inside gives what a bracket holds, and whole adds the brackets.
+func (c *code) inside(opener int) expr { return expr{opener + 1, c.at(opener).partner} }
+func (c *code) whole(opener int) expr  { return expr{opener, c.at(opener).partner + 1} }
+
+// next steps over a token, or over all that it opens.
+func (c *code) next(i int) int {
+	if c.at(i).opens() {
+		return c.at(i).partner + 1
 	}
-	for depth := 0; c.at(i).File != nil; i += step {
-		if c.at(i).opens() {
-			depth += step
-		} else if c.at(i).closes() {
-			depth -= step
+	return i + 1
+}
+
+// previous gives the start of the token or the brackets that end before an index.
+func (c *code) previous(i int) int {
+	if c.at(i - 1).closes() {
+		return c.at(i - 1).partner
+	}
+	return i - 1
+}
+
+// find gives the first of some spellings that is in a range and in none of its brackets, or -1.
+func (c *code) find(e expr, spellings ...string) int {
+	for i := e.first; i < e.end; i = c.next(i) {
+		if c.at(i).is(spellings...) {
+			return i
 		}
-		if depth == 0 {
-			break
+	}
+	return -1
+}
+
+// items splits a range at its commas.
+func (c *code) items(e expr) (items []expr) {
+	for !e.isEmpty() {
+		comma := c.find(e, ",")
+		if comma < 0 {
+			return append(items, e)
 		}
+		items, e.first = append(items, expr{e.first, comma}), comma+1
+	}
+	return items
+}
+
+// outside gives a token of the program's own: itself, or the string in whose hole it is.
+func (c *code) outside(i int) int {
+	for i > c.own {
+		i = c.at(i).parent
 	}
 	return i
 }
 
-// CodeUnknown is that of the error for a script whose text only a run knows.
-const CodeUnknown = "built-at-run-time"
-
-// scripts gives the strings that are scripts, with all that is joined to them, and those that start one which the code goes on to build.
-func (c code) scripts() (texts []*text) {
-	c.uses, c.assignments = map[string][]int{}, map[string][]assignment{}
-	for i, t := range c.tokens {
-		if t.isWord {
-			c.uses[t.Text()] = append(c.uses[t.Text()], i)
-		} else if t.text != nil && t.text.isJoin() {
-			for _, h := range t.text.holes {
-				c.uses[h.code] = append(c.uses[h.code], i)
-			}
-		}
-	}
-	done := 0
-	for at, frames := range c.walk() {
-		if at < done || c.tokens[at].text == nil {
-			continue
-		}
-		t, first, end := c.sum(at, len(frames) > 1)
-		isDocstring := c.isPython && len(frames) == 1 && first == frames[0].first && c.startsLine(end)
-		if done = end; isDocstring || !t.mayHold() || c.at(frames[len(frames)-1].opener-1).is(searchers...) {
-			continue
-		}
-		arguments := c.format(t, first, end)
-		if isScript := t.isScript(); (isScript || t.opens()) && (c.isChanged(first, end) || c.isGathered(frames) || c.isChangedLater(frames, first, end)) {
-			t.refusal = new(source.Errorf(t.span.Heading(), CodeUnknown,
-				"the code goes on to change this string, so its script is not known: write the whole script in one string, with Numscript variables for what varies"))
-		} else if !isScript {
-			continue
-		}
-		for i, h := range t.holes {
-			t.holes[i].declared = cmp.Or(c.typeOf(h.value(), first), h.declared)
-		}
-		c.nameAfter(t, frames)
-		c.trace(t, arguments, frames)
-		// The pieces of one script get one message.
-		if texts == nil || !texts[len(texts)-1].goesOnIn(t) {
-			texts = append(texts, t)
-		}
-	}
-	return texts
-}
-
-// typeOf gives the type of the latest parameter or variable of a name before a token, if it is written there as one word.
-func (c code) typeOf(name string, before int) string {
-	for _, i := range slices.Backward(c.uses[name]) {
-		if i < before && (c.at(i-1).is("(", ",") || c.at(i-1).is(declarers...)) {
-			if c.at(i + 1).is(":") {
-				i++
-			}
-			if c.at(i+1).isWord && c.at(i+2).is(",", ")", "=") {
-				return c.at(i + 1).Text()
-			}
-			return ""
-		}
-	}
-	return ""
-}
-
-func (t *text) goesOnIn(next *text) bool {
-	return t.refusal != nil && (next.span.Start <= t.span.Start || next.refusal != nil && t.name != "" && t.nameSpan == next.nameSpan)
-}
-
-// searchers look for a piece of text, as tests do.
-var searchers = []string{"toContain", "toMatch", "includes", "startsWith", "startswith", "Contains", "HasPrefix", "assertIn"}
-
-// mayHold spares most strings the patterns.
-func (t *text) mayHold() bool {
-	return slices.ContainsFunc([]string{"send", "source", "vars", "_meta", "feature"}, func(word string) bool {
-		return bytes.Contains(t.bytes, []byte(word)) || slices.ContainsFunc(t.holes, func(h hole) bool { return strings.Contains(h.code, word) })
-	})
-}
-
-// sum joins the operands around a string, and gives the range of their tokens. Any but a string is a hole.
-func (c code) sum(at int, inBrackets bool) (t *text, first, end int) {
-	t, first = &text{}, at
-	for c.at(first - 1).is("+") {
-		first = c.operandBefore(first - 1)
-	}
-	for end = first; ; {
-		start := end
-		if end = c.operandEnd(start); c.at(start).text != nil {
-			t.join(c.at(start).text, 0, len(c.at(start).text.bytes))
-		} else if end > start {
-			t.addHole(hole{code: c.span(start, end).Text()}, c.span(start, end))
-		}
-		if c.at(end).is("+") {
-			end++
-		} else if !c.isPython || c.at(end).text == nil || !inBrackets && c.startsLine(end) && !strings.Contains(c.span(end-1, end+1).Text()[len(c.at(end-1).Text()):], `\`) {
-			end = max(end, at+1)
-			t.span = c.span(first, min(end, len(c.tokens)))
-			return t, first, end
-		}
-	}
-}
-
-func (c code) span(start, end int) source.Span { return c.tokens[start].To(c.tokens[end-1].Span) }
-
-var links = []string{".", "?.", "*", "/", "%"}
-
-// operandBefore finds the start of the name, call or product that ends before a token.
-func (c code) operandBefore(i int) int {
-	for ; c.at(i - 1).endsValue(); i-- {
-		for c.at(i-1).closes() && c.partner(i-1) >= 0 {
-			if i = c.partner(i - 1); c.startsLine(i) || c.at(i-1).is("return") || !c.at(i-1).endsValue() {
-				return i
-			}
-		}
-		if i--; !c.at(i - 1).is(links...) {
-			break
-		}
-	}
-	return i
-}
-
-// operandEnd finds the end of one. What follows a string is left to format and isChanged.
-func (c code) operandEnd(i int) int {
-	if c.at(i).text != nil {
-		return i + 1
-	}
-	for start := i; ; i++ {
+// spell gives code as it is whatever a formatter does to its spaces, comments, quotes and last commas.
+func (c *code) spell(e expr) string {
+	var spelled strings.Builder
+	for i := e.first; i < e.end; i++ {
 		switch t := c.at(i); {
-		case t.is("(", "[") && (i == start || !c.startsLine(i)):
-			i = min(c.partner(i), len(c.tokens)-1)
-		case t.is("if", "else", "for", "or", "and") && c.isPython, i > start && c.startsLine(i) && !t.is(links...) && c.at(i-1).endsValue():
-			return i
-		case !t.isWord && !t.is(links...) && !t.is("!", "-", "**", "//"):
-			return i
+		case t.text != nil:
+			spelled.WriteString(`"` + t.word() + `"`)
+			for _, h := range t.text.holes {
+				spelled.WriteString("{" + c.spell(h.at) + h.format + "}")
+			}
+		case t.is(",") && c.at(i+1).closes():
+		case t.isWord && i > e.first && c.at(i-1).isWord:
+			spelled.WriteString(" " + t.spelling)
+		default:
+			spelled.WriteString(t.spelling)
 		}
 	}
+	return spelled.String()
 }

@@ -3,31 +3,22 @@ package host
 import (
 	"strings"
 
-	"github.com/numprove/numprove/script"
 	"github.com/numprove/numprove/source"
 )
 
 // embed gives the script of a text. reread finds it again in an edited host.
-func (t *text) embed(reread func(*source.File) *source.File) (*source.File, *source.Diagnostic) {
-	if t.isTemplate() {
-		t.fillActions()
-	}
-	if t.refusal != nil {
-		return nil, t.refusal
-	} else if len(t.holes) > MaxHoles {
-		return nil, new(source.Errorf(t.span.Heading(), script.CodeLimit, "this script has %d holes, and the limit is %d", len(t.holes), MaxHoles))
-	} else if t.holes != nil {
-		slots, problem := t.slots()
-		if problem != nil {
-			return nil, problem
+func (t *text) embed(reread func(*source.File) *source.File) *source.File {
+	// A part that is written earlier than the one before it is shown at the end of that.
+	for i := 1; i < len(t.origins); i++ {
+		if t.origins[i].Start < t.origins[i-1].Start {
+			t.origins[i] = t.origins[i-1]
 		}
-		t.withVariables(slots)
 	}
 	start := t.span.File.Span(t.span.Start, t.span.Start)
 	if len(t.origins) > 0 {
 		start.Start, start.End = int(t.origins[0].Start), int(t.origins[0].Start)
 	}
-	return source.NewEmbedded(string(t.bytes), source.Embedding{Start: start, Origins: t.origins, Remarks: t.remarks(), Rewrite: rewriter{t.margin, reread}.rewrite}), nil
+	return source.NewEmbedded(string(t.bytes), source.Embedding{Start: start, Origins: t.origins, Remarks: t.remarks(), Rewrite: rewriter{t.margin, reread}.rewrite})
 }
 
 // remarks finds the comments between joined strings, where there are otherwise only quotes, blanks and `+`.

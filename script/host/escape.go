@@ -17,17 +17,26 @@ type escapes struct {
 
 var (
 	// A line ends in "\n" whatever the file has.
-	rawLines    = escapes{regexp.MustCompile(`\r\n?`), func(string) string { return "\n" }}
-	rawGo       = escapes{regexp.MustCompile(`\r`), func(string) string { return "" }}
-	quotedGo    = escapes{regexp.MustCompile(`\\(?:x..|u.{4}|U.{8}|[0-7]{3}|.)`), decodeGo}
-	quotedJS    = escapes{regexp.MustCompile(`(?is)\\(?:ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|(?-i:x..|u\{\w+\}|u.{4})|[0-3]?[0-7]{1,2}|\r\n|.)|\r\n?`), decodeJS}
-	quotedPy    = escapes{regexp.MustCompile(`(?s)\\(?:x..|u.{4}|U.{8}|[0-7]{1,3}|\r\n|.)|\r\n?`), decodePython}
-	controlCode = map[byte]string{'n': "\n", 't': "\t", 'r': "\r", 'b': "\b", 'f': "\f", 'v': "\v", '\n': "", '\r': ""}
+	rawLines = escapes{regexp.MustCompile(`\r\n?`), func(string) string { return "\n" }}
+	rawGo    = escapes{regexp.MustCompile(`\r`), func(string) string { return "" }}
+	quotedGo = escapes{regexp.MustCompile(`\\(?:x..|u.{4}|U.{8}|[0-7]{3}|.)`), decodeGo}
+	quotedJS = escapes{regexp.MustCompile(`(?is)\\(?:ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|(?-i:x..|u\{\w+\}|u.{4})|[0-3]?[0-7]{1,2}|\r\n|.)|\r\n?`), decodeJS}
+	quotedPy = escapes{regexp.MustCompile(`(?s)\\(?:x..|u.{4}|U.{8}|[0-7]{1,3}|\r\n|.)|\r\n?`), decodePython}
+	// An escape that these do not know keeps its backslash, which no script has outside a string.
+	quotedOther  = escapes{regexp.MustCompile(`\\(?:u[0-9a-fA-F]{4}|\r?\n|[ntr\\"'$#/])|\r\n?`), decodeJS}
+	quotedShell  = escapes{regexp.MustCompile("\\\\(?:\r?\n|[\\\\\"$`])"), decodeJS}
+	quotedHCL    = escapes{regexp.MustCompile(`\\[ntr\\"]|\r\n?`), decodeJS}
+	singleQuoted = escapes{regexp.MustCompile(`\\[\\']|\r\n?`), decodeJS}
+	controlCode  = map[byte]string{'n': "\n", 't': "\t", 'r': "\r", 'b': "\b", 'f': "\f", 'v': "\v", '\n': "", '\r': ""}
 )
 
 // decode appends the contents of a string.
 func (t *text) decode(contents source.Span, e escapes) {
 	file, copied := contents.File, contents.Start
+	if !strings.ContainsAny(contents.Text(), "\\\r") {
+		t.copy(contents)
+		return
+	}
 	for _, match := range e.pattern.FindAllStringIndex(contents.Text(), -1) {
 		escape := file.Span(contents.Start+match[0], contents.Start+match[1])
 		t.copy(file.Span(copied, escape.Start))

@@ -1,124 +1,222 @@
 package host
 
 import (
+	"bytes"
 	"cmp"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/numprove/numprove/script"
 	"github.com/numprove/numprove/source"
 )
 
-var (
-	verb      = regexp.MustCompile(`%%|%(?:\[(\d+)\]|\((\w+)\))?([-+#0-9.]*[a-zA-Z])|%`)
-	ownVerb   = regexp.MustCompile(`(?:^|[^0-9%])%(?:\[\d+\]|\(\w+\))?[-+#0-9.]*[sdvqifx]`)
-	field     = regexp.MustCompile(`\{\{|\}\}|\{([\w.\[\]]*)((?:![rsa])?(?::[^{}\s]*)?)\}`)
-	firstWord = regexp.MustCompile(`^\w*`)
-	ownField  = regexp.MustCompile(`(?:^|[^{])\{\w[\w.]*(?::\w+)?\}|(?:\[\S+ |[@:"])\{\}`)
+// notation is a way to write placeholders.
+type notation int
+
+const (
+	noPlaceholders notation = iota
+	// verbs are those of `%d`, and fields those of `{0}`, where a brace of the script is doubled.
+	verbs
+	fields
+	// marks are `{NAME}` and `${NAME}`, which no format call fills.
+	marks
 )
 
-// format turns the placeholders of a format string into holes, named after the arguments if those are in sight, which it gives.
-// A string with a placeholder is taken for a format, since it may be used as one elsewhere.
-func (c code) format(t *text, first, end int) []string {
-	arguments, fill := c.formatCall(first, end)
-	switch {
-	case fill != nil:
-		fill(t, arguments)
-	case !c.isGo && !c.isPython || t.holes != nil:
-	case c.isPython && ownField.Match(t.bytes):
-		t.fillFields(nil)
-	case ownVerb.Match(t.bytes):
-		t.fillVerbs(nil)
-	}
-	return arguments
+var (
+	verb     = regexp.MustCompile(`%%|%(?:\[(\d+)\]|(\d+)\$|\((\w+)\))?([-+#0-9.]*[a-zA-Z])|%`)
+	ownVerb  = regexp.MustCompile(`(?:^|[^0-9%\x00}])%(?:\[\d+\]|\d+\$|\(\w+\))?[-+#0-9.]*[sdvqifx]|\d%%`)
+	field    = regexp.MustCompile(`\{\{|\}\}|\{([\w.\[\]]*)((?:![rsa])?(?::[^{}\s]*)?)\}`)
+	ownField = regexp.MustCompile(`(?:^|[^{$])\{\w[\w.]*(?::\w+)?\}|(?:\[\S+ |[@:"\[])\{\}`)
+	mark     = regexp.MustCompile(`\$?\{([A-Za-z_][\w.]*)\}`)
+	keyWord  = regexp.MustCompile(`^\w*`)
+)
+
+// formatCall is code that fills in placeholders.
+type formatCall struct {
+	notation
+	format    expr
+	arguments []expr
 }
 
-// formatCall reads the call, if any, that takes what is between two tokens for its format.
-func (c code) formatCall(first, end int) (arguments []string, fill func(*text, []string)) {
-	for c.isPython && c.at(first-1).is("(") && c.at(end).is(")") && (!c.at(first-2).isWord || c.at(first-2).is(keepers...) || c.at(first-2).is("return")) {
-		first, end = first-1, end+1
+// formatCall reads an expression that is such a call.
+func (c *code) formatCall(e expr) (formatCall, bool) {
+	if sign := c.find(e, "%"); c.isPython && sign > 0 && c.primaryEnd(e.first) == sign && c.primaryEnd(sign+1) == e.end {
+		call := formatCall{verbs, expr{e.first, sign}, []expr{{sign + 1, e.end}}}
+		if c.at(sign+1).is("(", "{") && c.next(sign+1) == e.end {
+			call.arguments = c.items(c.inside(sign + 1))
+		}
+		return call, true
 	}
-	switch {
-	case c.isGo && c.at(first-2).is("Sprintf") && c.at(first-1).is("("):
-		return c.arguments(first - 1)[1:], (*text).fillVerbs
-	case c.isPython && c.at(end).is("%") && c.at(end+1).is("(", "{"):
-		return c.arguments(end + 1), (*text).fillVerbs
-	case c.isPython && c.at(end).is("%") && c.operandEnd(end+1) > end+1:
-		return []string{c.span(end+1, c.operandEnd(end+1)).Text()}, (*text).fillVerbs
-	case c.isPython && c.at(end).is(".") && c.at(end+1).is("format"):
-		return c.arguments(end + 2), (*text).fillFields
+	opener := c.previous(e.end)
+	if !c.isCall(opener) || c.call(opener) != e {
+		return formatCall{}, false
 	}
-	return nil, nil
+	call, receiver := formatCall{notation: verbs, arguments: c.items(c.inside(opener))}, expr{e.first, opener - 2}
+	switch callee := c.spell(expr{e.first, opener}); {
+	case slices.Contains([]string{"format!", "string.Format", "String.Format"}, callee):
+		call.notation = fields
+	case slices.Contains([]string{"fmt.Sprintf", "sprintf", "String.format", "util.format"}, callee):
+	case c.at(opener-1).is("format", "formatted") && !receiver.isEmpty():
+		if call.format = receiver; c.isPython {
+			call.notation = fields
+		}
+		return call, true
+	default:
+		return call, false
+	}
+	if call.arguments == nil {
+		return call, false
+	}
+	call.format, call.arguments = call.arguments[0], call.arguments[1:]
+	return call, true
 }
 
-// arguments gives the code of each in the bracket at a token.
-func (c code) arguments(opener int) (arguments []string) {
-	for i, start := opener+1, opener+1; c.at(i).File != nil; i++ {
-		if t := c.at(i); t.opens() {
-			i = c.partner(i)
-		} else if t.is(",") || t.closes() {
-			if i > start {
-				arguments = append(arguments, c.span(start, i).Text())
-			}
-			if start = i + 1; t.closes() {
-				break
+// formatAround gives the format call of which an expression is the format, or else an argument.
+func (c *code) formatAround(e expr) (whole expr, call formatCall, ok bool) {
+	parent := c.at(e.first).parent
+	candidates := []expr{{e.first, c.next(e.end + 2)}}
+	if c.isCall(parent) {
+		candidates = append(candidates, c.call(parent))
+	}
+	if c.isPython {
+		candidates = append(candidates, expr{e.first, c.primaryEnd(e.end + 1)})
+		for _, operand := range []expr{e, c.whole(parent)} {
+			if c.at(operand.first - 1).is("%") {
+				candidates = append(candidates, expr{c.primaryStart(operand.first - 1), operand.end})
 			}
 		}
 	}
-	return append(arguments, "")
+	for _, whole := range candidates {
+		call, ok := c.formatCall(whole)
+		if ok && (call.format == e || slices.ContainsFunc(call.arguments, func(a expr) bool { _, value := c.keyed(a); return value == e })) {
+			return whole, call, true
+		}
+	}
+	return e, call, false
 }
 
-// argument makes up code for one that is not in sight.
-func argument(arguments []string, index int) string {
-	if index >= 0 && index < len(arguments) && arguments[index] != "" {
-		return arguments[index]
+// keyed splits `key: value` or `key=value`. The key is "" if there is none, and anyItem if it is computed.
+func (c *code) keyed(item expr) (key string, value expr) {
+	for i := item.first; i < item.end && !c.at(i).is("?", "lambda", "=>"); i = c.next(i) {
+		if c.at(i).is(":") && c.signatures[c.previous(i)] == nil || c.at(i).is("=") && i == item.first+1 && (c.isPython || !c.isUnderstood) {
+			name, value := c.at(item.first), expr{i + 1, item.end}
+			// The key of a dictionary or a map may be a variable.
+			isComputed := name.text == nil && c.at(i).is(":") && (c.isPython || c.isGo && c.at(c.primaryStart(name.parent)).is("map"))
+			if i != item.first+1 || isComputed || name.text != nil && name.text.holes != nil {
+				return anyItem, value
+			}
+			return cmp.Or(name.word(), anyItem), value
+		}
 	}
+	return "", item
+}
+
+// argument gives the one that fills a placeholder, or nothing if that is not in sight.
+func (c *code) argument(call formatCall, key string) expr {
+	index, err := strconv.Atoi(key)
+	for i, each := range call.arguments {
+		name, value := c.keyed(each)
+		if c.at(each.first).is("*", "**") || c.at(each.end-1).is("...") {
+			break
+		} else if name == key || name == "" && err == nil && i == index {
+			return value
+		}
+	}
+	return expr{}
+}
+
+// formatted gives the texts of a call whose format is written in it. A format that has a name is a script of its own.
+func (c *code) formatted(call formatCall) (all []*text) {
+	if call.format.isSingle() && c.at(call.format.first).isWord {
+		return nil
+	}
+	for _, t := range mapped(c.texts(call.format), func(t *text) { t.fill(call.notation) }) {
+		for i, h := range t.holes {
+			if h.key == "" || h.fillers != nil {
+				continue
+			}
+			value := c.argument(call, h.key)
+			if t.holes[i].fillers = call.arguments; value.isEmpty() {
+				continue
+			} else if t.holes[i].fillers = []expr{value}; h.code == h.key || h.code == argumentName(h.key) {
+				t.holes[i].at = value
+			}
+			if h.code == argumentName(h.key) {
+				t.holes[i].code = c.spell(value)
+			}
+		}
+		all = append(all, c.expand(t)...)
+	}
+	return bounded(all)
+}
+
+// argumentName is the code of a placeholder that has only a position.
+func argumentName(key string) string {
+	index, _ := strconv.Atoi(key) // Any other key gives a name that its hole does not have.
 	return "arg" + strconv.Itoa(index+1)
 }
 
-func (t *text) fillVerbs(arguments []string) {
+// notationOf guesses how a text is formatted elsewhere. In JavaScript a percent sign is seldom a placeholder.
+func (t *text) notationOf(l *language) notation {
+	switch hasFields := ownField.Match(t.bytes); {
+	case t.isFormatted:
+	case hasFields && (l.isPython || !l.isUnderstood && !l.isData && !mark.Match(t.bytes) || bytes.Contains(t.bytes, []byte("{{"))):
+		return fields
+	case ownVerb.Match(t.bytes) && (l.isGo || l.isPython || !l.isUnderstood && !l.isData || t.holes == nil && t.syntaxError() != nil):
+		return verbs
+	}
+	if mark.Match(t.bytes) {
+		return marks
+	}
+	return noPlaceholders
+}
+
+// fill turns placeholders into holes.
+func (t *text) fill(n notation) {
 	next := 0
-	t.replace(verb, func(groups []string, at source.Span) {
-		if groups[0] == "%%" {
-			t.add("%", at)
-			return
-		} else if groups[0] == "%" {
-			t.refusal = cmp.Or(t.refusal, new(source.Errorf(at, script.CodeSyntax, "in a format string this starts a placeholder: write `%%%%` for a percent sign")))
-			t.add("%", at)
-			return
-		} else if index, err := strconv.Atoi(groups[1]); err == nil {
-			next = index - 1
-		}
-		t.addHole(formatted(cmp.Or(groups[2], argument(arguments, next)), groups[3]).filledBy(cmp.Or(groups[2], strconv.Itoa(next))), at)
+	position := func() string {
 		next++
-	})
+		return strconv.Itoa(next - 1)
+	}
+	switch t.isFormatted = true; n {
+	case verbs:
+		t.replace(verb, func(groups []string, at source.Span) {
+			if groups[0] == "%" {
+				t.refusal = cmp.Or(t.refusal, unread(at, "in a format string this starts a placeholder: write `%%%%` for a percent sign"))
+			}
+			if groups[4] == "" {
+				t.add("%", at)
+				return
+			} else if index, err := strconv.Atoi(groups[1] + groups[2]); err == nil {
+				next = index - 1
+			}
+			key := cmp.Or(groups[3], position())
+			t.addHole(placeholder(key, cmp.Or(groups[3], argumentName(key)), groups[4]), at)
+		})
+	case fields:
+		t.replace(field, func(groups []string, at source.Span) {
+			code, key := groups[1], keyWord.FindString(groups[1])
+			if groups[0] == "{{" || groups[0] == "}}" {
+				t.add(groups[0][1:], at)
+				return
+			} else if code == "" {
+				key = position()
+			}
+			if code == "" || integer.MatchString(code) {
+				code = argumentName(key)
+			}
+			t.addHole(placeholder(key, code, groups[2]), at)
+		})
+	case marks:
+		t.replace(mark, func(groups []string, at source.Span) { t.addHole(placeholder(groups[1], groups[1], ""), at) })
+	}
 }
 
-func (t *text) fillFields(arguments []string) {
-	next := 0
-	t.replace(field, func(groups []string, at source.Span) {
-		code, key := groups[1], firstWord.FindString(groups[1])
-		if index, err := strconv.Atoi(code); err == nil {
-			code = argument(arguments, index)
-		} else if groups[0] == "{{" || groups[0] == "}}" {
-			t.add(groups[0][1:], at)
-			return
-		} else if code == "" {
-			code, key, next = argument(arguments, next), strconv.Itoa(next), next+1
-		}
-		t.addHole(formatted(code, groups[2]).filledBy(key), at)
-	})
-}
-
-func (h hole) filledBy(key string) hole {
-	h.key = key
-	return h
-}
-
-// formatted is a hole with a verb of Go's or a format of Python's.
-func formatted(code, format string) hole {
-	h := hole{code: code, format: strings.TrimLeft(format, ":!"), isNumber: strings.HasSuffix(format, "d") || strings.HasSuffix(format, "i")}
+// placeholder is a hole with a verb of Go's or a format of Python's.
+func placeholder(key, code, format string) hole {
+	h := hole{key: key, code: code, format: strings.TrimLeft(format, ":!")}
+	h.isNumber = strings.HasSuffix(format, "d") || strings.HasSuffix(format, "i")
 	if format == "s" {
 		h.declared = "string"
 	}

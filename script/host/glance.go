@@ -2,21 +2,32 @@ package host
 
 import "bytes"
 
-// MayHold is a quick look at a file's bytes, for what isScript asks of a string. If it is false, the file has no script.
-// It searches from rare characters, which is several times as fast as from letters.
+// MayHold is a quick look at a file's bytes, for what hasMark asks of a text. If it is false, the file has no script.
 func MayHold(path string, text []byte) bool {
-	if has(text, "_meta") && (has(text, "set_tx_meta") || has(text, "set_account_meta")) {
-		return true
-	} else if extensionOf(path) == ".json" && has(text, `plain"`) && has(text, `"script"`) {
-		// A request body counts even if its script is too broken to be told by its words.
-		return true
-	} else if !occurs(text, "=", isClause) && !occurs(text, `\`, isEscapedClause) {
+	if bytes.HasPrefix(text, []byte("\xff\xfe")) || bytes.HasPrefix(text, []byte("\xfe\xff")) {
+		text = bytes.ReplaceAll(text, []byte{0}, nil) // It is UTF-16.
+	} else if !IsPath(path) && bytes.IndexByte(text[:min(len(text), binaryPrefix)], 0) >= 0 {
 		return false
 	}
-	return occurs(text, "send", takesValue) || occurs(text, "save", takesValue) || has(text, "#![") ||
-		occurs(text, "vars", func(_, after []byte) bool { return startsWith(trimStart(after), "{") }) ||
-		occurs(text, "=", isWrittenOut) || !IsCode(path) && has(bytes.ToLower(text), "numscript")
+	// A search from a rare character is several times as fast as one from a letter.
+	return occurs(text, "=", isClause) || occurs(text, `\`, isEscapedClause) || occurs(text, "@", isShare) ||
+		occurs(text, "_meta", func(before, _ []byte) bool { return endsWith(before, "set_tx", "set_account") }) ||
+		occurs(text, "[", followsVerb) || occurs(text, "$", followsVerb) || occurs(text, "%", followsVerb) ||
+		occurs(text, "wing ", func(before, after []byte) bool {
+			return endsWith(before, "allo") && startsWith(after, "unbounded", "overdraft")
+		}) ||
+		occurs(text, "send ", func(_, after []byte) bool {
+
+			line, _, _ := bytes.Cut(after[:min(len(after), 200)], []byte("\n"))
+			return startsWith(after, "{", "#", "balance(", "overdraft(", "meta(", `"`, "'", "`") && has(line, " (")
+
+		}) ||
+		// A request body counts even if its script is too broken to be told by its words.
+		extensionOf(path) == ".json" && has(text, `plain"`) && has(text, `"script"`)
 }
+
+// binaryPrefix is how far git looks for a zero byte to tell a binary file.
+const binaryPrefix = 8000
 
 func has(text []byte, word string) bool { return bytes.Contains(text, []byte(word)) }
 
@@ -35,43 +46,27 @@ func occurs(text []byte, word string, test func(before, after []byte) bool) bool
 // isClause tells the "=" of one from that of code's `const destination = ...`.
 func isClause(before, after []byte) bool {
 	before = trimEnd(before)
-	if before, found := bytes.CutSuffix(before, []byte("destination")); found {
-		return !startsWith(after, "=", ">") && !endsWith(before, " const ", " let ", " var ", ".", "_")
+	if !endsWith(before, "destination", "source") || startsWith(after, "=", ">") {
+		return false
+	} else if before, found := bytes.CutSuffix(before, []byte("destination")); found {
+		return !endsWith(before, " const ", " let ", " var ", ".", "_") &&
+			(after == nil || startsWith(trimStart(after), "@", "$", "{", "%", "#", `"`, "'", "`", `\`, "oneof"))
 	}
-	before, found := bytes.CutSuffix(before, []byte("source"))
-	return found && !startsWith(after, "=", ">") && opensClauses(before)
+	return after == nil || startsWith(trimStart(after), "@", "$", "{", "%", "#")
 }
 
 func isEscapedClause(before, after []byte) bool {
 	return startsWith(after, "u", "x") && isClause(before, nil)
 }
 
-// opensClauses wants a parenthesis before any comments, or the start of a string.
-func opensClauses(before []byte) bool {
-	// Minified code is one long line.
-	before = before[max(0, len(before)-1000):]
-	for {
-		if before = trimEnd(before); len(before) == 0 || endsWith(before, "(", `"`, "'", "`", "*/", "}}") {
-			return true
-		}
-		line := bytes.LastIndexByte(before, '\n') + 1
-		comment := bytes.Index(before[line:], []byte("//"))
-		if comment < 0 {
-			return false
-		}
-		before = before[:line+comment]
-	}
-}
+func isShare(before, _ []byte) bool { return endsWith(before, " to ", " from ") }
 
-// isWrittenOut marks a script even after a slip in its first word.
-func isWrittenOut(before, after []byte) bool {
-	return endsWith(trimEnd(before), "destination") && isClause(before, after) && startsWith(trimStart(after), "@", "$", "{")
-}
-
-// takesValue also allows for a string that ends after the keyword and a blank, and is joined to the value.
-func takesValue(_, after []byte) bool {
-	rest := trimStart(after)
-	return startsWith(rest, "[", "$", "%", "{", `\u`, `\x`) || len(rest) < len(after) && startsWith(rest, `"`, "'", "`")
+// followsVerb is true of an amount, and of a variable that is being declared.
+func followsVerb(before, _ []byte) bool {
+	trimmed := trimEnd(before)
+	return endsWith(trimmed, "send", "save") ||
+		len(trimmed) < len(before) && endsWith(trimmed, "account", "asset", "monetary", "number", "portion", "string") &&
+			has(before[max(0, len(before)-100):], "vars")
 }
 
 // blankSize gives the length of a blank at the start of a text, which may be escaped or a no-break space.

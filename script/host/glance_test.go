@@ -24,9 +24,7 @@ func TestTheQuickLookMissesNoScript(t *testing.T) {
 		{"a.md", "```NumScript\nsned 1 (source = @a destination = @b)\n```"},
 		{"a.json", `{"script": {"plain": "oops"}}`},
 	} {
-		if len(readerOf(test.path)(source.NewFile(test.path, test.text))) != 1 {
-			t.Errorf("%q has no script", test.text)
-		} else if !MayHold(test.path, []byte(test.text)) {
+		if len(Find(test.path, source.NewFile(test.path, test.text)).Scripts) != 1 {
 			t.Errorf("missed %q", test.text)
 		}
 	}

@@ -54,12 +54,12 @@ func (t *text) slots() (slots []slot, problem *source.Diagnostic) {
 }
 
 func (t *text) unknown(offset int, s *surroundings) *source.Diagnostic {
-	what := "cannot be read as one amount, asset, account, portion or string"
+	what := "may be more than one amount, asset, account, portion or string"
 	if len(s.open) == 0 || s.open[0].bracket == "{" {
 		what = "stands for whole statements"
 	}
-	return new(source.Errorf(t.place(offset, offset+1).Heading(), CodeUnknown,
-		"this hole %s, so the script is not known until it runs: write that part out, or prove each script that it can make", what))
+	return unread(t.place(offset, offset+1),
+		"this hole %s, so the script is not known: write that part out, or use a Numscript variable", what)
 }
 
 // slotsOf gives nil if the place of a piece tells no type.
@@ -83,7 +83,7 @@ func (t *text) slotsOf(piece string, start int, s *surroundings) (slots []slot) 
 		return []slot{over(start, end, kind, "(?s:.*)")}
 	case piece == "@\x00":
 		return []slot{over(start, end, script.TypeAccount, "")}
-	case piece[0] == '@':
+	case piece[0] == '@' && !t.isSuffix(start, end):
 		for segment := range strings.SplitSeq(piece[1:], ":") {
 			if start++; strings.IndexByte(segment, gap) >= 0 {
 				if !segmentShape.MatchString(segment) {
@@ -95,7 +95,7 @@ func (t *text) slotsOf(piece string, start int, s *surroundings) (slots []slot) 
 			}
 			start += len(segment)
 		}
-	case piece == "\x00" && kind != "":
+	case piece == "\x00" && kind != "" && !strings.HasPrefix(s.next, "\x00") || piece == "\x00" && kind == script.TypeAsset:
 		return []slot{over(start, end, kind, "")}
 	case kind == script.TypeAsset && assetShape.MatchString(piece):
 		return []slot{over(start, end, kind, ".*")}
@@ -173,21 +173,34 @@ func (s *surroundings) wanted() script.Type {
 	return ""
 }
 
-var (
-	// outcome finds the literals that some code may give as they are, as both do in `c ? "a" : "b"`.
-	outcome = regexp.MustCompile("(?:^|[?:|&+]|\\b(?:or|and|else))\\s*\\(?f?(?:\"([^\"]*)\"|'([^']*)'|`([^`]*)`)")
-	// spelling is what a value of each type may be made of.
-	spelling = map[script.Type]*regexp.Regexp{
-		script.TypeAccount: regexp.MustCompile(`^[@\w:${}.-]*$`), script.TypeNumber: regexp.MustCompile(`^-?\d*$`), script.TypeAsset: regexp.MustCompile(`^[A-Z0-9/]*$`),
-		script.TypeMonetary: regexp.MustCompile(`^[][\w/ ${}.]*$`), script.TypePortion: regexp.MustCompile(`^[\d./%]*$`), script.TypeString: regexp.MustCompile(`^(?:"[^"]*"|[^"]*)$`),
-	}
-)
+// spelling is what the strings that make a value of each type may have. Any other character may be more than a value.
+var spelling = map[script.Type]*regexp.Regexp{
+	script.TypeAccount:  regexp.MustCompile(`^[@\w:.\x00-]*$`),
+	script.TypeNumber:   regexp.MustCompile(`^[\w.,\x00-]*$`),
+	script.TypeAsset:    regexp.MustCompile(`^[\w/\x00]*$`),
+	script.TypeMonetary: regexp.MustCompile(`^[][\w/ $.\x00]*$`),
+	script.TypePortion:  regexp.MustCompile(`^[\d./%\x00]*$`),
+	script.TypeString:   regexp.MustCompile(`^(?:"[^"]*"|[^"]*)$`),
+}
 
 // mayBeSyntax reports whether the code of a slot is seen to give more than a value.
 func (s slot) mayBeSyntax() bool {
 	return slices.ContainsFunc(s.holes, func(h hole) bool {
-		return slices.ContainsFunc(outcome.FindAllStringSubmatch(h.code, -1), func(literal []string) bool {
-			return !spelling[s.kind].MatchString(strings.Join(literal[1:], ""))
+		return slices.ContainsFunc(h.literals, func(literal string) bool {
+			if s.inComment {
+				return strings.Contains(literal, "\n") || strings.Contains(literal, "*/")
+			}
+			return !spelling[s.kind].MatchString(literal)
 		})
 	})
+}
+
+// isSuffix reports whether a hole that may be text follows a hole or a letter at the end of an account,
+// where a clause could stand as well as more of the name.
+func (t *text) isSuffix(start, end int) bool {
+	holes := t.holesIn(start, end)
+	if t.bytes[end-1] != gap || end-start < 2 || strings.IndexByte("@:_-", t.bytes[end-2]) >= 0 {
+		return false
+	}
+	return holes[len(holes)-1].isText(script.TypeAccount)
 }

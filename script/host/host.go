@@ -1,7 +1,8 @@
-// Package host finds the scripts in application code, in Markdown and in request bodies.
+// Package host finds the scripts in application code, in documents and in any other text.
 package host
 
 import (
+	"cmp"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/numprove/numprove/script"
+	"github.com/numprove/numprove/script/schema"
 	"github.com/numprove/numprove/source"
 )
 
@@ -22,7 +24,7 @@ const (
 	MaxHoles = 1000
 )
 
-// Script is one of a file's, under a name that no other has.
+// Script is something in a file that looks like Numscript. Only its variants share its name.
 type Script struct {
 	Name     string
 	NameSpan source.Span
@@ -34,6 +36,11 @@ type Script struct {
 	// Unread says why its text is not known, and what to do.
 	Unread  *source.Diagnostic
 	Variant Variant
+	// Template is its entry in the file's schema, if it has one.
+	Template *schema.Template
+	// Exports are the names by which other files can use it.
+	Exports []Export
+	found   *candidate
 }
 
 // Variant tells apart the texts of a script that has several. It is zero for one that has a single text.
@@ -44,108 +51,160 @@ type Variant struct {
 	When string
 }
 
-// reader gives the texts of a file that may be scripts.
-type reader func(*source.File) []*text
-
-// These go by a file's extension.
-var (
-	programs = map[string]reader{
-		".ts": typeScript, ".mts": typeScript, ".cts": typeScript, ".tsx": javaScript,
-		".js": javaScript, ".mjs": javaScript, ".cjs": javaScript, ".jsx": javaScript, ".go": golang, ".py": python,
-	}
-	documents = map[string]reader{".md": markdown, ".mdx": markdown, ".markdown": markdown, ".json": requests}
-)
-
-func extensionOf(path string) string { return strings.ToLower(filepath.Ext(path)) }
-
-func readerOf(path string) reader {
-	if read, ok := programs[extensionOf(path)]; ok {
-		return read
-	}
-	return documents[extensionOf(path)]
+// Contents is what a file holds.
+type Contents struct {
+	Scripts []Script
+	// Schema is one that is written as an object of the code, and Problems are its errors.
+	Schema   *schema.Schema
+	Problems []source.Diagnostic
 }
-
-// IsPath reports whether a file of this name can hold scripts.
-func IsPath(path string) bool { return readerOf(path) != nil }
-
-// IsCode reports whether it is a program, and not a document.
-func IsCode(path string) bool { return programs[extensionOf(path)] != nil }
-
-var writtenSend = regexp.MustCompile(`destination[ \t]*=[ \t]*(?:@|\$[a-z{]|\{(?:\s|\\[nrt])*(?:max |remaining |\d))|set_(?:tx|account)_meta\(`)
 
 // Find gives the scripts of a file, in order. The path gives its kind, and the name of a script that has none:
 // the file's own may only be a label, as that of an old version is.
-func Find(path string, file *source.File) (scripts []Script, problems []source.Diagnostic) {
-	read := readerOf(path)
-	switch {
-	case read == nil || !MayHold(path, []byte(file.Text)):
-		return nil, nil
-	case (len(file.Text) > MaxFileSize || !utf8.ValidString(file.Text)) && !writtenSend.MatchString(file.Text):
-		// A bundle or an old file is no error for a few words that it shares with Numscript.
-		return nil, nil
-	case len(file.Text) > MaxFileSize:
-		return nil, []source.Diagnostic{source.Errorf(file.Span(0, 0), script.CodeLimit, "this file has %d bytes, and the limit is %d", len(file.Text), MaxFileSize)}
-	case !utf8.ValidString(file.Text):
-		return nil, []source.Diagnostic{source.Errorf(file.Span(0, 0), script.CodeSyntax, "this file is not UTF-8")}
+func Find(path string, file *source.File) (contents Contents) {
+	if !MayHold(path, []byte(file.Text)) {
+		return contents
+	}
+	found := contents.candidates(path, file)
+	if len(found) > MaxScripts {
+		at := found[MaxScripts].span
+		found = []*candidate{{span: at, unread: unread(at, "this file has more than %d scripts, which is the limit: split it", MaxScripts)}}
 	}
 	taken := map[string]int{}
-	texts := read(file)
-	for i, t := range texts {
-		if len(scripts) == MaxScripts {
-			return nil, []source.Diagnostic{source.Errorf(t.span, script.CodeLimit, "this file has more than %d scripts, which is the limit", MaxScripts)}
+	for _, each := range found {
+		if each.name == "" {
+			each.name, each.nameSpan = strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)), file.Span(each.span.Start, each.span.Start)
 		}
-		found := Script{Name: t.name, NameSpan: t.nameSpan, Span: t.span, Skipped: isSkipped(texts, i)}
-		if found.Name == "" {
-			found.Name, found.NameSpan = strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)), file.Span(t.span.Start, t.span.Start)
+		for base := each.name; taken[each.name] > 0; taken[base]++ {
+			each.name = base + "_" + strconv.Itoa(taken[base]+1)
 		}
-		for base := found.Name; taken[found.Name] > 0; taken[base]++ {
-			found.Name = base + "_" + strconv.Itoa(taken[base]+1)
-		}
-		taken[found.Name]++
-		if !found.Skipped {
-			found.File, found.Unread = t.embed(func(edited *source.File) *source.File { return named(path, edited, found.Name) })
-		}
-		scripts = append(scripts, found)
+		taken[each.name]++
+		contents.Scripts = append(contents.Scripts, each.scripts(func(edited *source.File) []Script { return Find(path, edited).Scripts })...)
 	}
-	return scripts, problems
+	return contents
 }
 
-func named(path string, file *source.File, name string) *source.File {
-	scripts, _ := Find(path, file)
-	if at := slices.IndexFunc(scripts, func(s Script) bool { return s.Name == name }); at >= 0 {
-		return scripts[at].File
+func (contents *Contents) candidates(path string, file *source.File) (found []*candidate) {
+	l, top := languageOf(path, file.Text), file.Span(0, 0)
+	var known []source.Span
+	switch {
+	case len(file.Text) > MaxFileSize || !utf8.ValidString(file.Text):
+		// A bundle or an old file is no script for a few words that it shares with Numscript.
+		if !hasStatement(strings.ReplaceAll(file.Text, "\x00", "")) {
+			return nil
+		} else if len(file.Text) > MaxFileSize {
+			return []*candidate{{span: top, unread: unread(top, "this file has %d bytes, and the limit is %d: "+
+				"move its scripts to another, or exclude it", len(file.Text), MaxFileSize)}}
+		}
+		return []*candidate{{span: top, unread: unread(top, "this file is not UTF-8: convert it")}}
+	case l.isMarkdown:
+		found, known = markdown(file), []source.Span{file.Span(0, len(file.Text))}
+	case !l.isData:
+		tokens, comments := l.tokensOf(file)
+		c := newCode(l, file, tokens)
+		found, known = c.scripts(), comments
+		found = contents.readSchema(c, found)
+		for _, t := range c.tokens {
+			if t.text != nil && t.text.hasWords() && (l.isUnderstood || t.text.hasMark()) {
+				known = append(known, t.text.span)
+			} else if t.isWord && t.spelling[0] == '/' {
+				known = append(known, t.Span) // It is a regex.
+			}
+		}
+	default:
+		if all, ok := schema.Strings(path, file); ok {
+			found, known = values(all), []source.Span{file.Span(0, len(file.Text))}
+		} else {
+			found, known = plain(path, file)
+		}
 	}
-	return nil
+	for _, each := range found {
+		known = append(known, each.span)
+	}
+	found = append(found, strays(file, known)...)
+	slices.SortStableFunc(found, func(a, b *candidate) int { return a.span.Start - b.span.Start })
+	markSkipped(found)
+	return found
 }
 
-// Whole gives the script of a file that is one. That is the file itself, unless it is a Go template.
-func Whole(file *source.File) (*source.File, *source.Diagnostic) {
-	if !strings.Contains(file.Text, "{{") || len(file.Text) > script.MaxFileSize {
-		return file, nil
+// hasStatement looks only near a word that each has, since the text may be huge.
+func hasStatement(text string) bool {
+	for at := 0; ; {
+		next := strings.Index(text[at:], "source")
+		if next < 0 {
+			return strings.Contains(text, "set_account_meta(")
+		} else if at += next + 1; statement.MatchString(text[max(0, at-200):min(len(text), at+200)]) {
+			return true
+		}
 	}
-	t := &text{span: file.Span(0, len(file.Text))}
-	if t.copy(t.span); !t.isTemplate() {
-		return file, nil
-	} else if _, problems := script.Parse(file); !source.HasErrors(problems) {
-		return file, nil // Its braces are in a comment or a string.
-	}
-	return t.embed(func(edited *source.File) *source.File {
-		inner, _ := Whole(edited)
-		return inner
-	})
 }
 
-var skipping = regexp.MustCompile(`numprove:skip\b`)
+// scripts gives one for each text. find reads an edited file as this one was.
+func (c *candidate) scripts(find func(edited *source.File) []Script) (scripts []Script) {
+	each := Script{Name: c.name, NameSpan: c.nameSpan, Span: c.span, Skipped: c.isSkipped, Template: c.template, Exports: c.exports, found: c}
+	if c.isSkipped {
+		return []Script{each}
+	}
+	c.check()
+	var files []*source.File
+	if each.Unread = c.unread; each.Unread == nil {
+		files, each.Unread = c.files(func(edited *source.File, variant int) *source.File {
+			found := find(edited)
+			if at := slices.IndexFunc(found, func(s Script) bool { return s.Name == c.name && s.Variant.Index == variant }); at >= 0 {
+				return found[at].File
+			}
+			return nil
+		})
+	}
+	if files == nil {
+		each.Unread = cmp.Or(each.Unread, inPieces(c.span))
+		return []Script{each}
+	}
+	for i, file := range files {
+		if each.File = file; len(files) > 1 {
+			each.Variant = Variant{i, len(files), phrase(c.texts[i].choices)}
+		}
+		scripts = append(scripts, each)
+	}
+	return scripts
+}
 
-// isSkipped looks for the mark on a script's lines and on the line above, but not where another script has it.
-func isSkipped(texts []*text, i int) bool {
-	own, file := texts[i].span, texts[i].span.File
-	start, end := file.Line(max(file.LineOf(own.Start)-1, 0)).Start, max(file.Line(file.LineOf(max(own.End-1, own.Start))).End, own.End)
-	if i > 0 && texts[i-1].span.End > start {
-		start = min(file.Line(file.LineOf(texts[i-1].span.End-1)).End, own.Start)
+// Whole gives the script of a file that is one, with no name. Its text is the file itself, unless that is a template.
+func Whole(file *source.File) []Script {
+	whole := Script{NameSpan: file.Span(0, 0), Span: file.Span(0, len(file.Text)), File: file}
+	if IsSkipped(file.Text) {
+		whole.File, whole.Skipped = nil, true
+	} else if len(file.Text) <= script.MaxFileSize && strings.ContainsAny(file.Text, "{<") &&
+		(ownAction.MatchString(file.Text) || mark.MatchString(file.Text)) && syntaxErrorIn(file) != nil {
+		t := &text{span: whole.Span}
+		t.copy(t.span)
+		found := &candidate{texts: []*text{t}, span: t.span, nameSpan: whole.NameSpan}
+		found.prepare(plainText)
+		return found.scripts(Whole)
 	}
-	if i+1 < len(texts) {
-		end = max(min(end, texts[i+1].span.Start), own.End)
+	return []Script{whole}
+}
+
+const skipMark = "numprove:skip"
+
+var skipping = regexp.MustCompile(skipMark + `\b`)
+
+// IsSkipped reports whether a text has the mark that leaves a script out.
+func IsSkipped(text string) bool {
+	return strings.Contains(text, skipMark) && skipping.MatchString(text)
+}
+
+// markSkipped looks for the mark on a script's lines and on the line above, but not where another script has it.
+func markSkipped(found []*candidate) {
+	for i, each := range found {
+		own, file := each.span, each.span.File
+		start, end := file.Line(max(file.LineOf(own.Start)-1, 0)).Start, max(file.Line(file.LineOf(max(own.End-1, own.Start))).End, own.End)
+		if i > 0 && found[i-1].span.End > start && found[i-1].span != own {
+			start = min(file.Line(file.LineOf(found[i-1].span.End-1)).End, own.Start)
+		}
+		if i+1 < len(found) && found[i+1].span != own {
+			end = max(min(end, found[i+1].span.Start), own.End)
+		}
+		each.isSkipped = IsSkipped(file.Text[start:end])
 	}
-	return skipping.MatchString(file.Text[start:end])
 }

@@ -2,19 +2,12 @@ package host
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/numprove/numprove/source"
 	"github.com/tdewolff/parse/v2"
 	"github.com/tdewolff/parse/v2/js"
 )
-
-func javaScript(file *source.File) []*text {
-	return code{tokens: javaScriptTokens(file, jsx{})}.scripts()
-}
-
-func typeScript(file *source.File) []*text {
-	return code{tokens: javaScriptTokens(file, jsx{isOff: true})}.scripts()
-}
 
 // jsLexer reads TypeScript too, which adds no kind of token. It passes over what it cannot read.
 type jsLexer struct {
@@ -25,25 +18,39 @@ type jsLexer struct {
 	expectsValue bool
 	conditions   []bool
 	previous     js.TokenType
+	comments     []source.Span
 	jsx
 }
 
-func javaScriptTokens(file *source.File, elements jsx) (tokens []token) {
+func lexJavaScript(language *language, file *source.File) ([]token, []source.Span) {
 	input := parse.NewInputString(file.Text)
-	l := &jsLexer{Lexer: js.NewLexer(input), input: input, file: file, expectsValue: true, jsx: elements}
-	for kind, at := l.next(); at.File != nil; kind, at = l.next() {
-		next := token{Span: at, isWord: js.IsIdentifierName(kind) || js.IsNumeric(kind) || kind == js.RegExpToken || kind == js.PrivateIdentifierToken}
+	l := &jsLexer{Lexer: js.NewLexer(input), input: input, file: file, expectsValue: true, jsx: jsx{isOff: !language.hasJSX}}
+	tokens, _, _ := l.tokens(make([]token, 0, len(file.Text)/4), false)
+	return tokens, l.comments
+}
+
+// tokens reads to the end of the file, or of a hole. Then it also gives the piece of the template that follows.
+func (l *jsLexer) tokens(tokens []token, inHole bool) ([]token, js.TokenType, source.Span) {
+	for {
+		previous := min(l.input.Offset(), len(l.file.Text))
+		kind, at := l.next()
+		if at.File == nil || inHole && (kind == js.TemplateMiddleToken || kind == js.TemplateEndToken) {
+			return tokens, kind, at
+		}
+		next := token{Span: at, startsLine: strings.ContainsAny(l.file.Text[previous:at.Start], "\r\n")}
 		switch kind {
 		case js.StringToken:
 			next.text = &text{span: at}
-			next.text.decode(file.Span(at.Start+1, at.End-1), quotedJS)
+			next.text.decode(l.file.Span(at.Start+1, at.End-1), quotedJS)
 		case js.TemplateToken, js.TemplateStartToken:
 			next.text = l.template(kind, at, len(tokens) > 0 && tokens[len(tokens)-1].is("raw"))
 			next.Span = next.text.span
+		default:
+			next.spelling = at.Text()
+			next.isWord = js.IsIdentifierName(kind) || js.IsNumeric(kind) || kind == js.RegExpToken || kind == js.PrivateIdentifierToken
 		}
 		tokens = append(tokens, next)
 	}
-	return tokens
 }
 
 // next gives no place at the end of the file.
@@ -62,7 +69,9 @@ func (l *jsLexer) next() (js.TokenType, source.Span) {
 				l.input.Move(1)
 			}
 			l.input.Skip()
-		case js.WhitespaceToken, js.LineTerminatorToken, js.CommentToken, js.CommentLineTerminatorToken:
+		case js.WhitespaceToken, js.LineTerminatorToken:
+		case js.CommentToken, js.CommentLineTerminatorToken:
+			l.comments = append(l.comments, l.file.Span(start, min(l.input.Offset(), len(l.file.Text))))
 		default:
 			at := l.file.Span(start, min(l.input.Offset(), len(l.file.Text)))
 			l.track(at, l.expectsValue)
@@ -96,7 +105,7 @@ func (l *jsLexer) follow(kind js.TokenType) {
 	l.previous = kind
 }
 
-// template reads on from the first piece of a template literal. Templates inside its holes are part of those.
+// template reads on from the first piece of a template literal.
 func (l *jsLexer) template(kind js.TokenType, piece source.Span, isRaw bool) *text {
 	t, e := &text{span: piece}, quotedJS
 	if isRaw {
@@ -105,16 +114,12 @@ func (l *jsLexer) template(kind js.TokenType, piece source.Span, isRaw bool) *te
 	for kind == js.TemplateStartToken || kind == js.TemplateMiddleToken {
 		opener := piece.End - len("${")
 		t.decode(l.file.Span(piece.Start+1, opener), e)
-		for depth := 1; depth > 0; {
-			if kind, piece = l.next(); piece.File == nil {
-				return t
-			} else if kind == js.TemplateStartToken {
-				depth++
-			} else if kind == js.TemplateEndToken || kind == js.TemplateMiddleToken && depth == 1 {
-				depth--
-			}
+		var h hole
+		if h.tokens, kind, piece = l.tokens(nil, true); piece.File == nil {
+			return t
 		}
-		t.addHole(hole{code: l.file.Text[opener+len("${") : piece.Start]}, l.file.Span(opener, piece.Start+1))
+		h.span = l.file.Span(opener, piece.Start+1)
+		t.addHole(h, h.span)
 	}
 	t.decode(l.file.Span(piece.Start+1, piece.End-1), e)
 	t.span.End = piece.End

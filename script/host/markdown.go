@@ -10,8 +10,8 @@ import (
 	goldtext "github.com/yuin/goldmark/text"
 )
 
-// markdown gives the `numscript` fences, each named after the heading above it. One that only shows a clause is no script.
-func markdown(file *source.File) (texts []*text) {
+// markdown gives the scripts in fences, each named after the heading above it. One that only shows a clause is no script.
+func markdown(file *source.File) (found []*candidate) {
 	// The parser knows neither a byte order mark nor a lone carriage return. This keeps every offset.
 	bytes := []byte(strings.NewReplacer(source.ByteOrderMark, "   ", "\r\n", "\r\n", "\r", "\n").Replace(file.Text))
 	var heading source.Span
@@ -23,18 +23,24 @@ func markdown(file *source.File) (texts []*text) {
 		first := node.Lines().At(0)
 		if node.Kind() == ast.KindHeading {
 			heading = file.Span(first.Start, first.Stop)
-		} else if fence, ok := node.(*ast.FencedCodeBlock); ok && strings.EqualFold(string(fence.Language(bytes)), "numscript") {
-			t := &text{span: file.Span(fence.Info.Segment.Start, 0), name: strings.Join(script.WordsOf(heading.Text()), "_"), nameSpan: heading}
+		} else if fence, ok := node.(*ast.FencedCodeBlock); ok {
+			t := &text{span: file.Span(file.Line(max(file.LineOf(first.Start)-1, 0)).Start, 0)}
 			t.margin = file.Text[file.Line(file.LineOf(first.Start)).Start:first.Start]
 			for _, line := range node.Lines().Sliced(0, node.Lines().Len()) {
 				t.span.End = line.Stop
 				t.decode(file.Span(line.Start, line.Stop), rawLines)
 			}
-			if t.doesSomething() {
-				texts = append(texts, t)
+			isMarked := strings.EqualFold(string(fence.Language(bytes)), "numscript")
+			if isMarked && t.doesSomething() || t.hasWords() && (t.isScript() || statement.Match(t.bytes)) {
+				next := asScript(t)
+				next.name, next.nameSpan = strings.Join(script.WordsOf(heading.Text()), "_"), heading
+				if next.isGuess = !isMarked; next.isPiece && !isMarked {
+					next.unread = unread(t.span, "this fence has Numscript among other text: give the script a `numscript` fence of its own")
+				}
+				next.isPiece, found = false, append(found, next)
 			}
 		}
 		return ast.WalkContinue, nil
 	})
-	return texts
+	return found
 }

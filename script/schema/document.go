@@ -96,11 +96,7 @@ func (r *reader) jsonDocument() []*yaml.Node {
 			continue
 		}
 		node, parent := jsonNode(token), open[len(open)-1]
-		// Nothing that we read lies in a list.
-		if parent.Kind != yaml.SequenceNode {
-			offsets[node] = at
-			parent.Content = append(parent.Content, node)
-		}
+		offsets[node], parent.Content = at, append(parent.Content, node)
 		if node.Kind != yaml.ScalarNode {
 			open = append(open, node)
 		}

@@ -14,6 +14,8 @@ type reader struct {
 	// offset gives where a node's own text starts.
 	offset func(*yaml.Node) int
 	isJSON bool
+	// spans has the place of each node of a schema that is written in a program.
+	spans map[*yaml.Node]source.Span
 	// patterns are compiled once, however many aliases name them.
 	patterns map[string]*regexp.Regexp
 
@@ -117,6 +119,9 @@ func (r *reader) fields(mapping *yaml.Node, names ...string) []entry {
 
 // span covers a scalar's text, without its quotes, and is empty at the start of any other node.
 func (r *reader) span(node *yaml.Node) source.Span {
+	if r.spans != nil {
+		return r.spans[node]
+	}
 	at := r.offset(node)
 	if node.Kind == yaml.ScalarNode && node.Value != "" {
 		if origins := r.scalar(node).origins(); origins != nil {

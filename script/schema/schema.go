@@ -67,9 +67,16 @@ func outlineOf(section, key string) string {
 
 var outline = regexp.MustCompile("(?ms)" + outlineOf("transactions", "script") + "|" + outlineOf("numscripts", "content"))
 
+// sections and sends are what is left of the outline when the indentation is wrong.
+var (
+	sections = regexp.MustCompile(`(?m)^[ \t]*["']?(?:transactions|numscripts)["']?[ \t]*:?[ \t\r]*(?:\{[ \t\r]*)?$`)
+	sends    = regexp.MustCompile(`\bdestination\s*=`)
+)
+
 // looksLikeSchema tells a schema from other files when it cannot be parsed.
 func looksLikeSchema(file *source.File) bool {
-	return outline.MatchString(file.Text[:min(len(file.Text), MaxFileSize)])
+	text := file.Text[:min(len(file.Text), MaxFileSize)]
+	return outline.MatchString(text) || sections.MatchString(text) && sends.MatchString(text) && !strings.Contains(text, "{{")
 }
 
 // MayBe is a quick look at a file's bytes. If it is false, the file is no schema.

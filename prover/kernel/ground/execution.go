@@ -34,8 +34,10 @@ type Execution struct {
 
 // Setup says what an execution is made of.
 type Setup struct {
-	Inputs []model.Input
-	Steps  []Step
+	// Unbounded names the portions among the inputs that may pass 100%.
+	Unbounded []string
+	Inputs    []model.Input
+	Steps     []Step
 	// FromEmpty starts with all balances 0. Apart starts every step from the same ledger.
 	FromEmpty, Apart bool
 	// Scales is the finest scale that scaling is modelled for exactly.
@@ -140,6 +142,8 @@ func Execute(setup Setup) *Execution {
 			value.Name = term.UnknownText(value.Name.Name, language)
 		} else if asset, pinned := setup.Pins[input.Name]; pinned {
 			value.Name, value.Part, facts = term.Literal(asset), term.Empty, nil
+		} else if slices.Contains(setup.Unbounded, input.Name) {
+			facts = []*term.Term{term.Le(term.Zero, value.Num)}
 		}
 		s.Variables[input.Name], s.Facts = value, append(s.Facts, facts...)
 	}

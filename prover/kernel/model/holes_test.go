@@ -35,7 +35,7 @@ func punch(random *rand.Rand, tree *script.Script) (holes []punched) {
 	shares := func(portions []script.Expr) {
 		for _, portion := range portions {
 			if _, variable := portion.(*script.Variable); portion != nil && !variable {
-				add(portion, "", "", portion.Where().Text(), portion.Where().Text(), "0%", "1/2", "100%")
+				add(portion, "", "", portion.Where().Text(), portion.Where().Text(), "0%", "1/2", "100%", "150%", "4/3")
 				if random.IntN(4) == 0 && (holes == nil || holes[len(holes)-1].Span != portion.Where()) {
 					holes = append(holes, punched{portion.Where(), "", "/4", []string{"-1", "0", "1", "2", "4", "5"}})
 				}
@@ -78,11 +78,11 @@ func TestAScriptWithHolesAgreesWithEachTextThatItMakes(t *testing.T) {
 		plain := accepted(random, props.Machine, generate.Options{NoScaling: true, NoScopes: true, ForMachine: true})
 		file, holes := plain.Script.File, punch(random, plain.Script)
 		code := "const S = String.raw`" + written(file, holes, func(i int) string { return fmt.Sprintf("${hole_%d}", i) }) + "`"
-		found, problems := host.Find("a.ts", source.NewFile("a.ts", code))
+		found := host.Find("a.ts", source.NewFile("a.ts", code)).Scripts
 		if len(holes) == 0 || len(found) == 0 && !strings.Contains(code, "send") {
 			continue
-		} else if len(found) != 1 || problems != nil {
-			t.Fatalf("%v in\n%s", problems, code)
+		} else if len(found) != 1 || found[0].Unread != nil {
+			t.Fatalf("%v in\n%s", found, code)
 		}
 		p, problems := program.LoadScript(found[0].File)
 		if p == nil && strings.Contains(source.Errors(problems).Error(), "whole source") {

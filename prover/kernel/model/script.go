@@ -165,7 +165,7 @@ func (in *interpreter) check(value Value, decl *script.VarDecl) {
 		in.failIf(term.Not(isAsset(value)), props.OtherFailure, decl.Span)
 		in.failIf(term.And(term.Boolean(!in.runtime.IsLedger2()), term.Not(term.Eq(value.Part, term.Empty))), props.OtherFailure, decl.Span)
 	case script.TypePortion:
-		in.failIf(term.Or(term.IsNegative(value.Num), term.Lt(term.One, value.Num)), props.OtherFailure, decl.Span)
+		in.failIf(term.Or(term.IsNegative(value.Num), term.And(term.Boolean(decl.Splice == nil), term.Lt(term.One, value.Num))), props.OtherFailure, decl.Span)
 	}
 }
 
