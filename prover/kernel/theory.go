@@ -86,9 +86,6 @@ func NewTheory(spec *props.Spec, start Start, codes ...model.Code) *Theory {
 	for _, input := range spec.Inputs {
 		decl := &script.VarDecl{Name: input.Name, Type: model.ScriptType(input.Type)}
 		setup.Inputs = append(setup.Inputs, model.Input{Name: decl.Name, Type: decl.Type})
-		if model.IsWrittenPortion(input.Name, codes) {
-			setup.Unbounded = append(setup.Unbounded, input.Name)
-		}
 		variables = append(variables, Variable{VarDecl: decl})
 	}
 	for i, code := range codes {

@@ -68,7 +68,8 @@ func (c *code) kept(e expr) (inner expr, isTidied bool) {
 	if !tidiers[word] && !converters[word] || slices.ContainsFunc(c.definitions(word), c.mayEdit) {
 		return expr{}, false
 	}
-	return inner, tidiers[word]
+	// Python's dedent leaves the ends alone.
+	return inner, tidiers[word] && (!c.isPython || word != "dedent")
 }
 
 // mayEdit is false of a function of the file that has no text of its own to add but blanks.

@@ -101,6 +101,8 @@ func (f *flow) follow(e expr, p path) {
 		// Another value takes its place.
 	case after.is("[", "(", "+") || after.assigns() || before.is("+") || after.is(products...):
 		f.refuse(e)
+	case before.is("&") && f.isGo && len(p) == 0 && !f.at(e.first-2).is(":", "="):
+		f.refuse(e) // Any code may write through the pointer.
 	case before.is("await") || before.is("&", "*") && !f.isPython && !f.at(e.first-2).endsValue():
 		f.follow(expr{e.first - 1, e.end}, p)
 	default:
@@ -134,10 +136,10 @@ func (f *flow) operand(e expr, p path) {
 		}
 		f.follow(expr{e.first, end}, p)
 	case after.is("?") && after.partner > 0, before.isKeyword && before.is("if", "elif", "while", "assert"):
-	case f.endsHeader(e.end) && before.is("("), f.isImported(e):
+	case f.endsHeader(e.end) && before.is("("), f.isImported(e), f.isInElement(e):
 	case !f.ends(e.end):
 		f.refuse(e)
-	case before.is("=>") || f.isPython && before.is(":") && f.isShortBody(e):
+	case before.is("=>") || before.is(":", "=") && f.isShortBody(e):
 		f.returned(e, p)
 	case before.is("return") || (f.isGo || f.isPython) && f.at(list.first-1).is("return") && parent == f.at(list.first).parent:
 		if f.isPython && list != e {
@@ -170,6 +172,13 @@ func (f *flow) operand(e expr, p path) {
 func (c *code) isShortBody(e expr) bool {
 	within := c.functionAt(e.first - 1)
 	return within != nil && within.isShort && within.body == e
+}
+
+// isInElement is true of what JSX shows, or gives to an attribute.
+func (c *code) isInElement(e expr) bool {
+	before := c.at(e.first - 2)
+	return c.hasJSX && c.at(e.first-1).is("{") && c.at(e.end).is("}") &&
+		(before.is(">") || before.is("=") && c.at(e.first-3).End == before.Start && before.End == c.at(e.first-1).Start)
 }
 
 // isImported is true of a name in an `import` or an `export {...}`.

@@ -44,8 +44,6 @@ func (f *flow) item(e expr, p path) {
 		// It is a key.
 	case isSpread:
 		f.follow(f.literal(opener), p)
-	case f.at(opener).is("{") && f.at(opener-1).is("=", ">") && f.at(opener-1).End == f.at(opener).Start && key == "" && f.hasJSX:
-		// An element shows it.
 	case key != "":
 		f.follow(f.literal(opener), p.within(key))
 	case f.at(opener).is("{") && e.isSingle() && f.at(e.first).isWord && !f.isGo && !f.isPython:

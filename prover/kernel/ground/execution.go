@@ -34,10 +34,8 @@ type Execution struct {
 
 // Setup says what an execution is made of.
 type Setup struct {
-	// Unbounded names the portions among the inputs that may pass 100%.
-	Unbounded []string
-	Inputs    []model.Input
-	Steps     []Step
+	Inputs []model.Input
+	Steps  []Step
 	// FromEmpty starts with all balances 0. Apart starts every step from the same ledger.
 	FromEmpty, Apart bool
 	// Scales is the finest scale that scaling is modelled for exactly.
@@ -142,7 +140,7 @@ func Execute(setup Setup) *Execution {
 			value.Name = term.UnknownText(value.Name.Name, language)
 		} else if asset, pinned := setup.Pins[input.Name]; pinned {
 			value.Name, value.Part, facts = term.Literal(asset), term.Empty, nil
-		} else if slices.Contains(setup.Unbounded, input.Name) {
+		} else if slices.ContainsFunc(setup.Steps, func(step Step) bool { return step.writesPortion(input.Name) }) {
 			facts = []*term.Term{term.Le(term.Zero, value.Num)}
 		}
 		s.Variables[input.Name], s.Facts = value, append(s.Facts, facts...)
@@ -164,6 +162,19 @@ func Execute(setup Setup) *Execution {
 		}
 	}
 	return s
+}
+
+// writesPortion reports whether an input is a portion that a program writes into the step's text.
+// No runtime holds that to 100%, as they all do a portion that a caller gives.
+func (step Step) writesPortion(input string) bool {
+	return step.Script != nil && slices.ContainsFunc(step.Script.Vars, func(decl *script.VarDecl) bool {
+		if decl.Type != script.TypePortion || decl.Splice == nil {
+			return false
+		} else if given := step.With[decl.Name].Value; given != nil {
+			return given.Name == input
+		}
+		return decl.Name == input
+	})
 }
 
 // arguments leaves all unchecked for a step that may be given another's colours.

@@ -11,16 +11,6 @@ import (
 // The machine sees a hole as a literal, and its compiler treats literals otherwise than variables.
 // The interpreters differ only in that a literal portion may pass 100%.
 
-// IsWrittenPortion reports whether a variable is a portion that a program writes into one of some scripts.
-// No runtime holds that to 100%, as they all do a portion that a caller gives.
-func IsWrittenPortion(name string, codes []Code) bool {
-	return slices.ContainsFunc(codes, func(code Code) bool {
-		return code.Script != nil && slices.ContainsFunc(code.Script.Vars, func(decl *script.VarDecl) bool {
-			return decl.Name == name && decl.Type == script.TypePortion && decl.Splice != nil
-		})
-	})
-}
-
 // MayBeWorld lists the holes that can spell a whole source as @world.
 func MayBeWorld(s *script.Script) (holes []*script.VarDecl) {
 	if !s.HasHoles {

@@ -44,7 +44,8 @@ func greatest(e script.Expr) (_ num.Num, known bool) {
 		return num.FromRat(e.Value), true
 	case *script.Variable:
 		if e.Decl.Origin == nil || e.Decl.Meta() != nil {
-			return num.Int(1), true
+			// A portion that a program writes into the text has no bound.
+			return num.Int(1), e.Decl.Splice == nil
 		}
 		return greatest(e.Decl.Origin)
 	case *script.Binary:

@@ -80,8 +80,7 @@ func readVariable(input replay.Input, unknown *term.Term) term.Value {
 	case unknown.Language == lang.Assets():
 		text = replay.ParseValue(text, script.TypeMonetary).Name
 	case unknown.Sort == term.Real:
-		portion, _ := num.ParsePortion(text)
-		return term.Value{Num: portion}
+		return term.Value{Num: replay.ParseValue(text, script.TypePortion).Num}
 	case unknown.Sort != term.Text:
 		amount, _ := num.ParseInt(text[strings.IndexByte(text, ' ')+1:])
 		return term.Value{Num: amount}
