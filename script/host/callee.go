@@ -30,6 +30,8 @@ var (
 	carriers = wordsIn(`post send submit exec execute run create commit call invoke fetch request do transact transaction tx
 		record book dispatch enqueue publish register define save store plain parse compile check validate hash sha digest
 		expect assert require equal ledger client sdk api http formance`)
+	// senders are the carriers whose result is plainly no script.
+	senders = wordsIn(`post send submit exec execute run commit fetch request do transact transaction tx`)
 	// editors make a text from others. An unknown function is not trusted either, unless its result is dropped or awaited.
 	editors = wordsIn(`replace sub subn gsub concat join append prepend push unshift insert extend add write fprint fprintf fprintln
 		sprint sprintf sprintln format repeat splice slice patch with strings regexp re builder buffer`)
@@ -140,13 +142,16 @@ func (c *code) isQuotedIn(call, argument expr) bool {
 // grow gives the widest text of which an expression is a part, and whether it has others.
 func (c *code) grow(e expr) (whole expr, isJoined bool) {
 	for {
-		if outer, ok := c.joinAround(e); ok {
-			e, isJoined = outer, true
-		} else if outer, ok := c.keptAround(e); ok {
-			e = outer
-		} else {
+		outer, isJoin := c.joinAround(e)
+		ok := isJoin
+		if !ok {
+			outer, ok = c.keptAround(e)
+		}
+		// In broken code a step may lead nowhere. One out of a hole goes back to its string.
+		if !ok || outer.end > e.first && (outer.first > e.first || outer.end < e.end || outer == e) || outer.first < 1 || outer.end > len(c.tokens) {
 			return e, isJoined
 		}
+		e, isJoined = outer, isJoined || isJoin
 	}
 }
 

@@ -31,8 +31,14 @@ func (t *token) word() string {
 	return t.spelling
 }
 
-func (t *token) opens() bool     { return t.is("(", "[", "{", holeOpener) }
-func (t *token) closes() bool    { return t.is(")", "]", "}", holeCloser) }
+func (t *token) opens() bool {
+	return t.spelling == "(" || t.spelling == "[" || t.spelling == "{" || t.spelling == holeOpener
+}
+
+func (t *token) closes() bool {
+	return t.spelling == ")" || t.spelling == "]" || t.spelling == "}" || t.spelling == holeCloser
+}
+
 func (t *token) isName() bool    { return t.isWord && !t.isKeyword }
 func (t *token) endsValue() bool { return t.isName() || t.text != nil || t.closes() }
 func (t *token) isDot() bool     { return t.is(".", "?.") }
@@ -76,8 +82,9 @@ func newCode(l *language, file *source.File, tokens []token) *code {
 		variables: map[string]map[int]*variable{}, evaluated: map[expr][]*text{},
 	}
 	// An empty token at each end keeps the index 0 free, and the holes apart.
-	c.tokens = append(make([]token, 0, len(tokens)*5/4+2), token{parent: -1})
-	c.add(tokens, -1)
+	tokens = slices.Insert(tokens, 0, nowhere)
+	c.tokens = tokens[:1]
+	c.add(tokens[1:], -1)
 	c.own = len(c.tokens)
 	c.tokens = append(c.tokens, token{parent: -1})
 	for i := 0; i < len(c.tokens); i++ {
@@ -118,9 +125,9 @@ func (c *code) add(tokens []token, outer int) {
 			t.partner, c.tokens[parent].partner, t.parent = parent, i, c.tokens[parent].parent
 			parent = t.parent
 			questions = slices.DeleteFunc(questions, func(question int) bool { return question > t.partner })
-		case t.is("?") && k+1 < len(tokens) && !tokens[k+1].is(":", ",", ")", "=", ";", "."):
+		case t.spelling == "?" && k+1 < len(tokens) && !tokens[k+1].is(":", ",", ")", "=", ";", "."):
 			questions = append(questions, i)
-		case t.is(":", ";") && last >= 0 && c.tokens[questions[last]].parent == parent:
+		case last >= 0 && t.is(":", ";") && c.tokens[questions[last]].parent == parent:
 			if t.is(":") {
 				t.partner, c.tokens[questions[last]].partner = questions[last], i
 			}

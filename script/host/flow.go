@@ -25,6 +25,16 @@ func (p path) within(step string) path { return append(path{step}, p...) }
 
 func (p path) startsWith(steps ...string) bool { return len(p) > 0 && slices.Contains(steps, p[0]) }
 
+// lastKey gives the index of the innermost step that is a key, or -1.
+func (p path) lastKey() int {
+	for i := range slices.Backward(p) {
+		if !p[i:].startsWith(anyItem, result, hidden) {
+			return i
+		}
+	}
+	return -1
+}
+
 // mayBe reports whether the text may be under a key.
 func (p path) mayBe(key string) bool {
 	return len(p) > 0 && p[0] != result && (key == anyItem || p.startsWith(key, anyItem, hidden))
@@ -268,6 +278,10 @@ func (f *flow) named(at int, p path, mayBeField bool) {
 		return
 	} else if export := (Export{v.name, p}); v.owner == nil && !slices.ContainsFunc(f.exports, export.is) {
 		f.exports = append(f.exports, export)
+	}
+	// Other files may hand what a function makes back to this one.
+	if key := p.lastKey(); key > 0 && p.startsWith(result) && v.owner == nil {
+		f.fields(p[key], p[key+1:])
 	}
 	for _, w := range v.writes {
 		if w.sign != "" && w.sign != "=" && w.sign != "??=" && w.sign != "||=" && len(p) == 0 {

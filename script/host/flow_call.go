@@ -96,6 +96,8 @@ func (f *flow) argument(opener, index int, key string, p path) {
 		f.follow(call, p[1:].within(anyItem))
 	case (callee == "Object.entries" || callee == "enumerate") && len(p) > 0:
 		f.follow(call, p[1:].within("1").within(anyItem))
+	case callee == "Map" && len(p) > 1:
+		f.follow(call, p[1:])
 	case callee == "Object.keys":
 	case copiers[callee] && key == "" && len(p) > 0, callee == "Promise.resolve":
 		f.follow(call, p)
@@ -116,7 +118,7 @@ func (f *flow) argument(opener, index int, key string, p path) {
 	case isObject && !isEditor && !hasWordOf(carriers, callee) && !f.at(call.first-1).is("await"):
 		f.follow(call, p)
 	case isObject && !isEditor || isObject && hasWordOf(carriers, callee):
-	case isEditor && !hasWordOf(carriers, name) || f.isUsedAsScript(call):
+	case isEditor && !hasWordOf(carriers, name) || f.isUsedAsScript(call, hasWordOf(senders, name)):
 		f.refuse(call)
 	case f.isConstructor(call, name):
 		f.follow(call, p.within(hidden))
@@ -130,20 +132,24 @@ func (c *code) isConstructor(call expr, name string) bool {
 	return c.at(call.first).is("new") || name == "new" || c.isPython && name != "" && unicode.IsUpper(rune(name[0]))
 }
 
-// isUsedAsScript reports whether the result of a call is plainly a text, and so may be the script in another form.
-func (c *code) isUsedAsScript(call expr) bool {
+// isUsedAsScript reports whether the result of a call is used as one, and so may be the script in another form.
+func (c *code) isUsedAsScript(call expr, isSender bool) bool {
 	if c.at(call.first - 1).is("await") {
 		call.first--
 	}
-	name := c.at(call.first - 2)
-	if c.at(call.first-1).is("=", ":=") && c.at(call.first).is("await", c.at(call.first).spelling) && name.isWord {
-		// It takes the place of its own argument.
-		if slices.ContainsFunc(c.tokens[call.first:call.end], func(t token) bool { return t.is(name.spelling) }) {
-			return true
+	uses := []expr{call}
+	if v := c.assignee(call); v != nil {
+		for _, read := range v.reads {
+			uses = append(uses, one(read))
 		}
 	}
-	return c.at(call.first-1).is("+", "+=") || c.at(call.end).is("+") ||
-		c.at(call.first-1).is(":", "=", ":=") && strings.EqualFold(name.word(), "plain")
+	return slices.ContainsFunc(uses, func(e expr) bool {
+		before, after, parent := c.at(e.first-1), c.at(e.end), c.at(e.first).parent
+		isPlain := before.is(":", "=") && strings.EqualFold(c.at(e.first-2).word(), "plain") || e != call && c.at(e.first).is("plain")
+		isSent := c.isCall(parent) && before.is("(", ",") && after.is(",", ")") && hasWordOf(senders, c.at(parent-1).spelling)
+		isJoined := (before.is("+", "+=") || after.is("+")) && !c.isOnlyShown(e)
+		return isPlain && c.ends(e.end) || !isSender && (isSent || isJoined || c.isCall(e.end))
+	})
 }
 
 // pass goes on inside a function of the file.
@@ -195,7 +201,7 @@ func (f *flow) member(e expr, p path) {
 			f.follow(call, p)
 		}
 	case p.startsWith(anyItem) && slices.Contains([]string{"push", "append", "add", "set"}, name):
-	case p.startsWith(anyItem, hidden) && len(p) == 1:
+	case p.lastKey() < 0:
 		f.refuse(field)
 	default:
 		// A method of the file may get at the field, and any other gives the object or something else.

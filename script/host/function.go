@@ -17,7 +17,7 @@ func (c *code) findFunctions() {
 	for i := range c.tokens {
 		var f *function
 		switch t := &c.tokens[i]; {
-		case t.is("=>") || t.is("=") && !c.isUnderstood && c.at(i-1).is(")", "String") && c.at(c.lineStart(i)).is("fun"):
+		case t.spelling == "=>" || !c.isUnderstood && t.is("=") && c.at(i-1).is(")", "String") && c.at(c.lineStart(i)).is("fun"):
 			f = c.arrow(i)
 		case t.isKeyword && t.is("def", "defp"):
 			f = c.indented(i)
@@ -26,7 +26,7 @@ func (c *code) findFunctions() {
 			if colon := c.find(expr{i, end}, ":"); colon > 0 {
 				f = &function{whole: expr{i, end}, parameters: expr{i + 1, colon}, body: expr{colon + 1, end}, isValue: true, isShort: true}
 			}
-		case t.is("(") && !c.isPython:
+		case t.spelling == "(" && !c.isPython:
 			f = c.braced(i)
 		}
 		if f == nil {

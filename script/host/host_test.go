@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/numprove/numprove/internal/seeded"
 	"github.com/numprove/numprove/script"
 	"github.com/numprove/numprove/script/host"
 	"github.com/numprove/numprove/source"
@@ -266,6 +267,20 @@ func TestAScriptThatOnlyARunKnowsIsOneUnreadEntry(t *testing.T) {
 		{"a.go", "S = fmt.Sprintf(\"%s%s\", 'PAY', extra)", ""},
 		{"a.go", "const S = 'PAY'\nvar full = fmt.Sprintf(\"%s\\n%s\", head, S)", ""},
 		{"a.py", "S = re.sub(\"10\", n, \"PAY\")", ""},
+		{"a.ts", "const S = 'PAY'; post(await expand(S))", ""},
+		{"a.ts", "const S = 'PAY'; const t = await expand(S); post({script: {plain: t}})", ""},
+		{"a.ts", "const S = 'PAY'; post(Handlebars.compile(S)(x))", ""},
+		{"a.ts", "const m = new Map<string, string>([[k, 'PAY']]); post(m.get(k)!.replace(a, b))", ""},
+		{"a.ts", "class A { static S = 'PAY'; }\npost(A.S.slice(1))", ""},
+		{"a.ts", "const S = patch'PAY'", ""},
+		{"a.ts", "const f = (from) => 'send [USD 1] (source = ${from} destination = @b)'; f(^{ @a @b }^)", "one amount"},
+		{"a.ts", "S = 'send [USD 1] (source = @users:${a}${b} destination = @b)'", "one amount"},
+		{"a.ts", "function f() { let s = 'PAY'; legs.forEach((l) => { s += l }); return s }", "loop"},
+		{"a.go", "func New() *T { return &T{Script: 'PAY'} }\nfunc (t *T) Go() { post(t.Script + more) }", ""},
+		{"a.py", "class A:\n  S = ^PAY^\n  def f(self):\n    return self.S[1:]", ""},
+		{"a.json", "[\"send [USD 1] (\", \" source = @a\", \" destination = @b)\"]", "part of a script"},
+		{"a.html", "<pre>PAY</pre>", "not plain"},
+		{"a.yaml", "a: {{ .x }\nb: |\n  PAY", "not plain"},
 		{"a.go", "S = '{{range .Legs}}\nPAY\n{{end}}'", "loop"},
 	} {
 		if found := find(test.path, test.code); len(found) != 1 || found[0].Unread == nil || !strings.Contains(found[0].Unread.Message, test.says) {
@@ -281,6 +296,39 @@ func TestAScriptThatIsOnlyPassedOnStaysKnown(t *testing.T) {
 		"a.go": "const S = 'PAY'\nvar body = fmt.Sprintf(\"{%q: %q}\", key, S)",
 	} {
 		only(t, file(path, code))
+	}
+}
+
+func TestVariants(t *testing.T) {
+	for _, test := range []struct{ path, code, want string }{
+		{"a.ts", "S = 'send [USD 1] (source = @a${credit ? ^ allowing unbounded overdraft^ : ^^} destination = @b)'", "S when 'credit'; S unless 'credit'"},
+		// One condition goes one way.
+		{"a.ts", "S = 'send [USD 1] (source = @${up ? ^a^ : ^b^} destination = @${!up ? ^a^ : ^b^})'", "S when 'up'; S unless 'up'"},
+		{"a.py", "def f(a):\n  if a:\n    s = ^PAY^\n  elif b:\n    s = ^//\\nPAY^\n  post(s)", "f when 'a'; f unless 'a' and when 'b'"},
+		{"a.ts", "let s = ^send [USD 1] (^\ns += ^source = @a destination = @b)^", "s"},
+		{"a.go", "S = fmt.Sprintf(\"send [USD %d] (\", n) + \" source = @a destination = @b)\"", "S"},
+		{"a.go", "const S = 'PAY{{if .A}} PAY{{else if .B}}\nPAY{{else}}{{end}}'", "S when '.A'; S unless '.A' and when '.B'; S unless '.A' and unless '.B'"},
+	} {
+		if got := outline(find(test.path, test.code)); got != file("", test.want).Text {
+			t.Errorf("%s: got %s", test.code, got)
+		}
+	}
+	code := "let s = 'PAY'"
+	for i, want := range []int{2, 4, 8, host.MaxVariants, 1} {
+		code += fmt.Sprintf("\nif (c%d) s += '\nPAY //%[1]d'", i)
+		if found := find("a.ts", code); len(found) != want || (found[0].Unread != nil) != (want == 1) {
+			t.Errorf("%d conditions give %s", i+1, outline(found))
+		}
+	}
+}
+
+func TestAHoleIsAnotherVariableOnceItsNameIsAssigned(t *testing.T) {
+	const send = "'send [USD ${n}] (source = @a destination = @b)\n'"
+	for between, want := range map[string]string{"log(n)": "number n |", "n *= 2": "number n, number n_2 |"} {
+		got := variables(t, only(t, file("a.ts", "function f(n) { let s = "+send+"; "+between+"; s += "+send+"; return s }")))
+		if !strings.HasPrefix(got, want) {
+			t.Errorf("%s gives %s", between, got)
+		}
 	}
 }
 
@@ -372,6 +420,10 @@ func FuzzFind(f *testing.F) {
 	}
 	f.Add("a.ts", file("", "'PAY ${#").Text)
 	f.Add("a.py", file("", "x\n: ^PAY^").Text)
+	for random, i := seeded.Random(20), 0; i < 50; i++ {
+		p := generateProgram(random)
+		f.Add(strings.ToLower(p.path), p.text)
+	}
 	name := regexp.MustCompile(`^a\.\w+$`)
 	f.Fuzz(func(t *testing.T, path, text string) {
 		if !name.MatchString(path) {

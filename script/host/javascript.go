@@ -25,7 +25,7 @@ type jsLexer struct {
 func lexJavaScript(language *language, file *source.File) ([]token, []source.Span) {
 	input := parse.NewInputString(file.Text)
 	l := &jsLexer{Lexer: js.NewLexer(input), input: input, file: file, expectsValue: true, jsx: jsx{isOff: !language.hasJSX}}
-	tokens, _, _ := l.tokens(make([]token, 0, len(file.Text)/4), false)
+	tokens, _, _ := l.tokens(make([]token, 0, len(file.Text)/3), false)
 	return tokens, l.comments
 }
 

@@ -2,6 +2,7 @@ package host
 
 import (
 	"iter"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -25,7 +26,8 @@ var (
 )
 
 // walk yields the index of each token, with the frames around it from the outermost in.
-func (c *code) walk() iter.Seq2[int, []frame] {
+// It passes over the brackets that hold none of some tokens, which are in order.
+func (c *code) walk(wanted []int) iter.Seq2[int, []frame] {
 	return func(yield func(int, []frame) bool) {
 		frames := []frame{{opener: -1, first: 1}}
 		for i := 1; i < c.own; i++ {
@@ -36,6 +38,8 @@ func (c *code) walk() iter.Seq2[int, []frame] {
 			c.bind(f, i)
 			if !yield(i, frames) {
 				return
+			} else if next, _ := slices.BinarySearch(wanted, i+1); t.opens() && (next == len(wanted) || wanted[next] > t.partner) {
+				i = t.partner
 			} else if t.opens() {
 				frames = append(frames, frame{opener: i, first: i + 1})
 			} else if t.closes() && len(frames) > 1 {
@@ -98,7 +102,7 @@ func (c *code) name(found []*candidate) {
 	for _, each := range found {
 		at[c.outside(each.root.first)] = append(at[c.outside(each.root.first)], each)
 	}
-	for i, frames := range c.walk() {
+	for i, frames := range c.walk(slices.Sorted(maps.Keys(at))) {
 		for _, each := range at[i] {
 			c.nameAfter(each, frames)
 		}

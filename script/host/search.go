@@ -215,7 +215,7 @@ func (s *search) merged() (kept []*candidate) {
 			}
 			home := s.home(each.root.first)
 			other := homes[home]
-			if other == nil || !isPiece && other.nameSpan != each.nameSpan && s.home(other.blamed) != home {
+			if other == nil || !isPiece && other.nameSpan != each.nameSpan && (other.blamed == 0 || s.home(other.blamed) != home || each.blamed > 0) {
 				other, kept = each, append(kept, each)
 			}
 			if homes[home] = other; each.blamed > 0 {

@@ -183,8 +183,12 @@ func (c *code) scopeOf(i int) source.Span {
 }
 
 func (c *code) isInClass(i int) bool {
-	headers := c.headers(i)
-	return len(headers) > 0 && c.at(headers[0].at).is("class")
+	for at := i; at > 1 && i < c.own && c.indent(i) > 0; {
+		if at = c.previous(at); c.breaks(at) && c.indent(at) < c.indent(i) {
+			return c.at(at).is("class")
+		}
+	}
+	return false
 }
 
 // writeAt reports whether a word is given a value.
@@ -222,8 +226,10 @@ func (c *code) assignee(e expr) *variable {
 	}
 	// A type may lie between the name and the sign.
 	for i := max(0, e.first-12); i < e.first-1; i++ {
-		if v := c.variableAt(i); v != nil && slices.ContainsFunc(v.writes, func(w write) bool { return w.at == i && w.value == e }) {
-			return v
+		if !c.at(i).isName() {
+			continue
+		} else if w, _ := c.writeAt(i); w.value == e && c.variableAt(i) != nil {
+			return c.variableAt(i)
 		}
 	}
 	return nil

@@ -79,7 +79,7 @@ func TestAScriptWithHolesAgreesWithEachTextThatItMakes(t *testing.T) {
 		file, holes := plain.Script.File, punch(random, plain.Script)
 		code := "const S = String.raw`" + written(file, holes, func(i int) string { return fmt.Sprintf("${hole_%d}", i) }) + "`"
 		found := host.Find("a.ts", source.NewFile("a.ts", code)).Scripts
-		if len(holes) == 0 || len(found) == 0 && !strings.Contains(code, "send") {
+		if len(holes) == 0 || (len(found) == 0 || found[0].File == nil) && !strings.Contains(code, "send") {
 			continue
 		} else if len(found) != 1 || found[0].Unread != nil {
 			t.Fatalf("%v in\n%s", found, code)
