@@ -37,7 +37,7 @@ var (
 		sprint sprintf sprintln format repeat splice slice patch with strings regexp re builder buffer`)
 	// loggers show what they are given to people.
 	loggers = regexp.MustCompile(`(?i)^(?:(?:this|self|\w)\.)?_?(?:console|s?log|logger|logging|zap)\b|` +
-		`^(?:fmt\.|System\.\w+\.)?print(?:f|ln)?!?$|^(?:\w+\.)?(?:\w*error|\w*exception|errorf|fatalf?|logf|debug|panic)$|^errors\.`)
+		`^(?:fmt\.|System\.\w+\.)?print(?:f|ln)?!?$|^(?:\w+\.)?(?:errorf?|fatalf?|logf|debug|panic)$|^errors\.`)
 	scriptKey = regexp.MustCompile(`(?i)^(?:plain|(?:num)?script)$`)
 )
 
@@ -182,7 +182,9 @@ func (c *code) isOnlyShown(e expr) bool {
 			continue
 		}
 		name := c.at(parent - 1).spelling
-		return (queries[name] || loggers.MatchString(c.callee(parent))) && c.definitions(name) == nil
+		start := c.call(parent).first
+		isThrown := c.at(start-1).is("raise", "throw") || c.at(start-1).is("new") && c.at(start-2).is("throw")
+		return isThrown || (queries[name] || loggers.MatchString(c.callee(parent))) && c.definitions(name) == nil
 	}
 	return false
 }

@@ -279,6 +279,8 @@ func TestAScriptThatOnlyARunKnowsIsOneUnreadEntry(t *testing.T) {
 		{"a.go", "func New() *T { return &T{Script: 'PAY'} }\nfunc (t *T) Go() { post(t.Script + more) }", ""},
 		{"a.py", "class A:\n  S = ^PAY^\n  def f(self):\n    return self.S[1:]", ""},
 		{"a.json", "[\"send [USD 1] (\", \" source = @a\", \" destination = @b)\"]", "part of a script"},
+		{"a.ts", "const S = 'PAY'; postOrError(S + more)", ""},
+		{"a.md", "Try\n\n    run(^PAY^)", "among other text"},
 		{"a.html", "<pre>PAY</pre>", "not plain"},
 		{"a.yaml", "a: {{ .x }\nb: |\n  PAY", "not plain"},
 		{"a.go", "S = '{{range .Legs}}\nPAY\n{{end}}'", "loop"},

@@ -10,7 +10,7 @@ import (
 	goldtext "github.com/yuin/goldmark/text"
 )
 
-// markdown gives the scripts in fences, each named after the heading above it. One that only shows a clause is no script.
+// markdown gives the scripts in blocks of code, each named after the heading above it. One that only shows a clause is no script.
 func markdown(file *source.File) (found []*candidate) {
 	// The parser knows neither a byte order mark nor a lone carriage return. This keeps every offset.
 	bytes := []byte(strings.NewReplacer(source.ByteOrderMark, "   ", "\r\n", "\r\n", "\r", "\n").Replace(file.Text))
@@ -23,19 +23,19 @@ func markdown(file *source.File) (found []*candidate) {
 		first := node.Lines().At(0)
 		if node.Kind() == ast.KindHeading {
 			heading = file.Span(first.Start, first.Stop)
-		} else if fence, ok := node.(*ast.FencedCodeBlock); ok {
+		} else if fence, isFence := node.(*ast.FencedCodeBlock); isFence || node.Kind() == ast.KindCodeBlock {
 			t := &text{span: file.Span(file.Line(max(file.LineOf(first.Start)-1, 0)).Start, 0)}
 			t.margin = file.Text[file.Line(file.LineOf(first.Start)).Start:first.Start]
 			for _, line := range node.Lines().Sliced(0, node.Lines().Len()) {
 				t.span.End = line.Stop
 				t.decode(file.Span(line.Start, line.Stop), rawLines)
 			}
-			isMarked := strings.EqualFold(string(fence.Language(bytes)), "numscript")
+			isMarked := isFence && strings.EqualFold(string(fence.Language(bytes)), "numscript")
 			if isMarked && t.doesSomething() || t.hasWords() && (t.isScript() || statement.Match(t.bytes)) {
 				next := asScript(t)
 				next.name, next.nameSpan = strings.Join(script.WordsOf(heading.Text()), "_"), heading
 				if next.isGuess = !isMarked; next.isPiece && !isMarked {
-					next.unread = unread(t.span, "this fence has Numscript among other text: give the script a `numscript` fence of its own")
+					next.unread = unread(t.span, "this block has Numscript among other text: give the script a `numscript` fence of its own")
 				}
 				next.isPiece, found = false, append(found, next)
 			}

@@ -41,11 +41,12 @@ func OfObject(file *source.File, root Value) (*Schema, []source.Diagnostic) {
 	r := &reader{file: file, patterns: map[string]*regexp.Regexp{}, spans: map[*yaml.Node]source.Span{}}
 	schema, isCharted := &Schema{}, root.IsPartial
 	for _, section := range root.Fields {
-		if section.Key.Text == "chart" {
+		switch section.Key.Text {
+ case "chart":
 			if isCharted = true; section.Value.isKnown() {
 				schema.Chart = r.chart(r.entry(section))
 			}
-		} else if section.Key.Text == "transactions" {
+		case "transactions":
 			schema.Chartless = section.Key.Span
 			for _, each := range section.Value.Fields {
 				template := Template{Name: each.Key.Text, NameSpan: each.Key.Span}
