@@ -165,7 +165,8 @@ func hostOfSchema(path string, file *source.File, parsed *schema.Schema, problem
 				h.Scripts = append(h.Scripts, Script{Name: each.Name, NameSpan: each.NameSpan, Span: each.Span, Skipped: each.Skipped})
 				if !each.Skipped {
 					h.Scripts[len(h.Scripts)-1].Unread = new(source.Errorf(each.Span.Heading(), host.CodeUnread,
-						"this script is not among the schema's templates: check its indentation, or move it to a file of its own"))
+						"this script is not among the schema's templates: "+
+							"check its indentation, or move it to a file of its own"))
 				}
 			}
 		}

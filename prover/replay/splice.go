@@ -26,7 +26,8 @@ func (w Written) Run(input Input) (Outcome, map[string]Value) {
 	w.Script.Inspect(func(node script.Node) bool {
 		if use, ok := node.(*script.Variable); ok && script.Spliced(use) && use.Decl.Type == script.TypePortion {
 			if portion := ParseValue(input.Variables[use.Name], script.TypePortion).Num; portion.Cmp(num.Int(1)) > 0 {
-				edits, given.Variables[use.Name] = append(edits, source.Edit{Span: use.Span, NewText: portion.PortionText()}), "0%"
+				edits = append(edits, source.Edit{Span: use.Span, NewText: portion.PortionText()})
+				given.Variables[use.Name] = "0%"
 			}
 		}
 		return true
@@ -37,7 +38,8 @@ func (w Written) Run(input Input) (Outcome, map[string]Value) {
 	runner, err := w.Load(w.Script.File.Apply(edits))
 	if err != nil {
 		_, computed := w.Runner.Run(given)
-		return Outcome{Failure: &Failure{Kind: props.OtherFailure, Message: "with these values written in, " + err.Error()}}, computed
+		failure := &Failure{Kind: props.OtherFailure, Message: "with these values written in, " + err.Error()}
+		return Outcome{Failure: failure}, computed
 	}
 	return runner.Run(given)
 }

@@ -19,22 +19,29 @@ func wordsIn(list string) map[string]bool {
 
 var (
 	// tidiers change only the blanks at the ends of a text or its lines, and converters only its type.
-	tidiers = wordsIn(`trim trimStart trimEnd strip lstrip rstrip dedent cleandoc TrimSpace Trim stripIndent stripIndents
-		outdent trimIndent chomp trimspace indoc! numscript num ns`)
+	tidiers = wordsIn(
+		`trim trimStart trimEnd strip lstrip rstrip dedent cleandoc TrimSpace Trim stripIndent stripIndents
+		outdent trimIndent chomp trimspace indoc! numscript num ns`,
+	)
 	converters = wordsIn(`String string str byte raw encode toString to_string to_owned to_s into as_str freeze seal
 		Ptr ToPtr Pointer StringPtr PtrString ptr For Some Ok`)
 	// queries give no part of the text that they are asked about.
 	queries = wordsIn(`length Length size len includes startsWith endsWith startswith endswith indexOf contains Contains
 		HasPrefix HasSuffix isEmpty count equals has keys toContain toMatch assertIn assertNotIn NotContains`)
 	// carriers have a word in their name that says that they send, keep or check what they are given.
-	carriers = wordsIn(`post send submit exec execute run create commit call invoke fetch request do transact transaction tx
-		record book dispatch enqueue publish register define save store plain parse compile check validate hash sha digest
-		expect assert require equal ledger client sdk api http formance`)
+	carriers = wordsIn(
+		`post send submit exec execute run create commit call invoke fetch request do transact transaction tx
+		record book dispatch enqueue publish register define save store plain parse compile check validate
+		hash sha digest expect assert require equal ledger client sdk api http formance`,
+	)
 	// senders are the carriers whose result is plainly no script.
 	senders = wordsIn(`post send submit exec execute run commit fetch request do transact transaction tx`)
-	// editors make a text from others. An unknown function is not trusted either, unless its result is dropped or awaited.
-	editors = wordsIn(`replace sub subn gsub concat join append prepend push unshift insert extend add write fprint fprintf fprintln
-		sprint sprintf sprintln format repeat splice slice patch with strings regexp re builder buffer`)
+	// editors make a text from others. An unknown function is not trusted either, unless its result is dropped or
+	// awaited.
+	editors = wordsIn(
+		`replace sub subn gsub concat join append prepend push unshift insert extend add write fprint fprintf fprintln
+		sprint sprintf sprintln format repeat splice slice patch with strings regexp re builder buffer`,
+	)
 	// loggers show what they are given to people.
 	loggers = regexp.MustCompile(`(?i)^(?:(?:this|self|\w)\.)?_?(?:console|s?log|logger|logging|zap)\b|` +
 		`^(?:fmt\.|System\.\w+\.)?print(?:f|ln)?!?$|^(?:\w+\.)?(?:errorf?|fatalf?|logf|debug|panic)$|^errors\.`)
@@ -79,7 +86,8 @@ func (c *code) mayEdit(f *function) bool {
 	for i := f.body.first; i < f.body.end; i++ {
 		t := c.at(i)
 		if v := c.variableAt(i); t.text != nil && len(bytes.Trim(t.text.bytes, " \t\r\n\x00")) > 0 ||
-			v != nil && v.owner == nil && v.writes != nil || t.is("slice", "substring") && !tidiers[c.at(f.name).spelling] {
+			v != nil && v.owner == nil && v.writes != nil ||
+			t.is("slice", "substring") && !tidiers[c.at(f.name).spelling] {
 			return true
 		}
 	}
@@ -148,7 +156,8 @@ func (c *code) grow(e expr) (whole expr, isJoined bool) {
 			outer, ok = c.keptAround(e)
 		}
 		// In broken code a step may lead nowhere. One out of a hole goes back to its string.
-		if !ok || outer.end > e.first && (outer.first > e.first || outer.end < e.end || outer == e) || outer.first < 1 || outer.end > len(c.tokens) {
+		if !ok || outer.end > e.first && (outer.first > e.first || outer.end < e.end || outer == e) ||
+			outer.first < 1 || outer.end > len(c.tokens) {
 			return e, isJoined
 		}
 		e, isJoined = outer, isJoined || isJoin

@@ -91,7 +91,10 @@ func (c *candidate) check() {
 	}
 	for _, t := range c.texts {
 		if len(t.holes) > MaxHoles {
-			c.unread = cmp.Or(c.unread, unread(c.span, "this script has %d holes, and the limit is %d: split it", len(t.holes), MaxHoles))
+			c.unread = cmp.Or(
+				c.unread,
+				unread(c.span, "this script has %d holes, and the limit is %d: split it", len(t.holes), MaxHoles),
+			)
 		} else if c.unread == nil && t.holes != nil {
 			t.span = c.span
 			t.places, c.unread = t.slots()
@@ -103,7 +106,9 @@ func (c *candidate) check() {
 }
 
 // files gives the script of each text. reread finds one again in an edited host.
-func (c *candidate) files(reread func(edited *source.File, variant int) *source.File) ([]*source.File, *source.Diagnostic) {
+func (c *candidate) files(
+	reread func(edited *source.File, variant int) *source.File,
+) ([]*source.File, *source.Diagnostic) {
 	var files []*source.File
 	var failures []*source.Diagnostic
 	names := &splices{texts: c.texts, around: c.around}

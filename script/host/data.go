@@ -31,7 +31,8 @@ func textAt(at source.Span) *text {
 	return t
 }
 
-// values gives the scripts among the strings of a YAML or JSON file, each named after the nearest key that says something.
+// values gives the scripts among the strings of a YAML or JSON file, each named after the nearest key that says
+// something.
 func values(strings []schema.String) (found []*candidate) {
 	for _, each := range strings {
 		t := &text{span: each.Span, bytes: []byte(each.Text)}
@@ -57,7 +58,8 @@ func values(strings []schema.String) (found []*candidate) {
 			}
 		}
 		// The lines of a list are one script.
-		if count := len(found); count == 0 || !next.isPiece || !found[count-1].isPiece || found[count-1].nameSpan != next.nameSpan {
+		if count := len(found); count == 0 || !next.isPiece || !found[count-1].isPiece ||
+			found[count-1].nameSpan != next.nameSpan {
 			found = append(found, next)
 		}
 	}
@@ -75,7 +77,8 @@ func plain(path string, file *source.File) (found []*candidate, comments []sourc
 	}
 	tokens, comments := plainText.tokensOf(file)
 	for i, t := range tokens {
-		isField := i > 1 && tokens[i-1].is(":", "=") && (i+1 == len(tokens) || tokens[i+1].is(",", "}") || tokens[i+1].startsLine && !tokens[i+1].is("+", "."))
+		isField := i > 1 && tokens[i-1].is(":", "=") &&
+			(i+1 == len(tokens) || tokens[i+1].is(",", "}") || tokens[i+1].startsLine && !tokens[i+1].is("+", "."))
 		if t.text == nil || !t.text.hasMark() {
 			continue
 		}
@@ -88,7 +91,8 @@ func plain(path string, file *source.File) (found []*candidate, comments []sourc
 		}
 		found = append(found, next)
 	}
-	if found == nil && slices.Contains([]string{".txt", ".text", ".rst", ".adoc"}, extensionOf(path)) && !ownAction.MatchString(file.Text) {
+	if found == nil && slices.Contains([]string{".txt", ".text", ".rst", ".adoc"}, extensionOf(path)) &&
+		!ownAction.MatchString(file.Text) {
 		found = paragraphs(file)
 	}
 	return found, comments
@@ -121,8 +125,11 @@ func paragraphs(file *source.File) (found []*candidate) {
 }
 
 func unknownPlace(at source.Span) *source.Diagnostic {
-	return unread(at, "this looks like Numscript, but it is not plain where it starts and ends, or what is done with it: "+
-		"move it to a .num file, or mark it numprove:skip")
+	return unread(
+		at,
+		"this looks like Numscript, but it is not plain where it starts and ends, or what is done with it: "+
+			"move it to a .num file, or mark it numprove:skip",
+	)
 }
 
 // strays gives the statements that are in none of some places. They are what the reader of a file has missed.

@@ -20,7 +20,12 @@ var (
 	rawLines = escapes{regexp.MustCompile(`\r\n?`), func(string) string { return "\n" }}
 	rawGo    = escapes{regexp.MustCompile(`\r`), func(string) string { return "" }}
 	quotedGo = escapes{regexp.MustCompile(`\\(?:x..|u.{4}|U.{8}|[0-7]{3}|.)`), decodeGo}
-	quotedJS = escapes{regexp.MustCompile(`(?is)\\(?:ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|(?-i:x..|u\{\w+\}|u.{4})|[0-3]?[0-7]{1,2}|\r\n|.)|\r\n?`), decodeJS}
+	quotedJS = escapes{
+		regexp.MustCompile(
+			`(?is)\\(?:ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|(?-i:x..|u\{\w+\}|u.{4})|[0-3]?[0-7]{1,2}|\r\n|.)|\r\n?`,
+		),
+		decodeJS,
+	}
 	quotedPy = escapes{regexp.MustCompile(`(?s)\\(?:x..|u.{4}|U.{8}|[0-7]{1,3}|\r\n|.)|\r\n?`), decodePython}
 	// An escape that these do not know keeps its backslash, which no script has outside a string.
 	quotedOther  = escapes{regexp.MustCompile(`\\(?:u[0-9a-fA-F]{4}|\r?\n|[ntr\\"'$#/])|\r\n?`), decodeJS}

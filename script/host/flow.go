@@ -136,7 +136,8 @@ func (f *flow) operand(e expr, p path) {
 	switch list := f.targets(e); {
 	case before.is("range", "of", "in") && before.isKeyword && f.loopTargets(e.first-1).first > 0:
 		f.loop(f.loopTargets(e.first-1), p)
-	case before.compares() || after.compares() || before.is("!", "not", "typeof", "in", "is") || after.is("in", "is", "not", "instanceof"):
+	case before.compares() || after.compares() || before.is("!", "not", "typeof", "in", "is") ||
+		after.is("in", "is", "not", "instanceof"):
 	case before.is(alternatives...):
 		f.follow(expr{f.startOf(e.first), e.end}, p)
 	case after.is(alternatives...):
@@ -151,7 +152,8 @@ func (f *flow) operand(e expr, p path) {
 		f.refuse(e)
 	case before.is("=>") || before.is(":", "=") && f.isShortBody(e):
 		f.returned(e, p)
-	case before.is("return") || (f.isGo || f.isPython) && f.at(list.first-1).is("return") && parent == f.at(list.first).parent:
+	case before.is("return") || (f.isGo || f.isPython) && f.at(list.first-1).is("return") &&
+		parent == f.at(list.first).parent:
 		if f.isPython && list != e {
 			p = p.within(anyItem)
 		}
@@ -236,7 +238,8 @@ func (f *flow) assigned(e expr, p path) {
 		}
 	}
 	// An assignment may itself be a value.
-	if before := f.at(target.first - 1); before.is("=", "return", "=>") || before.is("(") && f.signatures[target.first-1] == nil && !f.isGo {
+	if before := f.at(target.first - 1); before.is("=", "return", "=>") ||
+		before.is("(") && f.signatures[target.first-1] == nil && !f.isGo {
 		f.follow(expr{target.first, e.end}, p)
 	}
 }
@@ -268,7 +271,7 @@ func (f *flow) store(target expr, p path) {
 	}
 }
 
-// named goes on at each use of the variable or the function at a token, and of the fields of that name too if it may be one.
+// named goes on at each use of the variable or function at a token, and of the fields of its name if it may be one.
 func (f *flow) named(at int, p path, mayBeField bool) {
 	v := f.variableAt(at)
 	if mayBeField {
@@ -299,13 +302,14 @@ func (e Export) is(other Export) bool {
 	return e.Name == other.Name && slices.Equal(e.path, other.path)
 }
 
-// isDeclaration is true of a word that only introduces a name: that of a function, or a field or a variable with its type.
+// isDeclaration is true of a word that only introduces a name, as that of a function or a typed field.
 func (c *code) isDeclaration(i int) bool {
 	before, after := c.at(i-1), c.at(i+1)
 	return slices.ContainsFunc(c.definitions(c.at(i).spelling), func(f *function) bool { return f.name == i }) ||
 		after.is(":", "?", "!") && after.partner == 0 && (c.startsStatement(i) || before.isName()) ||
 		c.isGo && c.startsStatement(i) && after.isWord || c.isGo && c.at(c.at(i).parent-1).is("struct", "interface") ||
-		!c.isUnderstood && before.isName() && !c.breaks(i) && after.is(";") && before.spelling != strings.ToLower(before.spelling)
+		!c.isUnderstood && before.isName() && !c.breaks(i) && after.is(";") &&
+			before.spelling != strings.ToLower(before.spelling)
 }
 
 // fields goes on wherever the file reads a field of some name, of any object.

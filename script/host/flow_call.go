@@ -22,7 +22,8 @@ func (f *flow) item(e expr, p path) {
 		return
 	}
 	key, value := f.keyed(items[index])
-	isSpread, isComprehension := value.first == e.first-1 && f.at(value.first).is("...", "*", "**"), f.at(e.end).is("for")
+	isSpread, isComprehension := value.first == e.first-1 &&
+		f.at(value.first).is("...", "*", "**"), f.at(e.end).is("for")
 	if isComprehension && !f.at(opener).is("{") && value.first == e.first {
 		if p = p.within(anyItem); !f.isCall(opener) {
 			f.follow(f.whole(opener), p)
@@ -69,14 +70,17 @@ var (
 	encoders = wordsIn(`JSON.stringify json.dumps json.Marshal json_encode jsonencode Jason.encode! JSON.generate
 		bytes.NewReader bytes.NewBuffer bytes.NewBufferString strings.NewReader`)
 	// copiers give a value of the shape of their argument.
-	copiers = wordsIn(`Object.assign structuredClone Promise.resolve Promise.all Array.from list tuple sorted reversed dict
-		copy.deepcopy copy.copy MappingProxyType maps.Clone slices.Clone`)
+	copiers = wordsIn(
+		`Object.assign structuredClone Promise.resolve Promise.all Array.from list tuple sorted reversed dict
+		copy.deepcopy copy.copy MappingProxyType maps.Clone slices.Clone`,
+	)
 )
 
 // argument goes on from one of a call, which may have a key.
 func (f *flow) argument(opener, index int, key string, p path) {
 	call, callee, name := f.call(opener), f.callee(opener), f.at(opener-1).spelling
-	isObject := len(p) > 0 && !p.startsWith(result) && slices.ContainsFunc(p, func(step string) bool { return step != anyItem })
+	isObject := len(p) > 0 && !p.startsWith(result) &&
+		slices.ContainsFunc(p, func(step string) bool { return step != anyItem })
 	if f.at(call.first - 1).is("new") {
 		call.first--
 	}
@@ -103,14 +107,16 @@ func (f *flow) argument(opener, index int, key string, p path) {
 		f.follow(call, p)
 	case callee == "append" && f.isGo && len(p) > 0 && (index == 0 || isObject):
 		f.follow(call, slices.Concat(path{anyItem}[:min(index, 1)], p))
-	case (name == "push" || name == "append" || name == "add") && isObject && callee != name, name == "set" && index == 1 && callee != name:
+	case (name == "push" || name == "append" || name == "add") && isObject && callee != name, name == "set" &&
+		index == 1 && callee != name:
 		f.store(expr{call.first, opener - 2}, p.within(anyItem))
 	case definitions != nil && (callee == name || !isEditor) && !f.isConstructor(call, name):
 	case p.startsWith(result) && strings.HasSuffix(strings.ToLower(name), "map"):
 		f.follow(call, p[1:].within(anyItem))
 	case p.startsWith(result):
 		f.follow(call, p[1:])
-	case len(p) == 0 && (name == "Parse" || name == "Template") && slices.ContainsFunc(f.texts, func(t *text) bool { return t.hasActions }):
+	case len(p) == 0 && (name == "Parse" || name == "Template") &&
+		slices.ContainsFunc(f.texts, func(t *text) bool { return t.hasActions }):
 	case key != "" && (f.isConstructor(call, name) || callee == "dict"):
 		f.follow(call, p.within(key))
 	case isObject && f.isConstructor(call, name):
@@ -122,7 +128,8 @@ func (f *flow) argument(opener, index int, key string, p path) {
 		f.refuse(call)
 	case f.isConstructor(call, name):
 		f.follow(call, p.within(hidden))
-	case !hasWordOf(carriers, callee) && !scriptKey.MatchString(key) && !f.at(call.first-1).is("await", "go", "defer") &&
+	case !hasWordOf(carriers, callee) && !scriptKey.MatchString(key) &&
+		!f.at(call.first-1).is("await", "go", "defer") &&
 		(!f.startsStatement(call.first) || !f.ends(call.end) || !f.isUnderstood && !f.at(call.end).is(";")):
 		f.refuse(call)
 	}
@@ -145,8 +152,10 @@ func (c *code) isUsedAsScript(call expr, isSender bool) bool {
 	}
 	return slices.ContainsFunc(uses, func(e expr) bool {
 		before, after, parent := c.at(e.first-1), c.at(e.end), c.at(e.first).parent
-		isPlain := before.is(":", "=") && strings.EqualFold(c.at(e.first-2).word(), "plain") || e != call && c.at(e.first).is("plain")
-		isSent := c.isCall(parent) && before.is("(", ",") && after.is(",", ")") && hasWordOf(senders, c.at(parent-1).spelling)
+		isPlain := before.is(":", "=") && strings.EqualFold(c.at(e.first-2).word(), "plain") ||
+			e != call && c.at(e.first).is("plain")
+		isSent := c.isCall(parent) && before.is("(", ",") && after.is(",", ")") &&
+			hasWordOf(senders, c.at(parent-1).spelling)
 		isJoined := (before.is("+", "+=") || after.is("+")) && !c.isOnlyShown(e)
 		return isPlain && c.ends(e.end) || !isSender && (isSent || isJoined || c.isCall(e.end))
 	})
@@ -228,7 +237,8 @@ func (f *flow) visit(opener int, p path) {
 func (f *flow) format(whole expr, call formatCall) {
 	special := map[notation]string{verbs: "%", fields: "{}"}[call.notation]
 	if call.notation != f.notation && slices.ContainsFunc(f.texts, func(t *text) bool {
-		return bytes.ContainsAny(t.bytes, special) || f.notation != noPlaceholders && (f.notation != marks || call.notation != fields)
+		return bytes.ContainsAny(t.bytes, special) ||
+			f.notation != noPlaceholders && (f.notation != marks || call.notation != fields)
 	}) {
 		f.refuse(whole)
 	}
@@ -252,64 +262,22 @@ func (f *flow) fills(method string, arguments []expr) bool {
 		return false
 	}
 	pattern, key := f.at(arguments[0].first), ""
-	if groups := mark.FindStringSubmatch(pattern.word()); pattern.text != nil && groups != nil && groups[0] == pattern.word() {
+	if groups := mark.FindStringSubmatch(pattern.word()); pattern.text != nil && groups != nil &&
+		groups[0] == pattern.word() {
 		key = groups[1]
 	} else if groups := markPattern.FindStringSubmatch(pattern.spelling); groups != nil {
 		key = groups[1]
 	}
-	onlyFirst, count := method == "replaceFirst" || method == "replace" && pattern.text != nil && f.isUnderstood && !f.isPython, 0
+	onlyFirst, count := method == "replaceFirst" ||
+		method == "replace" && pattern.text != nil && f.isUnderstood && !f.isPython, 0
 	for _, t := range f.texts {
-		own := slices.DeleteFunc(slices.Clone(t.holes), func(h hole) bool { return h.key == "" || h.key != key && !strings.HasPrefix(key, "(") })
+		own := slices.DeleteFunc(slices.Clone(t.holes), func(h hole) bool {
+			return h.key == "" || h.key != key && !strings.HasPrefix(key, "(")
+		})
 		for _, h := range own {
 			f.fillers[h.key] = append(f.fillers[h.key], arguments[1])
 		}
 		count = max(count, len(own))
 	}
 	return count == 1 || count > 1 && !onlyFirst
-}
-
-// shellCommands pass a text on as it is.
-var shellCommands = wordsIn(`curl http fctl numscript ledgerctl jq cat echo read export local readonly`)
-
-// command goes on from a word of a shell script.
-func (f *flow) command(e expr) {
-	parent := f.at(e.first).parent
-	if f.at(parent).is(holeOpener) {
-		f.written(e, nil)
-		return
-	}
-	line := expr{e.first, e.end}
-	for !f.at(line.first).startsLine && !f.at(line.first-1).opens() && !f.at(line.first-1).is("", ";", "&&") || f.at(line.first-1).text != nil && !f.at(line.first).startsLine {
-		line.first = f.previous(line.first)
-	}
-	for t := f.at(line.end); t.File != nil && !t.closes() && !t.is(";", "&&") && (!t.startsLine || f.at(line.end-1).is("|")); t = f.at(line.end) {
-		line.end = f.next(line.end)
-	}
-	isGlued := f.at(e.end).isWord && f.at(e.end).Start == f.at(e.end-1).End
-	if f.at(e.first-1).is("=") && f.at(e.first-2).isWord && !isGlued && e.first-line.first <= 3 && e.end == line.end {
-		f.named(e.first-2, nil, false)
-		return
-	}
-	last := line.first
-	for i := line.first; i < line.end; i = f.next(i) {
-		if i == line.first || f.at(i-1).is("|") {
-			last = i
-		}
-		if isGlued || f.at(i).is(">>", "+=") || i == last && !shellCommands[f.at(i).spelling] || f.at(last).is("echo", "cat") && f.at(i).text != nil && i != e.first && !f.at(i-1).is(">") {
-			f.refuse(e)
-		}
-	}
-	switch {
-	case f.at(last).is("read"):
-		for i := last + 1; i < line.end; i++ {
-			if f.at(i).isWord && !f.at(i-1).is("-") {
-				f.named(i, nil, false)
-			}
-		}
-	case !f.at(last).is("cat", "echo", "jq") || f.find(line, ">") > 0:
-	case f.at(parent).is("(") && f.inside(parent) == line && f.at(parent-1).is("$"):
-		f.follow(expr{parent - 1, line.end + 1}, nil)
-	case parent >= 0:
-		f.refuse(e) // Its output joins that of other commands.
-	}
 }

@@ -41,7 +41,8 @@ type formatCall struct {
 
 // formatCall reads an expression that is such a call.
 func (c *code) formatCall(e expr) (formatCall, bool) {
-	if sign := c.find(e, "%"); c.isPython && sign > 0 && c.primaryEnd(e.first) == sign && c.primaryEnd(sign+1) == e.end {
+	if sign := c.find(e, "%"); c.isPython && sign > 0 && c.primaryEnd(e.first) == sign &&
+		c.primaryEnd(sign+1) == e.end {
 		call := formatCall{verbs, expr{e.first, sign}, []expr{{sign + 1, e.end}}}
 		if c.at(sign+1).is("(", "{") && c.next(sign+1) == e.end {
 			call.arguments = c.items(c.inside(sign + 1))
@@ -87,9 +88,14 @@ func (c *code) formatAround(e expr) (whole expr, call formatCall, ok bool) {
 			}
 		}
 	}
+	isArgument := func(argument expr) bool {
+		_, value := c.keyed(argument)
+		return value == e
+	}
 	for _, whole := range candidates {
 		call, ok := c.formatCall(whole)
-		if ok && (call.format == e || slices.ContainsFunc(call.arguments, func(a expr) bool { _, value := c.keyed(a); return value == e })) {
+		if ok &&
+			(call.format == e || slices.ContainsFunc(call.arguments, isArgument)) {
 			return whole, call, true
 		}
 	}
@@ -99,10 +105,12 @@ func (c *code) formatAround(e expr) (whole expr, call formatCall, ok bool) {
 // keyed splits `key: value` or `key=value`. The key is "" if there is none, and anyItem if it is computed.
 func (c *code) keyed(item expr) (key string, value expr) {
 	for i := item.first; i < item.end && !c.at(i).is("?", "lambda", "=>"); i = c.next(i) {
-		if c.at(i).is(":") && c.signatures[c.previous(i)] == nil || c.at(i).is("=") && i == item.first+1 && (c.isPython || !c.isUnderstood) {
+		if c.at(i).is(":") && c.signatures[c.previous(i)] == nil ||
+			c.at(i).is("=") && i == item.first+1 && (c.isPython || !c.isUnderstood) {
 			name, value := c.at(item.first), expr{i + 1, item.end}
 			// The key of a dictionary or a map may be a variable.
-			isComputed := name.text == nil && c.at(i).is(":") && (c.isPython || c.isGo && c.at(c.primaryStart(name.parent)).is("map"))
+			isComputed := name.text == nil && c.at(i).is(":") &&
+				(c.isPython || c.isGo && c.at(c.primaryStart(name.parent)).is("map"))
 			if i != item.first+1 || isComputed || name.text != nil && name.text.holes != nil {
 				return anyItem, value
 			}
@@ -161,9 +169,11 @@ func argumentName(key string) string {
 func (t *text) notationOf(l *language) notation {
 	switch hasFields := ownField.Match(t.bytes); {
 	case t.isFormatted:
-	case hasFields && (l.isPython || !l.isUnderstood && !l.isData && !mark.Match(t.bytes) || bytes.Contains(t.bytes, []byte("{{"))):
+	case hasFields && (l.isPython || !l.isUnderstood && !l.isData && !mark.Match(t.bytes) ||
+		bytes.Contains(t.bytes, []byte("{{"))):
 		return fields
-	case ownVerb.Match(t.bytes) && (l.isGo || l.isPython || !l.isUnderstood && !l.isData || t.holes == nil && t.syntaxError() != nil):
+	case ownVerb.Match(t.bytes) && (l.isGo || l.isPython || !l.isUnderstood && !l.isData ||
+		t.holes == nil && t.syntaxError() != nil):
 		return verbs
 	}
 	if mark.Match(t.bytes) {
@@ -183,7 +193,10 @@ func (t *text) fill(n notation) {
 	case verbs:
 		t.replace(verb, func(groups []string, at source.Span) {
 			if groups[0] == "%" {
-				t.refusal = cmp.Or(t.refusal, unread(at, "in a format string this starts a placeholder: write `%%%%` for a percent sign"))
+				t.refusal = cmp.Or(
+					t.refusal,
+					unread(at, "in a format string this starts a placeholder: write `%%%%` for a percent sign"),
+				)
 			}
 			if groups[4] == "" {
 				t.add("%", at)

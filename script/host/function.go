@@ -8,7 +8,8 @@ type function struct {
 	whole, parameters, body expr
 	// name is the index of the word that it is declared with or assigned to, or -1.
 	name int
-	// isValue marks an arrow function or a lambda, which the code around it takes. isShort marks a body with no `return`.
+	// isValue marks an arrow function or a lambda, which the code around it takes. isShort marks a body with no
+	// `return`.
 	isValue, isShort bool
 }
 
@@ -17,14 +18,21 @@ func (c *code) findFunctions() {
 	for i := range c.tokens {
 		var f *function
 		switch t := &c.tokens[i]; {
-		case t.spelling == "=>" || !c.isUnderstood && t.is("=") && c.at(i-1).is(")", "String") && c.at(c.lineStart(i)).is("fun"):
+		case t.spelling == "=>" || !c.isUnderstood && t.is("=") && c.at(i-1).is(")", "String") &&
+			c.at(c.lineStart(i)).is("fun"):
 			f = c.arrow(i)
 		case t.isKeyword && t.is("def", "defp"):
 			f = c.indented(i)
 		case t.isKeyword && t.is("lambda"):
 			end := c.endOf(i)
 			if colon := c.find(expr{i, end}, ":"); colon > 0 {
-				f = &function{whole: expr{i, end}, parameters: expr{i + 1, colon}, body: expr{colon + 1, end}, isValue: true, isShort: true}
+				f = &function{
+					whole:      expr{i, end},
+					parameters: expr{i + 1, colon},
+					body:       expr{colon + 1, end},
+					isValue:    true,
+					isShort:    true,
+				}
 			}
 		case t.spelling == "(" && !c.isPython:
 			f = c.braced(i)
@@ -119,7 +127,8 @@ func (c *code) braced(opener int) *function {
 	}
 	body := c.next(opener)
 	switch name := c.at(f.name); {
-	case name.is("func", "function") && (!c.isGo || !c.at(body).isWord || !c.at(body+1).is("(", "[") || !c.breaks(f.name)):
+	case name.is("func", "function") && (!c.isGo || !c.at(body).isWord || !c.at(body+1).is("(", "[") ||
+		!c.breaks(f.name)):
 		f.name, keyword, f.isValue = 0, f.name, true
 	case !name.isName() || c.at(f.name-1).isDot() || c.at(f.name-1).is("new") || c.isGo && !c.at(keyword).is("func"):
 		return nil
@@ -130,7 +139,8 @@ func (c *code) braced(opener int) *function {
 	}
 	switch {
 	case c.isGo:
-		for !c.breaks(body) && (c.at(body).isWord || c.at(body).is("(", "[", "*", ".") || c.at(body-1).is("interface", "struct")) {
+		for !c.breaks(body) && (c.at(body).isWord || c.at(body).is("(", "[", "*", ".") ||
+			c.at(body-1).is("interface", "struct")) {
 			body = c.next(body)
 		}
 	case c.at(body).is(":", "->") && c.at(body).partner == 0:

@@ -65,7 +65,8 @@ func isShare(before, _ []byte) bool { return endsWith(before, " to ", " from ") 
 func followsVerb(before, _ []byte) bool {
 	trimmed := trimEnd(before)
 	return endsWith(trimmed, "send", "save") ||
-		len(trimmed) < len(before) && endsWith(trimmed, "account", "asset", "monetary", "number", "portion", "string") &&
+		len(trimmed) < len(before) &&
+			endsWith(trimmed, "account", "asset", "monetary", "number", "portion", "string") &&
 			has(before[max(0, len(before)-100):], "vars")
 }
 

@@ -16,7 +16,10 @@ func lexGo(_ *language, file *source.File) (tokens []token, comments []source.Sp
 	previous := 0
 	for at, kind, literal := s.Scan(); kind != gotoken.EOF; at, kind, literal = s.Scan() {
 		start := positions.Offset(at)
-		next := token{Span: file.Span(start, min(start+len(cmp.Or(literal, kind.String())), len(file.Text))), isWord: kind.IsLiteral() || kind.IsKeyword()}
+		next := token{
+			Span:   file.Span(start, min(start+len(cmp.Or(literal, kind.String())), len(file.Text))),
+			isWord: kind.IsLiteral() || kind.IsKeyword(),
+		}
 		if kind == gotoken.COMMENT {
 			comments = append(comments, next.Span)
 			continue

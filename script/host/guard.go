@@ -1,6 +1,7 @@
 package host
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -41,9 +42,13 @@ func phrase(choices []choice) string {
 	return strings.Join(parts, " and ")
 }
 
+// harmless is what only looks like an assignment or a call with effects.
+var harmless = regexp.MustCompile(`[=!<>]==?|\blen\(`)
+
 // choiceOf gives the choice that a condition holds.
 func (c *code) choiceOf(condition expr) choice {
-	if rest := (expr{condition.first + 1, condition.end}); c.at(condition.first).is("!", "not") && c.primaryEnd(rest.first) == rest.end {
+	if rest := (expr{condition.first + 1, condition.end}); c.at(condition.first).is("!", "not") &&
+		c.primaryEnd(rest.first) == rest.end {
 		return c.choiceOf(rest).not()
 	}
 	key := c.spell(condition) + " " + c.moment(condition)
@@ -52,7 +57,7 @@ func (c *code) choiceOf(condition expr) choice {
 			key += " " + strconv.Itoa(v.writes[0].at)
 		}
 	}
-	if hasEffects.MatchString(strings.NewReplacer("==", "", "!=", "", "<=", "", ">=", "", "len(", "").Replace(strings.ReplaceAll(key, "===", ""))) {
+	if hasEffects.MatchString(harmless.ReplaceAllString(key, "")) {
 		key = strconv.Itoa(condition.first)
 	}
 	return choice{key, strings.Join(strings.Fields(c.span(condition).Text()), " "), true}
@@ -191,7 +196,8 @@ func (c *code) leaves(h header) bool {
 	}
 	for i := body.first; i < body.end; i = c.next(i) {
 		if c.at(i).isKeyword && c.at(i).is("return") && c.headers(i) != nil && c.headers(i)[0].at == h.at {
-			return c.find(expr{body.first, i}, "break", "continue", "goto") < 0 && c.uses["finally"] == nil && c.uses["try"] == nil
+			return c.find(expr{body.first, i}, "break", "continue", "goto") < 0 && c.uses["finally"] == nil &&
+				c.uses["try"] == nil
 		}
 	}
 	return false

@@ -76,7 +76,10 @@ func (t *text) slotsOf(piece string, start int, s *surroundings) (slots []slot) 
 	case strings.HasPrefix(piece, "//") || strings.HasPrefix(piece, "/*"):
 		for i, c := range []byte(piece) {
 			if c == gap {
-				slots = append(slots, slot{start: start + i, end: start + i + 1, holes: t.holesIn(start+i, start+i+1), inComment: true})
+				slots = append(
+					slots,
+					slot{start: start + i, end: start + i + 1, holes: t.holesIn(start+i, start+i+1), inComment: true},
+				)
 			}
 		}
 	case piece[0] == '"' && kind == script.TypeString && !strings.Contains(piece, `\`):
@@ -95,7 +98,8 @@ func (t *text) slotsOf(piece string, start int, s *surroundings) (slots []slot) 
 			}
 			start += len(segment)
 		}
-	case piece == "\x00" && kind != "" && !strings.HasPrefix(s.next, "\x00") || piece == "\x00" && kind == script.TypeAsset:
+	case piece == "\x00" && kind != "" && !strings.HasPrefix(s.next, "\x00") ||
+		piece == "\x00" && kind == script.TypeAsset:
 		return []slot{over(start, end, kind, "")}
 	case kind == script.TypeAsset && assetShape.MatchString(piece):
 		return []slot{over(start, end, kind, ".*")}
@@ -141,8 +145,14 @@ func (s *surroundings) pass(piece string) {
 
 // parameters has "" for a key, which must be a literal on the machine.
 var parameters = map[string][]script.Type{
-	"set_tx_meta": {"", script.TypeString}, "set_account_meta": {script.TypeAccount, "", script.TypeString}, "meta": {script.TypeAccount},
-	"balance": {script.TypeAccount, script.TypeAsset}, "overdraft": {script.TypeAccount, script.TypeAsset},
+	"set_tx_meta": {
+		"",
+		script.TypeString,
+	},
+	"set_account_meta": {script.TypeAccount, "", script.TypeString},
+	"meta":             {script.TypeAccount},
+	"balance":          {script.TypeAccount, script.TypeAsset},
+	"overdraft":        {script.TypeAccount, script.TypeAsset},
 }
 
 // wanted gives the type that the grammar needs here, or "" where more than a value may stand.

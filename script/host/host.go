@@ -68,18 +68,31 @@ func Find(path string, file *source.File) (contents Contents) {
 	found := contents.candidates(path, file)
 	if len(found) > MaxScripts {
 		at := found[MaxScripts].span
-		found = []*candidate{{span: at, unread: unread(at, "this file has more than %d scripts, which is the limit: split it", MaxScripts)}}
+		found = []*candidate{
+			{
+				span:   at,
+				unread: unread(at, "this file has more than %d scripts, which is the limit: split it", MaxScripts),
+			},
+		}
 	}
 	taken := map[string]int{}
 	for _, each := range found {
 		if each.name == "" {
-			each.name, each.nameSpan = strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)), file.Span(each.span.Start, each.span.Start)
+			each.name, each.nameSpan = strings.TrimSuffix(
+				filepath.Base(path),
+				filepath.Ext(path),
+			), file.Span(
+				each.span.Start,
+				each.span.Start,
+			)
 		}
 		for base := each.name; taken[each.name] > 0; taken[base]++ {
 			each.name = base + "_" + strconv.Itoa(taken[base]+1)
 		}
 		taken[each.name]++
-		contents.Scripts = append(contents.Scripts, each.scripts(func(edited *source.File) []Script { return Find(path, edited).Scripts })...)
+		contents.Scripts = append(
+			contents.Scripts,
+			each.scripts(func(edited *source.File) []Script { return Find(path, edited).Scripts })...)
 	}
 	return contents
 }
@@ -141,7 +154,15 @@ func hasStatement(text string) bool {
 
 // scripts gives one for each text. find reads an edited file as this one was.
 func (c *candidate) scripts(find func(edited *source.File) []Script) (scripts []Script) {
-	each := Script{Name: c.name, NameSpan: c.nameSpan, Span: c.span, Skipped: c.isSkipped, Template: c.template, Exports: c.exports, found: c}
+	each := Script{
+		Name:     c.name,
+		NameSpan: c.nameSpan,
+		Span:     c.span,
+		Skipped:  c.isSkipped,
+		Template: c.template,
+		Exports:  c.exports,
+		found:    c,
+	}
 	if c.isSkipped {
 		return []Script{each}
 	}
@@ -150,7 +171,9 @@ func (c *candidate) scripts(find func(edited *source.File) []Script) (scripts []
 	if each.Unread = c.unread; each.Unread == nil {
 		files, each.Unread = c.files(func(edited *source.File, variant int) *source.File {
 			found := find(edited)
-			if at := slices.IndexFunc(found, func(s Script) bool { return s.Name == c.name && s.Variant.Index == variant }); at >= 0 {
+			if at := slices.IndexFunc(found, func(s Script) bool {
+				return s.Name == c.name && s.Variant.Index == variant
+			}); at >= 0 {
 				return found[at].File
 			}
 			return nil
@@ -198,7 +221,12 @@ func IsSkipped(text string) bool {
 func markSkipped(found []*candidate) {
 	for i, each := range found {
 		own, file := each.span, each.span.File
-		start, end := file.Line(max(file.LineOf(own.Start)-1, 0)).Start, max(file.Line(file.LineOf(max(own.End-1, own.Start))).End, own.End)
+		start, end := file.Line(
+			max(file.LineOf(own.Start)-1, 0),
+		).Start, max(
+			file.Line(file.LineOf(max(own.End-1, own.Start))).End,
+			own.End,
+		)
 		if i > 0 && found[i-1].span.End > start && found[i-1].span != own {
 			start = min(file.Line(file.LineOf(found[i-1].span.End-1)).End, own.Start)
 		}

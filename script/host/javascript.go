@@ -24,7 +24,13 @@ type jsLexer struct {
 
 func lexJavaScript(language *language, file *source.File) ([]token, []source.Span) {
 	input := parse.NewInputString(file.Text)
-	l := &jsLexer{Lexer: js.NewLexer(input), input: input, file: file, expectsValue: true, jsx: jsx{isOff: !language.hasJSX}}
+	l := &jsLexer{
+		Lexer:        js.NewLexer(input),
+		input:        input,
+		file:         file,
+		expectsValue: true,
+		jsx:          jsx{isOff: !language.hasJSX},
+	}
 	tokens, _, _ := l.tokens(make([]token, 0, len(file.Text)/3), false)
 	return tokens, l.comments
 }
@@ -47,7 +53,8 @@ func (l *jsLexer) tokens(tokens []token, inHole bool) ([]token, js.TokenType, so
 			next.Span = next.text.span
 		default:
 			next.spelling = at.Text()
-			next.isWord = js.IsIdentifierName(kind) || js.IsNumeric(kind) || kind == js.RegExpToken || kind == js.PrivateIdentifierToken
+			next.isWord = js.IsIdentifierName(kind) || js.IsNumeric(kind) || kind == js.RegExpToken ||
+				kind == js.PrivateIdentifierToken
 		}
 		tokens = append(tokens, next)
 	}
@@ -84,7 +91,18 @@ func (l *jsLexer) next() (js.TokenType, source.Span) {
 
 var (
 	conditionWords = []js.TokenType{js.IfToken, js.WhileToken, js.ForToken}
-	operatorWords  = []js.TokenType{js.ReturnToken, js.TypeofToken, js.CaseToken, js.InToken, js.OfToken, js.ElseToken, js.YieldToken, js.AwaitToken, js.ThrowToken, js.VoidToken}
+	operatorWords  = []js.TokenType{
+		js.ReturnToken,
+		js.TypeofToken,
+		js.CaseToken,
+		js.InToken,
+		js.OfToken,
+		js.ElseToken,
+		js.YieldToken,
+		js.AwaitToken,
+		js.ThrowToken,
+		js.VoidToken,
+	}
 	// A slash after `<` closes an element of JSX.
 	valueEnds = []js.TokenType{js.CloseBracketToken, js.CloseBraceToken, js.IncrToken, js.DecrToken, js.LtToken}
 )
@@ -99,7 +117,8 @@ func (l *jsLexer) follow(kind js.TokenType) {
 	case kind == js.NotToken:
 		// It comes before a value, or in TypeScript after one.
 	default:
-		l.expectsValue = kind == js.TemplateStartToken || kind == js.TemplateMiddleToken || slices.Contains(operatorWords, kind) && l.previous != js.DotToken ||
+		l.expectsValue = kind == js.TemplateStartToken || kind == js.TemplateMiddleToken ||
+			slices.Contains(operatorWords, kind) && l.previous != js.DotToken ||
 			js.IsPunctuator(kind) && !slices.Contains(valueEnds, kind)
 	}
 	l.previous = kind

@@ -36,12 +36,16 @@ type quoting struct {
 }
 
 var (
-	jsKeywords = wordsIn(`return await yield if else in of case throw typeof for while do switch const let var new default
-		export import as satisfies function class instanceof try finally`)
+	jsKeywords = wordsIn(
+		`return await yield if else in of case throw typeof for while do switch const let var new default
+		export import as satisfies function class instanceof try finally`,
+	)
 	goKeywords     = wordsIn(`return if else case default for range switch select const var func go defer import`)
 	pythonKeywords = wordsIn(`return await yield if elif else in is and or not raise for while lambda def class as with
 		assert import from try except finally global nonlocal`)
-	otherKeywords = wordsIn(`return await if else in for while switch const let var val new throw def defp class function`)
+	otherKeywords = wordsIn(
+		`return await if else in for while switch const let var val new throw def defp class function`,
+	)
 	slashes, hash = []string{"//"}, []string{"#"}
 )
 
@@ -92,8 +96,19 @@ func interpolating(q quoting) func(prefix, quote string) quoting {
 	}
 }
 
-func scanned(comments []string, heredoc string, quoting func(prefix, quote string) quoting, spellings ...string) *language {
-	l := &language{keywords: otherKeywords, comments: comments, heredoc: heredoc, quoting: quoting, spellings: map[string]string{}}
+func scanned(
+	comments []string,
+	heredoc string,
+	quoting func(prefix, quote string) quoting,
+	spellings ...string,
+) *language {
+	l := &language{
+		keywords:  otherKeywords,
+		comments:  comments,
+		heredoc:   heredoc,
+		quoting:   quoting,
+		spellings: map[string]string{},
+	}
 	for i := 0; i < len(spellings); i += 2 {
 		l.spellings[spellings[i]] = spellings[i+1]
 	}
@@ -120,16 +135,18 @@ var languages = func() map[string]*language {
 	elixir.isElixir = true
 	byExtension := map[string]*language{}
 	for extensions, l := range map[string]*language{
-		"ts mts cts":         {isUnderstood: true, hasGenerics: true, keywords: jsKeywords, lex: lexJavaScript},
-		"tsx js mjs cjs jsx": {isUnderstood: true, hasGenerics: true, hasJSX: true, keywords: jsKeywords, lex: lexJavaScript},
-		"go":                 {isUnderstood: true, isGo: true, keywords: goKeywords, lex: lexGo},
-		"py":                 python,
-		"java":               scanned(slashes, "", plainQuoting, "->", "=>"),
-		"rs":                 scanned(slashes, "", plainQuoting, "::", ".", "=>", "<arm>"),
-		"cs":                 scanned(slashes, "", sharpQuoting),
-		"kt kts":             scanned(slashes, "", kotlinQuoting),
-		"swift":              scanned(slashes, "", interpolating(quoting{escapes: quotedOther, opener: `\(`})),
-		"groovy gradle":      scanned(slashes, "", interpolating(quoting{quotedOther, "${", true})),
+		"ts mts cts": {isUnderstood: true, hasGenerics: true, keywords: jsKeywords, lex: lexJavaScript},
+		"tsx js mjs cjs jsx": {
+			isUnderstood: true, hasGenerics: true, hasJSX: true, keywords: jsKeywords, lex: lexJavaScript,
+		},
+		"go":            {isUnderstood: true, isGo: true, keywords: goKeywords, lex: lexGo},
+		"py":            python,
+		"java":          scanned(slashes, "", plainQuoting, "->", "=>"),
+		"rs":            scanned(slashes, "", plainQuoting, "::", ".", "=>", "<arm>"),
+		"cs":            scanned(slashes, "", sharpQuoting),
+		"kt kts":        scanned(slashes, "", kotlinQuoting),
+		"swift":         scanned(slashes, "", interpolating(quoting{escapes: quotedOther, opener: `\(`})),
+		"groovy gradle": scanned(slashes, "", interpolating(quoting{quotedOther, "${", true})),
 		"dart": scanned(slashes, "", func(prefix, quote string) quoting {
 			return interpolating(quoting{quotedOther, "${", true})(prefix, `"`)
 		}),
@@ -139,8 +156,10 @@ var languages = func() map[string]*language {
 			}
 			return kotlinQuoting(prefix, quote)
 		}),
-		"rb rake":         scanned(hash, "<<", interpolating(quoting{escapes: quotedOther, opener: "#{"}), "=>", ":", "::", "."),
-		"php":             scanned([]string{"//", "#"}, "<<<", interpolating(quoting{quotedOther, "{$", true}), "=>", ":", "->", ".", "::", ".", ".", "+", ".=", "+="),
+		"rb rake": scanned(hash, "<<", interpolating(quoting{escapes: quotedOther, opener: "#{"}),
+			"=>", ":", "::", "."),
+		"php": scanned([]string{"//", "#"}, "<<<", interpolating(quoting{quotedOther, "{$", true}),
+			"=>", ":", "->", ".", "::", ".", ".", "+", ".=", "+="),
 		"tf hcl tfvars":   scanned([]string{"#", "//"}, "<<", interpolating(quoting{escapes: quotedHCL, opener: "${"})),
 		"ex exs":          elixir,
 		"sh bash zsh":     shell,

@@ -10,12 +10,17 @@ import (
 	goldtext "github.com/yuin/goldmark/text"
 )
 
-// markdown gives the scripts in blocks of code, each named after the heading above it. One that only shows a clause is no script.
+// markdown gives the scripts in blocks of code, each named after the heading above it. One that only shows a clause is
+// no script.
 func markdown(file *source.File) (found []*candidate) {
 	// The parser knows neither a byte order mark nor a lone carriage return. This keeps every offset.
 	bytes := []byte(strings.NewReplacer(source.ByteOrderMark, "   ", "\r\n", "\r\n", "\r", "\n").Replace(file.Text))
 	var heading source.Span
-	document := parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...)).Parse(goldtext.NewReader(bytes))
+	document := parser.NewParser(
+		parser.WithBlockParsers(parser.DefaultBlockParsers()...),
+	).Parse(
+		goldtext.NewReader(bytes),
+	)
 	_ = ast.Walk(document, func(node ast.Node, entering bool) (ast.WalkStatus, error) { // The visitor gives no error.
 		if !entering || node.Type() != ast.TypeBlock || node.Lines().Len() == 0 {
 			return ast.WalkContinue, nil
@@ -35,7 +40,10 @@ func markdown(file *source.File) (found []*candidate) {
 				next := asScript(t)
 				next.name, next.nameSpan = strings.Join(script.WordsOf(heading.Text()), "_"), heading
 				if next.isGuess = !isMarked; next.isPiece && !isMarked {
-					next.unread = unread(t.span, "this block has Numscript among other text: give the script a `numscript` fence of its own")
+					next.unread = unread(
+						t.span,
+						"this block has Numscript among other text: give the script a `numscript` fence of its own",
+					)
 				}
 				next.isPiece, found = false, append(found, next)
 			}

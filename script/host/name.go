@@ -22,7 +22,21 @@ type frame struct {
 
 var (
 	declarers = []string{"const", "let", "var", "val", "function", "fn", "fun", "def", "class"}
-	controls  = []string{"if", "else", "elif", "for", "while", "switch", "try", "catch", "except", "finally", "with", "select", "default"}
+	controls  = []string{
+		"if",
+		"else",
+		"elif",
+		"for",
+		"while",
+		"switch",
+		"try",
+		"catch",
+		"except",
+		"finally",
+		"with",
+		"select",
+		"default",
+	}
 )
 
 // walk yields the index of each token, with the frames around it from the outermost in.
@@ -38,11 +52,14 @@ func (c *code) walk(wanted []int) iter.Seq2[int, []frame] {
 			c.bind(f, i)
 			if !yield(i, frames) {
 				return
-			} else if next, _ := slices.BinarySearch(wanted, i+1); t.opens() && (next == len(wanted) || wanted[next] > t.partner) {
+			}
+			next, _ := slices.BinarySearch(wanted, i+1)
+			if t.opens() && (next == len(wanted) || wanted[next] > t.partner) {
 				i = t.partner
 			} else if t.opens() {
 				frames = append(frames, frame{opener: i, first: i + 1})
-			} else if t.closes() && len(frames) > 1 {
+			} else if t.closes() &&
+				len(frames) > 1 {
 				frames = frames[:len(frames)-1]
 			}
 		}
@@ -54,14 +71,17 @@ func (c *code) startsItem(i int, inBrackets bool) bool {
 	if c.isPython {
 		return inBrackets && before.is(",") || !inBrackets && t.startsLine && !before.is("=", "+")
 	}
-	return before.is(";", ",") || t.startsLine && (before.endsValue() || before.is("++", "--")) && (t.isWord || t.text != nil)
+	return before.is(";", ",") || t.startsLine && (before.endsValue() || before.is("++", "--")) &&
+		(t.isWord || t.text != nil)
 }
 
 func (c *code) restart(f *frame, i int) {
 	*f = frame{opener: f.opener, first: i, functions: f.functions}
 	if c.isPython && f.opener < 0 {
 		depth := func(t token) int { return len(t.File.Indent(t.Start)) }
-		f.functions = slices.DeleteFunc(slices.Clone(f.functions), func(function token) bool { return depth(function) >= depth(*c.at(i)) })
+		f.functions = slices.DeleteFunc(slices.Clone(f.functions), func(function token) bool {
+			return depth(function) >= depth(*c.at(i))
+		})
 	}
 }
 
@@ -79,11 +99,15 @@ func (c *code) bind(f *frame, i int) {
 		f.name = *c.at(f.first)
 	case t.is("=", ":=", "+=") && before.isWord:
 		f.name, f.isKeyed = before, c.isPython && c.at(f.opener).is("(")
-	case t.is(":") && (before.isWord || before.text != nil) && !slices.ContainsFunc(c.tokens[f.first:i-1], func(t token) bool { return !t.isWord || t.is("return", "lambda") }):
+	case t.is(":") && (before.isWord || before.text != nil) &&
+		!slices.ContainsFunc(c.tokens[f.first:i-1], func(t token) bool {
+			return !t.isWord || t.is("return", "lambda")
+		}):
 		f.name, f.isKeyed = before, f.opener >= 0 && i == f.first+1
 	case t.is(":") && before.is("]") && c.at(f.first).is("[") && c.at(i-2).isWord:
 		f.name, f.isKeyed = *c.at(i - 2), true
-	case t.is("(") && before.isWord && f.callee.File == nil && !before.is("func", "async", "function") && !c.at(i-2).is("."):
+	case t.is("(") && before.isWord && f.callee.File == nil && !before.is("func", "async", "function") &&
+		!c.at(i-2).is("."):
 		f.callee = before
 	case t.text != nil && c.isElixir && before.isWord && before.spelling[0] == '@':
 		f.name = before
@@ -94,7 +118,9 @@ func (c *code) bind(f *frame, i int) {
 
 var formatters = []string{"Sprintf", "sprintf", "format", "Format", "format!"}
 
-var vague = regexp.MustCompile(`(?i)^(?:plain|(?:num)?script|body|data|json|payload|params|req|request(?:_?body)?)$|post_?transaction`)
+var vague = regexp.MustCompile(
+	`(?i)^(?:plain|(?:num)?script|body|data|json|payload|params|req|request(?:_?body)?)$|post_?transaction`,
+)
 
 // name gives each script that of its place.
 func (c *code) name(found []*candidate) {
@@ -112,7 +138,8 @@ func (c *code) name(found []*candidate) {
 	}
 }
 
-// nameAfter gives a script the innermost name that holds it and says what it is for, or else the outermost of the others.
+// nameAfter gives a script the innermost name that holds it and says what it is for, or else the outermost of the
+// others.
 // A variable does not hold what is passed to the call that gives its value.
 func (c *code) nameAfter(t *candidate, frames []frame) {
 	isPassed := t.isBuilt && c.functionAt(t.root.first) != nil
@@ -127,6 +154,7 @@ func (c *code) nameAfter(t *candidate, frames []frame) {
 			}
 		}
 		callee := c.at(f.opener - 1).spelling
-		isPassed = isPassed || c.at(f.opener).is("(") && !c.isGroup(f.opener) && !tidiers[callee] && !converters[callee] && !slices.Contains(formatters, callee)
+		isPassed = isPassed || c.at(f.opener).is("(") && !c.isGroup(f.opener) && !tidiers[callee] &&
+			!converters[callee] && !slices.Contains(formatters, callee)
 	}
 }

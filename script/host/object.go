@@ -19,7 +19,10 @@ func (contents *Contents) readSchema(c *code, found []*candidate) []*candidate {
 				continue
 			} else if contents.Schema != nil {
 				at := c.span(one(i))
-				return append(found, &candidate{span: at, unread: unread(at, "a file holds one schema, and this is a second: move it")})
+				return append(
+					found,
+					&candidate{span: at, unread: unread(at, "a file holds one schema, and this is a second: move it")},
+				)
 			}
 			contents.Schema, contents.Problems = schema.OfObject(c.file, root)
 			found = r.templates(contents.Schema)
@@ -44,7 +47,8 @@ func (r *objectReader) resolved(e expr) expr {
 		v := r.variableAt(e.first)
 		if inner, _ := r.kept(e); !inner.isEmpty() && r.texts(e) == nil {
 			e = inner
-		} else if e.isSingle() && v != nil && len(v.writes) == 1 && v.writes[0].sign == "=" && r.isConstant(v.writes[0].at) {
+		} else if e.isSingle() && v != nil && len(v.writes) == 1 && v.writes[0].sign == "=" &&
+			r.isConstant(v.writes[0].at) {
 			e = v.writes[0].value
 		} else {
 			return e
@@ -55,7 +59,10 @@ func (r *objectReader) resolved(e expr) expr {
 
 func (r *objectReader) refuse(e expr, keys []schema.Value) schema.Value {
 	at := r.span(e)
-	next := &candidate{span: at, unread: unread(at, "this part of the schema is computed, so it is not known: write it out in this file")}
+	next := &candidate{
+		span:   at,
+		unread: unread(at, "this part of the schema is computed, so it is not known: write it out in this file"),
+	}
 	if len(keys) > 0 {
 		next.name, next.nameSpan = keys[min(1, len(keys)-1)].Text, keys[min(1, len(keys)-1)].Span
 	}
@@ -68,7 +75,9 @@ func (r *objectReader) value(written expr, keys []schema.Value) schema.Value {
 	e := r.resolved(written)
 	switch texts := r.texts(e); {
 	case len(keys) == 3 && keys[0].Text == "transactions" && keys[2].Text == "script":
-		if at := slices.IndexFunc(r.found, func(c *candidate) bool { return c.root == written || c.root == e }); at >= 0 {
+		if at := slices.IndexFunc(r.found, func(c *candidate) bool {
+			return c.root == written || c.root == e
+		}); at >= 0 {
 			r.scripts[keys[1].Start] = r.found[at]
 			return schema.Value{Span: r.span(written), Kind: schema.Unknown}
 		}
@@ -90,7 +99,10 @@ func (r *objectReader) value(written expr, keys []schema.Value) schema.Value {
 func (r *objectReader) object(e expr, keys []schema.Value) schema.Value {
 	object := schema.Value{Span: r.span(one(e.first)), Kind: schema.Object}
 	set := func(field schema.Field) {
-		object.Fields = append(slices.DeleteFunc(object.Fields, func(f schema.Field) bool { return f.Key.Text == field.Key.Text }), field)
+		object.Fields = append(
+			slices.DeleteFunc(object.Fields, func(f schema.Field) bool { return f.Key.Text == field.Key.Text }),
+			field,
+		)
 	}
 	for _, item := range r.items(r.inside(e.first)) {
 		name, value := r.keyed(item)

@@ -108,7 +108,8 @@ func (r *reach) gather(e expr) {
 
 func (c *code) makesText(opener int) bool {
 	name := c.at(opener - 1).spelling
-	return hasWordOf(editors, name) || tidiers[name] || converters[name] || visitors[name] || pickers[name] && len(c.items(c.inside(opener))) > 1
+	return hasWordOf(editors, name) || tidiers[name] || converters[name] || visitors[name] ||
+		pickers[name] && len(c.items(c.inside(opener))) > 1
 }
 
 func (r *reach) literal(at int) {
@@ -151,7 +152,8 @@ func (r *reach) name(at int) {
 	}
 	// A list or a builder is filled through its methods.
 	for _, read := range v.reads {
-		if r.at(read+1).isDot() && r.isCall(read+3) && hasWordOf(editors, r.at(read+2).spelling) && r.startsStatement(read) {
+		if r.at(read+1).isDot() && r.isCall(read+3) && hasWordOf(editors, r.at(read+2).spelling) &&
+			r.startsStatement(read) {
 			r.gather(r.inside(read + 3))
 		}
 	}

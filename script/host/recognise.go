@@ -25,22 +25,36 @@ var (
 	firstWords = regexp.MustCompile(`^` + filler + `(?:#!\[|vars\s*\{|send\s*` + amount + `[(+-]|save\s*` + amount +
 		`from\s|set_(?:tx|account)_meta\s*\(\s*["@$\x00%{])`)
 	clause    = regexp.MustCompile(`\((?:\\n|` + filler + `)*(?:source|destination)\s*=|\sdestination\s*=`)
-	wholeSend = regexp.MustCompile(`^` + filler + `(\w+)(?:\s*[\[({@$\d\x00]|\s+\w+\()(?s:.*)\bsource\s*=[^,]*\sdestination\s*=\s*[@${]`)
-	metadata  = regexp.MustCompile(`(?:^|[\n})])\s*set_(?:tx|account)_meta\s*\(.+,.+\)(?:\s|\{\{.*?\}\})*$`)
-	// sentence is a message that happens to start like a send: a script has no comma there, and goes on after its amount.
+	wholeSend = regexp.MustCompile(`^` + filler +
+		`(\w+)(?:\s*[\[({@$\d\x00]|\s+\w+\()(?s:.*)\bsource\s*=[^,]*\sdestination\s*=\s*[@${]`)
+	metadata = regexp.MustCompile(`(?:^|[\n})])\s*set_(?:tx|account)_meta\s*\(.+,.+\)(?:\s|\{\{.*?\}\})*$`)
+	// sentence is a message that happens to start like a send: a script has no comma there, and goes on after its
+	// amount.
 	sentence = regexp.MustCompile(`^\w+ \S+ [a-z]{2,} `)
 
 	// statement is Numscript wherever it stands, even among the code of an unknown language.
-	statement = regexp.MustCompile(`send` + blank + `*(?:\[[^\n]*\]|[$#{%]\S*(?: \S+ \}\})?|balance\([^\n]*\))` + blank +
-		`*\((?:` + blank + `|//[^\n]*|["'+,|])*(?:source|destination)` + blank + `*=|source = [@$]\S+` + blank +
-		`+(?:allowing (?:unbounded )?overdraft|destination = @\w+:)|set_account_meta\(` + blank + `*[@$][\w:$]+,` + blank + `*\\*"`)
-	// piece is a part of a script, in a string.
-	piece = regexp.MustCompile(lineStart + `(?:send\s*(?:\[(?:[A-Z][A-Z0-9/]*|` + value + `(?:/\d+)?) \S+\]\s*(?:\(|$)|` + amount +
-		`\(\s*(?:$|source|destination))|save\s*` + amount + `from\s+[@$\x00]|(?:source|destination)\s*=\s*@[\w\x00$%{]|destination = (?:` +
-		value + `|\{)[\s)]*$|vars\s*\{\s*(?:account|asset|monetary|number|portion|string)\s+\$|set_(?:tx|account)_meta\(\s*["@$\x00].*,|` +
-		`(?:remaining|[\d\x00.]+%+|[\d\x00]+/\d+|max \[.*\]) (?:to|from) @[\w\x00$%{]|` +
-		`(?:[@$]\S+\s+)?allowing (?:unbounded overdraft[\s)}]*(?:$|destination)|overdraft up to\s*(?:$|[\[$\x00%{])))`)
+	statement = anyOf(
+		`send`+blank+`*(?:\[[^\n]*\]|[$#{%]\S*(?: \S+ \}\})?|balance\([^\n]*\))`+blank+
+			`*\((?:`+blank+`|//[^\n]*|["'+,|])*(?:source|destination)`+blank+`*=`,
+		`source = [@$]\S+`+blank+`+(?:allowing (?:unbounded )?overdraft|destination = @\w+:)`,
+		`set_account_meta\(`+blank+`*[@$][\w:$]+,`+blank+`*\\*"`,
+	)
+	// piece is a part of a script, at the start of a line of a string.
+	piece = regexp.MustCompile(lineStart + `(?:` + anyOf(
+		`send\s*\[(?:[A-Z][A-Z0-9/]*|`+value+`(?:/\d+)?) \S+\]\s*(?:\(|$)`,
+		`send\s*`+amount+`\(\s*(?:$|source|destination)`,
+		`save\s*`+amount+`from\s+[@$\x00]`,
+		`(?:source|destination)\s*=\s*@[\w\x00$%{]`,
+		`destination = (?:`+value+`|\{)[\s)]*$`,
+		`vars\s*\{\s*(?:account|asset|monetary|number|portion|string)\s+\$`,
+		`set_(?:tx|account)_meta\(\s*["@$\x00].*,`,
+		`(?:remaining|[\d\x00.]+%+|[\d\x00]+/\d+|max \[.*\]) (?:to|from) @[\w\x00$%{]`,
+		`(?:[@$]\S+\s+)?allowing unbounded overdraft[\s)}]*(?:$|destination)`,
+		`(?:[@$]\S+\s+)?allowing overdraft up to\s*(?:$|[\[$\x00%{])`,
+	).String() + `)`)
 )
+
+func anyOf(patterns ...string) *regexp.Regexp { return regexp.MustCompile(strings.Join(patterns, "|")) }
 
 // spaced takes a no-break space for a plain one, so that the parser gets to name it.
 func (t *text) spaced() string { return strings.ReplaceAll(string(t.bytes), "\u00a0", " ") }
@@ -85,7 +99,9 @@ func (t *text) syntaxError() *source.Diagnostic {
 
 func syntaxErrorIn(file *source.File) *source.Diagnostic {
 	_, problems := script.Parse(file)
-	if at := slices.IndexFunc(problems, func(d source.Diagnostic) bool { return d.Code == script.CodeSyntax && d.Severity == source.Error }); at >= 0 {
+	if at := slices.IndexFunc(problems, func(d source.Diagnostic) bool {
+		return d.Code == script.CodeSyntax && d.Severity == source.Error
+	}); at >= 0 {
 		return &problems[at]
 	}
 	return nil

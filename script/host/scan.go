@@ -23,12 +23,18 @@ func (l *language) tokensOf(file *source.File) (tokens []token, comments []sourc
 	if l.lex != nil {
 		return l.lex(l, file)
 	}
-	s := &scanner{language: l, file: file, at: len(file.Text) - len(strings.TrimPrefix(file.Text, source.ByteOrderMark))}
+	s := &scanner{
+		language: l,
+		file:     file,
+		at:       len(file.Text) - len(strings.TrimPrefix(file.Text, source.ByteOrderMark)),
+	}
 	return s.tokens(0), s.comments
 }
 
 var (
-	operators = strings.Fields(`=== !== ... ||= ??= //= == != <= >= => -> := += -= *= /= %= .= |= && || ?? ?. ++ -- ** :: <> << >> |> //`)
+	operators = strings.Fields(
+		`=== !== ... ||= ??= //= == != <= >= => -> := += -= *= /= %= .= |= && || ?? ?. ++ -- ** :: <> << >> |> //`,
+	)
 	opening   = regexp.MustCompile(`^([rRbBfFuUtTs]{0,2}|r#+|[$@]{1,3}|~[sS])("""|'''|"|')`)
 	heredoc   = regexp.MustCompile(`^[-~]? ?(['"\\]?)([A-Za-z_]\w*)['"]?`)
 	character = regexp.MustCompile(`^'(?:\\.[^']{0,8}|[^'\\])'`)
@@ -73,7 +79,8 @@ func (s *scanner) tokens(closer byte) (tokens []token) {
 			t.spelling, t.isWord = s.spelling(rest)
 		}
 		t.Span, startsLine = s.file.Span(start, s.at), false
-		if last := len(tokens) - 1; s.isShell && t.text != nil && last >= 0 && tokens[last].text != nil && tokens[last].End == start {
+		if last := len(tokens) - 1; s.isShell && t.text != nil && last >= 0 && tokens[last].text != nil &&
+			tokens[last].End == start {
 			tokens[last].text.join(t.text, 0, len(t.text.bytes))
 			tokens[last].End, tokens[last].text.span.End = t.End, t.End
 		} else {
@@ -116,7 +123,9 @@ func (s *scanner) spelling(rest string) (spelling string, isWord bool) {
 	}
 	spelling = rest[:1]
 	if len(rest) > 1 && strings.IndexByte("=.>&|?+-*:</", rest[1]) >= 0 {
-		if at := slices.IndexFunc(operators, func(operator string) bool { return strings.HasPrefix(rest, operator) }); at >= 0 {
+		if at := slices.IndexFunc(operators, func(operator string) bool {
+			return strings.HasPrefix(rest, operator)
+		}); at >= 0 {
 			spelling = operators[at]
 		}
 	}
@@ -233,7 +242,8 @@ func (s *scanner) hole(t *text, q quoting) {
 			depth++
 		} else if tokens[i].closes() {
 			depth--
-		} else if depth == 0 && tokens[i].is(":", "!") && i > 0 && !slices.ContainsFunc(tokens[:i], func(t token) bool { return t.is("?") }) {
+		} else if depth == 0 && tokens[i].is(":", "!") && i > 0 &&
+			!slices.ContainsFunc(tokens[:i], func(t token) bool { return t.is("?") }) {
 			h, tokens = placeholder("", "", s.file.Text[tokens[i].Start:max(s.at-1, tokens[i].Start)]), tokens[:i]
 		}
 	}

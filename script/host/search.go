@@ -77,15 +77,21 @@ func (s *search) visitVariable(v *variable, root expr) {
 			found.parts = append(found.parts, w.value)
 		}
 	}
-	hasMark := slices.ContainsFunc(found.parts, func(e expr) bool { return slices.ContainsFunc(s.texts(e), (*text).hasMark) })
+	hasMark := slices.ContainsFunc(found.parts, func(e expr) bool {
+		return slices.ContainsFunc(s.texts(e), (*text).hasMark)
+	})
 	for _, read := range v.reads {
 		whole, isJoined := s.grow(one(read))
 		isIn := func(t *text) bool { return slices.Contains(t.from, read) }
 		switch {
 		case s.isOnlyShown(whole) || s.isOnlyTested(whole) || s.assignee(whole) == v && s.isWrittenIn(one(read)):
 		case hasMark && !slices.ContainsFunc(s.texts(whole), isIn):
-			found.unread = cmp.Or(found.unread, unread(s.span(one(read)), "the text of `%s` is not plain here: a loop or other code "+
-				"builds or changes it. Write each script out whole, with Numscript variables for what varies", v.name))
+			found.unread = cmp.Or(
+				found.unread,
+				unread(s.span(one(read)), "the text of `%s` is not plain here: a loop or other code "+
+					"builds or changes it. Write each script out whole, "+
+					"with Numscript variables for what varies", v.name),
+			)
 			found.blamed = read
 		case isJoined:
 			s.visit(whole)
@@ -109,8 +115,10 @@ func (s *search) visitVariable(v *variable, root expr) {
 }
 
 func (c *code) isOnlyTested(e expr) bool {
-	return c.at(e.first-1).compares() || c.at(e.end).compares() || c.at(e.end).isDot() && queries[c.at(e.end+1).spelling] ||
-		c.at(e.end).is("?") && c.at(e.end).partner > 0 || c.at(e.first-1).is("if", "!", "not") || c.endsHeader(e.end) && c.at(e.first-1).is("(")
+	return c.at(e.first-1).compares() || c.at(e.end).compares() ||
+		c.at(e.end).isDot() && queries[c.at(e.end+1).spelling] ||
+		c.at(e.end).is("?") && c.at(e.end).partner > 0 || c.at(e.first-1).is("if", "!", "not") ||
+		c.endsHeader(e.end) && c.at(e.first-1).is("(")
 }
 
 func (s *search) isOnlyLookedAt(v *variable) bool {
@@ -131,7 +139,8 @@ func (s *search) read(found *candidate, values, exits []expr) {
 	// A branch that gives nothing, or a value from elsewhere, is no text of this script.
 	found.texts = slices.DeleteFunc(slices.Clone(found.texts), (*text).isForeign)
 	found.texts = distinct(mapped(found.texts, (*text).unwrap))
-	if found.isPiece = !slices.ContainsFunc(found.texts, (*text).isScript); s.isOnlyShown(found.root) && (found.isPiece || s.isSought(found.root)) {
+	if found.isPiece = !slices.ContainsFunc(found.texts, (*text).isScript); s.isOnlyShown(found.root) &&
+		(found.isPiece || s.isSought(found.root)) {
 		return
 	}
 	f := &flow{code: s.code, seen: map[visit]bool{}, fillers: map[string][]expr{}}
@@ -215,7 +224,8 @@ func (s *search) merged() (kept []*candidate) {
 			}
 			home := s.home(each.root.first)
 			other := homes[home]
-			if other == nil || !isPiece && other.nameSpan != each.nameSpan && (other.blamed == 0 || s.home(other.blamed) != home || each.blamed > 0) {
+			if other == nil || !isPiece && other.nameSpan != each.nameSpan &&
+				(other.blamed == 0 || s.home(other.blamed) != home || each.blamed > 0) {
 				other, kept = each, append(kept, each)
 			}
 			if homes[home] = other; each.blamed > 0 {
@@ -235,7 +245,13 @@ func ChangeIn(path string, file *source.File, of Script) *source.Diagnostic {
 		return nil
 	}
 	tokens, _ := l.tokensOf(file)
-	f := &flow{code: newCode(l, file, tokens), texts: of.found.texts, notation: of.found.notation, seen: map[visit]bool{}, fillers: map[string][]expr{}}
+	f := &flow{
+		code:     newCode(l, file, tokens),
+		texts:    of.found.texts,
+		notation: of.found.notation,
+		seen:     map[visit]bool{},
+		fillers:  map[string][]expr{},
+	}
 	for _, export := range of.Exports {
 		f.fields(export.Name, export.path)
 		for _, i := range f.uses[export.Name] {

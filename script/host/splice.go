@@ -49,8 +49,11 @@ func (s *splices) named(v *splice) *splice {
 var (
 	// spellings give the text that a hole would have anyway. Other conversions are only left out of a name.
 	spellings   = regexp.MustCompile(`^(?:String|str)\((.*)\)$|^(.*)\.(?:toString|String)\(\)$`)
-	conversions = regexp.MustCompile(`\.Int64\(\)|\b(?:Number|BigInt|string|int|int64|strconv\.\w+|fmt\.Sprint|JSON\.stringify)\(|,10\)|\b(?:this|self)\.`)
-	hasEffects  = regexp.MustCompile(`\(|\+\+|--|=|<-|\byield\b`)
+	conversions = regexp.MustCompile(
+		`\.Int64\(\)|\b(?:Number|BigInt|string|int|int64|strconv\.\w+|fmt\.Sprint|JSON\.stringify)\(|` +
+			`,10\)|\b(?:this|self)\.`,
+	)
+	hasEffects = regexp.MustCompile(`\(|\+\+|--|=|<-|\byield\b`)
 )
 
 // withVariables puts a variable in each slot, and declares them.
@@ -94,7 +97,17 @@ func (t *text) variableOf(s slot, all []slot) *splice {
 	v.Code = strings.NewReplacer("@", "", `"`, "", "[", "", "]", "").Replace(name)
 	for _, h := range s.holes {
 		words := conversions.ReplaceAllString(h.value(), "")
-		name, v.Code = strings.Replace(name, "\x00", " "+words+" ", 1), strings.Replace(v.Code, "\x00", "${"+h.value()+"}"+h.format+h.origin, 1)
+		name, v.Code = strings.Replace(
+			name,
+			"\x00",
+			" "+words+" ",
+			1,
+		), strings.Replace(
+			v.Code,
+			"\x00",
+			"${"+h.value()+"}"+h.format+h.origin,
+			1,
+		)
 		if v.moment += h.moment + " "; hasEffects.MatchString(words) {
 			v.moment += fmt.Sprint(h.at, t.origins[s.start])
 		}
@@ -106,7 +119,8 @@ func (t *text) variableOf(s slot, all []slot) *splice {
 	// An id is a valid name, unless it is a number or is also a string. A value of metadata may be a number too.
 	isAlso := func(kind script.Type, start byte) bool {
 		return slices.ContainsFunc(all, func(other slot) bool {
-			return other.kind == kind && other.shape == "" && t.bytes[other.start] == start && other.holes[0].value() == s.holes[0].value()
+			return other.kind == kind && other.shape == "" && t.bytes[other.start] == start &&
+				other.holes[0].value() == s.holes[0].value()
 		})
 	}
 	isNumber := s.holes[0].isNumber && s.holes[0].format == ""

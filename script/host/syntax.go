@@ -96,7 +96,8 @@ func (c *code) endOf(first int) int {
 			lambdas++
 		case t.is(":") && lambdas > 0:
 			lambdas--
-		case t.is(":") && (t.partner >= first || t.partner == 0 && c.at(i-1).is(")") && !c.isPython), t.is(",") && lambdas > 0:
+		case t.is(":") && (t.partner >= first || t.partner == 0 && c.at(i-1).is(")") && !c.isPython), t.is(",") &&
+			lambdas > 0:
 		case t.File == nil || t.closes() || i > first && c.ends(i):
 			return i
 		}
@@ -197,7 +198,8 @@ func (c *code) conditional(e expr) (condition, yes, no expr, ok bool) {
 		return expr{e.first, at}, expr{at + 1, c.at(at).partner}, expr{c.at(at).partner + 1, e.end}, true
 	}
 	at, otherwise := c.find(e, "if"), c.find(e, "else")
-	return expr{at + 1, otherwise}, expr{e.first, at}, expr{otherwise + 1, e.end}, c.isPython && at > e.first && otherwise > at
+	return expr{at + 1, otherwise}, expr{e.first, at}, expr{otherwise + 1, e.end}, c.isPython && at > e.first &&
+		otherwise > at
 }
 
 // conditionalAround gives the conditional of which an expression is a whole branch.
@@ -234,8 +236,10 @@ func (c *code) call(opener int) expr { return expr{c.primaryStart(opener), c.at(
 // typeEnd gives the end of the type that starts at a token.
 func (c *code) typeEnd(i int) int {
 	for first := i; ; i = c.next(i) {
-		t, startsPart := c.at(i), i == first || c.at(i-1).is("|", "&", ".", "*", "typeof", "keyof", "readonly") || c.isGo
-		if i > first && c.breaks(i) || !t.is("|", "&", ".", "[", "?", "*") && (!startsPart || !t.isWord && t.text == nil && !t.is("{", "(")) {
+		t, startsPart := c.at(i), i == first || c.at(i-1).is("|", "&", ".", "*", "typeof", "keyof", "readonly") ||
+			c.isGo
+		if i > first && c.breaks(i) || !t.is("|", "&", ".", "[", "?", "*") &&
+			(!startsPart || !t.isWord && t.text == nil && !t.is("{", "(")) {
 			return i
 		}
 	}

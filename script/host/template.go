@@ -9,8 +9,10 @@ import (
 
 var (
 	action    = regexp.MustCompile(`(?:\s*\{\{- +|\{\{\s*)([^{}]*?)\s*(?: -\}\}\s*|\}\})|\{%.*?%\}|%\{.*?\}|<%.*?%>`)
-	ownAction = regexp.MustCompile(`\{\{-?\s*(?:[.#]|(?:range|if|with|template|define|block)\s|\$?[\w.]+\s*\}\})|\{%.*%\}|%\{~? *(?:if|for) |<%`)
-	control   = regexp.MustCompile(`^(?:range|if|else|end|with|template|define|block|break|continue)\b|^[#^>/]|=|^$`)
+	ownAction = regexp.MustCompile(
+		`\{\{-?\s*(?:[.#]|(?:range|if|with|template|define|block)\s|\$?[\w.]+\s*\}\})|\{%.*%\}|%\{~? *(?:if|for) |<%`,
+	)
+	control = regexp.MustCompile(`^(?:range|if|else|end|with|template|define|block|break|continue)\b|^[#^>/]|=|^$`)
 )
 
 // branch is an `{{if}}` that is being read.
@@ -29,13 +31,20 @@ func (t *text) executed() []*text {
 	t.hasActions = true
 	texts, copied, open := []*text{t.slice(0, 0)}, 0, []branch{}
 	refuse := func(start, end int) []*text {
-		t.refusal = unread(t.place(start, end), "this template has a loop or an action other than a value, `if` and `else`, "+
-			"so its script is not known: write out each script that it can make")
+		t.refusal = unread(
+			t.place(start, end),
+			"this template has a loop or an action other than a value, `if` and `else`, "+
+				"so its script is not known: write out each script that it can make",
+		)
 		return []*text{t}
 	}
 	for _, match := range action.FindAllSubmatchIndex(t.bytes, -1) {
 		whole, code := string(t.bytes[match[0]:match[1]]), string(t.bytes[max(match[2], 0):max(match[3], 0)])
-		start, end := match[1]-len(strings.TrimLeft(whole, " \t\r\n")), match[0]+len(strings.TrimRight(whole, " \t\r\n"))
+		start, end := match[1]-len(
+			strings.TrimLeft(whole, " \t\r\n"),
+		), match[0]+len(
+			strings.TrimRight(whole, " \t\r\n"),
+		)
 		at, last := t.place(start, end), len(open)-1
 		texts, copied = joined(texts, []*text{t.slice(copied, match[0])}, at), match[1]
 		condition, isIf := strings.CutPrefix(strings.TrimPrefix(code, "else "), "if ")
@@ -60,7 +69,9 @@ func (t *text) executed() []*text {
 				b.before = nil
 			}
 		case code == "end":
-			texts, open = bounded(slices.Concat(open[last].done, texts, chosen(open[last].before, open[last].passed...))), open[:last]
+			texts, open = bounded(
+				slices.Concat(open[last].done, texts, chosen(open[last].before, open[last].passed...)),
+			), open[:last]
 		case control.MatchString(code):
 			return refuse(start, end)
 		default:

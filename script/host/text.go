@@ -103,7 +103,13 @@ func (t *text) add(decoded string, at source.Span) {
 func (t *text) copy(at source.Span) {
 	t.bytes, t.origins = slices.Grow(t.bytes, at.End-at.Start), slices.Grow(t.origins, at.End-at.Start)
 	for i := at.Start; i < at.End; i++ {
-		t.bytes, t.origins = append(t.bytes, max(at.File.Text[i], gap+1)), append(t.origins, source.Origin{Start: int32(i), End: int32(i + 1)})
+		t.bytes, t.origins = append(
+			t.bytes,
+			max(at.File.Text[i], gap+1),
+		), append(
+			t.origins,
+			source.Origin{Start: int32(i), End: int32(i + 1)},
+		)
 	}
 }
 

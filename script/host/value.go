@@ -47,7 +47,8 @@ func (c *code) evaluate(e expr) []*text {
 		return c.formatted(call)
 	}
 	terms := c.terms(e)
-	if c.isPython && c.at(e.first).text != nil && !slices.ContainsFunc(c.tokens[e.first:e.end], func(t token) bool { return t.text == nil }) {
+	if c.isPython && c.at(e.first).text != nil &&
+		!slices.ContainsFunc(c.tokens[e.first:e.end], func(t token) bool { return t.text == nil }) {
 		terms = nil
 		for i := e.first; i < e.end; i++ {
 			terms = append(terms, one(i))
@@ -93,7 +94,9 @@ func (c *code) part(e expr) []*text {
 func (c *code) isWrittenIn(e expr) bool {
 	found := c.texts(e)
 	return found != nil && (!slices.ContainsFunc(found, func(t *text) bool { return t.holes != nil }) ||
-		slices.ContainsFunc(found, func(t *text) bool { return t.refusal != nil || bytes.ContainsAny(t.bytes, " \t\n*") }))
+		slices.ContainsFunc(found, func(t *text) bool {
+			return t.refusal != nil || bytes.ContainsAny(t.bytes, " \t\n*")
+		}))
 }
 
 // expand writes in the texts of those holes that have some.

@@ -53,7 +53,9 @@ func (c *code) resolve(name string) map[int]*variable {
 		if scope.File == nil || isShared {
 			continue
 		}
-		at := slices.IndexFunc(scopes, func(d declared) bool { return d.End == scope.End && (c.isGo || d.Start == scope.Start) })
+		at := slices.IndexFunc(scopes, func(d declared) bool {
+			return d.End == scope.End && (c.isGo || d.Start == scope.Start)
+		})
 		if at < 0 {
 			at, scopes = len(scopes), append(scopes, declared{scope, &variable{name: name, owner: c.functionAt(i)}})
 		}
@@ -87,7 +89,8 @@ func (c *code) isKey(i int) bool {
 	case after.is("="):
 		return c.isCall(parent) && (c.isPython || !c.isUnderstood)
 	}
-	return after.is(":") && after.partner == 0 && !c.isBlock(parent) && (!c.isUnderstood || c.at(parent).is("{") && !c.isPython)
+	return after.is(":") && after.partner == 0 && !c.isBlock(parent) &&
+		(!c.isUnderstood || c.at(parent).is("{") && !c.isPython)
 }
 
 // pattern widens a word to the outermost list or object of which it is an item, as the `b` of `{a: [b]}` is.
@@ -95,8 +98,10 @@ func (c *code) pattern(i int) expr {
 	e := one(i)
 	for {
 		parent := c.at(e.first).parent
-		if !c.at(e.first-1).is("(", "[", "{", ",", ":", "...", "*") || !c.at(e.end).closes() && !c.at(e.end).is(",", "=") ||
-			!c.at(parent).is("(", "[", "{") || c.isBlock(parent) || c.followsValue(parent) || c.signatures[parent] != nil ||
+		if !c.at(e.first-1).is("(", "[", "{", ",", ":", "...", "*") ||
+			!c.at(e.end).closes() && !c.at(e.end).is(",", "=") ||
+			!c.at(parent).is("(", "[", "{") || c.isBlock(parent) || c.followsValue(parent) ||
+			c.signatures[parent] != nil ||
 			c.at(parent).is("(") && !c.isPython {
 			return e
 		}
@@ -144,7 +149,8 @@ func (c *code) declarer(i int) *token {
 	return &nowhere
 }
 
-// scopeOf gives where the variable that a word declares is seen. It is nowhere at the top, or if the word declares none.
+// scopeOf gives where the variable that a word declares is seen. It is nowhere at the top, or if the word declares
+// none.
 func (c *code) scopeOf(i int) source.Span {
 	if f := c.signatureOf(i); f != nil && c.isUnderstood {
 		return f.Span
@@ -237,7 +243,9 @@ func (c *code) assignee(e expr) *variable {
 
 // isLent reports whether a pointer to a variable is taken, through which other code may write.
 func (c *code) isLent(v *variable) bool {
-	return c.isGo && slices.ContainsFunc(v.reads, func(i int) bool { return c.at(i-1).is("&") && c.at(i-2).is("(", ",", ":=", "=") })
+	return c.isGo && slices.ContainsFunc(v.reads, func(i int) bool {
+		return c.at(i-1).is("&") && c.at(i-2).is("(", ",", ":=", "=")
+	})
 }
 
 // moment is the same for two copies of some code only if nothing between them may change what it reads.
@@ -247,7 +255,9 @@ func (c *code) moment(e expr) string {
 		v, isField := c.variableAt(i), c.at(i-1).isDot()
 		if v != nil && len(v.writes) > 1 || v != nil && c.isLent(v) {
 			// A call between the two may run a closure that writes.
-			if c.isLent(v) || slices.ContainsFunc(v.writes, func(w write) bool { return c.functionAt(w.at) != v.owner }) {
+			if c.isLent(v) || slices.ContainsFunc(v.writes, func(w write) bool {
+				return c.functionAt(w.at) != v.owner
+			}) {
 				return "at " + strconv.Itoa(c.outside(e.first))
 			}
 		}
@@ -258,7 +268,8 @@ func (c *code) moment(e expr) string {
 			// An object may change wherever it is passed on, or has a method called.
 			_, isWrite := c.writeAt(other)
 			isObject := !isField && c.at(i+1).is(".", "?.", "[")
-			if end := c.primaryEnd(other); isWrite || isObject && other < c.own && (end == other+1 || c.at(end-1).is(")") || c.at(end).assigns()) {
+			if end := c.primaryEnd(other); isWrite ||
+				isObject && other < c.own && (end == other+1 || c.at(end-1).is(")") || c.at(end).assigns()) {
 				count++
 			}
 		}

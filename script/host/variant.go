@@ -39,11 +39,19 @@ func joined(starts, ends []*text, use source.Span) (all []*text) {
 			}
 			switch {
 			case start.isUnset:
-				t.isUnset, t.refusal = false, unread(use, "this is added to a variable that may have no text yet: give it one")
+				t.isUnset, t.refusal = false, unread(
+					use,
+					"this is added to a variable that may have no text yet: give it one",
+				)
 			case len(t.bytes)+len(end.bytes) > script.MaxFileSize:
-				t.refusal = unread(use, "this script has more than %d bytes, which is the limit: split it", script.MaxFileSize)
+				t.refusal = unread(
+					use,
+					"this script has more than %d bytes, which is the limit: split it",
+					script.MaxFileSize,
+				)
 			case !meetPlainly(start, end):
-				t.refusal = unread(use, "a trimmed text is joined to another here, so their lines may run together: put a line break between them")
+				t.refusal = unread(use, "a trimmed text is joined to another here, so their lines may run together: "+
+					"put a line break between them")
 				fallthrough
 			default:
 				t.join(end, 0, len(end.bytes))
@@ -51,7 +59,8 @@ func joined(starts, ends []*text, use source.Span) (all []*text) {
 			if len(end.bytes) > 0 {
 				t.isTidied = end.isTidied
 			}
-			t.refusal, t.isFormatted, t.isNumber = cmp.Or(t.refusal, end.refusal), t.isFormatted || end.isFormatted, false
+			t.refusal, t.isFormatted, t.isNumber = cmp.Or(t.refusal, end.refusal), t.isFormatted ||
+				end.isFormatted, false
 			t.choices, t.from = append(t.choices, end.choices...), append(t.from, end.from...)
 			all = append(all, t)
 		}
@@ -101,7 +110,9 @@ func distinct(texts []*text) (kept []*text) {
 		}
 		kept[at].from = append(kept[at].from, t.from...)
 		// What the two have in common is still true.
-		kept[at].choices = slices.DeleteFunc(slices.Clone(kept[at].choices), func(c choice) bool { return !slices.Contains(t.choices, c) })
+		kept[at].choices = slices.DeleteFunc(slices.Clone(kept[at].choices), func(c choice) bool {
+			return !slices.Contains(t.choices, c)
+		})
 	}
 	return kept
 }

@@ -33,7 +33,8 @@ const (
 )
 
 func (v Value) isKnown() bool {
-	return v.Kind != Unknown && !v.IsPartial && !slices.ContainsFunc(v.Fields, func(f Field) bool { return !f.Value.isKnown() })
+	return v.Kind != Unknown && !v.IsPartial &&
+		!slices.ContainsFunc(v.Fields, func(f Field) bool { return !f.Value.isKnown() })
 }
 
 // OfObject reads the chart and the runtimes of a schema in a program. Its templates have no Script.
@@ -42,7 +43,7 @@ func OfObject(file *source.File, root Value) (*Schema, []source.Diagnostic) {
 	schema, isCharted := &Schema{}, root.IsPartial
 	for _, section := range root.Fields {
 		switch section.Key.Text {
- case "chart":
+		case "chart":
 			if isCharted = true; section.Value.isKnown() {
 				schema.Chart = r.chart(r.entry(section))
 			}
