@@ -2,6 +2,7 @@ package project
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -290,7 +291,7 @@ func nameByFolder(ledgers []*Ledger) {
 	}
 	for _, l := range ledgers {
 		if taken[l.Name] > 1 {
-			l.Name = l.members[0].Path
+			l.Name = fmt.Sprintf("%s and %d more", l.members[0].Path, len(l.members)-1)
 		}
 	}
 }

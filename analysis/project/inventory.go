@@ -156,9 +156,9 @@ type Whole struct{ isSealed bool }
 func (w Whole) Holds() bool { return w.isSealed }
 
 // Whole holds if each script is skipped, or left out in the claim's own words, or else was read and checked.
-// It takes nil for a ledger that was never listed.
+// It takes nil for a ledger that was never listed. One that this package did not make has no root.
 func (l *Ledger) Whole(isChecked, isLeftOut map[ScriptID]bool) Whole {
-	if l == nil || l.IsExample {
+	if l == nil || l.IsExample || l.root == "" {
 		return Whole{}
 	}
 	return Whole{!slices.ContainsFunc(l.Inventory(), func(e *Entry) bool {
