@@ -150,11 +150,11 @@ func (r *revision) has(file string) bool {
 }
 
 // Glance reads the whole file, as git gives no less.
-func (r *revision) Glance(file string) (*source.File, error) {
+func (r *revision) Glance(file string, look project.Look) (*source.File, error) {
 	read, err := r.Read(file)
 	if err != nil && project.IsHost(file) {
 		return nil, err
-	} else if err != nil || !project.MayHoldScripts(file, []byte(read.Text)) {
+	} else if err != nil || !look.Matches(file, []byte(read.Text)) {
 		return nil, nil
 	}
 	return read, nil

@@ -13,14 +13,14 @@ import (
 )
 
 const (
-	deposit = "send [USD 1] (\n  source = @world\n  destination = @wallet\n)\n"
-	funded  = "invariant funded: balance(@wallet, USD) >= 0\n"
+	topUp  = "send [USD 1] (\n  source = @world\n  destination = @wallet\n)\n"
+	funded = "invariant funded: balance(@wallet, USD) >= 0\n"
 )
 
 // greens counts the guarantees that hold and the verdicts on the invariant that are valid, with one more file in the project.
 func greens(t *testing.T, options engine.Options, name, text string) (guarantees, valid int) {
 	folder := t.TempDir()
-	for name, text := range map[string]string{"deposit.num": deposit, "deposit.num.props": funded, name: text} {
+	for name, text := range map[string]string{"deposit.num": topUp, "deposit.num.props": funded, name: text} {
 		if err := os.WriteFile(filepath.Join(folder, name), []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}
@@ -71,7 +71,7 @@ func TestNothingIsGuaranteedWithoutEveryScript(t *testing.T) {
 }
 
 func TestAnInvariantIsNotValidIfNobodyListedItsLedger(t *testing.T) {
-	subject := enginetest.Subject("deposit", deposit, funded)
+	subject := enginetest.Subject("deposit", topUp, funded)
 	subject.Ledger = nil
 	if got := enginetest.Verdict(t, enginetest.Proved(t, enginetest.Start(t, engine.Options{}), subject), "deposit.funded"); !got.IsPartial() {
 		t.Errorf("got %s", got.Status())

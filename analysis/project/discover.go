@@ -102,7 +102,7 @@ func (d *discovery) visit(folder string, at place, err error) {
 	switch {
 	case at.isExcluded:
 		if err == nil && mayHoldByName(path) {
-			if h := d.holder(path, d.Glance); h != nil {
+			if h := d.holder(path, d.glance); h != nil {
 				d.Excluded = append(d.Excluded, h.excludedEntries()...)
 			}
 		}
@@ -114,7 +114,7 @@ func (d *discovery) visit(folder string, at place, err error) {
 				d.add(Target{script: MainOf(path), props: path, IsTest: isTest(folder, MainOf(path))})
 			}
 		}
-	case KindOf(path) == ScriptFile || mayHoldByName(path) && d.holder(path, d.Glance) != nil:
+	case KindOf(path) == ScriptFile || mayHoldByName(path) && d.holder(path, d.glance) != nil:
 		d.addScript(Target{script: path, IsTest: isTest(folder, path)})
 	}
 }

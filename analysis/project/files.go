@@ -17,8 +17,19 @@ type Files interface {
 	Read(path string) (*source.File, error)
 	// List gives the entries of a folder, in order of name.
 	List(folder string) ([]fs.DirEntry, error)
-	// Glance is Read for a walk. It gives nil for a file that surely holds no script.
-	Glance(path string) (*source.File, error)
+	// Glance is Read for a walk. It gives nil for a file that is not what the walk looks for.
+	Glance(path string, look Look) (*source.File, error)
+}
+
+// Look is a quick test of a file's bytes. Two with one Key are the same, so a Files may remember what failed it.
+type Look struct {
+	Key     string
+	Matches func(path string, text []byte) bool
+}
+
+// glance gives nil for a file that surely holds no script.
+func (p *Projects) glance(path string) (*source.File, error) {
+	return p.Glance(path, Look{Matches: MayHoldScripts})
 }
 
 // Disk is the Files of the command line.
@@ -43,7 +54,7 @@ var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 const headSize = 64 << 10
 
 // Glance passes over a link that leads to no file.
-func (Disk) Glance(path string) (*source.File, error) {
+func (Disk) Glance(path string, look Look) (*source.File, error) {
 	// Without this flag, Go sets and clears it, in four more system calls.
 	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -62,7 +73,7 @@ func (Disk) Glance(path string) (*source.File, error) {
 	switch {
 	case err != nil && !IsFolder(path):
 		return nil, cannotRead(path, err)
-	case err != nil || !MayHoldScripts(path, buffer.Bytes()):
+	case err != nil || !look.Matches(path, buffer.Bytes()):
 		return nil, nil
 	case buffer.Len() > maxFileSize:
 		return ReadDisk(path)

@@ -137,7 +137,7 @@ func (p *Projects) group(own *project, outside []*Holder) []*Ledger {
 	strays := slices.DeleteFunc(all, func(h *Holder) bool {
 		// A schema is a ledger of its own, so what it hides matters only to the loose files that might join it.
 		isOwnLedger := h.isSchema() && (p.isApart(h.Path) || len(ledgers) == len(g.fixed) && !h.hasLooseScripts())
-		return isOwnLedger || own.config.ledgersOf(h.Path) != nil || !h.hasGaps()
+		return isOwnLedger || own.config.ledgersOf(h.Path) != nil || !h.hasGaps() && !walked.changes.touch(h)
 	})
 	for i, l := range ledgers {
 		for _, h := range strays {
@@ -150,7 +150,7 @@ func (p *Projects) group(own *project, outside []*Holder) []*Ledger {
 				l.importers = append(l.importers, path)
 			}
 		}
-		l.root, l.excluded = own.root, excluded
+		l.root, l.excluded, l.changes = own.root, excluded, walked.changes
 	}
 	return ledgers
 }
@@ -174,7 +174,7 @@ func (g *grouping) readLinks(p *Projects, path string) (imported []*Holder) {
 		}
 	}
 	about := slices.Clone(imported)
-	if h := p.holder(MainOf(path), p.Glance); h != nil {
+	if h := p.holder(MainOf(path), p.glance); h != nil {
 		about = append(about, h)
 	}
 	if imported != nil {

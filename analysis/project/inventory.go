@@ -68,10 +68,10 @@ func Digest(texts []Script) string {
 func (l *Ledger) Inventory() []*Entry {
 	l.listing.Do(func() {
 		for _, h := range l.members {
-			l.inventory = append(l.inventory, h.entries()...)
+			l.inventory = append(l.inventory, l.entriesOf(h)...)
 		}
 		for _, h := range l.strays {
-			for _, e := range h.entries() {
+			for _, e := range l.entriesOf(h) {
 				if fault, isBroken := h.scan().faults[e.Name]; isBroken {
 					e.Status, e.Span, e.Reason = Unread, fault.Span.Outer(), fault.Message
 				}
@@ -86,6 +86,16 @@ func (l *Ledger) Inventory() []*Entry {
 		}
 	})
 	return l.inventory
+}
+
+func (l *Ledger) entriesOf(h *Holder) []*Entry {
+	entries := h.entries()
+	for _, e := range entries {
+		if change := l.changes[e.ID()]; change != "" && e.Status == Read {
+			e.Status, e.Reason = Unread, change
+		}
+	}
+	return entries
 }
 
 func (l *Ledger) tellApart() {

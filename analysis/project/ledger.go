@@ -2,6 +2,7 @@ package project
 
 import (
 	"cmp"
+	"maps"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -20,6 +21,7 @@ type Ledger struct {
 
 	// members are its files. The scripts of strays that are not read may belong to it too.
 	members, strays, excluded []*Holder
+	changes                   changes
 	// importers are the properties files that bring some of its scripts in.
 	importers []string
 	// anchor tells a schema's ledger, or one that the settings name, in any version of the project.
@@ -39,7 +41,7 @@ func Alone(subject Subject) *Ledger {
 
 // joined gives one ledger with all the scripts of several, and those of a subject as it has them.
 func joined(subject Subject, ledgers []*Ledger) *Ledger {
-	all, seen := &Ledger{root: filepath.Dir(subject.Main)}, map[string]bool{}
+	all, seen := &Ledger{root: filepath.Dir(subject.Main), changes: changes{}}, map[string]bool{}
 	add := func(list *[]*Holder, holders ...*Holder) {
 		for _, h := range holders {
 			if h != nil && !seen[h.absolute] {
@@ -53,6 +55,7 @@ func joined(subject Subject, ledgers []*Ledger) *Ledger {
 	}
 	for _, l := range ledgers {
 		all.root = l.root
+		maps.Copy(all.changes, l.changes)
 		add(&all.strays, l.strays...)
 		add(&all.excluded, l.excluded...)
 	}
@@ -125,7 +128,7 @@ func (l *Ledger) SameTexts(other *Ledger) bool {
 	same := func(a, b *Holder) bool { return sameFile(a.File, b.File) && sameFile(a.Config, b.Config) }
 	return l.Name == other.Name && l.IsExample == other.IsExample && slices.EqualFunc(l.members, other.members, same) &&
 		slices.EqualFunc(l.strays, other.strays, same) && slices.EqualFunc(l.excluded, other.excluded, same) &&
-		slices.EqualFunc(l.Subjects, other.Subjects, Subject.SameTexts)
+		maps.Equal(l.changes, other.changes) && slices.EqualFunc(l.Subjects, other.Subjects, Subject.SameTexts)
 }
 
 // Edited gives the ledger after edits that bring in no new account. It takes nil for no ledger.
@@ -134,7 +137,8 @@ func (l *Ledger) Edited(edits []source.Edit) *Ledger {
 		return nil
 	}
 	edited := &Ledger{
-		Name: l.Name, IsExample: l.IsExample, strays: l.strays, excluded: l.excluded, root: l.root, anchor: l.anchor,
+		Name: l.Name, IsExample: l.IsExample, strays: l.strays, excluded: l.excluded,
+		changes: l.changes, root: l.root, anchor: l.anchor,
 	}
 	for _, h := range l.members {
 		file, config := editedFile(h.File, edits), editedConfig(h.Config, edits)

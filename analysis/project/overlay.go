@@ -27,7 +27,9 @@ type overlay struct {
 
 func (o overlay) Read(path string) (*source.File, error) { return o.get(path, o.Files.Read) }
 
-func (o overlay) Glance(path string) (*source.File, error) { return o.get(path, o.Files.Glance) }
+func (o overlay) Glance(path string, look Look) (*source.File, error) {
+	return o.get(path, func(path string) (*source.File, error) { return o.Files.Glance(path, look) })
+}
 
 func (o overlay) get(path string, below Reader) (*source.File, error) {
 	file, isReplaced := o.replaced[Absolute(path)]

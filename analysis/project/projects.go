@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/numprove/numprove/script/host"
 	"github.com/numprove/numprove/source"
 )
 
@@ -44,6 +45,7 @@ type project struct {
 type contents struct {
 	holders, excluded []*Holder
 	properties        []string
+	changes           changes
 }
 
 // Open takes the files and folders that the user gave.
@@ -67,7 +69,7 @@ func (p *Projects) After(earlier *Projects) *Projects {
 	return p
 }
 
-// holder gives nil for a file with no script. get is Read or Glance.
+// holder gives nil for a file with no script. get is Read or glance.
 func (p *Projects) holder(path string, get Reader) *Holder {
 	absolute := Absolute(path)
 	p.mu.Lock()
@@ -192,6 +194,7 @@ func (p *Projects) contentsOf(own *project) *contents {
 		return own.walked
 	}
 	found, seen := &contents{}, map[string]bool{}
+	var code []string
 	isOwn := func(folder string) bool { return p.projectOf(filepath.Join(folder, ConfigName)) == own }
 	walk := walker{Projects: p, enters: func(folder string) bool { return !own.isShallow && isOwn(folder) }}
 	walk.visit = func(at place, err error) {
@@ -206,7 +209,9 @@ func (p *Projects) contentsOf(own *project) *contents {
 		case IsProps(path) && !at.isExcluded:
 			found.properties = append(found.properties, path)
 		case mayHoldByName(path):
-			h = p.holder(path, p.Glance)
+			if h = p.holder(path, p.glance); host.IsCode(path) && !at.isExcluded {
+				code = append(code, path)
+			}
 		}
 		if h != nil && at.isExcluded {
 			found.excluded = append(found.excluded, h)
@@ -220,6 +225,8 @@ func (p *Projects) contentsOf(own *project) *contents {
 		}
 	}
 	walk.start(own.root)
+	live := slices.DeleteFunc(slices.Clone(found.holders), func(h *Holder) bool { return own.isExample(h.Path) })
+	found.changes = p.changesTo(live, code)
 	own.walked = found
 	return found
 }

@@ -28,8 +28,10 @@ type view struct {
 
 	mu     sync.Mutex
 	closed map[string]reading
-	// foreign has the files that a walk found no script in, and folders those that it listed.
-	foreign map[string]fs.FileInfo
+	// passedOver has the files that were not what a walk looked for, by the key of its look. looks has the keys that this view has met.
+	passedOver map[string]map[string]fs.FileInfo
+	looks      map[string]bool
+	// folders has what a walk has listed.
 	folders map[string][]fs.DirEntry
 	// inherit takes over what still holds of the last view. It waits until it is needed, as it may look at every file.
 	inherit func()
@@ -45,7 +47,8 @@ type reading struct {
 func newView(documents map[string]document) *view {
 	return &view{
 		documents: documents, inherit: func() {},
-		closed: map[string]reading{}, foreign: map[string]fs.FileInfo{}, folders: map[string][]fs.DirEntry{},
+		closed: map[string]reading{}, passedOver: map[string]map[string]fs.FileInfo{}, looks: map[string]bool{},
+		folders: map[string][]fs.DirEntry{},
 	}
 }
 
@@ -68,10 +71,9 @@ func (v *view) next(documents map[string]document, looksAgain bool) *view {
 				next.closed[path] = r
 			}
 		}
-		for path, was := range v.foreign {
-			if !hasChanged(path, was) {
-				next.foreign[path] = was
-			}
+		for key := range v.looks {
+			next.passedOver[key] = maps.Clone(v.passedOver[key])
+			maps.DeleteFunc(next.passedOver[key], hasChanged)
 		}
 	})
 	return next
@@ -99,27 +101,30 @@ func (v *view) List(folder string) (entries []fs.DirEntry, err error) {
 	return entries, err
 }
 
-// Glance keeps no text that holds no script.
-func (v *view) Glance(path string) (*source.File, error) {
-	if open, ok := v.documents[path]; ok && !project.MayHoldScripts(path, []byte(open.file.Text)) {
+// Glance keeps no text that the walk does not look for.
+func (v *view) Glance(path string, look project.Look) (*source.File, error) {
+	if open, ok := v.documents[path]; ok && !look.Matches(path, []byte(open.file.Text)) {
 		return nil, nil
 	} else if ok {
 		return open.file, nil
 	}
 	v.inherit()
 	v.mu.Lock()
-	_, isForeign := v.foreign[path]
+	if v.looks[look.Key] = true; v.passedOver[look.Key] == nil {
+		v.passedOver[look.Key] = map[string]fs.FileInfo{}
+	}
+	_, isPassedOver := v.passedOver[look.Key][path]
 	_, isRead := v.closed[path]
 	v.mu.Unlock()
-	if !isForeign && !isRead {
+	if !isPassedOver && !isRead {
 		onDisk := stat(path)
-		if file, err := (project.Disk{}).Glance(path); err == nil && file == nil {
+		if file, err := (project.Disk{}).Glance(path, look); err == nil && file == nil {
 			v.mu.Lock()
 			defer v.mu.Unlock()
-			v.foreign[path], isForeign = onDisk, true
+			v.passedOver[look.Key][path], isPassedOver = onDisk, true
 		}
 	}
-	if isForeign {
+	if isPassedOver {
 		return nil, nil
 	}
 	return v.Read(path)

@@ -51,7 +51,7 @@ var hosts = []struct {
 	{".go", "package pay\n", func(name, script string) string { return "const " + name + " = `" + script + "`\n" }},
 	{".py", "", func(name, script string) string { return name + " = '''" + script + "'''\n" }},
 	{".java", "", func(name, script string) string {
-		return "class " + name + " {\n  static final String " + name + " = \"\"\"\n" + script + "\"\"\";\n}\n"
+		return "class Of" + name + " {\n  static final String " + name + " = \"\"\"\n" + script + "\"\"\";\n}\n"
 	}},
 	{".json", "", func(_, script string) string { return `{"script": {"plain": ` + strconv.Quote(script) + "}}\n" }},
 	{".mjs", "", func(name, script string) string {
@@ -62,7 +62,7 @@ var hosts = []struct {
 // scatter gives files with the scripts in any order, and how many of those are hidden.
 func scatter(random *rand.Rand, scripts []string, mayHide bool) (files map[string]string, hidden int) {
 	folders, stems := []string{".", "src", "src/billing", "jobs/nightly", "a b"}, []string{"pay", "index", "ledger"}
-	names := []string{"execute", "build", "Run", "aaa", "zzz", "pay", "make_it"}
+	names := []string{"execute", "build", "Run", "aaa", "zzz", "settle", "make_it"}
 	files, taken := map[string]string{}, map[string]bool{}
 	for _, i := range random.Perm(len(scripts)) {
 		for {
@@ -91,10 +91,15 @@ type audited struct {
 	Read, Unread         int
 }
 
-var scriptName = regexp.MustCompile("`[^@$`][^`]*`")
-
+// describeFinding leaves out what a message quotes, but for accounts and variables.
 func describeFinding(check, severity, message string) string {
-	return check + " " + severity + " " + scriptName.ReplaceAllString(message, "a script")
+	parts := strings.Split(message, "`")
+	for i := 1; i < len(parts); i += 2 {
+		if !strings.HasPrefix(parts[i], "@") && !strings.HasPrefix(parts[i], "$") {
+			parts[i] = "a script"
+		}
+	}
+	return check + " " + severity + " " + strings.Join(parts, "`")
 }
 
 func auditIn(t *testing.T, folder string, paths ...string) (found audited) {

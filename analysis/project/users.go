@@ -1,0 +1,80 @@
+package project
+
+import (
+	"bytes"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// changes says, of each script that some other file of its project may change before it is sent, where and how.
+type changes map[ScriptID]string
+
+// changesTo looks in some files of code for uses of the scripts that others export.
+func (p *Projects) changesTo(holders []*Holder, code []string) changes {
+	exporters := map[string][]*Holder{}
+	for _, h := range holders {
+		for _, each := range h.Scripts {
+			for _, name := range each.Exports() {
+				if each.File != nil && !slices.Contains(exporters[name], h) {
+					exporters[name] = append(exporters[name], h)
+				}
+			}
+		}
+	}
+	found := changes{}
+	if len(exporters) == 0 {
+		return found
+	}
+	look := Look{
+		Key:     strings.Join(slices.Sorted(maps.Keys(exporters)), " "),
+		Matches: func(_ string, text []byte) bool { return named(text, exporters) != nil },
+	}
+	for _, path := range code {
+		// One that cannot be read is listed already.
+		file, _ := p.Glance(path, look)
+		if file == nil || p.isApart(path) {
+			continue
+		}
+		for _, h := range named([]byte(file.Text), exporters) {
+			if h.Is(path) || !mayImport(path, file.Text, h.Path) {
+				continue
+			}
+			for _, each := range h.Scripts {
+				id := ScriptID{h.absolute, each.Name}
+				if why := each.ChangeIn(path, file); why != nil && found[id] == "" {
+					found[id] = "at " + why.Span.Location() + ", " + why.Message
+				}
+			}
+		}
+	}
+	return found
+}
+
+// named gives the files that export some word of a text.
+func named(text []byte, exporters map[string][]*Holder) (holders []*Holder) {
+	isApart := func(c rune) bool {
+		return c < 0x80 && c != '_' && c != '$' && (c < '0' || c > '9') && (c|0x20 < 'a' || c|0x20 > 'z')
+	}
+	for word := range bytes.FieldsFuncSeq(text, isApart) {
+		for _, h := range exporters[string(word)] {
+			if !slices.Contains(holders, h) {
+				holders = append(holders, h)
+			}
+		}
+	}
+	return holders
+}
+
+// mayImport reports whether a file is beside another, or names it or its folder.
+func mayImport(path, text, exporter string) bool {
+	folder := filepath.Dir(Absolute(exporter))
+	stem, _, _ := strings.Cut(filepath.Base(exporter), ".")
+	return filepath.Dir(Absolute(path)) == folder || strings.Contains(text, stem) || strings.Contains(text, filepath.Base(folder))
+}
+
+// touch reports whether any of a file's scripts is among them.
+func (c changes) touch(h *Holder) bool {
+	return len(c) > 0 && slices.ContainsFunc(h.Scripts, func(s Script) bool { return c[ScriptID{h.absolute, s.Name}] != "" })
+}
