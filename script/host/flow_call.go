@@ -46,6 +46,9 @@ func (f *flow) item(e expr, p path) {
 	case isSpread:
 		f.follow(f.literal(opener), p)
 	case key != "":
+		if slices.ContainsFunc(f.uses["this"], f.inside(opener).has) {
+			f.fields(key, p) // The object's own methods get at it.
+		}
 		f.follow(f.literal(opener), p.within(key))
 	case f.at(opener).is("{") && e.isSingle() && f.at(e.first).isWord && !f.isGo && !f.isPython:
 		f.follow(f.literal(opener), p.within(f.at(e.first).spelling))
@@ -94,6 +97,9 @@ func (f *flow) argument(opener, index int, key string, p path) {
 		f.pass(definition, index, key, p)
 	}
 	switch isEditor := hasWordOf(editors, callee) && !scriptKey.MatchString(strings.TrimPrefix(name, "with")); {
+	case !f.at(opener - 1).isWord, f.at(opener-1).is("call", "apply", "bind") &&
+		f.definitions(f.at(opener-3).spelling) != nil:
+		f.refuse(call)
 	case encoders[callee]:
 		f.follow(call, nil)
 	case callee == "Object.values" && len(p) > 0:

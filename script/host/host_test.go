@@ -281,6 +281,9 @@ func TestAScriptThatOnlyARunKnowsIsOneUnreadEntry(t *testing.T) {
 		{"a.json", "[\"send [USD 1] (\", \" source = @a\", \" destination = @b)\"]", "part of a script"},
 		{"a.ts", "const S = 'PAY'; postOrError(S + more)", ""},
 		{"a.md", "Try\n\n    run(^PAY^)", "among other text"},
+		{"a.ts", "const o = {a: 'PAY', b() { return this.a + x }}", ""},
+		{"a.ts", "const S = 'PAY'; ((s) => post(s + x))(S);", ""},
+		{"a.ts", "const S = 'PAY'; patch.call(null, S); function patch(s) { post(s + x) }", ""},
 		{"a.html", "<pre>PAY</pre>", "not plain"},
 		{"a.yaml", "a: {{ .x }\nb: |\n  PAY", "not plain"},
 		{"a.go", "S = '{{range .Legs}}\nPAY\n{{end}}'", "loop"},
@@ -330,6 +333,21 @@ func TestAHoleIsAnotherVariableOnceItsNameIsAssigned(t *testing.T) {
 		got := variables(t, only(t, file("a.ts", "function f(n) { let s = "+send+"; "+between+"; s += "+send+"; return s }")))
 		if !strings.HasPrefix(got, want) {
 			t.Errorf("%s gives %s", between, got)
+		}
+	}
+}
+
+func TestAConstantThatIsHiddenIsNotItsText(t *testing.T) {
+	for _, test := range [][2]string{
+		{"a.ts", "const A = ^x^; function f(A) { return SEND }"},
+		{"a.ts", "const A = ^x^; for (const A of all) post(SEND)"},
+		{"a.ts", "const A = ^x^; try {} catch (A) { post(SEND) }"},
+		{"a.go", "const A = \"x\"\nfunc f() (A string) { return SEND }"},
+		{"a.py", "A = ^x^\nall = [post(SEND) for A in each]"},
+	} {
+		code := strings.Replace(test[1], "SEND", `"send [USD 1] (source = @" + A + " destination = @b)"`, 1)
+		if got := variables(t, only(t, file(test[0], code))); !strings.HasPrefix(got, "account a!") {
+			t.Errorf("%s gives %s", code, got)
 		}
 	}
 }

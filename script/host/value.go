@@ -129,6 +129,13 @@ func (c *code) textsOfName(at int) []*text {
 	if v == nil || !c.isUnderstood || v.writes == nil || len(v.writes) > maxWrites || c.isLent(v) {
 		return nil
 	}
+	// A named result of Go's hides the variable, and looks like a read of it.
+	if c.isGo && slices.ContainsFunc(v.reads, func(i int) bool {
+		results := c.at(i).parent
+		return c.at(results).is("(") && c.signatures[c.previous(results)] != nil
+	}) {
+		return nil
+	}
 	var found []*text
 	switch first := v.writes[0]; {
 	case len(v.writes) > 1:

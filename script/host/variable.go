@@ -174,6 +174,9 @@ func (c *code) scopeOf(i int) source.Span {
 	case !c.isGo && declarer.is("var"):
 		return source.Span{}
 	case !c.isGo && c.at(block).is("("):
+		if body := c.next(block); !c.at(body).is("{") {
+			return c.span(expr{block, c.endOf(body)})
+		}
 		return c.span(expr{block, c.next(c.next(block))})
 	case !c.isGo:
 		return c.span(c.whole(block))
