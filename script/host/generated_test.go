@@ -267,6 +267,8 @@ func generateProgram(random *rand.Rand) program {
 		).Replace(
 			code,
 		)
+		// Each condition goes its own way.
+		code = strings.ReplaceAll(code, "rush", fmt.Sprint("rush", last))
 		if before, after, ok := strings.Cut(code, "§"); ok {
 			top, code = top+before+"\n", after
 		}
