@@ -158,8 +158,7 @@ func LoopOf(trace ground.Trace, quantifier *props.Expr, threshold int) []*props.
 	return nil
 }
 
-// Bare is an answer's proof or doubt, with no example and no check for vacuity.
-// It is about whatever goal the answer is, so it is for memories and not for verdicts.
-func Bare(answer search.Answer) Result {
-	return Result{Proof: answer.Proof, target: answer.Proof.Target(), Doubt: answer.Doubt}
+// Bare is the proof or the doubt in the answer to a goal, with no example and no check for vacuity.
+func Bare(s *search.Session, goal kernel.Goal, answer search.Answer) Result {
+	return Result{Doubt: answer.Doubt}.provedBy(answer.Proof, s, goal)
 }

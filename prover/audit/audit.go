@@ -85,6 +85,4 @@ func (r *Result) doubt(question Question, what string, doubt search.Doubt) {
 	r.ask(question)
 }
 
-func (r *Result) ask(question Question) {
-	r.Questions, r.Undecided = append(r.Questions, question), union(r.Undecided, question.Sentence)
-}
+func (r *Result) ask(question Question) { r.Questions = append(r.Questions, question) }

@@ -80,7 +80,7 @@ func (p *proofs) prove(
 // Each part of the ledger has a proof of its own, so that the others cannot use up its budget.
 // A fact that is not decided leaves undecided the suspicions that need it.
 func (p *proofs) learn(ctx context.Context, kinds ...func(*shape) []candidate) (learned bool) {
-	if !p.closed || p.ledger.Incomplete {
+	if !p.closed {
 		return false
 	}
 	for _, scripts := range p.parts(p.ledger.Scripts) {

@@ -18,9 +18,8 @@ type Result struct {
 	// Findings have the warnings first.
 	Findings   []Finding
 	Conditions []Condition
-	// Questions were left open, and Undecided has their sentences. Transient says that another try may decide one.
+	// Questions were left open. Transient says that another try may decide one.
 	Questions []Question
-	Undecided []string
 	Transient bool
 }
 

@@ -47,7 +47,7 @@ func (f *finder) isTrivial(u Unit, property *props.Property) bool {
 		}
 		other := *u.Session
 		other.Theory = u.OfAnyScript(size)
-		return prover.Bare(other.Try(f.ctx, goal))
+		return prover.Bare(&other, goal, other.Try(f.ctx, goal))
 	})
 	f.noteFleeting(result.Doubt)
 	return result.Proof.Holds()
@@ -116,7 +116,8 @@ func (f *finder) holdWithout(assumption *props.Assumption, dropped map[source.Sp
 				return false
 			case property.Asserts == nil:
 				proofs = append(proofs, func() prover.Result {
-					return prover.Bare(without.Try(f.ctx, kernel.GoalOf(property)))
+					goal := kernel.GoalOf(property)
+					return prover.Bare(without, goal, without.Try(f.ctx, goal))
 				})
 			default:
 				proofs = append(proofs, func() prover.Result { return prover.Prove(f.ctx, without, property) })

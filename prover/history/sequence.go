@@ -119,11 +119,9 @@ func (l *Ledger) LastAlone(found *Found) *search.Trial {
 	return script.Confirm(script.Run(input))
 }
 
-// Note is that of an example that is a history.
-const Note = "This history starts from the empty ledger."
-
 // AsHistory marks an example of a sequence as a history, in which each step shows its own variables.
 func AsHistory(example *explain.Example) *explain.Example {
-	example.Variables, example.OnlyWhen, example.FromEmpty, example.Note = nil, "", true, Note
+	example.Variables, example.OnlyWhen = nil, ""
+	example.FromEmpty, example.Note = true, "This history starts from the empty ledger."
 	return example
 }

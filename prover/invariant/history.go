@@ -12,9 +12,6 @@ import (
 	"github.com/numprove/numprove/prover/search"
 )
 
-// FromEmpty is the note of an example that is a history.
-const FromEmpty = history.Note
-
 // History gives the search for histories of the ledger's scripts.
 func (l Ledger) History(memory prover.Memory) *history.Ledger {
 	scripts := make([]history.Script, len(l.Scripts))

@@ -23,7 +23,7 @@ func Kept(
 	proofs, doubts := in.induct(in.claims), map[string]search.Doubt{}
 	for _, c := range in.claims {
 		isUnproved := func(p kernel.Proof) bool { return !p.Holds() }
-		if !in.Incomplete && c.base.Proof.Holds() && !slices.ContainsFunc(proofs[c.Name], isUnproved) {
+		if c.base.Proof.Holds() && !slices.ContainsFunc(proofs[c.Name], isUnproved) {
 			kept = append(kept, c.Invariant)
 		} else if at := slices.IndexFunc(c.steps, func(s *step) bool { return s.Reason != "" }); at >= 0 {
 			doubts[c.Name] = c.steps[at].Doubt
@@ -49,7 +49,7 @@ func (in *induction) speculate(ctx context.Context) {
 			}
 		}
 	}
-	if len(stuck) == 0 || in.Incomplete {
+	if len(stuck) == 0 {
 		return
 	}
 	var tried [][]string
@@ -126,9 +126,10 @@ func (in *induction) dropIdleHelpers(ctx context.Context, s *step) {
 				return prover.Result{}
 			} else if property.Formula.HasSum() && !session.ExactOnly {
 				// The exact question on a sum takes seconds to say that a helper is needed.
-				return prover.Result{Proof: session.Pose(ctx, goal).Lean(ctx, session.Solver)}
+				proof := session.Pose(ctx, goal).Lean(ctx, session.Solver)
+				return prover.Bare(session, goal, search.Answer{Proof: proof})
 			}
-			return prover.Bare(session.Try(ctx, goal))
+			return prover.Bare(session, goal, session.Try(ctx, goal))
 		}).Proof
 		if proof.Holds() {
 			s.Proof, s.Helpers = proof, fewer

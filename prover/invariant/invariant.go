@@ -14,13 +14,10 @@ import (
 	"github.com/numprove/numprove/prover/search"
 )
 
-// Ledger is a ledger's scripts.
+// Ledger is a ledger's scripts. What is proved holds of their histories, and says nothing of a script that is left out.
 type Ledger struct {
 	Empty   *search.Session
 	Scripts []Script
-	// Incomplete says that some script could not be checked, so that no
-	// invariant is known to hold and none may help another.
-	Incomplete bool
 	// StopsAtHistory leaves the other steps of an invariant pending once a history breaks it.
 	StopsAtHistory bool
 	// Histories has the solver look for those that plain runs do not find.
@@ -92,7 +89,7 @@ func Prove(ctx context.Context, ledger Ledger, host Host) {
 
 func newInduction(ledger Ledger, host Host) *induction {
 	in := &induction{Ledger: ledger, Host: host}
-	in.system = kernel.System{Empty: ledger.Empty.Theory, Incomplete: ledger.Incomplete}
+	in.system = kernel.System{Empty: ledger.Empty.Theory}
 	in.history = ledger.History(host)
 	for _, script := range ledger.Scripts {
 		in.system.Scripts = append(in.system.Scripts, script.Theory)
@@ -144,7 +141,7 @@ func (in *induction) help(ctx context.Context) {
 	for ctx.Err() == nil {
 		var helping []string
 		for _, c := range in.claims {
-			if c.mayHold() && !in.Incomplete {
+			if c.mayHold() {
 				helping = append(helping, c.Name)
 			}
 		}

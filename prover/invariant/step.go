@@ -78,11 +78,15 @@ func (in *induction) fold(ctx context.Context, s *step, helpers []string) (resul
 
 // conclude gives an unknown with no reason for a failure that needs no example.
 func (in *induction) conclude(ctx context.Context, s *step, helpers []string, answer search.Answer) prover.Result {
-	result := prover.Bare(answer)
-	if !s.of.inferred && (answer.None() || !s.speculative) {
-		result = prover.Conclude(ctx, in.Scripts[s.script].Session, in.system.Step(s.of.Name, helpers), answer, nil)
-	} else if answer.Trial != nil {
+	session, property := in.Scripts[s.script].Session, in.system.Step(s.of.Name, helpers)
+	var result prover.Result
+	switch {
+	case !s.of.inferred && (answer.None() || !s.speculative):
+		result = prover.Conclude(ctx, session, property, answer, nil)
+	case answer.Trial != nil:
 		result = prover.Undecided("")
+	default:
+		result = prover.Bare(session, kernel.GoalOf(property), answer)
 	}
 	if answer.None() {
 		result.Helpers = helpers

@@ -6,7 +6,7 @@ import (
 	"github.com/numprove/numprove/props"
 )
 
-// System is all the ways to change a ledger.
+// System is some ways to change a ledger. A history is made of these alone.
 type System struct {
 	// Empty is about no script, and Scripts about one each.
 	Empty   *Theory
@@ -14,8 +14,6 @@ type System struct {
 	// Names follows Scripts, as an invariant's Except has them.
 	Names      []string
 	Invariants []*props.Invariant
-	// Incomplete says that there are other scripts, of which nothing is known.
-	Incomplete bool
 }
 
 // Evidence is what was proved of one invariant: its Base, and its Step for each script with some helpers.
@@ -71,7 +69,7 @@ func (s System) Induct(evidence map[string]Evidence) map[string][]Proof {
 			stepped[name] = append(stepped[name], !leftOut && e.Steps[i].Holds() && e.Steps[i].of == script.key().And(goal))
 			whole = whole && (leftOut || stepped[name][i])
 		}
-		always[name] = !s.Incomplete && s.Empty.proves(e.Base, s.Base(name)) && whole
+		always[name] = s.Empty.proves(e.Base, s.Base(name)) && whole
 	}
 	isUnsupported := func(name string, helpers []string) bool {
 		return slices.ContainsFunc(helpers, func(helper string) bool { return !always[helper] || !s.MayHelp(helper, name) })

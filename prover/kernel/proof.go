@@ -58,9 +58,6 @@ func (p Proof) Proves(target Target) bool {
 	return p.Holds() && p.of == target.goal
 }
 
-// Target gives the goal that a proof is of, whichever that is. Induction has none of its own.
-func (p Proof) Target() Target { return Target{goal: p.of} }
-
 // By is empty for the zero Proof.
 func (p Proof) By() Method { return p.by }
 

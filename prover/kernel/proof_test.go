@@ -44,16 +44,15 @@ func TestInductionNeedsHelpersThatAlwaysHold(t *testing.T) {
 	solver := provertest.Prover(solvertest.Pool(t))
 	empty, script := search.Open(solver, checked.Empty, kernel.EmptyLedger), search.Open(solver, checked.Scripts[0], kernel.AnyLedger, loaded)
 	for name, test := range map[string]struct {
-		proved, claimed  []string
-		incomplete, want bool
+		proved, claimed []string
+		want            bool
 	}{
-		"a true helper":               {[]string{"none"}, []string{"none"}, false, true},
-		"a helper false at first":     {[]string{"absurd"}, []string{"absurd"}, false, false},
-		"a helper that is not told":   {[]string{"absurd"}, nil, false, false},
-		"a helper of fewer histories": {[]string{"partly"}, []string{"partly"}, false, false},
-		"a script that is missing":    {[]string{"none"}, []string{"none"}, true, false},
+		"a true helper":               {[]string{"none"}, []string{"none"}, true},
+		"a helper false at first":     {[]string{"absurd"}, []string{"absurd"}, false},
+		"a helper that is not told":   {[]string{"absurd"}, nil, false},
+		"a helper of fewer histories": {[]string{"partly"}, []string{"partly"}, false},
 	} {
-		system := kernel.System{Empty: empty.Theory, Scripts: []*kernel.Theory{script.Theory}, Names: []string{"x"}, Invariants: checked.Empty.Invariants, Incomplete: test.incomplete}
+		system := kernel.System{Empty: empty.Theory, Scripts: []*kernel.Theory{script.Theory}, Names: []string{"x"}, Invariants: checked.Empty.Invariants}
 		evidence := func(name string, proved, claimed []string) kernel.Evidence {
 			step := prover.Prove(t.Context(), script, system.Step(name, proved)).Proof
 			if !step.Holds() {

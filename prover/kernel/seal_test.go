@@ -29,6 +29,10 @@ func TestAResultCountsOnlyAProofOfItsGoal(t *testing.T) {
 		if concluded.Status() != prover.ToolBug || concluded.Proof.Holds() {
 			t.Errorf("concluding from a proof of %s gives %s", name, concluded.Status())
 		}
+		bare := prover.Bare(loose, kernel.GoalOf(small), search.Answer{Proof: proof})
+		if bare.Status() != prover.ToolBug || bare.Proof.Holds() {
+			t.Errorf("a bare proof of %s gives %s", name, bare.Status())
+		}
 		swapped.Proof = proof
 		for _, result := range []prover.Result{swapped, {Proof: proof}, {Proof: proof, Find: true}} {
 			if result.Status() != prover.Pending {

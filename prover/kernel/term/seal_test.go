@@ -7,12 +7,15 @@ import (
 	"github.com/numprove/numprove/prover/kernel/term"
 )
 
-func TestATermSharesNoListWithItsCallers(t *testing.T) {
+func TestATermHasNoExportedField(t *testing.T) {
 	for field := range reflect.TypeFor[term.Term]().Fields() {
-		if kind := field.Type.Kind(); field.IsExported() && (kind == reflect.Slice || kind == reflect.Map) {
+		if field.IsExported() {
 			t.Errorf("anyone can change Term.%s", field.Name)
 		}
 	}
+}
+
+func TestATermSharesNoListWithItsCallers(t *testing.T) {
 	x, y := term.Unknown("x", term.Text), term.Unknown("y", term.Text)
 	for name, build := range map[string]func(...*term.Term) *term.Term{
 		"a number": func(args ...*term.Term) *term.Term { return term.Unknown("f", term.Int, args...) },
