@@ -105,7 +105,7 @@ func (d *drafter) describeAmount(succeeding folder, name, atom string, turnover 
 	}
 	if claim("", " == ", total) {
 		if branches(total) != nil {
-			d.words[total.ID] = word{atom, props.Int}
+			d.words[total.ID()] = word{atom, props.Int}
 		}
 		return
 	}
@@ -147,7 +147,7 @@ func (d *drafter) turnover(succeeding folder, payers []*props.Expr, asset *props
 func (d *drafter) describeCases(succeeding folder, name, atom string, total *term.Term) bool {
 	var condition *term.Term
 	term.Visit(func(t *term.Term) bool {
-		if condition == nil && t.Op == term.OpIf {
+		if condition == nil && t.Op() == term.OpIf {
 			condition = t.Arg(0)
 		}
 		return condition == nil
@@ -180,7 +180,7 @@ func sharesIn(total *term.Term) (shares []*term.Term) {
 		}
 		return true
 	}, total)
-	return slices.DeleteFunc(shares, func(share *term.Term) bool { return share.Sort != term.Int })
+	return slices.DeleteFunc(shares, func(share *term.Term) bool { return share.Sort() != term.Int })
 }
 
 // bound takes the choices out of a sum, giving one that is no less if direction
@@ -188,7 +188,7 @@ func sharesIn(total *term.Term) (shares []*term.Term) {
 func bound(t *term.Term, direction int) *term.Term {
 	constant, parts := t.Parts()
 	for i, part := range parts {
-		if part.Atom.Op != term.OpIf {
+		if part.Atom.Op() != term.OpIf {
 			continue
 		}
 		toward := direction * part.Factor.Sign()

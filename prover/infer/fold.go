@@ -51,7 +51,7 @@ func (o *oracle) refutes(formula *term.Term) bool {
 	if formula.IsConst() {
 		return formula == term.False
 	}
-	refuted, asked := o.answers[formula.ID]
+	refuted, asked := o.answers[formula.ID()]
 	if !asked && !o.spent() {
 		ctx, cancel := context.WithTimeout(o.ctx, questionTime)
 		defer cancel()
@@ -63,7 +63,7 @@ func (o *oracle) refutes(formula *term.Term) bool {
 			reply, _ := o.session.Pool.Check(ctx, smt.Pose(ctx, folded).Query)
 			refuted = reply.Verdict == solver.Unsat
 		}
-		o.answers[formula.ID], o.left = refuted, o.left-time.Since(start)
+		o.answers[formula.ID()], o.left = refuted, o.left-time.Since(start)
 	}
 	return refuted
 }
@@ -80,7 +80,7 @@ func (o *oracle) given(facts ...*term.Term) folder {
 	// Doing without a fact only leaves a term longer.
 	f := folder{o, term.And(slices.DeleteFunc(slices.Clone(all), o.isTooLarge)...), map[term.ID]*term.Term{}}
 	for _, fact := range all {
-		f.done[fact.ID], f.done[term.Not(fact).ID] = term.True, term.False
+		f.done[fact.ID()], f.done[term.Not(fact).ID()] = term.True, term.False
 	}
 	return f
 }
@@ -88,7 +88,7 @@ func (o *oracle) given(facts ...*term.Term) folder {
 func conjuncts(t *term.Term) (found []*term.Term) {
 	switch {
 	case t == term.True:
-	case t.Op == term.OpAnd || t.Op == term.OpSealed:
+	case t.Op() == term.OpAnd || t.Op() == term.OpSealed:
 		for _, arg := range t.AllArgs() {
 			found = append(found, conjuncts(arg)...)
 		}
@@ -104,24 +104,24 @@ func largestFirst(terms []*term.Term) []*term.Term {
 	return slices.SortedStableFunc(slices.Values(terms), func(a, b *term.Term) int { return cmp.Compare(size(b), size(a)) })
 }
 
-func replaced(t, old, by *term.Term) *term.Term { return term.Substitution{old.ID: by}.Apply(t) }
+func replaced(t, old, by *term.Term) *term.Term { return term.Substitution{old.ID(): by}.Apply(t) }
 
 func (f folder) implies(t *term.Term) bool { return f.refutes(term.And(f.facts, term.Not(t))) }
 
 func (f folder) fold(t *term.Term) *term.Term {
-	folded, ok := f.done[t.ID]
+	folded, ok := f.done[t.ID()]
 	if !ok {
 		folded = t
 		if !t.IsConst() && !f.spent() {
 			folded = f.shorten(t)
 		}
-		f.done[t.ID] = folded
+		f.done[t.ID()] = folded
 	}
 	return folded
 }
 
 func (f folder) shorten(t *term.Term) *term.Term {
-	switch t.Op {
+	switch t.Op() {
 	case term.OpSealed:
 		return f.fold(t.Arg(0))
 	case term.OpNot:
@@ -133,7 +133,7 @@ func (f folder) shorten(t *term.Term) *term.Term {
 			return f.fold(term.If(condition, t.Arg(1), t.Arg(2)))
 		}
 	}
-	if t.Sort == term.Bool {
+	if t.Sort() == term.Bool {
 		if f.implies(t) {
 			return term.True
 		} else if f.implies(term.Not(t)) {
@@ -142,9 +142,9 @@ func (f folder) shorten(t *term.Term) *term.Term {
 	}
 	args := term.Substitution{}
 	for _, arg := range t.AllArgs() {
-		args[arg.ID] = f.fold(arg)
+		args[arg.ID()] = f.fold(arg)
 	}
-	switch t = args.Apply(t); t.Op {
+	switch t = args.Apply(t); t.Op() {
 	case term.OpMin, term.OpMax, term.OpIf:
 		for _, branch := range branches(t) {
 			if f.implies(term.Eq(t, branch)) {
@@ -173,7 +173,7 @@ func (f folder) conjunction(parts []*term.Term) *term.Term {
 
 // branches are the two values that a min, a max or a choice may take. Other terms have none.
 func branches(t *term.Term) []*term.Term {
-	if t.Op == term.OpMin || t.Op == term.OpMax || t.Op == term.OpIf {
+	if t.Op() == term.OpMin || t.Op() == term.OpMax || t.Op() == term.OpIf {
 		return t.CopyArgs()[t.Arity()-2:]
 	}
 	return nil
@@ -182,7 +182,7 @@ func branches(t *term.Term) []*term.Term {
 // comparison takes a min, a max or a choice out of a comparison where that makes
 // it plainer: min(max(0, b), n) >= n becomes b >= n or n <= 0.
 func (f folder) comparison(t *term.Term) *term.Term {
-	if t.Op != term.OpAtMost && t.Op != term.OpEqual {
+	if t.Op() != term.OpAtMost && t.Op() != term.OpEqual {
 		return t
 	}
 	left, bound := t.Arg(0), term.Number(t.Value().Num)
@@ -196,7 +196,7 @@ func (f folder) comparison(t *term.Term) *term.Term {
 	switch {
 	case len(piecewise) == 0 && len(parts) == 1 && f.implies(term.Le(bound, left)):
 		return term.Eq(left, bound)
-	case len(piecewise) > 0 && t.Op == term.OpEqual:
+	case len(piecewise) > 0 && t.Op() == term.OpEqual:
 		if f.implies(term.Le(left, bound)) {
 			return f.fold(term.Le(bound, left))
 		} else if f.implies(term.Le(bound, left)) {
@@ -207,7 +207,7 @@ func (f folder) comparison(t *term.Term) *term.Term {
 		factor := parts[slices.IndexFunc(parts, func(p term.Part) bool { return p.Atom.Is(atom) })].Factor
 		at := func(branch *term.Term) *term.Term {
 			value := term.Add(left, term.Scale(factor, term.Sub(branch, atom)))
-			if t.Op == term.OpEqual {
+			if t.Op() == term.OpEqual {
 				return term.Eq(value, bound)
 			}
 			return term.Le(value, bound)
@@ -215,11 +215,11 @@ func (f folder) comparison(t *term.Term) *term.Term {
 		a, b := at(branches(atom)[0]), at(branches(atom)[1])
 		isEasy := len(piecewise) == 1 || a.IsConst() || b.IsConst()
 		switch {
-		case atom.Op == term.OpIf:
+		case atom.Op() == term.OpIf:
 			return f.fold(term.Or(term.And(atom.Arg(0), a), term.And(term.Not(atom.Arg(0)), b)))
-		case t.Op == term.OpEqual:
+		case t.Op() == term.OpEqual:
 		case !isEasy && !f.implies(term.Eq(t, a)) && !f.implies(term.Eq(t, b)):
-		case (atom.Op == term.OpMin) == (factor.Sign() > 0):
+		case (atom.Op() == term.OpMin) == (factor.Sign() > 0):
 			return f.fold(term.Or(a, b))
 		default:
 			return f.fold(term.And(a, b))

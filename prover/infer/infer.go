@@ -91,8 +91,9 @@ func (d *drafter) nameVariables(computed bool, fold func(*term.Term) *term.Term)
 	name := func(t *term.Term, w word) {
 		t = fold(t)
 		role, _ := model.RoleOf(t)
-		if _, known := d.words[t.ID]; !known && (t.Op == term.OpRead || t.Op == term.OpUnknown && role != model.Balance) {
-			d.words[t.ID] = w
+		if _, known := d.words[t.ID()]; !known &&
+			(t.Op() == term.OpRead || t.Op() == term.OpUnknown && role != model.Balance) {
+			d.words[t.ID()] = w
 		}
 	}
 	spec := d.session.Spec

@@ -37,7 +37,7 @@ func (d *drafter) describeOutcome(payers []*props.Expr) {
 	assumed := d.oracle.given(d.assumed())
 	successes := d.onEachRuntime(d.translate("success"))
 	checks := largestFirst(conjuncts(term.Simplify(term.And(assumed.facts, term.And(successes...)))))
-	checks = slices.DeleteFunc(checks, func(check *term.Term) bool { return assumed.done[check.ID] == term.True })
+	checks = slices.DeleteFunc(checks, func(check *term.Term) bool { return assumed.done[check.ID()] == term.True })
 	// The first pass can split a condition into parts that the second finds redundant.
 	edge, needs := d.splitEdge(assumed, successes, assumed.fold(assumed.fold(term.And(checks[max(0, len(checks)-maxChecks):]...))))
 	if len(needs) > 0 {
@@ -81,7 +81,7 @@ func (d *drafter) onEachRuntime(t *term.Term) (terms []*term.Term) {
 	for _, runtime := range d.session.Runtimes() {
 		chosen := term.Substitution{}
 		for _, other := range d.session.Runtimes() {
-			chosen[model.RuntimeChoice(other).ID] = term.Boolean(other == runtime)
+			chosen[model.RuntimeChoice(other).ID()] = term.Boolean(other == runtime)
 		}
 		terms = append(terms, chosen.Apply(t))
 	}

@@ -40,7 +40,7 @@ func (s speller) spell(t *term.Term) string {
 		return ""
 	}
 	write := s.number
-	if t.Sort == term.Bool {
+	if t.Sort() == term.Bool {
 		write = s.formula
 	}
 	if text := write(t); len(text) <= maxSpelledBytes && s.session.Spec.Read(text) != nil {
@@ -64,7 +64,7 @@ func joined(parts []string, connective, space string) string {
 }
 
 func (s speller) formula(t *term.Term) string {
-	negated := t.Op == term.OpNot
+	negated := t.Op() == term.OpNot
 	if negated {
 		t = t.Arg(0)
 	}
@@ -74,7 +74,7 @@ func (s speller) formula(t *term.Term) string {
 		}
 		return plain
 	}
-	switch t.Op {
+	switch t.Op() {
 	case term.OpAnd:
 		var parts []string
 		for _, arg := range t.AllArgs() {
@@ -88,7 +88,7 @@ func (s speller) formula(t *term.Term) string {
 	case term.OpSame:
 		kind := props.Account
 		for _, arg := range t.AllArgs() {
-			if known, ok := s.words[arg.ID]; ok {
+			if known, ok := s.words[arg.ID()]; ok {
 				kind = known.kind
 			}
 		}
@@ -98,7 +98,7 @@ func (s speller) formula(t *term.Term) string {
 		}
 		return strings.Join(sides, either(" == ", " != "))
 	case term.OpMatches:
-		if t.Language.ID() == lang.Ledger3Assets().ID() {
+		if t.Language().ID() == lang.Ledger3Assets().ID() {
 			storable := props.Matches.Of(s.text(t.Arg(0), props.Asset), props.Quoted(props.Ledger3AssetRegex))
 			return either("", "not ") + storable.String()
 		}
@@ -115,7 +115,7 @@ func (s speller) comparison(sum *term.Term, operator string, bound num.Num) stri
 	_, parts := sum.Parts()
 	left := term.Combine(num.Num{}, slices.DeleteFunc(parts, func(p term.Part) bool { return p.Factor.Sign() < 0 }))
 	right := term.Sub(left, sum)
-	if strict := map[string]string{"<=": "<", ">": ">="}[operator]; strict != "" && sum.Sort == term.Int {
+	if strict := map[string]string{"<=": "<", ">": ">="}[operator]; strict != "" && sum.Sort() == term.Int {
 		if next := bound.Add(num.Int(1)); next.Is(0) || operator == ">" && !bound.Is(0) {
 			operator, bound = strict, next
 		}
@@ -134,17 +134,17 @@ func (s speller) comparison(sum *term.Term, operator string, bound num.Num) stri
 
 // text gives a Bad expression for a name that has no spelling.
 func (s speller) text(t *term.Term, kind props.Type) *props.Expr {
-	if known, ok := s.words[t.ID]; ok && known.kind == kind {
+	if known, ok := s.words[t.ID()]; ok && known.kind == kind {
 		return &props.Expr{Kind: props.Word, Name: known.text}
 	}
 	switch {
 	case kind == props.Account:
 		name := ""
 		for _, piece := range t.Pieces() {
-			if piece.Op == term.OpRender {
+			if piece.Op() == term.OpRender {
 				piece = piece.Arg(0)
 			}
-			name += cmp.Or(piece.Value().Text, s.words[piece.ID].text, unspellable)
+			name += cmp.Or(piece.Value().Text, s.words[piece.ID()].text, unspellable)
 		}
 		return props.AccountNamed(name)
 	case !t.IsConst():

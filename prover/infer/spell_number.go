@@ -61,7 +61,7 @@ func (s speller) summands(t *term.Term) (num.Num, []summand) {
 			summands = append(summands, summand{part.Factor, "floor(" + s.share(ratio, base) + ")"})
 		default:
 			rest := term.Sub(t, term.Scale(part.Factor, term.Add(part.Atom, base)))
-			if _, fewer := rest.Parts(); part.Atom.Op == term.OpDiv && len(fewer) < len(parts)-1 {
+			if _, fewer := rest.Parts(); part.Atom.Op() == term.OpDiv && len(fewer) < len(parts)-1 {
 				constant, summands = s.summands(rest)
 				return constant, append(summands, summand{part.Factor, "floor(" + s.share(ratio.Add(num.Int(1)), base) + ")"})
 			}
@@ -73,12 +73,12 @@ func (s speller) summands(t *term.Term) (num.Num, []summand) {
 
 // shareOf reads a term as floor(ratio * base). The base is nil for any other term.
 func shareOf(t *term.Term) (ratio num.Num, base *term.Term) {
-	if t.Op != term.OpDiv && t.Op != term.OpFloor {
+	if t.Op() != term.OpDiv && t.Op() != term.OpFloor {
 		return ratio, nil
 	}
 	constant, parts := t.Arg(0).Parts()
 	ratio = num.Int(1)
-	if t.Op == term.OpDiv {
+	if t.Op() == term.OpDiv {
 		ratio = parts[0].Factor.Abs()
 		for _, part := range parts[1:] {
 			ratio = num.GCD(ratio, part.Factor)
@@ -91,7 +91,7 @@ func shareOf(t *term.Term) (ratio num.Num, base *term.Term) {
 		ratio = ratio.Neg()
 	}
 	base = term.Scale(num.Int(1).Quo(ratio), t.Arg(0))
-	if t.Op == term.OpDiv {
+	if t.Op() == term.OpDiv {
 		ratio = ratio.Quo(t.Value().Num)
 	}
 	return ratio, base
@@ -121,7 +121,7 @@ func rational(n num.Num) string {
 
 // factor writes a number so that it can be multiplied.
 func (s speller) factor(t *term.Term) string {
-	if known, ok := s.words[t.ID]; ok {
+	if known, ok := s.words[t.ID()]; ok {
 		return known.text
 	}
 	call := func(name string) string {
@@ -129,7 +129,7 @@ func (s speller) factor(t *term.Term) string {
 		slices.SortFunc(args, plainestFirst)
 		return name + "(" + strings.Join(args, ", ") + ")"
 	}
-	switch t.Op {
+	switch t.Op() {
 	case term.OpConst, term.OpSum, term.OpDiv, term.OpFloor:
 		return "(" + s.number(t) + ")"
 	case term.OpMin:
@@ -137,7 +137,7 @@ func (s speller) factor(t *term.Term) string {
 	case term.OpMax:
 		return call("max")
 	case term.OpProduct:
-		if t.Arg(1).Sort == term.Real {
+		if t.Arg(1).Sort() == term.Real {
 			return s.factor(t.Arg(1)) + " * " + s.factor(t.Arg(0))
 		}
 		return s.factor(t.Arg(0)) + " * " + s.factor(t.Arg(1))

@@ -89,7 +89,7 @@ func (d *digest) expr(e *props.Expr) {
 	case e.Kind == props.Bound:
 		d.number(d.binders[e.Binder])
 	case e.Op == props.Modelled:
-		d.texts(fmt.Sprint(e.Term.(*term.Term).ID))
+		d.texts(fmt.Sprint(e.Term.(*term.Term).ID()))
 	case e.Kind == props.Binding:
 		d.number(len(e.Binders))
 		for _, binder := range e.Binders {

@@ -54,7 +54,8 @@ func (t *Theory) narrowed() map[string]*lang.Language {
 		}
 		if input := t.InputOf(fact.Args[0]); input != nil && (input.Type == script.TypeString || input.Type == script.TypeAccount) {
 			value, _ := model.Variable(input.Name, input.Type, term.False)
-			languages[input.Name] = ground.Narrow(cmp.Or(languages[input.Name], value.Name.Language), fact.Args[1].Unalias())
+			language := cmp.Or(languages[input.Name], value.Name.Language())
+			languages[input.Name] = ground.Narrow(language, fact.Args[1].Unalias())
 		}
 	}
 	return languages

@@ -89,7 +89,7 @@ func (s *Session) integerSolver(ctx context.Context) func([]*props.Binder, *prop
 		question := props.Exists.Over(variables, formula)
 		query := new(ground.Execution).NewQuery(nil, ground.Matching{Plan: trigger.Plan{}.With(question), Rounds: ground.MaxRounds})
 		grounded := query.Ground(ctx, query.Formula(question))
-		if found, ok := known.Load(grounded.Formula.ID); ok {
+		if found, ok := known.Load(grounded.Formula.ID()); ok {
 			return found.(solution).values, found.(solution).certain
 		}
 		brief, cancel := s.Briefly(ctx)
@@ -103,12 +103,12 @@ func (s *Session) integerSolver(ctx context.Context) func([]*props.Binder, *prop
 		if !found.certain {
 			if model := problem.Realize(answer, s.suggest); model != nil {
 				for _, value := range grounded.Witnesses[0].Values {
-					chosen, _ := model.Get(value.Num.Name)
+					chosen, _ := model.Get(value.Num.Name())
 					found.values = append(found.values, chosen.Num)
 				}
 			}
 		}
-		known.Store(grounded.Formula.ID, found)
+		known.Store(grounded.Formula.ID(), found)
 		return found.values, found.certain
 	}
 }

@@ -28,12 +28,13 @@ func (s *Session) suggest(unknown *term.Term) []string {
 	// Each variable starts elsewhere in a language's words, so that they differ.
 	wordsOf := func(language *lang.Language) []string {
 		words, _ := language.Words(len(s.Variables) + 2)
-		words = slices.DeleteFunc(words, func(word string) bool { return !unknown.Language.Has(word) })
+		words = slices.DeleteFunc(words, func(word string) bool { return !unknown.Language().Has(word) })
 		at := slices.IndexFunc(s.Variables, func(v kernel.Variable) bool { return v.Name == name })
 		return slices.Concat(words[max(0, at)%max(1, len(words)):], words)
 	}
 	for _, fact := range props.Conjuncts(s.Assumptions...) {
-		if role != model.OfVariable || unknown.Language == lang.Colors() || fact.Kind != props.Operator || len(fact.Args) != 2 || !s.isInput(fact.Args[0], name) {
+		if role != model.OfVariable || unknown.Language() == lang.Colors() ||
+			fact.Kind != props.Operator || len(fact.Args) != 2 || !s.isInput(fact.Args[0], name) {
 			continue
 		}
 		switch other := fact.Args[1].Unalias(); {
@@ -48,8 +49,8 @@ func (s *Session) suggest(unknown *term.Term) []string {
 			usual = append([]string{name}, usual...)
 		}
 	}
-	if role == model.OfVariable && s.Narrowed[name] != nil && !unknown.Language.Has(usual[0]) {
-		return wordsOf(unknown.Language)
+	if role == model.OfVariable && s.Narrowed[name] != nil && !unknown.Language().Has(usual[0]) {
+		return wordsOf(unknown.Language())
 	}
 	return usual
 }
@@ -71,7 +72,7 @@ func (s *Session) isInput(e *props.Expr, name string) bool {
 
 func (s *Session) usual(unknown *term.Term) []string {
 	role, name := model.RoleOf(unknown)
-	isAsset := unknown.Language == lang.Assets()
+	isAsset := unknown.Language() == lang.Assets()
 	if decl := s.Execution().ReadInto(unknown); decl != nil {
 		name, isAsset = decl.Name, decl.Type == script.TypeAsset
 	}
@@ -83,7 +84,8 @@ func (s *Session) usual(unknown *term.Term) []string {
 	switch {
 	case isAsset:
 		return append(s.literalAssets(), plainAssets...)
-	case unknown.Language == lang.Scopes() || unknown.Language == lang.Colors() || unknown.Language == lang.SomeColors():
+	case unknown.Language() == lang.Scopes() || unknown.Language() == lang.Colors() ||
+		unknown.Language() == lang.SomeColors():
 		return []string{"", "eu", "us", "RED", "BLUE"}
 	case role == model.OfWitness:
 		return []string{"other", "another"}

@@ -216,18 +216,18 @@ func (d *drawer) draw(unknown *term.Term, args []term.Value) term.Value {
 		return term.Value{Text: d.metadata(unknown)}
 	case role != model.OfVariable:
 		return term.Value{}
-	case unknown.Language == lang.Colors():
+	case unknown.Language() == lang.Colors():
 		if d.TakesColors(d.runtime) && d.odd() && d.odd() {
 			return term.Value{Text: "RED"}
 		}
 		return term.Value{}
-	case unknown.Sort == term.Text:
+	case unknown.Sort() == term.Text:
 		return term.Value{Text: d.name(unknown)}
-	case unknown.Sort == term.Real:
+	case unknown.Sort() == term.Real:
 		return term.Value{Num: d.portion()}
 	}
 	for _, choice := range d.Spec.Choices {
-		if input := (props.Input{Name: unknown.Name[1:], Type: props.Int}); input == choice.Length {
+		if input := (props.Input{Name: unknown.Name()[1:], Type: props.Int}); input == choice.Length {
 			return term.Value{Num: num.Int(int64(1 + d.random.IntN(len(choice.Turns))))}
 		} else if slices.Contains(choice.Turns, input) {
 			return term.Value{Num: num.Int(int64(d.random.IntN(choice.Scripts)))}
@@ -258,15 +258,15 @@ func (d *drawer) portion() num.Num {
 }
 
 func (d *drawer) name(unknown *term.Term) string {
-	if d.suggested[unknown.ID] == nil {
-		d.suggested[unknown.ID] = d.suggest(unknown)
+	if d.suggested[unknown.ID()] == nil {
+		d.suggested[unknown.ID()] = d.suggest(unknown)
 	}
-	choices := d.suggested[unknown.ID]
+	choices := d.suggested[unknown.ID()]
 	name := choices[0]
 	if d.odd() {
 		other := pick(d, slices.Concat(d.drawn, d.drawn, d.names[:min(6, len(d.names))], choices[1:min(3, len(choices))],
 			[]string{name + ":x", "", "RED"})...)
-		if unknown.Language.Has(other) {
+		if unknown.Language().Has(other) {
 			name = other
 		}
 	}

@@ -75,12 +75,13 @@ func (s *Session) atEverydayValues(ctx context.Context, m matcher, grounded grou
 	nonlinear, size := false, 0
 	term.Visit(func(t *term.Term) bool {
 		role, _ := model.RoleOf(t)
-		if t.Sort == term.Real && (t.Op == term.OpUnknown || t.Op == term.OpRead) {
+		if t.Sort() == term.Real && (t.Op() == term.OpUnknown || t.Op() == term.OpRead) {
 			portions = append(portions, t)
-		} else if t.Sort == term.Text && (role == model.OfVariable || role == model.OfWitness && strings.HasSuffix(t.Name, model.PartSuffix)) {
+		} else if t.Sort() == term.Text &&
+			(role == model.OfVariable || role == model.OfWitness && strings.HasSuffix(t.Name(), model.PartSuffix)) {
 			texts = append(texts, t)
 		}
-		nonlinear, size = nonlinear || t.Op == term.OpProduct, size+1
+		nonlinear, size = nonlinear || t.Op() == term.OpProduct, size+1
 		return true
 	}, formula)
 	if s.ExactOnly {
@@ -91,12 +92,12 @@ func (s *Session) atEverydayValues(ctx context.Context, m matcher, grounded grou
 	try := func(texts []*term.Term, percents ...int64) *Trial {
 		fixed, pinned, plain := term.Substitution{}, []*term.Term{}, s.plain()
 		for _, text := range texts {
-			fixed[text.ID] = term.Literal(plain(text, nil).Text)
-			pinned = append(pinned, term.Eq(text, fixed[text.ID]))
+			fixed[text.ID()] = term.Literal(plain(text, nil).Text)
+			pinned = append(pinned, term.Eq(text, fixed[text.ID()]))
 		}
 		for i := 0; nonlinear && i < len(portions); i++ {
-			fixed[portions[i].ID] = term.Number(num.Int(percents[i%len(percents)]).Quo(num.Int(100)))
-			pinned = append(pinned, term.Eq(portions[i], fixed[portions[i].ID]))
+			fixed[portions[i].ID()] = term.Number(num.Int(percents[i%len(percents)]).Quo(num.Int(100)))
+			pinned = append(pinned, term.Eq(portions[i], fixed[portions[i].ID()]))
 		}
 		easy := term.Simplify(fixed.Apply(term.And(formula, grounded.Closed)))
 		if easy == term.False {

@@ -25,11 +25,11 @@ type Summary struct {
 func (s Summary) Apply(formula *term.Term) *term.Term {
 	cut, signs := term.Substitution{}, []*term.Term{}
 	for _, t := range s.Forgotten {
-		if !t.IsConst() && t.Op != term.OpUnknown {
-			cut[t.ID] = term.Unknown(model.Label("summary", t), t.Sort)
+		if !t.IsConst() && t.Op() != term.OpUnknown {
+			cut[t.ID()] = term.Unknown(model.Label("summary", t), t.Sort())
 			// A fact that was plain from the term has folded away.
-			if t.Sort != term.Bool && term.IsNegative(t) == term.False {
-				signs = append(signs, term.Le(term.Zero, cut[t.ID]))
+			if t.Sort() != term.Bool && term.IsNegative(t) == term.False {
+				signs = append(signs, term.Le(term.Zero, cut[t.ID()]))
 			}
 		}
 	}

@@ -32,7 +32,7 @@ type member struct {
 
 // add gives the condition under which the ledger holds a value.
 func (d *domain) add(value model.Value, from origin, source func() *props.Expr) *term.Term {
-	key := [2]term.ID{value.Name.ID, value.Part.ID}
+	key := [2]term.ID{value.Name.ID(), value.Part.ID()}
 	if _, known := d.index[key]; !known {
 		d.index[key] = len(d.members)
 		d.members = append(d.members, member{value, term.Unknown(d.function, term.Bool, value.Name, value.Part), from, source, false})
@@ -60,7 +60,7 @@ func (g *grounder) populate() {
 			valid = term.And(term.Matches(value.Name, lang.Assets()), term.Matches(value.Part, lang.Colors()))
 		}
 		// An instance may have asked whether the ledger holds it already.
-		_, asked := d.index[[2]term.ID{value.Name.ID, value.Part.ID}]
+		_, asked := d.index[[2]term.ID{value.Name.ID(), value.Part.ID()}]
 		held := d.add(value, origin{}, func() *props.Expr { return e })
 		if last := &d.members[len(d.members)-1]; !asked {
 			if last.isRead = false; valid == term.True {

@@ -137,7 +137,7 @@ func Execute(setup Setup) *Execution {
 	for _, input := range setup.Inputs {
 		value, facts := model.Variable(input.Name, input.Type, s.colors)
 		if language := setup.Narrowed[input.Name]; language != nil {
-			value.Name = term.UnknownText(value.Name.Name, language)
+			value.Name = term.UnknownText(value.Name.Name(), language)
 		} else if asset, pinned := setup.Pins[input.Name]; pinned {
 			value.Name, value.Part, facts = term.Literal(asset), term.Empty, nil
 		} else if slices.ContainsFunc(setup.Steps, func(step Step) bool { return step.writesPortion(input.Name) }) {
@@ -205,7 +205,7 @@ func (s *Execution) arguments(step Step, foreign bool) (values map[string]model.
 // colorOf gives the colour that a step is given with an asset: none, unless the runtime takes one.
 func (s *Execution) colorOf(asset model.Value) *term.Term {
 	// A variable has none there anyway.
-	if role, _ := model.RoleOf(asset.Part); role == model.OfVariable && asset.Part.Language == lang.Colors() {
+	if role, _ := model.RoleOf(asset.Part); role == model.OfVariable && asset.Part.Language() == lang.Colors() {
 		return asset.Part
 	}
 	return term.If(s.colors, asset.Part, term.Empty)
@@ -246,7 +246,7 @@ func (s *Execution) Unknowns() []*term.Term {
 		}
 	}
 	term.Visit(func(t *term.Term) bool {
-		if t.Op == term.OpUnknown {
+		if t.Op() == term.OpUnknown {
 			unknowns = append(unknowns, t)
 		}
 		return true
@@ -257,7 +257,7 @@ func (s *Execution) Unknowns() []*term.Term {
 // ReadInto gives the variable that a metadata text is the origin of, if any.
 func (s *Execution) ReadInto(text *term.Term) *script.VarDecl {
 	for _, run := range s.Runs {
-		if decl := run.MetaReads[text.ID]; decl != nil {
+		if decl := run.MetaReads[text.ID()]; decl != nil {
 			return decl
 		}
 	}

@@ -173,11 +173,11 @@ func rangesOverLedger(q *quantifier) bool {
 // scan finds what a formula needs of placeholders: that they are true where
 // positive, and false where not.
 func (g *grounder) scan(t *term.Term, positive bool) {
-	if t.IsConst() || g.seen[polarized{t.ID, positive}] {
+	if t.IsConst() || g.seen[polarized{t.ID(), positive}] {
 		return
 	}
-	g.seen[polarized{t.ID, positive}] = true
-	switch t.Op {
+	g.seen[polarized{t.ID(), positive}] = true
+	switch t.Op() {
 	case term.OpNot:
 		g.scan(t.Arg(0), !positive)
 		return
@@ -198,7 +198,7 @@ func (g *grounder) scan(t *term.Term, positive bool) {
 }
 
 func (g *grounder) notePlaceholder(t *term.Term, positive bool) {
-	quantifier := g.quantifiers[t.ID]
+	quantifier := g.quantifiers[t.ID()]
 	switch {
 	case quantifier != nil && positive:
 		g.active = append(g.active, quantifier)
@@ -207,11 +207,11 @@ func (g *grounder) notePlaceholder(t *term.Term, positive bool) {
 		g.refute(quantifier)
 		g.origin = from
 	case !positive:
-	case g.sums[t.ID] != nil && (g.signs || !g.lean):
-		g.sums[t.ID].origin = g.origin
-		g.pendingSums = append(g.pendingSums, g.sums[t.ID])
+	case g.sums[t.ID()] != nil && (g.signs || !g.lean):
+		g.sums[t.ID()].origin = g.origin
+		g.pendingSums = append(g.pendingSums, g.sums[t.ID()])
 		g.noteComparison(t)
-	case t.Name == model.BalanceFunction && (!g.lean || g.origin.expansions == 0 || t.Arg(0).IsConst()):
+	case t.Name() == model.BalanceFunction && (!g.lean || g.origin.expansions == 0 || t.Arg(0).IsConst()):
 		g.balances = append(g.balances, foundBalance{t, g.origin})
 	}
 }
@@ -222,8 +222,8 @@ func (g *grounder) relateUse() {
 		return
 	}
 	term.Visit(func(t *term.Term) bool {
-		if role, _ := model.RoleOf(t); t.Op == term.OpUnknown && (role == model.Balance || role == model.HasMeta) {
-			has := term.Not(term.Eq(t, term.Const(t.Sort, term.Value{})))
+		if role, _ := model.RoleOf(t); t.Op() == term.OpUnknown && (role == model.Balance || role == model.HasMeta) {
+			has := term.Not(term.Eq(t, term.Const(t.Sort(), term.Value{})))
 			g.asserted = append(g.asserted, term.Implies(has, term.Unknown(model.UsedFunction, term.Bool, t.Arg(0))))
 		}
 		return true
@@ -235,7 +235,7 @@ func (g *grounder) relatePatterns() {
 		return
 	}
 	term.Visit(func(t *term.Term) bool {
-		if t.Sort == term.Text && (t.IsConst() || t.Op == term.OpConcat) && g.ctx.Err() == nil {
+		if t.Sort() == term.Text && (t.IsConst() || t.Op() == term.OpConcat) && g.ctx.Err() == nil {
 			for _, pattern := range g.patterns {
 				g.asserted = append(g.asserted, pattern.whenEqualTo(t))
 			}

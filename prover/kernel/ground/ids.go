@@ -63,7 +63,7 @@ func (g *grounder) choices(quantifier *quantifier, binder *props.Binder) (choice
 		if e.Kind == props.AccountName || e.Kind == props.Pattern {
 			for _, m := range slices.Concat(g.spelled, g.domain(props.Account).members) {
 				// A sum's spare account would bring in a sum of its own, and so on.
-				isSpare := e.Kind == props.Pattern && strings.HasPrefix(m.Name.Name, otherWitness)
+				isSpare := e.Kind == props.Pattern && strings.HasPrefix(m.Name.Name(), otherWitness)
 				if (m.isRead || !g.lean) && !isSpare {
 					add(e.Args, g.likelySegments(m.Name, e), m.origin)
 				}
@@ -123,8 +123,8 @@ func (q *Query) segmentsOf(name *term.Term, shape *props.Expr) (fits *term.Term,
 		}
 		segments = append(segments, segment)
 	}
-	if fact := term.Implies(fits, term.Eq(name, model.JoinSegments(segments))); !q.noted[fact.ID] {
-		q.facts, q.noted[fact.ID] = append(q.facts, fact), true
+	if fact := term.Implies(fits, term.Eq(name, model.JoinSegments(segments))); !q.noted[fact.ID()] {
+		q.facts, q.noted[fact.ID()] = append(q.facts, fact), true
 	}
 	return fits, segments
 }

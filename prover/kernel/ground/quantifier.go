@@ -42,8 +42,10 @@ func (q *Query) quantify(e *props.Expr, in *scope) *term.Term {
 		q.numbers[e] = number
 	}
 	holds := term.Unknown(model.Label("forall "+strconv.Itoa(number), in.key()...), term.Bool)
-	if q.quantifiers[holds.ID] == nil {
-		q.quantifiers[holds.ID] = &quantifier{holds: holds, expr: e, in: in, origin: q.origin, made: map[term.ID]bool{}}
+	if q.quantifiers[holds.ID()] == nil {
+		q.quantifiers[holds.ID()] = &quantifier{
+			holds: holds, expr: e, in: in, origin: q.origin, made: map[term.ID]bool{},
+		}
 	}
 	if e.Op == props.Exists {
 		return term.Not(holds)
@@ -99,7 +101,7 @@ func (g *grounder) refute(quantifier *quantifier) {
 func witnessOf(name string, binder *props.Binder) model.Value {
 	value := model.UnknownOf(name, binder.Type)
 	if binder.Pattern != nil {
-		value.Name = term.UnknownText(name, Narrow(value.Name.Language, binder.Pattern))
+		value.Name = term.UnknownText(name, Narrow(value.Name.Language(), binder.Pattern))
 	}
 	return value
 }

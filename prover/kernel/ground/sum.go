@@ -103,7 +103,7 @@ func (q *Query) openSum(binders []*props.Binder, e *props.Expr, in *scope) *term
 		return general
 	}
 	total := term.Unknown(model.Label("sum "+level, general), term.Int)
-	if q.sums[total.ID] == nil {
+	if q.sums[total.ID()] == nil {
 		stranger := model.UnknownOf("stranger "+level, binder.Type)
 		// Scaling may post in assets that the query does not know.
 		if binder.Type == props.Account || !q.execution.Runs.UsesScaling() {
@@ -113,7 +113,7 @@ func (q *Query) openSum(binders []*props.Binder, e *props.Expr, in *scope) *term
 		if ofStranger := summand(stranger); !ofStranger.Is(term.Zero) {
 			rest = term.Unknown(model.Label("rest "+level, ofStranger), term.Int)
 		}
-		q.sums[total.ID] = &openSum{total: total, Binder: binder, summand: summand, rest: rest}
+		q.sums[total.ID()] = &openSum{total: total, Binder: binder, summand: summand, rest: rest}
 	}
 	return total
 }
@@ -129,7 +129,7 @@ func (g *grounder) noteComparison(side *term.Term) {
 	_, parts := side.Parts()
 	for _, kind := range []props.Type{props.Account, props.Asset} {
 		sums := term.Combine(num.Num{}, slices.DeleteFunc(slices.Clone(parts), func(part term.Part) bool {
-			return g.sums[part.Atom.ID] == nil || g.sums[part.Atom.ID].Type != kind
+			return g.sums[part.Atom.ID()] == nil || g.sums[part.Atom.ID()].Type != kind
 		}))
 		if !sums.IsConst() && !slices.ContainsFunc(g.comparisons, sums.Is) {
 			g.comparisons = append(g.comparisons, sums)
@@ -148,7 +148,7 @@ func (g *grounder) witnessSums() {
 		combine := func(of func(*openSum) *term.Term) *term.Term {
 			each := make([]term.Part, len(parts))
 			for i, part := range parts {
-				each[i] = term.Part{Factor: part.Factor, Atom: of(g.sums[part.Atom.ID])}
+				each[i] = term.Part{Factor: part.Factor, Atom: of(g.sums[part.Atom.ID()])}
 			}
 			return term.Combine(num.Num{}, each)
 		}
@@ -158,7 +158,7 @@ func (g *grounder) witnessSums() {
 		}
 		g.origin = origin{}
 		for sign, has := range signs {
-			kind := g.sums[parts[0].Atom.ID].Type
+			kind := g.sums[parts[0].Atom.ID()].Type
 			witness := model.UnknownOf(model.Label(otherWitness, combination, term.Integer(sign)), kind)
 			held := g.domain(kind).add(witness, origin{}, nil)
 			g.assert(term.Implies(has(rest),
@@ -176,7 +176,7 @@ func (g *grounder) signSums() {
 		rest, domain := term.Unknown(model.Label("unread", sum.total), term.Int), g.domain(sum.Type)
 		amounts := []*term.Term{rest}
 		for _, m := range distinct(slices.DeleteFunc(slices.Clone(domain.members), func(m member) bool {
-			return !m.isRead || strings.HasPrefix(m.Name.Name, otherWitness) || sum.summand(m.Value).Is(term.Zero)
+			return !m.isRead || strings.HasPrefix(m.Name.Name(), otherWitness) || sum.summand(m.Value).Is(term.Zero)
 		})) {
 			amounts = append(amounts, term.When(m.held, sum.summand(m.Value)))
 		}

@@ -100,7 +100,8 @@ func (m matcher) matchValue(pattern *props.Expr, value model.Value, source func(
 			return
 		}
 		known := m.lowerAside(closed, so.in).Num
-		if inverse == props.Quotient && (!known.IsConst() || !term.IsPositive(known).Is(term.True) || term.Quo(value.Num, known).Sort != term.Int) {
+		if inverse == props.Quotient &&
+			(!known.IsConst() || !term.IsPositive(known).Is(term.True) || term.Quo(value.Num, known).Sort() != term.Int) {
 			return
 		}
 		m.matchValue(open, model.Value{Num: binary[inverse](value.Num, known)},
@@ -123,10 +124,10 @@ func (m matcher) solve() {
 	variable := term.Unknown("any int", term.Int)
 	points := []*term.Term{term.Zero}
 	term.Visit(func(t *term.Term) bool {
-		if t.Op == term.OpAtMost || t.Op == term.OpEqual {
+		if t.Op() == term.OpAtMost || t.Op() == term.OpEqual {
 			_, parts := t.Arg(0).Parts()
 			if at := slices.IndexFunc(parts, func(p term.Part) bool { return p.Atom.Is(variable) }); at >= 0 {
-				rest := term.Substitution{variable.ID: term.Zero}.Apply(t.Arg(0))
+				rest := term.Substitution{variable.ID(): term.Zero}.Apply(t.Arg(0))
 				root := term.Floor(term.Scale(num.Int(1).Quo(parts[at].Factor), term.Sub(term.Number(t.Value().Num), rest)))
 				points = append(points, root, term.Add(root, term.One), term.Sub(root, term.One))
 			}

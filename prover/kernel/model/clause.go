@@ -53,7 +53,10 @@ func (r *Run) PassesLimit(c Clause) *term.Term {
 	relative := false
 	for _, p := range r.Pulls {
 		if p.Key() == c.Key() {
-			term.Visit(func(t *term.Term) bool { relative = relative || t.Name == BalanceFunction; return !relative }, p.overdraft)
+			term.Visit(func(t *term.Term) bool {
+				relative = relative || t.Name() == BalanceFunction
+				return !relative
+			}, p.overdraft)
 		}
 	}
 	if relative {

@@ -22,7 +22,7 @@ func Either(condition *term.Term, a, b *Run) *Run {
 		Sent: a.Sent.either(pick, b.Sent), Received: a.Received.either(pick, b.Received), Net: a.Net.either(pick, b.Net),
 		clauses: map[script.Node]Clause{}, emptyShares: map[*script.Clause]*term.Term{},
 		// These say nothing that is false of the other run, or only weaken what follows from them.
-		Facts: union(a.Facts, b.Facts, func(t *term.Term) term.ID { return t.ID }),
+		Facts: union(a.Facts, b.Facts, func(t *term.Term) term.ID { return t.ID() }),
 		saves: union(a.saves, b.saves, Holding.Key),
 		Pulls: union(a.Pulls, b.Pulls, func(p Pull) term.ID { return term.Key(append(p.Terms(), p.overdraft, p.Unbounded)...) }),
 	}
@@ -65,17 +65,18 @@ func Either(condition *term.Term, a, b *Run) *Run {
 // eitherSuccess states once the checks that both runs must pass.
 func eitherSuccess(condition *term.Term, a, b *Run) *term.Term {
 	checksOf := func(r *Run) []*term.Term {
-		if r.Success.Op == term.OpSealed {
+		if r.Success.Op() == term.OpSealed {
 			return r.Success.Arg(0).CopyArgs()
 		}
 		return []*term.Term{r.Success}
 	}
 	count := map[term.ID]int{}
 	for _, check := range slices.Concat(checksOf(a), checksOf(b)) {
-		count[check.ID]++
+		count[check.ID()]++
 	}
 	those := func(r *Run, times int) *term.Term {
-		return term.And(slices.DeleteFunc(slices.Clone(checksOf(r)), func(check *term.Term) bool { return count[check.ID] != times })...)
+		isOther := func(check *term.Term) bool { return count[check.ID()] != times }
+		return term.And(slices.DeleteFunc(slices.Clone(checksOf(r)), isOther)...)
 	}
 	return term.Seal(term.And(those(a, 2), term.Implies(condition, those(a, 1)), term.Or(condition, those(b, 1))))
 }

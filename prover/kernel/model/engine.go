@@ -304,7 +304,7 @@ func (e *engine) validate(isValid func(Posting) *term.Term) {
 func (e *engine) finish() *Run {
 	e.settlePostings()
 	// A condition that comes again can never be the first to hold.
-	e.run.Failures = union(nil, e.run.Failures, func(f Failure) term.ID { return f.Condition.ID })
+	e.run.Failures = union(nil, e.run.Failures, func(f Failure) term.ID { return f.Condition.ID() })
 	e.run.Success = term.Seal(term.And(e.run.passed()...))
 	e.run.Sent.settle()
 	e.run.Received.settle()

@@ -73,18 +73,18 @@ const (
 
 // RoleOf also gives the name of the script variable or bound variable that an unknown is part of.
 func RoleOf(unknown *term.Term) (role Role, name string) {
-	first, rest, _ := strings.Cut(unknown.Name, " ")
+	first, rest, _ := strings.Cut(unknown.Name(), " ")
 	if name, ok := strings.CutPrefix(first, "$"); ok {
 		return OfVariable, name
 	}
-	if name, ok := strings.CutPrefix(unknown.Name, runtimePrefix); ok {
+	if name, ok := strings.CutPrefix(unknown.Name(), runtimePrefix); ok {
 		return OfRuntime, name
 	}
-	if strings.HasPrefix(unknown.Name, WitnessPrefix) {
+	if strings.HasPrefix(unknown.Name(), WitnessPrefix) {
 		name, _, _ = strings.Cut(rest, " ")
 		return OfWitness, name
 	}
-	return ledgerRoles[unknown.Name], ""
+	return ledgerRoles[unknown.Name()], ""
 }
 
 var ledgerRoles = map[string]Role{BalanceFunction: Balance, HasMetaFunction: HasMeta, MetaFunction: Meta, HasRowFunction: HasRow, UsedFunction: Used}

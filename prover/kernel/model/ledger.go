@@ -73,11 +73,11 @@ func (h Holding) Terms() []*term.Term {
 }
 
 func (h Holding) Key() [4]term.ID {
-	return [4]term.ID{h.Account.Name.ID, h.Account.Part.ID, h.Asset.Name.ID, h.Asset.Part.ID}
+	return [4]term.ID{h.Account.Name.ID(), h.Account.Part.ID(), h.Asset.Name.ID(), h.Asset.Part.ID()}
 }
 
 func (h Holding) constAccount() (key [2]term.ID, isConst bool) {
-	return [2]term.ID{h.Account.Name.ID, h.Account.Part.ID}, h.Account.Name.IsConst() && h.Account.Part.IsConst()
+	return [2]term.ID{h.Account.Name.ID(), h.Account.Part.ID()}, h.Account.Name.IsConst() && h.Account.Part.IsConst()
 }
 
 func (h Holding) equals(other Holding) *term.Term { return term.AllEqual(h.Terms(), other.Terms()) }

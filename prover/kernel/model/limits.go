@@ -53,7 +53,7 @@ func (in *interpreter) checkLimits() {
 // isStorable asks of the whole text where an asset was read from one, so that an input can be spelled.
 // A text that is not an asset or a monetary has failed the run already.
 func isStorable(asset *term.Term) *term.Term {
-	if asset.Op == term.OpRead && term.Reading(asset.Name) == term.AssetOf {
+	if asset.Op() == term.OpRead && term.Reading(asset.Name()) == term.AssetOf {
 		return term.Matches(asset.Arg(0), lang.MustCompile(props.Ledger3AssetRegex+`( .*)?`))
 	}
 	return term.Matches(asset, lang.Ledger3Assets())
@@ -64,7 +64,7 @@ func isStorable(asset *term.Term) *term.Term {
 func (in *interpreter) isTooLong(account *term.Term) *term.Term {
 	hasSeveral := false
 	term.Visit(func(t *term.Term) bool {
-		if t.Sort != term.Text {
+		if t.Sort() != term.Text {
 			return false
 		}
 		hasSeveral = hasSeveral || len(slices.DeleteFunc(t.Pieces(), (*term.Term).IsConst)) > 1

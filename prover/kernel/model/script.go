@@ -121,7 +121,7 @@ func (in *interpreter) declare(decl *script.VarDecl) {
 		}
 		value = in.read(in.readMeta(account, key, call.Span), decl.Type, call.Span)
 		_, stored := Ledger{}.Meta(account, key)
-		in.run.MetaReads[stored.ID] = decl
+		in.run.MetaReads[stored.ID()] = decl
 	default:
 		value = in.evaluate(decl.Origin)
 	}

@@ -13,8 +13,9 @@ import (
 func pinned(s *ground.Execution, inputs term.Inputs) *term.Term {
 	var pins []*term.Term
 	for _, unknown := range s.Unknowns() {
-		if role, _ := model.RoleOf(unknown); role != model.OfVariable || unknown.Sort != term.Text || unknown.Language.Has(unknown.Evaluate(inputs).Text) {
-			pins = append(pins, term.Eq(unknown, term.Const(unknown.Sort, unknown.Evaluate(inputs))))
+		if role, _ := model.RoleOf(unknown); role != model.OfVariable || unknown.Sort() != term.Text ||
+			unknown.Language().Has(unknown.Evaluate(inputs).Text) {
+			pins = append(pins, term.Eq(unknown, term.Const(unknown.Sort(), unknown.Evaluate(inputs))))
 		}
 	}
 	return term.And(pins...)

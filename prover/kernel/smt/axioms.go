@@ -51,7 +51,7 @@ func axiomsFor(ctx context.Context, formula *term.Term) []*term.Term {
 }
 
 func (th *theory) add(axiom *term.Term) {
-	if axiom != term.True && len(th.axioms) < maxAxioms && th.isNew(axiom.ID, term.ID{}) {
+	if axiom != term.True && len(th.axioms) < maxAxioms && th.isNew(axiom.ID(), term.ID{}) {
 		th.axioms = append(th.axioms, axiom)
 		th.collect(axiom)
 	}
@@ -67,51 +67,51 @@ func (th *theory) isNew(a, b term.ID) bool {
 }
 
 func (th *theory) collect(t *term.Term) {
-	if t.IsConst() || th.seen[t.ID] {
+	if t.IsConst() || th.seen[t.ID()] {
 		return
 	}
-	th.seen[t.ID] = true
+	th.seen[t.ID()] = true
 	for _, arg := range t.AllArgs() {
 		th.collect(arg)
 	}
 	switch {
-	case t.Op == term.OpUnknown && t.Arity() > 0 && !isNumericCall(t):
+	case t.Op() == term.OpUnknown && t.Arity() > 0 && !isNumericCall(t):
 		th.apply(t)
-	case t.Op == term.OpMatches:
+	case t.Op() == term.OpMatches:
 		th.observations = append(th.observations, t)
-		if text := t.Arg(0); text.Op == term.OpRender {
+		if text := t.Arg(0); text.Op() == term.OpRender {
 			th.add(term.Eq(term.Matches(text, lang.Negatives()), term.IsNegative(text.Arg(0))))
 		}
-	case t.Op == term.OpRead:
+	case t.Op() == term.OpRead:
 		th.observations = append(th.observations, t)
-		if term.Reading(t.Name) == term.AsPortion {
+		if term.Reading(t.Name()) == term.AsPortion {
 			th.add(term.And(term.Le(term.Zero, t), term.Le(t, term.One)))
 		}
 	case isEquation(t):
 		th.equations = append(th.equations, t)
 		th.compareSegments(t)
-	case t.Op == term.OpAtMost && t.Arg(0).Sort == term.Real && t.Arg(0).Arity() <= 1:
+	case t.Op() == term.OpAtMost && t.Arg(0).Sort() == term.Real && t.Arg(0).Arity() <= 1:
 		th.limits = append(th.limits, t)
-	case t.Op == term.OpProduct:
+	case t.Op() == term.OpProduct:
 		th.boundShare(t, t)
-	case t.Op == term.OpFloor:
+	case t.Op() == term.OpFloor:
 		// Solvers branch without end to learn that rounding keeps a bound that is whole.
-		if arg := t.Arg(0); arg.Op == term.OpProduct {
+		if arg := t.Arg(0); arg.Op() == term.OpProduct {
 			th.boundShare(t, arg)
-		} else if negated := term.Neg(arg); negated.Op == term.OpProduct {
+		} else if negated := term.Neg(arg); negated.Op() == term.OpProduct {
 			th.boundShare(term.Neg(t), negated)
 		}
 	}
 }
 
-func isEquation(t *term.Term) bool { return t.Op == term.OpSame && t.Arg(0).Sort == term.Text }
+func isEquation(t *term.Term) bool { return t.Op() == term.OpSame && t.Arg(0).Sort() == term.Text }
 
 // apply states that a function has one value at equal arguments.
 func (th *theory) apply(t *term.Term) {
-	uses := th.applications[t.Name]
+	uses := th.applications[t.Name()]
 	if uses == nil {
 		uses = &applications{}
-		th.applications[t.Name] = uses
+		th.applications[t.Name()] = uses
 	}
 	others, args := uses.open, t.CopyArgs()
 	if slices.ContainsFunc(args, func(arg *term.Term) bool { return !arg.IsConst() }) {
@@ -134,7 +134,7 @@ func (th *theory) apply(t *term.Term) {
 func (th *theory) boundShare(share, product *term.Term) {
 	th.shares = append(th.shares, [2]*term.Term{share, product})
 	for i, portion := range product.AllArgs() {
-		if amount := product.Arg(1 - i); portion.Sort == term.Real && (amount.Sort == term.Int || share == product) {
+		if amount := product.Arg(1 - i); portion.Sort() == term.Real && (amount.Sort() == term.Int || share == product) {
 			th.add(term.Implies(
 				term.And(term.Le(term.Zero, portion), term.Le(portion, term.One), term.Le(term.Zero, amount)),
 				term.And(term.Le(term.Zero, share), term.Le(share, amount))))
@@ -149,7 +149,7 @@ func (th *theory) limitShares() {
 	for _, limit := range th.limits {
 		if _, parts := limit.Arg(0).Parts(); len(parts) == 1 {
 			if c := limit.Value().Num.Quo(parts[0].Factor); !c.IsInt() {
-				constants[parts[0].Atom.ID] = append(constants[parts[0].Atom.ID], term.Number(c))
+				constants[parts[0].Atom.ID()] = append(constants[parts[0].Atom.ID()], term.Number(c))
 			}
 		}
 	}
@@ -157,8 +157,8 @@ func (th *theory) limitShares() {
 		share, product := pair[0], pair[1]
 		for i, portion := range product.AllArgs() {
 			amount := product.Arg(1 - i)
-			for _, c := range constants[portion.ID] {
-				fixed := term.Substitution{product.ID: term.Mul(c, amount)}.Apply(share)
+			for _, c := range constants[portion.ID()] {
+				fixed := term.Substitution{product.ID(): term.Mul(c, amount)}.Apply(share)
 				th.add(term.Implies(term.And(term.Le(term.Zero, amount), term.Le(portion, c)), term.Le(share, fixed)))
 				th.add(term.Implies(term.And(term.Le(term.Zero, amount), term.Le(c, portion)), term.Le(fixed, share)))
 			}
@@ -170,7 +170,7 @@ func (th *theory) limitShares() {
 // first and last colons, for when those are sure to line up.
 func (th *theory) compareSegments(equation *term.Term) {
 	a, b := equation.Arg(0), equation.Arg(1)
-	if a.Op != term.OpConcat || b.Op != term.OpConcat {
+	if a.Op() != term.OpConcat || b.Op() != term.OpConcat {
 		return
 	}
 	split := func(endA, endB, restA, restB *term.Term) {
@@ -194,7 +194,7 @@ func (th *theory) relate(f *family) {
 	for _, text := range f.texts {
 		if text.IsConst() {
 			literals = append(literals, text)
-		} else if text.Op == term.OpConcat || text.Op == term.OpRender {
+		} else if text.Op() == term.OpConcat || text.Op() == term.OpRender {
 			shaped = append(shaped, text)
 		}
 	}
@@ -203,7 +203,7 @@ func (th *theory) relate(f *family) {
 			return
 		}
 		for _, b := range slices.Concat(shaped[:i], literals) {
-			if th.isNew(a.ID, b.ID) {
+			if th.isNew(a.ID(), b.ID()) {
 				th.add(term.Eq(term.Same(a, b), term.Eq(a, b)))
 			}
 		}
@@ -213,7 +213,7 @@ func (th *theory) relate(f *family) {
 			return
 		}
 		for _, equation := range f.equations {
-			if th.isNew(view.id, equation.ID) {
+			if th.isNew(view.id, equation.ID()) {
 				th.add(term.Implies(equation, term.Eq(view.of(equation.Arg(0)), view.of(equation.Arg(1)))))
 			}
 		}
@@ -236,17 +236,18 @@ func (th *theory) viewsOf(f *family) (views []view) {
 		return view{language.ID(), func(t *term.Term) *term.Term { return term.Matches(t, language) }}
 	}
 	for _, text := range f.texts {
-		if text.Language != nil {
-			add(matching(text.Language))
+		if text.Language() != nil {
+			add(matching(text.Language()))
 		}
 	}
 	for _, observation := range th.observations {
-		switch reading := term.Reading(observation.Name); {
-		case !f.has[observation.Arg(0).ID]:
-		case observation.Op == term.OpMatches:
-			add(matching(observation.Language))
+		switch reading := term.Reading(observation.Name()); {
+		case !f.has[observation.Arg(0).ID()]:
+		case observation.Op() == term.OpMatches:
+			add(matching(observation.Language()))
 		default:
-			add(view{term.Literal(observation.Name).ID, func(t *term.Term) *term.Term { return term.Read(reading, t) }})
+			read := func(t *term.Term) *term.Term { return term.Read(reading, t) }
+			add(view{term.Literal(observation.Name()).ID(), read})
 		}
 	}
 	return views
@@ -271,14 +272,14 @@ func group(equations []*term.Term) []*family {
 		return id
 	}
 	for _, equation := range equations {
-		if a, b := root(equation.Arg(0).ID), root(equation.Arg(1).ID); a != b {
+		if a, b := root(equation.Arg(0).ID()), root(equation.Arg(1).ID()); a != b {
 			parent[a] = b
 		}
 	}
 	var families []*family
 	byRoot := map[term.ID]*family{}
 	for _, equation := range equations {
-		id := root(equation.Arg(0).ID)
+		id := root(equation.Arg(0).ID())
 		if byRoot[id] == nil {
 			byRoot[id] = &family{has: map[term.ID]bool{}}
 			families = append(families, byRoot[id])
@@ -286,8 +287,8 @@ func group(equations []*term.Term) []*family {
 		f := byRoot[id]
 		f.equations = append(f.equations, equation)
 		for _, text := range equation.AllArgs() {
-			if !f.has[text.ID] {
-				f.has[text.ID] = true
+			if !f.has[text.ID()] {
+				f.has[text.ID()] = true
 				f.texts = append(f.texts, text)
 			}
 		}

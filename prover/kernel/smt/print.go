@@ -65,11 +65,12 @@ func (p *printer) print(assertions []*term.Term) string {
 func (p *printer) countUses(t *term.Term) {
 	// These print each argument more than once.
 	weight := 1
-	if t.Op == term.OpMin || t.Op == term.OpMax || t.Op == term.OpDiv || t.Op == term.OpFloor || t.Op == term.OpQuotient {
+	if op := t.Op(); op == term.OpMin || op == term.OpMax ||
+		op == term.OpDiv || op == term.OpFloor || op == term.OpQuotient {
 		weight = 2
 	}
-	p.uses[t.ID]++
-	if p.uses[t.ID] > 1 || isAtom(t) && !isNumericCall(t) {
+	p.uses[t.ID()]++
+	if p.uses[t.ID()] > 1 || isAtom(t) && !isNumericCall(t) {
 		return
 	}
 	for _, arg := range t.AllArgs() {
@@ -81,33 +82,34 @@ func (p *printer) countUses(t *term.Term) {
 
 // isAtom reports whether the solver sees t as a constant of unknown value.
 func isAtom(t *term.Term) bool {
-	return t.Sort == term.Text || t.Op == term.OpUnknown || t.Op == term.OpMatches || t.Op == term.OpRead
+	return t.Sort() == term.Text || t.Op() == term.OpUnknown || t.Op() == term.OpMatches || t.Op() == term.OpRead
 }
 
 // isNumericCall reports whether t applies a function that the solver can handle itself.
 func isNumericCall(t *term.Term) bool {
-	isText := func(t *term.Term) bool { return t.Sort == term.Text }
-	return t.Op == term.OpUnknown && t.Arity() > 0 && !isText(t) && !slices.ContainsFunc(t.CopyArgs(), isText)
+	isText := func(t *term.Term) bool { return t.Sort() == term.Text }
+	return t.Op() == term.OpUnknown && t.Arity() > 0 && !isText(t) && !slices.ContainsFunc(t.CopyArgs(), isText)
 }
 
 func (p *printer) numericCall(t *term.Term) string {
 	args, sorts := make([]string, t.Arity()), make([]string, t.Arity())
 	for i, arg := range t.AllArgs() {
-		args[i], sorts[i] = p.term(arg).text, sortNames[arg.Sort]
+		args[i], sorts[i] = p.term(arg).text, sortNames[arg.Sort()]
 	}
-	if p.functions[t.Name] == "" {
-		p.functions[t.Name] = p.fresh("f")
-		p.declarations.WriteString(call("declare-fun", p.functions[t.Name], "("+strings.Join(sorts, " ")+")", sortNames[t.Sort]) + "\n")
+	if p.functions[t.Name()] == "" {
+		p.functions[t.Name()] = p.fresh("f")
+		domain := "(" + strings.Join(sorts, " ") + ")"
+		p.declarations.WriteString(call("declare-fun", p.functions[t.Name()], domain, sortNames[t.Sort()]) + "\n")
 	}
-	return p.define(p.ask(t), func(name string) string { return call("=", name, call(p.functions[t.Name], args...)) })
+	return p.define(p.ask(t), func(name string) string { return call("=", name, call(p.functions[t.Name()], args...)) })
 }
 
 func (p *printer) term(t *term.Term) printed {
-	if done, ok := p.printed[t.ID]; ok {
+	if done, ok := p.printed[t.ID()]; ok {
 		return done
 	}
 	result := p.compose(t)
-	if result.text[0] == '(' && !t.IsConst() && (p.uses[t.ID] > 1 || len(result.text) > maxInline) {
+	if result.text[0] == '(' && !t.IsConst() && (p.uses[t.ID()] > 1 || len(result.text) > maxInline) {
 		name := p.fresh("t")
 		if result.level == len(p.bindings) {
 			p.bindings = append(p.bindings, nil)
@@ -115,7 +117,7 @@ func (p *printer) term(t *term.Term) printed {
 		p.bindings[result.level] = append(p.bindings[result.level], call(name, result.text))
 		result = printed{name, result.level + 1}
 	}
-	p.printed[t.ID] = result
+	p.printed[t.ID()] = result
 	return result
 }
 
@@ -125,31 +127,31 @@ func (p *printer) compose(t *term.Term) printed {
 		return printed{text: p.numericCall(t)}
 	case isAtom(t):
 		return printed{text: p.atom(t)}
-	case t.Op == term.OpProduct && p.linear:
-		return printed{text: p.declare(t.Sort)}
-	case t.IsConst() && t.Sort == term.Bool:
+	case t.Op() == term.OpProduct && p.linear:
+		return printed{text: p.declare(t.Sort())}
+	case t.IsConst() && t.Sort() == term.Bool:
 		return printed{text: strconv.FormatBool(t == term.True)}
 	case t.IsConst():
-		return printed{text: number(t.Value().Num, t.Sort)}
+		return printed{text: number(t.Value().Num, t.Sort())}
 	}
 	level := 0
 	args := make([]string, t.Arity())
 	for i, arg := range t.AllArgs() {
 		inner := p.term(arg)
 		args[i], level = inner.text, max(level, inner.level)
-		if t.Sort == term.Real && arg.Sort == term.Int {
+		if t.Sort() == term.Real && arg.Sort() == term.Int {
 			args[i] = call("to_real", inner.text)
 		}
 	}
 	text := p.operation(t, args)
-	if text[0] != '(' && t.Op != term.OpSealed {
+	if text[0] != '(' && t.Op() != term.OpSealed {
 		level = 0
 	}
 	return printed{text, level}
 }
 
 func (p *printer) operation(t *term.Term, args []string) string {
-	switch t.Op {
+	switch t.Op() {
 	case term.OpNot:
 		return call("not", args...)
 	case term.OpAnd:
@@ -162,9 +164,9 @@ func (p *printer) operation(t *term.Term, args []string) string {
 		}
 		return p.define(p.ask(t), func(name string) string { return call("=", name, call("=", args...)) })
 	case term.OpEqual:
-		return call("=", args[0], number(t.Value().Num, t.Arg(0).Sort))
+		return call("=", args[0], number(t.Value().Num, t.Arg(0).Sort()))
 	case term.OpAtMost:
-		return call("<=", args[0], number(t.Value().Num, t.Arg(0).Sort))
+		return call("<=", args[0], number(t.Value().Num, t.Arg(0).Sort()))
 	case term.OpSum:
 		return sum(t, args)
 	case term.OpProduct:
@@ -176,17 +178,17 @@ func (p *printer) operation(t *term.Term, args []string) string {
 	case term.OpSealed:
 		return args[0]
 	}
-	return p.define(p.declare(t.Sort), func(name string) string { return division(t, name, args) })
+	return p.define(p.declare(t.Sort()), func(name string) string { return division(t, name, args) })
 }
 
 // division pins a quotient down by inequalities, which solvers take far better
 // than their own div and to_int.
 func division(t *term.Term, name string, args []string) string {
-	if t.Op == term.OpQuotient {
+	if t.Op() == term.OpQuotient {
 		return call("ite", call("=", args[1], "0.0"), call("=", name, "0.0"), call("=", call("*", name, args[1]), args[0]))
 	}
 	low, step := call("to_real", name), "1.0"
-	if t.Op == term.OpDiv {
+	if t.Op() == term.OpDiv {
 		step = number(t.Value().Num, term.Int)
 		low = call("*", step, name)
 	}
@@ -198,11 +200,11 @@ func sum(t *term.Term, args []string) string {
 		if factor.Is(-1) {
 			args[i] = call("-", args[i])
 		} else if !factor.Is(1) {
-			args[i] = call("*", number(factor, t.Sort), args[i])
+			args[i] = call("*", number(factor, t.Sort()), args[i])
 		}
 	}
 	if !t.Value().Num.Is(0) {
-		args = append(args, number(t.Value().Num, t.Sort))
+		args = append(args, number(t.Value().Num, t.Sort()))
 	}
 	if len(args) == 1 {
 		return args[0]
@@ -211,7 +213,7 @@ func sum(t *term.Term, args []string) string {
 }
 
 func (p *printer) atom(t *term.Term) string {
-	if t.Sort != term.Text {
+	if t.Sort() != term.Text {
 		p.askInside(t)
 		return p.ask(t)
 	}
@@ -230,7 +232,7 @@ func (p *printer) atom(t *term.Term) string {
 // askInside makes sure of values for the numbers that a text or an argument holds.
 func (p *printer) askInside(t *term.Term) {
 	for _, arg := range t.AllArgs() {
-		if arg.Sort == term.Text {
+		if arg.Sort() == term.Text {
 			p.askInside(arg)
 		} else if !arg.IsConst() {
 			p.term(arg)
@@ -239,7 +241,7 @@ func (p *printer) askInside(t *term.Term) {
 }
 
 func (p *printer) ask(t *term.Term) string {
-	name := p.declare(t.Sort)
+	name := p.declare(t.Sort())
 	p.symbols, p.asked = append(p.symbols, name), append(p.asked, t)
 	return name
 }

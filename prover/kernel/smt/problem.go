@@ -30,7 +30,7 @@ func Pose(ctx context.Context, formula *term.Term) *Problem { return pose(ctx, f
 // "unsat" means anything. It gives nil for a formula with no product.
 func PoseLinear(ctx context.Context, formula *term.Term) *Problem {
 	nonlinear := false
-	term.Visit(func(t *term.Term) bool { nonlinear = nonlinear || t.Op == term.OpProduct; return !nonlinear }, formula)
+	term.Visit(func(t *term.Term) bool { nonlinear = nonlinear || t.Op() == term.OpProduct; return !nonlinear }, formula)
 	if !nonlinear {
 		return nil
 	}

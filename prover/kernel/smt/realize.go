@@ -36,12 +36,12 @@ func (p *Problem) Realize(answer solver.Answer, namer Namer) *term.Model {
 	var holding []*term.Term
 	for i, t := range p.asked {
 		if answer.Values[i] != nil {
-			r.values[t.ID] = term.Value{Num: num.FromRat(answer.Values[i])}
+			r.values[t.ID()] = term.Value{Num: num.FromRat(answer.Values[i])}
 		}
-		r.fixed[t.ID] = term.Const(t.Sort, r.values[t.ID])
-		if t.Op == term.OpMatches || t.Op == term.OpRead {
-			r.observations[t.Arg(0).ID] = append(r.observations[t.Arg(0).ID], t)
-		} else if isEquation(t) && r.values[t.ID].IsTrue() {
+		r.fixed[t.ID()] = term.Const(t.Sort(), r.values[t.ID()])
+		if t.Op() == term.OpMatches || t.Op() == term.OpRead {
+			r.observations[t.Arg(0).ID()] = append(r.observations[t.Arg(0).ID()], t)
+		} else if isEquation(t) && r.values[t.ID()].IsTrue() {
 			holding = append(holding, t)
 		}
 	}
@@ -52,7 +52,7 @@ func (p *Problem) Realize(answer solver.Answer, namer Namer) *term.Model {
 			for segment := range strings.SplitSeq(t.Value().Text, ":") {
 				r.literals[segment] = true
 			}
-		} else if t.Sort == term.Text && (t.Op == term.OpUnknown || t.Op == term.OpRead) {
+		} else if t.Sort() == term.Text && (t.Op() == term.OpUnknown || t.Op() == term.OpRead) {
 			texts = append(texts, t)
 		}
 		return true
@@ -70,7 +70,7 @@ func (p *Problem) Realize(answer solver.Answer, namer Namer) *term.Model {
 func (p *Problem) Excluded(answer solver.Answer) *term.Term {
 	var chosen []*term.Term
 	for i, t := range p.asked {
-		if (isEquation(t) || t.Op == term.OpMatches) && answer.Values[i] != nil {
+		if (isEquation(t) || t.Op() == term.OpMatches) && answer.Values[i] != nil {
 			chosen = append(chosen, term.Eq(t, term.Boolean(answer.Values[i].Sign() != 0)))
 		}
 	}
@@ -81,15 +81,15 @@ func (r *realizer) equations(holding, texts []*term.Term) (equations []wordEquat
 	add := func(a, b *term.Term) { equations = append(equations, wordEquation{r.word(a), r.word(b)}) }
 	settled := map[term.ID]bool{}
 	for _, f := range group(holding) {
-		hasShape := slices.ContainsFunc(f.texts, func(t *term.Term) bool { return t.Op != term.OpUnknown })
+		hasShape := slices.ContainsFunc(f.texts, func(t *term.Term) bool { return t.Op() != term.OpUnknown })
 		for _, text := range f.texts {
 			add(f.texts[0], text)
-			settled[text.ID] = hasShape || text != f.texts[0]
+			settled[text.ID()] = hasShape || text != f.texts[0]
 		}
 	}
 	spelled := map[term.ID]bool{}
 	for _, text := range texts {
-		if settled[text.ID] {
+		if settled[text.ID()] {
 			continue
 		}
 		// Texts that must differ can still be read as one value.
@@ -98,8 +98,9 @@ func (r *realizer) equations(holding, texts []*term.Term) (equations []wordEquat
 			if spelling == nil {
 				break
 			}
-			if taken := spelled[spelling.ID] || spelling.IsConst() && r.literals[spelling.Value().Text]; !taken || variant == len(texts)-1 {
-				spelled[spelling.ID] = true
+			taken := spelled[spelling.ID()] || spelling.IsConst() && r.literals[spelling.Value().Text]
+			if !taken || variant == len(texts)-1 {
+				spelled[spelling.ID()] = true
 				add(text, spelling)
 				break
 			}
@@ -110,8 +111,8 @@ func (r *realizer) equations(holding, texts []*term.Term) (equations []wordEquat
 
 // spellReading writes the text that the solver read a value from, if it did.
 func (r *realizer) spellReading(text *term.Term, variant int) *term.Term {
-	holds := func(t *term.Term) bool { return r.values[t.ID].IsTrue() }
-	read := func(reading term.Reading) num.Num { return r.values[term.Read(reading, text).ID].Num }
+	holds := func(t *term.Term) bool { return r.values[t.ID()].IsTrue() }
+	read := func(reading term.Reading) num.Num { return r.values[term.Read(reading, text).ID()].Num }
 	is := func(language *lang.Language) bool { return holds(term.Matches(text, language)) }
 	// denied is 1 if the text must not be in a language, and else 0.
 	denied := func(language *lang.Language) int {
@@ -150,14 +151,14 @@ func (r *realizer) spellReading(text *term.Term, variant int) *term.Term {
 }
 
 func (r *realizer) wasAsked(t *term.Term) bool {
-	_, ok := r.values[t.ID]
+	_, ok := r.values[t.ID()]
 	return ok
 }
 
 func (r *realizer) word(text *term.Term) word {
 	var w word
 	for _, piece := range text.Pieces() {
-		switch piece.Op {
+		switch piece.Op() {
 		case term.OpConst:
 			w = append(w, symbolsOf(piece.Value().Text)...)
 		case term.OpRender:
@@ -174,22 +175,22 @@ func (r *realizer) try(solution wordSolution, texts []*term.Term) *term.Model {
 	aliases := map[term.ID][]*term.Term{}
 	for _, text := range texts {
 		if w := solution.expand(word{{unknown: text}}); len(w) == 1 && w[0].unknown != nil {
-			aliases[w[0].unknown.ID] = append(aliases[w[0].unknown.ID], text)
+			aliases[w[0].unknown.ID()] = append(aliases[w[0].unknown.ID()], text)
 		}
 	}
 	names, taken := map[term.ID]string{}, map[string]bool{}
 	model := &term.Model{}
 	inputs := model.Filling(func(unknown *term.Term, _ []term.Value) term.Value {
-		if unknown.Sort != term.Text {
-			return r.values[unknown.ID]
+		if unknown.Sort() != term.Text {
+			return r.values[unknown.ID()]
 		}
 		var text strings.Builder
 		for _, s := range solution.expand(word{{unknown: unknown}}) {
 			if s.unknown != nil {
-				if _, named := names[s.unknown.ID]; !named {
-					names[s.unknown.ID] = r.name(append(aliases[s.unknown.ID], s.unknown), taken)
+				if _, named := names[s.unknown.ID()]; !named {
+					names[s.unknown.ID()] = r.name(append(aliases[s.unknown.ID()], s.unknown), taken)
 				}
-				s.text = names[s.unknown.ID]
+				s.text = names[s.unknown.ID()]
 			}
 			text.WriteString(s.text)
 		}
@@ -214,10 +215,10 @@ func (r *realizer) name(equals []*term.Term, taken map[string]bool) string {
 	var suggestions [][]string
 	for _, text := range equals {
 		suggestions = append(suggestions, r.namer(text))
-		narrow(text.Language, true)
-		for _, observation := range r.observations[text.ID] {
-			if observation.Op == term.OpMatches {
-				narrow(observation.Language, r.values[observation.ID].IsTrue())
+		narrow(text.Language(), true)
+		for _, observation := range r.observations[text.ID()] {
+			if observation.Op() == term.OpMatches {
+				narrow(observation.Language(), r.values[observation.ID()].IsTrue())
 			}
 		}
 	}

@@ -12,16 +12,16 @@ func (th *theory) limitRegions() {
 	var texts []*term.Term
 	patterns := map[term.ID][]*term.Term{}
 	for _, observation := range th.observations {
-		if text := observation.Arg(0); observation.Op == term.OpMatches {
-			if patterns[text.ID] == nil {
+		if text := observation.Arg(0); observation.Op() == term.OpMatches {
+			if patterns[text.ID()] == nil {
 				texts = append(texts, text)
 			}
-			patterns[text.ID] = append(patterns[text.ID], observation)
+			patterns[text.ID()] = append(patterns[text.ID()], observation)
 		}
 	}
 	for _, text := range texts {
 		var possible []*term.Term
-		for _, r := range regions(text.Language, patterns[text.ID]) {
+		for _, r := range regions(text.Language(), patterns[text.ID()]) {
 			possible = append(possible, term.And(r.condition, spelledOut(text, r.language)))
 		}
 		th.add(term.Or(possible...))
@@ -39,7 +39,7 @@ func regions(whole *lang.Language, patterns []*term.Term) []region {
 	for _, pattern := range patterns {
 		var finer []region
 		for _, r := range found {
-			inside, outside, ok := r.language.Split(pattern.Language)
+			inside, outside, ok := r.language.Split(pattern.Language())
 			if !ok || len(found) > maxRegions {
 				finer = append(finer, r)
 				continue

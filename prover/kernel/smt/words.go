@@ -50,7 +50,7 @@ func (s wordSolution) expand(w word) word {
 	for _, each := range w {
 		if each.unknown == nil {
 			expanded = append(expanded, each)
-		} else if value, bound := s[each.unknown.ID]; bound {
+		} else if value, bound := s[each.unknown.ID()]; bound {
 			expanded = append(expanded, s.expand(value)...)
 		} else {
 			expanded = append(expanded, each)
@@ -93,7 +93,7 @@ func (s *wordSearch) solve(equations []wordEquation, solution wordSolution, spli
 	bind := func(unknown symbol, value word, splits int) {
 		if unknown.unknown != nil && !slices.ContainsFunc(value, unknown.is) {
 			extended := maps.Clone(solution)
-			extended[unknown.unknown.ID] = value
+			extended[unknown.unknown.ID()] = value
 			s.solve(equations, extended, splits)
 		}
 	}

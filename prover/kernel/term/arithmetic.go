@@ -17,17 +17,17 @@ func Mul(a, b *Term) *Term {
 		return Scale(a.value.Num, b)
 	case b.IsConst():
 		return Scale(b.value.Num, a)
-	case short && a.Op == OpSum && a.Sort == Real:
+	case short && a.op == OpSum && a.sort == Real:
 		constant, parts := a.Parts()
 		for i := range parts {
 			parts[i].Atom = Mul(parts[i].Atom, b)
 		}
 		return Combine(num.Num{}, append(parts, Part{constant, b}))
-	case short && b.Op == OpSum && b.Sort == Real:
+	case short && b.op == OpSum && b.sort == Real:
 		return Mul(b, a)
 	}
 	return identify(Term{
-		Op: OpProduct, Sort: max(a.Sort, b.Sort), args: ordered(a, b), nonNegative: a.nonNegative && b.nonNegative,
+		op: OpProduct, sort: max(a.sort, b.sort), args: ordered(a, b), nonNegative: a.nonNegative && b.nonNegative,
 	})
 }
 
@@ -36,12 +36,12 @@ func Quo(a, b *Term) *Term {
 	if b.IsConst() {
 		return Scale(num.Int(1).Quo(b.value.Num), a)
 	}
-	return identify(Term{Op: OpQuotient, Sort: Real, args: []*Term{a, b}})
+	return identify(Term{op: OpQuotient, sort: Real, args: []*Term{a, b}})
 }
 
 // Floor rounds down.
 func Floor(t *Term) *Term {
-	if t.Sort == Int {
+	if t.sort == Int {
 		return t
 	}
 	if t.IsConst() {
@@ -53,10 +53,10 @@ func Floor(t *Term) *Term {
 	if divisor, ok := integral(t); ok {
 		dividend := Scale(divisor, t)
 		return identify(Term{
-			Op: OpDiv, Sort: Int, args: []*Term{dividend}, value: Value{Num: divisor}, nonNegative: t.nonNegative,
+			op: OpDiv, sort: Int, args: []*Term{dividend}, value: Value{Num: divisor}, nonNegative: t.nonNegative,
 		})
 	}
-	return identify(Term{Op: OpFloor, Sort: Int, args: []*Term{t}, nonNegative: t.nonNegative})
+	return identify(Term{op: OpFloor, sort: Int, args: []*Term{t}, nonNegative: t.nonNegative})
 }
 
 // wholePart is the nearest integer combination of a sum's Int atoms. Taking it
@@ -66,7 +66,7 @@ func wholePart(t *Term) *Term {
 	_, parts := t.Parts()
 	for i, part := range parts {
 		parts[i].Factor = part.Factor.Add(half).Floor()
-		if part.Atom.Sort == Real || part.Factor.Cmp(half) == 0 {
+		if part.Atom.sort == Real || part.Factor.Cmp(half) == 0 {
 			parts[i].Factor = num.Num{}
 		}
 	}
@@ -82,7 +82,7 @@ func Min(a, b *Term) *Term {
 		return lesser
 	}
 	return identify(Term{
-		Op: OpMin, Sort: max(a.Sort, b.Sort), args: ordered(a, b), nonNegative: a.nonNegative && b.nonNegative,
+		op: OpMin, sort: max(a.sort, b.sort), args: ordered(a, b), nonNegative: a.nonNegative && b.nonNegative,
 	})
 }
 
@@ -92,7 +92,7 @@ func Max(a, b *Term) *Term {
 		return greater
 	}
 	return identify(Term{
-		Op: OpMax, Sort: max(a.Sort, b.Sort), args: ordered(a, b), nonNegative: a.nonNegative || b.nonNegative,
+		op: OpMax, sort: max(a.sort, b.sort), args: ordered(a, b), nonNegative: a.nonNegative || b.nonNegative,
 	})
 }
 
@@ -102,7 +102,8 @@ func sorted(a, b *Term) (lesser, greater *Term, ok bool) {
 		if a.IsConst() && b.IsConst() {
 			return a.value.Num.Cmp(b.value.Num) <= 0
 		}
-		return a.Is(b) || b.Op == OpMax && slices.ContainsFunc(b.args, a.Is) || a.Op == OpMin && slices.ContainsFunc(a.args, b.Is) ||
+		return a.Is(b) || b.op == OpMax && slices.ContainsFunc(b.args, a.Is) ||
+			a.op == OpMin && slices.ContainsFunc(a.args, b.Is) ||
 			a.IsConst() && a.value.Num.Sign() <= 0 && b.nonNegative
 	}
 	if below(a, b) {
@@ -119,9 +120,9 @@ func Le(a, b *Term) *Term {
 	}
 	left, bound, flipped := isolate(difference)
 	switch {
-	case left.Sort == Real && flipped:
+	case left.sort == Real && flipped:
 		return atMost(Neg(left), bound.Neg())
-	case left.Sort == Real:
+	case left.sort == Real:
 		return atMost(left, bound)
 	case flipped:
 		return Not(atMost(left, bound.Neg().Floor().Neg().Sub(num.Int(1))))
@@ -142,7 +143,7 @@ func atMost(left *Term, bound num.Num) *Term {
 	if left.nonNegative && bound.Sign() < 0 {
 		return False
 	}
-	return identify(Term{Op: OpAtMost, Sort: Bool, args: []*Term{left}, value: Value{Num: bound}})
+	return identify(Term{op: OpAtMost, sort: Bool, args: []*Term{left}, value: Value{Num: bound}})
 }
 
 func isZero(t *Term) *Term {
@@ -150,10 +151,10 @@ func isZero(t *Term) *Term {
 		return Boolean(t.value.Num.Is(0))
 	}
 	left, value, _ := isolate(t)
-	if left.Sort == Int && !value.IsInt() || left.nonNegative && value.Sign() < 0 {
+	if left.sort == Int && !value.IsInt() || left.nonNegative && value.Sign() < 0 {
 		return False
 	}
-	return identify(Term{Op: OpEqual, Sort: Bool, args: []*Term{left}, value: Value{Num: value}})
+	return identify(Term{op: OpEqual, sort: Bool, args: []*Term{left}, value: Value{Num: value}})
 }
 
 // isolate rewrites "t compared with 0" as "left compared with right", so that
@@ -161,7 +162,7 @@ func isZero(t *Term) *Term {
 // factors are coprime integers of which the first is positive. flipped reports
 // that this took a negative multiple of t.
 func isolate(t *Term) (left *Term, right num.Num, flipped bool) {
-	if t.Op != OpSum {
+	if t.op != OpSum {
 		return t, num.Num{}, false
 	}
 	constant, parts := t.Parts()

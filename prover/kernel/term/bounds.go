@@ -81,26 +81,26 @@ func newBounds() *bounds {
 func (b *bounds) state(atom *Term, holds bool) {
 	var in interval
 	switch bound := atom.value.Num; {
-	case atom.Op == OpEqual && holds:
+	case atom.op == OpEqual && holds:
 		in = exactly(bound)
-	case atom.Op != OpAtMost:
+	case atom.op != OpAtMost:
 		return
 	case holds:
 		in = interval{high: bound, hasHigh: true}
-	case atom.args[0].Sort == Int:
+	case atom.args[0].sort == Int:
 		in = interval{low: bound.Floor().Add(num.Int(1)), hasLow: true}
 	default:
 		in = interval{low: bound, hasLow: true}
 	}
 	left := atom.args[0]
-	b.stated[left.ID] = b.stated[left.ID].within(in)
-	if left.Op != OpSum {
+	b.stated[left.id] = b.stated[left.id].within(in)
+	if left.op != OpSum {
 		return
 	}
 	known := limitOf(left, in)
 	for _, atom := range left.args {
-		if len(b.limits[atom.ID]) < perAtom {
-			b.limits[atom.ID] = append(b.limits[atom.ID], known)
+		if len(b.limits[atom.id]) < perAtom {
+			b.limits[atom.id] = append(b.limits[atom.id], known)
 		}
 	}
 }
@@ -110,11 +110,11 @@ func (b *bounds) of(t *Term) interval {
 	if t.IsConst() {
 		return exactly(t.value.Num)
 	}
-	in, done := b.found[t.ID]
+	in, done := b.found[t.id]
 	if done {
 		return in
 	}
-	switch t.Op {
+	switch t.op {
 	case OpSum:
 		in = exactly(t.value.Num)
 		for i, atom := range t.args {
@@ -128,29 +128,29 @@ func (b *bounds) of(t *Term) interval {
 		// The least is one of the two and no more than either, and the greatest likewise.
 		x, y := b.of(t.args[0]), b.of(t.args[1])
 		in = x.within(y)
-		in.hasLow, in.hasHigh = in.hasLow && t.Op == OpMax, in.hasHigh && t.Op == OpMin
+		in.hasLow, in.hasHigh = in.hasLow && t.op == OpMax, in.hasHigh && t.op == OpMin
 		in = in.within(x.or(y))
 	case OpDiv:
 		in = b.of(t.args[0])
 		in.low, in.high = in.low.Div(t.value.Num), in.high.Div(t.value.Num)
 	}
-	in = in.within(interval{hasLow: t.nonNegative}).within(b.stated[t.ID])
-	b.found[t.ID] = in
+	in = in.within(interval{hasLow: t.nonNegative}).within(b.stated[t.id])
+	b.found[t.id] = in
 	return in
 }
 
 // limitsOn lists some that involve an atom: those that were stated, and those that its kind implies.
 func (b *bounds) limitsOn(atom *Term) []limit {
-	if (atom.Op == OpMin || atom.Op == OpMax || atom.Op == OpDiv) && !b.implied[atom.ID] {
-		sign := interval{hasLow: atom.Op != OpMin, hasHigh: atom.Op != OpMax}
+	if (atom.op == OpMin || atom.op == OpMax || atom.op == OpDiv) && !b.implied[atom.id] {
+		sign := interval{hasLow: atom.op != OpMin, hasHigh: atom.op != OpMax}
 		own := []limit{limitOf(Sub(atom, atom.args[0]), sign), limitOf(Sub(atom, atom.args[len(atom.args)-1]), sign)}
-		if atom.Op == OpDiv {
+		if atom.op == OpDiv {
 			sign.high = atom.value.Num.Sub(num.Int(1))
 			own = []limit{limitOf(Sub(atom.args[0], Scale(atom.value.Num, atom)), sign)}
 		}
-		b.implied[atom.ID], b.limits[atom.ID] = true, append(own, b.limits[atom.ID]...)
+		b.implied[atom.id], b.limits[atom.id] = true, append(own, b.limits[atom.id]...)
 	}
-	return b.limits[atom.ID]
+	return b.limits[atom.id]
 }
 
 // closely gives an interval of a sum. That is any multiple of a limited sum plus
@@ -195,7 +195,7 @@ func (b *bounds) around(t *Term, depth int) interval {
 		constant, parts := t.Parts()
 		return b.closely(parts, depth).plus(exactly(constant))
 	}
-	in := near(t).within(b.stated[t.ID])
+	in := near(t).within(b.stated[t.id])
 	if low := b.relax(t, false); !low.Is(t) {
 		in = in.within(near(low).plus(interval{hasLow: true}))
 	}
@@ -212,15 +212,16 @@ func (b *bounds) relax(t *Term, up bool) *Term {
 	if up {
 		done = b.relaxed[1]
 	}
-	if t.Op != OpSum && t.Op != OpSealed && t.Op != OpIf || done[t.ID] != nil {
-		return cmp.Or(done[t.ID], t)
+	if t.op != OpSum && t.op != OpSealed && t.op != OpIf || done[t.id] != nil {
+		return cmp.Or(done[t.id], t)
 	}
 	result := t
-	switch t.Op {
+	switch t.op {
 	case OpSealed:
 		result = b.relax(t.args[0], up)
 	case OpSum:
-		if constant, parts := t.Parts(); slices.ContainsFunc(parts, func(p Part) bool { return p.Atom.Op == OpIf || p.Atom.Op == OpSealed }) {
+		isNested := func(p Part) bool { return p.Atom.op == OpIf || p.Atom.op == OpSealed }
+		if constant, parts := t.Parts(); slices.ContainsFunc(parts, isNested) {
 			for i, part := range parts {
 				parts[i].Atom = b.relax(part.Atom, up == (part.Factor.Sign() > 0))
 			}
@@ -235,18 +236,18 @@ func (b *bounds) relax(t *Term, up bool) *Term {
 			result = Combine(num.Num{}, append(parts, Part{num.Int(1), base}))
 		}
 	}
-	if done[t.ID] = result; len(result.args) > 32*maxAtoms {
-		done[t.ID] = t
+	if done[t.id] = result; len(result.args) > 32*maxAtoms {
+		done[t.id] = t
 	}
-	return done[t.ID]
+	return done[t.id]
 }
 
 // decide gives the value that the bounds leave a comparison, or else the term itself.
 func (b *bounds) decide(t *Term) *Term {
-	if t.Op != OpAtMost && t.Op != OpEqual {
+	if t.op != OpAtMost && t.op != OpEqual {
 		return t
 	}
-	in, meets := b.around(t.args[0], 1), interval{t.value.Num, t.value.Num, t.Op == OpEqual, true}
+	in, meets := b.around(t.args[0], 1), interval{t.value.Num, t.value.Num, t.op == OpEqual, true}
 	switch {
 	case in.within(meets).isEmpty():
 		return False
@@ -260,23 +261,23 @@ func (b *bounds) decide(t *Term) *Term {
 func (b *bounds) denies(fact *Term) bool {
 	const costly = 400
 	atom, _ := literal(fact)
-	if atom.Op != OpAtMost && atom.Op != OpEqual {
+	if atom.op != OpAtMost && atom.op != OpEqual {
 		return false
 	}
 	depth := 2
 	if b.steps > costly {
 		depth = 1
 	}
-	return b.around(atom.args[0], depth).isEmpty() || fact != atom && atom.Op == OpEqual && b.decide(atom) == True
+	return b.around(atom.args[0], depth).isEmpty() || fact != atom && atom.op == OpEqual && b.decide(atom) == True
 }
 
 // settle gives a simpler term with the same value wherever the bounds hold.
 func (b *bounds) settle(t *Term) *Term {
-	switch t.Op {
+	switch t.op {
 	case OpMin, OpMax:
 		excess := b.around(Sub(t.args[0], t.args[1]), 1)
 		if first := excess.isAtMost(num.Num{}); first || excess.isAtLeast(num.Num{}) {
-			return If(Boolean(first == (t.Op == OpMin)), t.args[0], t.args[1])
+			return If(Boolean(first == (t.op == OpMin)), t.args[0], t.args[1])
 		}
 	case OpSum:
 		return gather(t)

@@ -14,13 +14,13 @@ import (
 // equalTexts decides what it can from the shapes of two texts, and leaves the
 // smallest equation that says the same.
 func equalTexts(a, b *Term) *Term {
-	if a.Op == OpIf {
+	if a.op == OpIf {
 		return inEachCase(a, func(t *Term) *Term { return Eq(t, b) })
 	}
-	if b.Op == OpIf {
+	if b.op == OpIf {
 		return equalTexts(b, a)
 	}
-	if a.Op == OpConcat || b.Op == OpConcat {
+	if a.op == OpConcat || b.op == OpConcat {
 		left, right, possible := trimShared(a.pieces(), b.pieces())
 		if !possible {
 			return False
@@ -29,17 +29,17 @@ func equalTexts(a, b *Term) *Term {
 			return Eq(shorterA, shorterB)
 		}
 	}
-	if a.IsConst() || b.Op != OpConcat && !b.IsConst() {
+	if a.IsConst() || b.op != OpConcat && !b.IsConst() {
 		a, b = b, a
 	}
 	switch {
 	case b.IsConst():
 		return spells(a.pieces(), b.value.Text)
-	case a.Op == OpRender && b.Op == OpRender && a.Language == b.Language:
+	case a.op == OpRender && b.op == OpRender && a.language == b.language:
 		return Eq(a.args[0], b.args[0])
-	case a.Op == OpConcat:
+	case a.op == OpConcat:
 		return equalConcats(a, b)
-	case Matches(b, a.Language) == False:
+	case Matches(b, a.language) == False:
 		return False
 	case slices.ContainsFunc(b.pieces(), a.Is) && slices.ContainsFunc(b.pieces(), (*Term).IsConst):
 		return False
@@ -143,14 +143,14 @@ func spells(pieces []*Term, text string) *Term {
 }
 
 func atomSpells(atom *Term, text string) *Term {
-	if !atom.Language.Has(text) {
+	if !atom.language.Has(text) {
 		return False
 	}
-	if atom.Op != OpRender {
+	if atom.op != OpRender {
 		return Same(atom, Literal(text))
 	}
 	value, _ := new(big.Rat).SetString(text)
-	if rendered(num.FromRat(value), atom.Language) != text {
+	if rendered(num.FromRat(value), atom.language) != text {
 		return False
 	}
 	return Eq(atom.args[0], Number(num.FromRat(value)))

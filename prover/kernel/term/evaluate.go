@@ -39,14 +39,14 @@ func (c *Circuit) Add(t *Term) Wire {
 }
 
 func (c *Circuit) add(t *Term) Wire {
-	if wire, known := c.index[t.ID]; known {
+	if wire, known := c.index[t.id]; known {
 		return wire
 	}
 	inputs := make([]Wire, len(t.args))
 	for i, arg := range t.args {
 		inputs[i] = c.add(arg)
 	}
-	c.index[t.ID] = Wire(len(c.gates))
+	c.index[t.id] = Wire(len(c.gates))
 	c.gates = append(c.gates, gate{t, inputs})
 	return Wire(len(c.gates) - 1)
 }
@@ -76,7 +76,7 @@ func (e *Evaluation) place(wire Wire) int32 {
 	if e.places[wire] != 0 {
 		return e.places[wire]
 	}
-	switch g := e.gates[wire]; g.Op {
+	switch g := e.gates[wire]; g.op {
 	case OpIf:
 		if e.At(g.inputs[0]).IsTrue() {
 			e.places[wire] = e.place(g.inputs[1])
@@ -97,7 +97,7 @@ func (e *Evaluation) place(wire Wire) int32 {
 		for _, input := range g.inputs {
 			e.args = append(e.args, e.values[e.places[input]-1])
 		}
-		if g.Op == OpUnknown {
+		if g.op == OpUnknown {
 			e.values = append(e.values, e.inputs(g.Term, e.args))
 		} else {
 			e.values = append(e.values, g.compute(e.args))
@@ -123,7 +123,7 @@ func (t *Term) Evaluate(inputs Inputs) Value {
 }
 
 func (t *Term) compute(args []Value) Value {
-	switch t.Op {
+	switch t.op {
 	case OpConst:
 		return t.value
 	case OpNot:
@@ -141,17 +141,17 @@ func (t *Term) compute(args []Value) Value {
 		}
 		return Value{Text: text.String()}
 	case OpMatches:
-		return Truth(t.Language.Has(args[0].Text))
+		return Truth(t.language.Has(args[0].Text))
 	case OpRender:
-		return Value{Text: rendered(args[0].Num, t.Language)}
+		return Value{Text: rendered(args[0].Num, t.language)}
 	case OpRead:
-		return Reading(t.Name).of(args[0].Text)
+		return Reading(t.name).of(args[0].Text)
 	}
 	return Value{Num: t.computeNumber(args)}
 }
 
 func (t *Term) computeNumber(args []Value) num.Num {
-	switch t.Op {
+	switch t.op {
 	case OpProduct:
 		return args[0].Num.Mul(args[1].Num)
 	case OpQuotient:
@@ -216,12 +216,12 @@ func (m *Model) Filling(choose Inputs) Inputs {
 		m.index, m.Entries = map[string]int{}, make([]Entry, 0, usualEntries)
 	}
 	return func(unknown *Term, args []Value) Value {
-		key := entryKey(unknown.Name, args)
+		key := entryKey(unknown.name, args)
 		at, known := m.index[key]
 		if !known {
 			at = len(m.Entries)
 			m.index[key] = at
-			m.Entries = append(m.Entries, Entry{unknown.Name, slices.Clone(args), choose(unknown, args)})
+			m.Entries = append(m.Entries, Entry{unknown.name, slices.Clone(args), choose(unknown, args)})
 		}
 		return m.Entries[at].Value
 	}

@@ -25,12 +25,12 @@ func (d drawer) choose(n int) int { return rapid.IntRange(0, n-1).Draw(d.T, "cho
 func (d drawer) leaf(unknown *Term, choices ...Value) drawn {
 	value := choices[d.choose(len(choices))]
 	if d.choose(3) == 0 {
-		return drawn{Const(unknown.Sort, value), value}
+		return drawn{Const(unknown.sort, value), value}
 	}
-	if _, set := d.values[unknown.Name]; !set {
-		d.values[unknown.Name] = value
+	if _, set := d.values[unknown.name]; !set {
+		d.values[unknown.name] = value
 	}
-	return drawn{unknown, d.values[unknown.Name]}
+	return drawn{unknown, d.values[unknown.name]}
 }
 
 func (d drawer) number(depth int) drawn {
@@ -78,7 +78,7 @@ func (d drawer) text(depth int) drawn {
 		return d.leaf(Unknown("s", Text), Value{}, Value{Text: ":"}, Value{Text: "a:"}, Value{Text: "a"}, Value{Text: "1 1"})
 	case kind == 1:
 		n := d.number(0)
-		if n.Sort == Real {
+		if n.sort == Real {
 			return drawn{RenderFraction(n.Term), Value{Text: n.want.Num.Fraction()}}
 		}
 		return drawn{RenderInt(n.Term), Value{Text: n.want.Num.String()}}
@@ -131,11 +131,11 @@ func TestFoldingKeepsValues(t *testing.T) {
 		for range 50 {
 			d := drawer{t, map[string]Value{}}
 			formula := d.truth(d.choose(4))
-			inputs := func(unknown *Term, _ []Value) Value { return d.values[unknown.Name] }
+			inputs := func(unknown *Term, _ []Value) Value { return d.values[unknown.name] }
 			fixed := Substitution{}
 			Visit(func(u *Term) bool {
-				if u.Op == OpUnknown {
-					fixed[u.ID] = Const(u.Sort, d.values[u.Name])
+				if u.op == OpUnknown {
+					fixed[u.id] = Const(u.sort, d.values[u.name])
 				}
 				return true
 			}, formula.Term)

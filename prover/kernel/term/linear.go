@@ -12,7 +12,7 @@ func Number(n num.Num) *Term {
 	if n.IsInt() {
 		sort = Int
 	}
-	return identify(Term{Op: OpConst, Sort: sort, value: Value{Num: n}, nonNegative: n.Sign() >= 0})
+	return identify(Term{op: OpConst, sort: sort, value: Value{Num: n}, nonNegative: n.Sign() >= 0})
 }
 
 // Integer is a small numeric constant.
@@ -31,7 +31,7 @@ type linear struct {
 }
 
 func (l *linear) add(factor num.Num, t *Term) {
-	switch t.Op {
+	switch t.op {
 	case OpConst, OpSum:
 		l.constant = l.constant.Add(factor.Mul(t.value.Num))
 		for i, atom := range t.args {
@@ -44,9 +44,9 @@ func (l *linear) add(factor num.Num, t *Term) {
 
 func (l *linear) term() *Term {
 	slices.SortFunc(l.parts, func(a, b Part) int { return compare(a.Atom, b.Atom) })
-	sum := Term{Op: OpSum, Sort: Int, value: Value{Num: l.constant}, nonNegative: l.constant.Sign() >= 0}
+	sum := Term{op: OpSum, sort: Int, value: Value{Num: l.constant}, nonNegative: l.constant.Sign() >= 0}
 	if !l.constant.IsInt() {
-		sum.Sort = Real
+		sum.sort = Real
 	}
 	sum.args, sum.factors = make([]*Term, 0, len(l.parts)), make([]num.Num, 0, len(l.parts))
 	for i := 0; i < len(l.parts); {
@@ -59,8 +59,8 @@ func (l *linear) term() *Term {
 		}
 		sum.args, sum.factors = append(sum.args, atom), append(sum.factors, factor)
 		sum.nonNegative = sum.nonNegative && atom.nonNegative && factor.Sign() > 0
-		if atom.Sort == Real || !factor.IsInt() {
-			sum.Sort = Real
+		if atom.sort == Real || !factor.IsInt() {
+			sum.sort = Real
 		}
 	}
 	switch {
@@ -124,7 +124,7 @@ func integral(t *Term) (factor num.Num, ok bool) {
 	constant, parts := t.Parts()
 	factor = constant.Denominator()
 	for _, part := range parts {
-		if part.Atom.Sort == Real {
+		if part.Atom.sort == Real {
 			return factor, false
 		}
 		denominator := part.Factor.Denominator()

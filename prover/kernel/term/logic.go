@@ -12,13 +12,13 @@ func Boolean(holds bool) *Term {
 
 // Not negates.
 func Not(t *Term) *Term {
-	switch t.Op {
+	switch t.op {
 	case OpConst:
 		return Boolean(t == False)
 	case OpNot:
 		return t.args[0]
 	}
-	return identify(Term{Op: OpNot, Sort: Bool, args: []*Term{t}})
+	return identify(Term{op: OpNot, sort: Bool, args: []*Term{t}})
 }
 
 // And is true when all are.
@@ -39,7 +39,7 @@ func And(terms ...*Term) *Term {
 		return last
 	}
 	for _, t := range terms {
-		if t.Op == OpAnd {
+		if t.op == OpAnd {
 			args = append(args, t.args...)
 		} else if t != True {
 			args = append(args, t)
@@ -48,7 +48,7 @@ func And(terms ...*Term) *Term {
 	slices.SortFunc(args, compare)
 	args = slices.CompactFunc(args, (*Term).Is)
 	for _, t := range args {
-		if t.Op == OpNot {
+		if t.op == OpNot {
 			if _, clash := slices.BinarySearchFunc(args, t.args[0], compare); clash {
 				return False
 			}
@@ -60,7 +60,7 @@ func And(terms ...*Term) *Term {
 	case 1:
 		return args[0]
 	}
-	return identify(Term{Op: OpAnd, Sort: Bool, args: args})
+	return identify(Term{op: OpAnd, sort: Bool, args: args})
 }
 
 // Or is true when any is.
@@ -82,17 +82,17 @@ func If(condition, then, otherwise *Term) *Term {
 		return then
 	case condition == False:
 		return otherwise
-	case condition.Op == OpNot:
+	case condition.op == OpNot:
 		return If(condition.args[0], otherwise, then)
-	case then.Op == OpIf && then.args[0].Is(condition):
+	case then.op == OpIf && then.args[0].Is(condition):
 		return If(condition, then.args[1], otherwise)
-	case otherwise.Op == OpIf && otherwise.args[0].Is(condition):
+	case otherwise.op == OpIf && otherwise.args[0].Is(condition):
 		return If(condition, then, otherwise.args[2])
-	case then.Sort == Bool && (then.IsConst() || otherwise.IsConst()):
+	case then.sort == Bool && (then.IsConst() || otherwise.IsConst()):
 		return Or(And(condition, then), And(Not(condition), otherwise))
 	}
 	return identify(Term{
-		Op: OpIf, Sort: max(then.Sort, otherwise.Sort), args: []*Term{condition, then, otherwise},
+		op: OpIf, sort: max(then.sort, otherwise.sort), args: []*Term{condition, then, otherwise},
 		nonNegative: then.nonNegative && otherwise.nonNegative,
 	})
 }
@@ -107,24 +107,24 @@ func Eq(a, b *Term) *Term {
 		return True
 	case a.IsConst() && b.IsConst():
 		return False
-	case a.Sort == Text:
+	case a.sort == Text:
 		return equalTexts(a, b)
-	case a.Sort != Bool:
+	case a.sort != Bool:
 		return isZero(Sub(a, b))
 	case a.IsConst():
 		return If(a, b, Not(b))
 	case b.IsConst():
 		return Eq(b, a)
-	case a.Op == OpNot:
+	case a.op == OpNot:
 		return Not(Eq(a.args[0], b))
-	case b.Op == OpNot:
+	case b.op == OpNot:
 		return Not(Eq(a, b.args[0]))
 	}
 	return Same(a, b)
 }
 
 // Same is Eq without folding.
-func Same(a, b *Term) *Term { return identify(Term{Op: OpSame, Sort: Bool, args: ordered(a, b)}) }
+func Same(a, b *Term) *Term { return identify(Term{op: OpSame, sort: Bool, args: ordered(a, b)}) }
 
 // AllEqual is true when two lists are equal place by place.
 func AllEqual(a, b []*Term) *Term {

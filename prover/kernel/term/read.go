@@ -65,23 +65,23 @@ func ColorFirst(text string) string { return colorAfterScale.ReplaceAllString(te
 
 // Read applies a reading to a text.
 func Read(reading Reading, text *Term) *Term {
-	read := Term{Op: OpRead, Sort: Int, Name: string(reading), args: []*Term{text}}
+	read := Term{op: OpRead, sort: Int, name: string(reading), args: []*Term{text}}
 	switch reading {
 	case IsPortion:
-		read.Sort = Bool
+		read.sort = Bool
 	case AsPortion:
-		read.Sort = Real
+		read.sort = Real
 	case AssetOf:
-		read.Sort, read.Language = Text, lang.Assets()
+		read.sort, read.language = Text, lang.Assets()
 	case ColorOf:
-		read.Sort, read.Language = Text, lang.SomeColors()
+		read.sort, read.language = Text, lang.SomeColors()
 	case Stored:
-		read.Sort, read.Language = Text, lang.ColoredAssets()
+		read.sort, read.language = Text, lang.ColoredAssets()
 	}
 	if text.IsConst() {
-		return Const(read.Sort, reading.of(text.value.Text))
+		return Const(read.sort, reading.of(text.value.Text))
 	}
-	if text.Op == OpIf {
+	if text.op == OpIf {
 		return inEachCase(text, func(t *Term) *Term { return Read(reading, t) })
 	}
 	if written := readBack(reading, text); written != nil {
@@ -94,11 +94,11 @@ func Read(reading Reading, text *Term) *Term {
 func readBack(reading Reading, text *Term) *Term {
 	switch reading {
 	case AsNumber:
-		if text.Op == OpRender && text.Language == lang.Integers() {
+		if text.op == OpRender && text.language == lang.Integers() {
 			return text.args[0]
 		}
 	case IsPortion, AsPortion:
-		if text.Op == OpRender && text.Language == lang.Fractions() {
+		if text.op == OpRender && text.language == lang.Fractions() {
 			inRange := And(Le(Zero, text.args[0]), Le(text.args[0], One))
 			if reading == IsPortion {
 				return inRange
@@ -121,7 +121,7 @@ func readBack(reading Reading, text *Term) *Term {
 func readAssetBack(reading Reading, text *Term) *Term {
 	if reading == AssetOf && Matches(text, lang.Assets()) == True {
 		return text
-	} else if reading == AmountOf || text.Op != OpRead || Reading(text.Name) != Stored {
+	} else if reading == AmountOf || text.op != OpRead || Reading(text.name) != Stored {
 		return nil
 	}
 	name, color, ok := text.args[0].Cut("_")

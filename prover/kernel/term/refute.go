@@ -28,16 +28,16 @@ func tighten(formula *Term, budget *int) *Term {
 		facts, known, limits := conjuncts(formula, nil), Substitution{}, newBounds()
 		for _, fact := range facts {
 			atom, value := literal(fact)
-			if other, ok := known[atom.ID]; ok && other != value {
+			if other, ok := known[atom.id]; ok && other != value {
 				return False
 			}
-			known[atom.ID] = value
+			known[atom.id] = value
 			limits.state(atom, value == True)
 		}
 		next := []*Term{known.solve(facts)}
 		for _, fact := range facts {
 			atom, value := literal(fact)
-			if atom.Op == OpSealed && value == True {
+			if atom.op == OpSealed && value == True {
 				continue
 			}
 			if next = append(next, Eq(known.applyInside(atom, limits.settle), value)); next[len(next)-1] == False {
@@ -65,25 +65,25 @@ func (s Substitution) solve(facts []*Term) *Term {
 	used := map[ID]bool{}
 	for _, fact := range facts {
 		unknown, value := solved(fact)
-		if unknown == nil || used[unknown.ID] || s[unknown.ID] != nil {
+		if unknown == nil || used[unknown.id] || s[unknown.id] != nil {
 			continue
 		}
 		var inside []ID
 		Visit(func(t *Term) bool {
-			if t.Op == OpUnknown && t.Sort != Bool {
-				inside = append(inside, t.ID)
+			if t.op == OpUnknown && t.sort != Bool {
+				inside = append(inside, t.id)
 			}
 			return true
 		}, value)
-		if slices.ContainsFunc(inside, func(id ID) bool { return id == unknown.ID || s[id] != nil }) {
+		if slices.ContainsFunc(inside, func(id ID) bool { return id == unknown.id || s[id] != nil }) {
 			continue
 		}
 		for _, id := range inside {
 			used[id] = true
 		}
-		s[unknown.ID] = value
-		if unknown.Sort == Text {
-			kept = append(kept, Matches(value, unknown.Language))
+		s[unknown.id] = value
+		if unknown.sort == Text {
+			kept = append(kept, Matches(value, unknown.language))
 		}
 	}
 	return And(kept...)
@@ -92,16 +92,16 @@ func (s Substitution) solve(facts []*Term) *Term {
 // solved reads a fact as giving the value of an unknown, if it does.
 func solved(fact *Term) (unknown, value *Term) {
 	switch {
-	case fact.Op == OpSame && fact.args[0].Sort == Text:
+	case fact.op == OpSame && fact.args[0].sort == Text:
 		for i, side := range fact.args {
-			if side.Op == OpUnknown {
+			if side.op == OpUnknown {
 				return side, fact.args[1-i]
 			}
 		}
-	case fact.Op == OpEqual && fact.args[0].Sort == Int && fact.value.Num.IsInt():
+	case fact.op == OpEqual && fact.args[0].sort == Int && fact.value.Num.IsInt():
 		_, parts := fact.args[0].Parts()
 		for _, part := range parts {
-			if part.Atom.Op == OpUnknown && len(part.Atom.args) == 0 && part.Factor.Abs().Is(1) {
+			if part.Atom.op == OpUnknown && len(part.Atom.args) == 0 && part.Factor.Abs().Is(1) {
 				return part.Atom, Sub(part.Atom, Scale(part.Factor, Sub(fact.args[0], Number(fact.value.Num))))
 			}
 		}
@@ -111,14 +111,14 @@ func solved(fact *Term) (unknown, value *Term) {
 
 // gather drops the choices of a sum that cancel: those on one condition, if they add up to the same either way.
 func gather(sum *Term) *Term {
-	if sum.Op != OpSum {
+	if sum.op != OpSum {
 		return sum
 	}
 	constant, parts := sum.Parts()
 	groups := map[ID][]int{}
 	for i, part := range parts {
-		if part.Atom.Op == OpIf {
-			groups[part.Atom.args[0].ID] = append(groups[part.Atom.args[0].ID], i)
+		if part.Atom.op == OpIf {
+			groups[part.Atom.args[0].id] = append(groups[part.Atom.args[0].id], i)
 		}
 	}
 	changed := false
@@ -127,7 +127,7 @@ func gather(sum *Term) *Term {
 			inner := make([]Part, len(group))
 			for i, at := range group {
 				inner[i] = Part{parts[at].Factor, parts[at].Atom.args[side]}
-				if inner[i].Atom.Op == OpSealed {
+				if inner[i].Atom.op == OpSealed {
 					inner[i].Atom = inner[i].Atom.args[0]
 				}
 			}
@@ -153,24 +153,24 @@ func gather(sum *Term) *Term {
 func splitOf(formula *Term) (best *Term) {
 	votes, most := map[ID]int{}, 0
 	vote := func(condition *Term, weight int) {
-		for condition.Op == OpNot || condition.Op == OpAnd {
+		for condition.op == OpNot || condition.op == OpAnd {
 			condition = condition.args[0]
 		}
-		if votes[condition.ID] += weight; votes[condition.ID] > most && !condition.IsConst() {
-			best, most = condition, votes[condition.ID]
+		if votes[condition.id] += weight; votes[condition.id] > most && !condition.IsConst() {
+			best, most = condition, votes[condition.id]
 		}
 	}
 	Visit(func(t *Term) bool {
 		switch {
-		case t.Op == OpIf && t.args[0].Op == OpSealed:
+		case t.op == OpIf && t.args[0].op == OpSealed:
 			vote(t.args[0], 100)
-		case t.Op == OpIf:
+		case t.op == OpIf:
 			vote(t.args[0], 10)
-		case t.Op == OpMin || t.Op == OpMax:
+		case t.op == OpMin || t.op == OpMax:
 			vote(Le(t.args[0], t.args[1]), 3)
-		case t.Op == OpNot && t.args[0].Op == OpAnd:
+		case t.op == OpNot && t.args[0].op == OpAnd:
 			vote(t, 1)
-		case t.Op == OpNot && t.args[0].Op == OpSealed:
+		case t.op == OpNot && t.args[0].op == OpSealed:
 			vote(t.args[0].args[0], 2)
 		}
 		return true

@@ -8,10 +8,10 @@ func Visit(enter func(*Term) bool, roots ...*Term) {
 	seen := map[ID]bool{}
 	var visit func(*Term)
 	visit = func(t *Term) {
-		if seen[t.ID] {
+		if seen[t.id] {
 			return
 		}
-		seen[t.ID] = true
+		seen[t.id] = true
 		if enter(t) {
 			for _, arg := range t.args {
 				visit(arg)
@@ -42,19 +42,19 @@ func (s Substitution) apply(t *Term, settle func(*Term) *Term) *Term {
 	if t.IsConst() {
 		return t
 	}
-	if result, done := s[t.ID]; done {
+	if result, done := s[t.id]; done {
 		return result
 	}
 	result := s.applyInside(t, settle)
 	if settle != nil {
 		result = settle(result)
 	}
-	s[t.ID] = result
+	s[t.id] = result
 	return result
 }
 
 func (s Substitution) applyInside(t *Term, settle func(*Term) *Term) *Term {
-	if t.Op == OpIf {
+	if t.op == OpIf {
 		// The branch that is not taken may be most of a long script.
 		if condition := s.apply(t.args[0], settle); condition == True {
 			return s.apply(t.args[1], settle)
@@ -78,7 +78,7 @@ func (s Substitution) applyInside(t *Term, settle func(*Term) *Term) *Term {
 }
 
 func (t *Term) with(args []*Term) *Term {
-	switch t.Op {
+	switch t.op {
 	case OpNot:
 		return Not(args[0])
 	case OpAnd:
@@ -114,11 +114,11 @@ func (t *Term) with(args []*Term) *Term {
 	case OpConcat:
 		return Concat(args...)
 	case OpMatches:
-		return Matches(args[0], t.Language)
+		return Matches(args[0], t.language)
 	case OpRender:
-		return render(args[0], t.Language)
+		return render(args[0], t.language)
 	case OpRead:
-		return Read(Reading(t.Name), args[0])
+		return Read(Reading(t.name), args[0])
 	}
 	changed := *t
 	changed.args = args
@@ -135,15 +135,15 @@ func Simplify(formula *Term) *Term {
 		known := Substitution{}
 		for _, fact := range facts {
 			atom, value := literal(fact)
-			if other, ok := known[atom.ID]; ok && other != value {
+			if other, ok := known[atom.id]; ok && other != value {
 				return False
 			}
-			known[atom.ID] = value
+			known[atom.id] = value
 		}
 		// A fact is folded by the others only below its own atom, never by itself.
 		var simpler []*Term
 		for _, fact := range facts {
-			if atom, value := literal(fact); atom.Op != OpSealed || value == False {
+			if atom, value := literal(fact); atom.op != OpSealed || value == False {
 				simpler = append(simpler, Eq(known.applyInside(atom, nil), value))
 			}
 		}
@@ -157,7 +157,7 @@ func Simplify(formula *Term) *Term {
 }
 
 func conjuncts(t *Term, found []*Term) []*Term {
-	switch t.Op {
+	switch t.op {
 	case OpAnd:
 		for _, arg := range t.args {
 			found = conjuncts(arg, found)
@@ -170,7 +170,7 @@ func conjuncts(t *Term, found []*Term) []*Term {
 }
 
 func literal(t *Term) (atom, value *Term) {
-	if t.Op == OpNot {
+	if t.op == OpNot {
 		return t.args[0], False
 	}
 	return t, True

@@ -58,20 +58,35 @@ type ID = xxh3.Uint128
 
 // Term is a node of a formula. Only the constructors of this package make one.
 type Term struct {
-	ID       ID
-	Op       Op
-	Sort     Sort
+	id       ID
+	op       Op
+	sort     Sort
 	args     []*Term
 	factors  []num.Num
 	value    Value
-	Name     string
-	Language *lang.Language
+	name     string
+	language *lang.Language
 
 	nonNegative bool
 }
 
 // Value is the constant that the Op speaks of.
 func (t *Term) Value() Value { return t.value }
+
+// ID identifies the term by its structure.
+func (t *Term) ID() ID { return t.id }
+
+// Op says what the term is.
+func (t *Term) Op() Op { return t.op }
+
+// Sort is the type of the term.
+func (t *Term) Sort() Sort { return t.sort }
+
+// Name is that of an unknown or a reading.
+func (t *Term) Name() string { return t.name }
+
+// Language is the set of strings that the Op speaks of.
+func (t *Term) Language() *lang.Language { return t.language }
 
 // Arg gives one of the term's arguments.
 func (t *Term) Arg(i int) *Term { return t.args[i] }
@@ -110,8 +125,8 @@ func (v Value) Equal(other Value) bool { return v.Text == other.Text && v.Num.Cm
 
 // The constants that everything needs. True and False are the only constant Bools.
 var (
-	True  = identify(Term{Op: OpConst, Sort: Bool, value: Truth(true)})
-	False = identify(Term{Op: OpConst, Sort: Bool})
+	True  = identify(Term{op: OpConst, sort: Bool, value: Truth(true)})
+	False = identify(Term{op: OpConst, sort: Bool})
 	Zero  = Integer(0)
 	One   = Integer(1)
 	Empty = Literal("")
@@ -133,34 +148,34 @@ func Unknown(name string, sort Sort, args ...*Term) *Term {
 	if sort == Text {
 		return UnknownText(name, lang.Anything(), args...)
 	}
-	return identify(Term{Op: OpUnknown, Sort: sort, Name: name, args: slices.Clone(args)})
+	return identify(Term{op: OpUnknown, sort: sort, name: name, args: slices.Clone(args)})
 }
 
 // UnknownText is an Unknown that is always one of language's strings.
 func UnknownText(name string, language *lang.Language, args ...*Term) *Term {
-	return identify(Term{Op: OpUnknown, Sort: Text, Name: name, args: slices.Clone(args), Language: language})
+	return identify(Term{op: OpUnknown, sort: Text, name: name, args: slices.Clone(args), language: language})
 }
 
 // Seal hides a term from folding, so that long sums and conjunctions are
 // shared and not copied into each term that uses them.
 func Seal(t *Term) *Term {
-	if t.Op != OpAnd && t.Op != OpSum {
+	if t.op != OpAnd && t.op != OpSum {
 		return t
 	}
-	return identify(Term{Op: OpSealed, Sort: t.Sort, args: []*Term{t}, nonNegative: t.nonNegative})
+	return identify(Term{op: OpSealed, sort: t.sort, args: []*Term{t}, nonNegative: t.nonNegative})
 }
 
 // Is reports whether two terms are written the same.
-func (t *Term) Is(other *Term) bool { return t.ID == other.ID }
+func (t *Term) Is(other *Term) bool { return t.id == other.id }
 
 // IsConst reports whether the term is a constant.
-func (t *Term) IsConst() bool { return t.Op == OpConst }
+func (t *Term) IsConst() bool { return t.op == OpConst }
 
 // Key identifies a list of terms.
-func Key(terms ...*Term) ID { return identify(Term{Op: OpUnknown, args: terms}).ID }
+func Key(terms ...*Term) ID { return identify(Term{op: OpUnknown, args: terms}).id }
 
 func compare(a, b *Term) int {
-	return cmp.Or(cmp.Compare(a.ID.Hi, b.ID.Hi), cmp.Compare(a.ID.Lo, b.ID.Lo))
+	return cmp.Or(cmp.Compare(a.id.Hi, b.id.Hi), cmp.Compare(a.id.Lo, b.id.Lo))
 }
 
 func ordered(a, b *Term) []*Term {
@@ -172,19 +187,19 @@ func ordered(a, b *Term) []*Term {
 
 func identify(t Term) *Term {
 	var room [256]byte
-	bytes := append(room[:0], byte(t.Op), byte(t.Sort))
-	bytes = appendText(appendText(appendNum(bytes, t.value.Num), t.value.Text), t.Name)
+	bytes := append(room[:0], byte(t.op), byte(t.sort))
+	bytes = appendText(appendText(appendNum(bytes, t.value.Num), t.value.Text), t.name)
 	bytes = binary.AppendUvarint(bytes, uint64(len(t.args)))
 	for _, arg := range t.args {
-		bytes = appendID(bytes, arg.ID)
+		bytes = appendID(bytes, arg.id)
 	}
 	for _, factor := range t.factors {
 		bytes = appendNum(bytes, factor)
 	}
-	if t.Language != nil {
-		bytes = appendID(bytes, t.Language.ID())
+	if t.language != nil {
+		bytes = appendID(bytes, t.language.ID())
 	}
-	t.ID = xxh3.Hash128(bytes)
+	t.id = xxh3.Hash128(bytes)
 	return &t
 }
 

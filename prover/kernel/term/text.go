@@ -9,7 +9,7 @@ import (
 
 // Literal is a constant Text.
 func Literal(text string) *Term {
-	return identify(Term{Op: OpConst, Sort: Text, value: Value{Text: text}})
+	return identify(Term{op: OpConst, sort: Text, value: Value{Text: text}})
 }
 
 // Pieces lists the literals and atoms that a Text is made of, none of them empty.
@@ -17,7 +17,7 @@ func (t *Term) Pieces() []*Term { return slices.Clone(t.pieces()) }
 
 func (t *Term) pieces() []*Term {
 	switch {
-	case t.Op == OpConcat:
+	case t.op == OpConcat:
 		return t.args
 	case t.Is(Empty):
 		return nil
@@ -29,7 +29,7 @@ func (t *Term) pieces() []*Term {
 func Concat(texts ...*Term) *Term {
 	var pieces []*Term
 	for i, text := range texts {
-		if text.Op == OpIf {
+		if text.op == OpIf {
 			return inEachCase(text, func(t *Term) *Term {
 				return Concat(slices.Concat(texts[:i], []*Term{t}, texts[i+1:])...)
 			})
@@ -48,7 +48,7 @@ func Concat(texts ...*Term) *Term {
 	case 1:
 		return pieces[0]
 	}
-	return identify(Term{Op: OpConcat, Sort: Text, args: pieces})
+	return identify(Term{op: OpConcat, sort: Text, args: pieces})
 }
 
 // inEachCase applies f to each text that a choice may come to. Choices stay
@@ -57,14 +57,14 @@ func inEachCase(choice *Term, f func(*Term) *Term) *Term {
 	done := map[ID]*Term{}
 	var apply func(*Term) *Term
 	apply = func(t *Term) *Term {
-		if done[t.ID] == nil {
-			if t.Op == OpIf {
-				done[t.ID] = If(t.args[0], apply(t.args[1]), apply(t.args[2]))
+		if done[t.id] == nil {
+			if t.op == OpIf {
+				done[t.id] = If(t.args[0], apply(t.args[1]), apply(t.args[2]))
 			} else {
-				done[t.ID] = f(t)
+				done[t.id] = f(t)
 			}
 		}
-		return done[t.ID]
+		return done[t.id]
 	}
 	return apply(choice)
 }
@@ -79,7 +79,7 @@ func render(n *Term, form *lang.Language) *Term {
 	if n.IsConst() {
 		return Literal(rendered(n.value.Num, form))
 	}
-	return identify(Term{Op: OpRender, Sort: Text, args: []*Term{n}, Language: form})
+	return identify(Term{op: OpRender, sort: Text, args: []*Term{n}, language: form})
 }
 
 func rendered(n num.Num, form *lang.Language) string {
@@ -97,20 +97,20 @@ func Matches(text *Term, language *lang.Language) *Term {
 		return Boolean(language.Has(text.value.Text))
 	case language.IsEmpty() || language.IsEverything():
 		return Boolean(language.IsEverything())
-	case text.Op == OpIf:
+	case text.op == OpIf:
 		return inEachCase(text, func(t *Term) *Term { return Matches(t, language) })
-	case text.Op == OpConcat:
+	case text.op == OpConcat:
 		return piecesMatch(text.args, language)
-	case text.Language.ID() == language.ID():
+	case text.language.ID() == language.ID():
 		return True
 	}
-	if inside, outside, ok := text.Language.Split(language); ok {
+	if inside, outside, ok := text.language.Split(language); ok {
 		if inside.IsEmpty() || outside.IsEmpty() {
 			return Boolean(outside.IsEmpty())
 		}
 		language = inside
 	}
-	return identify(Term{Op: OpMatches, Sort: Bool, args: []*Term{text}, Language: language})
+	return identify(Term{op: OpMatches, sort: Bool, args: []*Term{text}, language: language})
 }
 
 func piecesMatch(pieces []*Term, language *lang.Language) *Term {

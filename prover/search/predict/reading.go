@@ -35,12 +35,12 @@ func Spell(value model.Value, kind script.Type, colors bool, inputs term.Inputs)
 func Reading(input replay.Input) term.Inputs {
 	balance := input.Lookup()
 	return func(unknown *term.Term, args []term.Value) term.Value {
-		switch unknown.Name {
+		switch unknown.Name() {
 		case model.BalanceFunction:
 			return term.Value{Num: balance(holdingOf(args))}
 		case model.HasMetaFunction, model.MetaFunction:
 			text, present := input.Meta(accountOf(args), args[2].Text)
-			if unknown.Name == model.HasMetaFunction {
+			if unknown.Name() == model.HasMetaFunction {
 				return term.Truth(present)
 			}
 			return term.Value{Text: text}
@@ -68,7 +68,7 @@ func hasRow(input replay.Input, account replay.Account, asset string) bool {
 }
 
 func readVariable(input replay.Input, unknown *term.Term) term.Value {
-	name, isColor := strings.CutSuffix(strings.TrimPrefix(unknown.Name, "$"), model.PartSuffix)
+	name, isColor := strings.CutSuffix(strings.TrimPrefix(unknown.Name(), "$"), model.PartSuffix)
 	name = strings.TrimSuffix(name, model.AssetSuffix)
 	text, given := input.Variables[name]
 	if !given {
@@ -77,11 +77,11 @@ func readVariable(input replay.Input, unknown *term.Term) term.Value {
 	switch {
 	case isColor:
 		text = replay.ParseValue(text, script.TypeMonetary).Part
-	case unknown.Language == lang.Assets():
+	case unknown.Language() == lang.Assets():
 		text = replay.ParseValue(text, script.TypeMonetary).Name
-	case unknown.Sort == term.Real:
+	case unknown.Sort() == term.Real:
 		return term.Value{Num: replay.ParseValue(text, script.TypePortion).Num}
-	case unknown.Sort != term.Text:
+	case unknown.Sort() != term.Text:
 		amount, _ := num.ParseInt(text[strings.IndexByte(text, ' ')+1:])
 		return term.Value{Num: amount}
 	}
