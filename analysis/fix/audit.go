@@ -14,8 +14,10 @@ import (
 )
 
 // ForFinding gives the edits that rule out a finding of an audit: of the script, and then of what callers must ensure.
-// Each was applied, and the edited ledger was proved and audited again. It must spare the other subjects too.
-func ForFinding(ctx context.Context, e *engine.Engine, before *engine.Results, f engine.Finding, others ...project.Subject) (fixes []source.Fix, err error) {
+// Each was applied, and the edited ledger was audited again and proved, with the other subjects that it touches.
+func ForFinding(
+	ctx context.Context, e *engine.Engine, before *engine.Results, f engine.Finding, others ...project.Subject,
+) (fixes []source.Fix, err error) {
 	var candidates []source.Fix
 	for _, mend := range f.Mends {
 		if placed, ok := place(len(engine.All[*engine.Listed](before)), f.Members, mend); ok {
@@ -25,72 +27,70 @@ func ForFinding(ctx context.Context, e *engine.Engine, before *engine.Results, f
 	if required, ok := requirement(before, f); ok {
 		candidates = append(candidates, required)
 	}
-	for _, fix := range candidates {
-		after := e.Audit(ctx, before.Ledger.Edited(fix.Edits), &engine.Claim{Priority: -1, Yields: true})
-		if after == nil {
-			return nil, ctx.Err()
-		} else if !improves(after, before, f) {
-			continue
-		}
-		if err := e.Aside(ctx, 0, func(solver *kernel.Solver) error {
-			if spares(ctx, e, solver, fix, slices.Concat(before.Ledger.Subjects, others)) {
+	if candidates == nil {
+		return nil, nil
+	}
+	if err := e.Aside(ctx, 0, func(solver *kernel.Solver) error {
+		g := gateOfAudit(e, before, solver, others...)
+		for _, fix := range candidates {
+			if g.admits(ctx, findingAim{f}, &fix) {
 				fixes = append(fixes, fix)
 			}
-			return ctx.Err()
-		}); err != nil {
-			return nil, err
 		}
+		return nil
+	}); err != nil {
+		return nil, err
 	}
 	return fixes, nil
 }
 
-// improves reports whether a finding is gone, with no warning, doubt or failure in its place and no guarantee lost.
-func improves(after, before *engine.Results, f engine.Finding) bool {
-	like := func(one *engine.Finding) func(*engine.Finding) bool {
-		return func(other *engine.Finding) bool { return other.Check == one.Check && other.Script == one.Script }
-	}
-	isNew := func(each *engine.Finding) bool {
-		return each.IsWarning() && !slices.ContainsFunc(engine.All[*engine.Finding](before), like(each))
-	}
-	stays := func(each *engine.Finding) bool {
-		isSame := like(&f)(each) && (each.Span.Text() == f.Span.Text() || slices.Equal(each.Families, f.Families))
-		return each.Silenced == "" && (isSame || f.IsLedgerWide() && each.Check == f.Check)
-	}
-	findings := engine.All[*engine.Finding](after)
-	return len(after.Errors()) <= len(before.Errors()) &&
-		len(engine.All[*engine.Undecided](after)) <= len(engine.All[*engine.Undecided](before)) &&
-		len(engine.All[*engine.Guarantee](after)) >= len(engine.All[*engine.Guarantee](before)) &&
-		!slices.ContainsFunc(findings, stays) && !slices.ContainsFunc(findings, isNew)
-}
-
-// requirement adds a finding's conditions to the properties beside the script that they are about, if that is in one file.
-func requirement(audited *engine.Results, f engine.Finding) (source.Fix, bool) {
-	var file *source.File
-	var lines, titles []string
-	creates, scripts := false, engine.All[*engine.Listed](audited)
+// requirement adds each of a finding's conditions to the properties beside the script that it is about.
+func requirement(audited *engine.Results, f engine.Finding) (fix source.Fix, ok bool) {
+	var files []*source.File
+	var titles []string
+	lines, scripts := map[string][]string{}, engine.All[*engine.Listed](audited)
 	for _, condition := range f.Requires {
-		caller := scripts[slices.IndexFunc(scripts, func(l *engine.Listed) bool { return l.Name == cmp.Or(condition.Script, f.Script) })]
-		subjects := audited.Ledger.Subjects
-		at := slices.IndexFunc(subjects, func(s project.Subject) bool { return s.Path() == caller.Span.File.Path })
-		if at < 0 {
-			return source.Fix{}, false
-		}
-		own := cmp.Or(subjects[at].Props, source.NewFile(project.PropsOf(subjects[at].Path())[0], ""))
-		if file = cmp.Or(file, own); file.Path != own.Path {
-			return source.Fix{}, false
+		name := cmp.Or(condition.Script, f.Script)
+		caller := scripts[slices.IndexFunc(scripts, func(l *engine.Listed) bool { return l.Name == name })]
+		file, exists := propertiesOf(audited.Ledger, caller)
+		switch {
+		case file == nil:
+			return fix, false
+		case lines[file.Path] != nil:
+		case exists:
+			files = append(files, file)
+		case fix.Creates:
+			// A fix can create only one file, that of its first edit.
+			return fix, false
+		default:
+			files, fix.Creates = slices.Insert(files, 0, file), true
 		}
 		parsed, _ := props.Parse(file)
 		line, title, script := "assume "+condition.Formula, ": "+condition.Formula, caller.Texts[0]
-		if condition.Script != "" && (!script.IsLone || len(parsed.Scripts)+len(parsed.Scenarios) > 0) {
-			line, title = "for "+props.ScriptName(script.Name)+" {\n"+file.IndentStep()+line+"\n}", " of "+caller.Name+title
+		isShared := !script.IsLone || len(parsed.Scripts)+len(parsed.Scenarios) > 0
+		if condition.Script != "" && isShared {
+			line = "for " + props.ScriptName(script.Name) + " {\n" + file.IndentStep() + line + "\n}"
 		}
-		creates, lines, titles = subjects[at].Props == nil, append(lines, line), append(titles, title)
+		if condition.Script != "" && (isShared || len(scripts) > 1) {
+			title = " of " + caller.Name + title
+		}
+		lines[file.Path], titles = append(lines[file.Path], line), append(titles, title)
 	}
-	if file == nil {
-		return source.Fix{}, false
+	for _, file := range files {
+		fix.Edits = append(fix.Edits, atEnd(file, strings.Join(lines[file.Path], "\n\n")))
 	}
-	edits := []source.Edit{atEnd(file, strings.Join(lines, "\n\n"))}
-	return source.Fix{Title: "Require of callers" + strings.Join(titles, ", and"), Edits: edits, Creates: creates}, true
+	fix.Title = "Require of callers" + strings.Join(titles, ", and")
+	return fix, files != nil
+}
+
+// propertiesOf gives the properties beside a script's file, which may not exist yet, or nil if they can have no say.
+func propertiesOf(ledger *project.Ledger, script *engine.Listed) (file *source.File, exists bool) {
+	for _, subject := range ledger.Subjects {
+		if subject.Path() == script.Span.File.Path {
+			return cmp.Or(subject.Props, source.NewFile(project.PropsOf(subject.Path())[0], "")), subject.Props != nil
+		}
+	}
+	return nil, false
 }
 
 // atEnd adds some lines to a file, after an empty one.

@@ -25,7 +25,7 @@ func (t target) placed(conditions ...*props.Expr) (fixes []source.Fix) {
 		if condition.Op == props.PlainIDs && t.check.Parsed.Source != nil {
 			fixes = append(fixes, t.forTheFile(condition.String()))
 			if t.session.Spec.HasChart && !props.Contains(t.Goal.Formula, func(e *props.Expr) bool { return e.Op == props.InChart }) {
-				fixes = append(fixes, t.forTheFile(string(props.InChart)))
+				fixes = append(fixes, t.inChartFixes()...)
 			}
 			continue
 		}
@@ -39,6 +39,14 @@ func (t target) placed(conditions ...*props.Expr) (fixes []source.Fix) {
 		}
 	}
 	return fixes
+}
+
+// inChartFixes name a neighbour, which the file's assumptions about callers do not reach.
+func (t target) inChartFixes() []source.Fix {
+	if slices.Contains(t.check.Neighbours, t.Unit.Script) {
+		return t.assumeFixes(props.InChart.Of())
+	}
+	return []source.Fix{t.forTheFile(string(props.InChart))}
 }
 
 // forTheFile assumes what is true of all calls or of none.

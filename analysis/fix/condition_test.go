@@ -135,8 +135,10 @@ func TestConditionsGoWhereTheyRestrictOneUnit(t *testing.T) {
 func offered(t *testing.T, check *engine.Check, verdict engine.Verdict, condition string) (fixes []source.Fix) {
 	_, e := parsed(t, "", condition)
 	if err := check.Engine.Aside(t.Context(), 0, func(solver *kernel.Solver) error {
-		fixes = slices.DeleteFunc(target{Verdict: verdict, check: check}.placed(e), func(fix source.Fix) bool {
-			return !mends(t.Context(), check.Open(solver), verdict, &fix)
+		g := gateOfCheck(check, solver)
+		variants := targetsOf(t.Context(), g.before[0], verdict)
+		fixes = slices.DeleteFunc(variants[0].placed(e), func(fix source.Fix) bool {
+			return !g.admits(t.Context(), verdictAim{variants, variants[0]}, &fix)
 		})
 		return nil
 	}); err != nil {

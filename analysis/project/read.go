@@ -102,13 +102,11 @@ func (read Reader) subject(scriptPath, propsPath string) Subject {
 	return subject
 }
 
-// Others gives, once each, the other subjects with properties that an edit of a subject's scripts
-// may bear on: those beside each script, and some that are known.
+// Others gives, once each, the other subjects that a fix for a subject may touch:
+// some that are known, those beside each of its scripts, and those of its ledgers.
 func (p *Projects) Others(subject Subject, known ...Subject) (others []Subject) {
-	seen := map[[2]string]bool{}
-	if subject.Props != nil {
-		seen[identity(subject.Path(), subject.Props.Path)] = true
-	}
+	identify := func(s Subject) [2]string { return identity(s.Path(), cmp.Or(s.Props, &source.File{}).Path) }
+	seen := map[[2]string]bool{identify(subject): true}
 	for _, path := range slices.DeleteFunc(subject.Paths(), IsProps) {
 		for _, beside := range Reader(p.Read).PropsBeside(path) {
 			if !seen[identity(path, beside)] {
@@ -116,9 +114,13 @@ func (p *Projects) Others(subject Subject, known ...Subject) (others []Subject) 
 			}
 		}
 	}
+	// A fix may edit any script of the ledger, and any of its files may have an invariant that the edit breaks.
+	for _, ledger := range p.LedgersOf(subject) {
+		known = slices.Concat(known, ledger.Subjects)
+	}
 	for _, each := range known {
-		if each.Props != nil && !seen[identity(each.Path(), each.Props.Path)] {
-			seen[identity(each.Path(), each.Props.Path)], others = true, append(others, each)
+		if !seen[identify(each)] {
+			seen[identify(each)], others = true, append(others, each)
 		}
 	}
 	return others

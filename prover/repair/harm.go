@@ -8,6 +8,12 @@ import (
 	"github.com/numprove/numprove/prover/search"
 )
 
+// What an edit may change in a run, as a title says it.
+const (
+	ChangesMetadata = "metadata"
+	ChangesAmounts  = "amounts"
+)
+
 // SideEffects holds an edited script against the old on the runs that were fine. It is harmless
 // if it is proved to make none of them fail. It names what it is not proved to leave as it was, if anything.
 func SideEffects(ctx context.Context, old, edited *search.Session, fine *props.Expr) (harmless bool, changes string) {
@@ -29,7 +35,7 @@ func SideEffects(ctx context.Context, old, edited *search.Session, fine *props.E
 		return props.Unequal.Of(props.InStep(total, "old"), props.InStep(total, "new"))
 	}
 	if both.Search(ctx, wasFine.And(props.Exists.Over([]*props.Binder{a, x}, props.Or.Of(differs(props.Sent), differs(props.Received))))).None() {
-		return true, "metadata"
+		return true, ChangesMetadata
 	}
-	return true, "amounts"
+	return true, ChangesAmounts
 }
