@@ -60,7 +60,7 @@ func (p *Projects) Discover(selection Selection) Found {
 			d.Errors = append(d.Errors, fmt.Errorf("%s is a properties file, and so is %s: name a script with --props", path, d.Props))
 		case IsProps(path):
 			d.add(Target{script: MainOf(path), props: path})
-		case !IsHost(path) && (!mayHoldByName(path) || p.holder(path, p.Read) == nil):
+		case !IsHost(path) && (!mayHoldByName(path) || p.holder(path) == nil):
 			d.Errors = append(d.Errors, fmt.Errorf("%s is not a script, a schema, a properties file or a file that holds scripts", path))
 		default:
 			d.addScript(Target{script: path})
@@ -102,7 +102,7 @@ func (d *discovery) visit(folder string, at place, err error) {
 	switch {
 	case at.isExcluded:
 		if err == nil && mayHoldByName(path) {
-			if h := d.holder(path, d.glance); h != nil {
+			if h := d.holderMet(at); h != nil {
 				d.Excluded = append(d.Excluded, h.excludedEntries()...)
 			}
 		}
@@ -114,7 +114,7 @@ func (d *discovery) visit(folder string, at place, err error) {
 				d.add(Target{script: MainOf(path), props: path, IsTest: isTest(folder, MainOf(path))})
 			}
 		}
-	case KindOf(path) == ScriptFile || mayHoldByName(path) && d.holder(path, d.glance) != nil:
+	case KindOf(path) == ScriptFile || mayHoldByName(path) && d.holderMet(at) != nil:
 		d.addScript(Target{script: path, IsTest: isTest(folder, path)})
 	}
 }

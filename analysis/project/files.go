@@ -27,11 +27,6 @@ type Look struct {
 	Matches func(path string, text []byte) bool
 }
 
-// glance gives nil for a file that surely holds no script.
-func (p *Projects) glance(path string) (*source.File, error) {
-	return p.Glance(path, Look{Matches: MayHoldScripts})
-}
-
 // Disk is the Files of the command line.
 type Disk struct{}
 

@@ -47,7 +47,7 @@ func (p *Projects) InLedger(subject Subject) Subject {
 
 func (p *Projects) surrounded(subject Subject) Subject {
 	ledgers := p.ledgersOf(subject)
-	if h := p.holder(subject.Main, p.Read); subject.holder == nil {
+	if h := p.holder(subject.Main); subject.holder == nil {
 		subject.holder = h
 	}
 	subject.Ledger = joined(subject, ledgers)
@@ -66,7 +66,7 @@ func (p *Projects) ledgersOf(subject Subject) []*Ledger {
 	// The user has asked for these, so they count even where a walk passes over them.
 	var named []*Holder
 	for _, path := range paths {
-		if h := p.holder(path, p.Read); h != nil && KindOf(path) != IRFile && (h.isSchema() || !p.isApart(path)) {
+		if h := p.holder(path); h != nil && KindOf(path) != IRFile && (h.isSchema() || !p.isApart(path)) {
 			named = append(named, h)
 		}
 	}
@@ -168,13 +168,13 @@ func (g *grouping) readLinks(p *Projects, path string) (imported []*Holder) {
 	}
 	for _, declaration := range DeclaredScripts(file) {
 		if at := ImportPath(filepath.Dir(path), declaration); mayHoldByName(at) {
-			if h := p.holder(at, p.Read); h != nil {
+			if h := p.holder(at); h != nil {
 				imported = append(imported, h)
 			}
 		}
 	}
 	about := slices.Clone(imported)
-	if h := p.holder(MainOf(path), p.glance); h != nil {
+	if h := p.holder(MainOf(path)); h != nil {
 		about = append(about, h)
 	}
 	if imported != nil {

@@ -23,7 +23,7 @@ type Projects struct {
 	// grouping is held while a project is walked, and mu only for the maps below it.
 	grouping sync.Mutex
 	mu       sync.Mutex
-	// These go by absolute paths.
+	// These go by absolute paths. A file with no script has a nil holder.
 	holders, earlier map[string]*Holder
 	byFolder, byRoot map[string]*project
 }
@@ -69,30 +69,36 @@ func (p *Projects) After(earlier *Projects) *Projects {
 	return p
 }
 
-// holder gives nil for a file with no script. get is Read or glance.
-func (p *Projects) holder(path string, get Reader) *Holder {
-	absolute := Absolute(path)
+// holder gives nil for a file with no script.
+func (p *Projects) holder(path string) *Holder {
+	return p.holderAt(place{path: path, absolute: Absolute(path)}, p.Read)
+}
+
+// holderMet is holder for a file that a walk has come to, and that most likely has none.
+func (p *Projects) holderMet(at place) *Holder {
+	return p.holderAt(at, func(path string) (*source.File, error) { return p.Glance(path, Look{Matches: MayHoldScripts}) })
+}
+
+func (p *Projects) holderAt(at place, get Reader) *Holder {
 	p.mu.Lock()
-	h, earlier := p.holders[absolute], p.earlier[absolute]
+	h, isKnown := p.holders[at.absolute]
+	earlier := p.earlier[at.absolute]
 	p.mu.Unlock()
-	if h == nil {
-		file, err := get(path)
-		if errors.Is(err, fs.ErrNotExist) || err == nil && file == nil {
-			return nil
-		}
-		switch config := p.projectOf(path).settings; {
+	if !isKnown {
+		switch file, err := get(at.path); {
+		case errors.Is(err, fs.ErrNotExist) || err == nil && file == nil:
 		case err != nil:
-			h = unreadableHolder(path, err)
-		case earlier != nil && sameFile(earlier.File, file) && sameFile(earlier.Config, config):
+			h = unreadableHolder(at.path, err)
+		case earlier != nil && sameFile(earlier.File, file) && sameFile(earlier.Config, p.projectOf(at.path).settings):
 			h = earlier
 		default:
-			h = newHolder(path, file, config, HostOf(path, file))
+			h = newHolder(at.path, file, p.projectOf(at.path).settings, HostOf(at.path, file))
 		}
 		p.mu.Lock()
-		p.holders[absolute] = h
+		p.holders[at.absolute] = h
 		p.mu.Unlock()
 	}
-	if h.Foreign {
+	if h == nil || h.Foreign {
 		return nil
 	}
 	return h
@@ -121,7 +127,7 @@ func (p *Projects) Subjects(script string) (subjects []Subject) {
 
 // HoldsScripts reports whether a subject has any script to audit.
 func (p *Projects) HoldsScripts(subject Subject) bool {
-	return subject.Imports != nil || KindOf(subject.Main) != ConfigFile && p.holder(subject.Main, p.Read) != nil
+	return subject.Imports != nil || KindOf(subject.Main) != ConfigFile && p.holder(subject.Main) != nil
 }
 
 // isApart reports whether a file's scripts reach no ledger: they are examples or IR, or in no file.
@@ -203,13 +209,14 @@ func (p *Projects) contentsOf(own *project) *contents {
 		}
 		seen[at.absolute] = true
 		var h *Holder
-		switch path := spelled(at); {
+		at.path = spelled(at)
+		switch path := at.path; {
 		case err != nil:
 			h = unreadableHolder(path, err)
 		case IsProps(path) && !at.isExcluded:
 			found.properties = append(found.properties, path)
 		case mayHoldByName(path):
-			if h = p.holder(path, p.glance); host.IsCode(path) && !at.isExcluded {
+			if h = p.holderMet(at); host.IsCode(path) && !at.isExcluded {
 				code = append(code, path)
 			}
 		}

@@ -1,11 +1,12 @@
 package project
 
 import (
-	"bytes"
 	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // changes says, of each script that some other file of its project may change before it is sent, where and how.
@@ -54,11 +55,14 @@ func (p *Projects) changesTo(holders []*Holder, code []string) changes {
 
 // named gives the files that export some word of a text.
 func named(text []byte, exporters map[string][]*Holder) (holders []*Holder) {
-	isApart := func(c rune) bool {
-		return c < 0x80 && c != '_' && c != '$' && (c < '0' || c > '9') && (c|0x20 < 'a' || c|0x20 > 'z')
-	}
-	for word := range bytes.FieldsFuncSeq(text, isApart) {
-		for _, h := range exporters[string(word)] {
+	for start, end := 0, 0; start < len(text); start = end + 1 {
+		for end = start; end < len(text) && isInName[text[end]]; {
+			end++
+		}
+		if end == start {
+			continue
+		}
+		for _, h := range exporters[string(text[start:end])] {
 			if !slices.Contains(holders, h) {
 				holders = append(holders, h)
 			}
@@ -66,6 +70,13 @@ func named(text []byte, exporters map[string][]*Holder) (holders []*Holder) {
 	}
 	return holders
 }
+
+var isInName = func() (table [256]bool) {
+	for c := range table {
+		table[c] = c >= utf8.RuneSelf || c == '_' || c == '$' || unicode.IsLetter(rune(c)) || unicode.IsDigit(rune(c))
+	}
+	return table
+}()
 
 // mayImport reports whether a file is beside another, or names it or its folder.
 func mayImport(path, text, exporter string) bool {
