@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"context"
+	"strings"
 
 	"github.com/numprove/numprove/analysis/project"
 	"github.com/numprove/numprove/source"
@@ -11,12 +12,10 @@ import (
 // scriptLanguage marks a script whatever its name, such as one not yet saved.
 const scriptLanguage = "numscript"
 
-// hostExtensions are those of the files that can hold scripts, as part of a glob.
-const hostExtensions = "num,numscript,ir,yaml,yml,json,ts,mts,cts,tsx,js,mjs,cjs,jsx,go,py,md,mdx,markdown"
-
 func (s *server) DidOpen(_ context.Context, params *protocol.DidOpenTextDocumentParams) error {
 	document := params.TextDocument
-	if path := pathOf(document.URI); project.KindOf(path) != project.OtherFile || document.LanguageID == scriptLanguage {
+	path := pathOf(document.URI)
+	if project.KindOf(path) != project.OtherFile || document.LanguageID == scriptLanguage || project.MayHoldScripts(path, []byte(document.Text)) {
 		s.workspace.Open(source.NewFile(path, document.Text), document.Version)
 	}
 	return nil
@@ -74,7 +73,8 @@ func (s *server) watchFiles() error {
 // registerFormatter claims our properties alone. An editor with two formatters for
 // a file may use neither, so JSON, YAML and MSBuild's .props must be left out.
 func (s *server) registerFormatter() error {
-	const options = `{"documentSelector": [{"language": "numprove-props"}, {"language": "numprove"}, {"pattern": "**/*.{` + hostExtensions + `}.props"}]}`
+	pattern := "**/*.{" + strings.Join(project.HostExtensions(), ",") + "}.props"
+	options := `{"documentSelector": [{"language": "numprove-props"}, {"language": "numprove"}, {"pattern": "` + pattern + `"}]}`
 	return s.client.RegisterCapability(s.background, &protocol.RegistrationParams{Registrations: []protocol.Registration{
 		{ID: name + ".format", Method: protocol.MethodTextDocumentFormatting, RegisterOptions: protocol.LSPAny(options)},
 	}})

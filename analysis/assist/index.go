@@ -95,9 +95,9 @@ func build(subjects []project.Subject, edits []source.Edit) *Index {
 		for _, imported := range tree.Scripts {
 			m := &member{symbol: x.declare(Script, imported.Name, imported.NameSpan, tree, Doc{Code: imported.Text()}), script: &scriptText{}}
 			file, _ := subject.Imported(imported)
-			picked, _ := project.HostOf(file.Path, file.File).Pick(imported)
+			picked := project.HostOf(file.Path, file.File).Picked(imported)
 			for _, loaded := range x.scriptsIn(file.Path, file.File) {
-				if loaded.name == picked.Name {
+				if loaded.name == picked {
 					m.script, m.pathSpan = loaded.script, imported.PathSpan
 					m.path = &symbol{kind: String, name: imported.Path, at: loaded.at, fixed: "it is a path"}
 				}

@@ -54,8 +54,7 @@ func (p *Pair) isNamed(name string, file *props.File) bool {
 	for _, declaration := range file.Scripts {
 		if declaration.Name == name {
 			path := project.Absolute(project.ImportPath(filepath.Dir(file.Source.Path), declaration))
-			picked, _ := changed.in.Pick(declaration)
-			return picked.Name == changed.Name && (path == project.Absolute(old.in.Path) || path == project.Absolute(changed.in.Path))
+			return changed.in.Picked(declaration) == changed.Name && (path == project.Absolute(old.in.Path) || path == project.Absolute(changed.in.Path))
 		}
 	}
 	main := project.MainOf(file.Source.Path)

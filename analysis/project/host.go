@@ -182,40 +182,15 @@ func NoScript(path string) string {
 	return path + " holds no script: none of its strings or `numscript` fences is one"
 }
 
-// Pick gives the script that a declaration brings in from this host.
-func (h Host) Pick(declaration *props.Import) (Script, []source.Diagnostic) {
-	path, name := splitImport(declaration)
-	var names []string
+// Picked gives the name of the script that a declaration brings in from this host, or "" if it has none such.
+func (h Host) Picked(declaration *props.Import) string {
+	_, name := splitImport(declaration)
 	for _, each := range h.Scripts {
 		if each.Name == name || name == "" && len(h.Scripts) == max(each.Variant.Count, 1) {
-			// A fault anywhere in a schema may have cost it its chart.
-			if each.Unread != nil {
-				return Script{Name: each.Name}, []source.Diagnostic{*each.Unread}
-			} else if each.Variant.Count > 1 {
-				// One text must not stand for them all.
-				return Script{Name: each.Name}, []source.Diagnostic{source.Errorf(declaration.PathSpan, "unreadable",
-					"`%s` has %d variants, so it cannot be brought in: state its properties beside its file", each.Name, each.Variant.Count)}
-			} else if each.Skipped {
-				return Script{Name: each.Name}, []source.Diagnostic{
-					source.Errorf(declaration.PathSpan, "unreadable", "`%s` is marked numprove:skip", each.Name),
-				}
-			} else if each.File == nil || h.IsLedger && source.HasErrors(h.Problems) {
-				return Script{Name: each.Name}, h.Problems
-			}
-			return each, nil
+			return each.Name
 		}
-		names = append(names, each.Name)
 	}
-	message := Unknown("script", name, names)
-	switch {
-	case h.Foreign:
-		message = NoScript(path)
-	case names == nil:
-		return Script{}, h.Problems
-	case name == "":
-		message = fmt.Sprintf("%s holds several scripts: name one, as in %q", path, path+"#"+names[0])
-	}
-	return Script{}, []source.Diagnostic{source.Errorf(declaration.PathSpan, "unreadable", "%s", message)}
+	return ""
 }
 
 // Load gives no program after errors.

@@ -77,6 +77,15 @@ func IsHost(path string) bool {
 	return IsScript(path) || KindOf(path) == SchemaFile || KindOf(path) == CodeFile
 }
 
+// HostExtensions lists those of the files that can have properties beside them, without dots.
+func HostExtensions() []string {
+	extensions := []string{"num", "numscript", "ir", "yaml", "yml", "json"}
+	for _, extension := range host.Extensions() {
+		extensions = append(extensions, extension[1:])
+	}
+	return extensions
+}
+
 // IsProps reports whether a path is named like a properties file.
 func IsProps(path string) bool { return KindOf(path) == PropsFile }
 

@@ -64,11 +64,12 @@ func (i Import) Pick(declaration *props.Import) (*Entry, []source.Diagnostic) {
 	refuse := func(message string) (*Entry, []source.Diagnostic) {
 		return nil, []source.Diagnostic{source.Errorf(declaration.PathSpan, "unreadable", "%s", message)}
 	}
-	entries := slices.DeleteFunc(h.entries(), func(e *Entry) bool { return e.Texts == nil })
 	var names []string
-	for _, each := range entries {
+	picked := h.Picked(declaration)
+	for _, each := range h.entries() {
 		switch {
-		case each.Name != name && (name != "" || len(entries) > 1):
+		case each.Texts == nil:
+		case each.Name != picked:
 			names = append(names, each.Name)
 		case each.Status == Skipped:
 			return refuse(fmt.Sprintf("`%s` is marked numprove:skip", each.Name))

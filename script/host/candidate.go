@@ -93,7 +93,7 @@ func (c *candidate) check() {
 		if len(t.holes) > MaxHoles {
 			c.unread = cmp.Or(
 				c.unread,
-				unread(c.span, "this script has %d holes, and the limit is %d: split it", len(t.holes), MaxHoles),
+				pastLimit(c.span, "this script has %d holes, and the limit is %d: split it", len(t.holes), MaxHoles),
 			)
 		} else if c.unread == nil && t.holes != nil {
 			t.span = c.span
@@ -129,4 +129,9 @@ func (c *candidate) files(
 			"mend it, or write the script out whole in a .num file", failures[0].Message)
 	}
 	return files, nil
+}
+
+// pastLimit is unread for input that is refused.
+func pastLimit(at source.Span, format string, args ...any) *source.Diagnostic {
+	return new(source.Errorf(at.Heading(), script.CodeLimit, format, args...))
 }

@@ -71,7 +71,7 @@ func Find(path string, file *source.File) (contents Contents) {
 		found = []*candidate{
 			{
 				span:   at,
-				unread: unread(at, "this file has more than %d scripts, which is the limit: split it", MaxScripts),
+				unread: pastLimit(at, "this file has more than %d scripts, which is the limit: split it", MaxScripts),
 			},
 		}
 	}
@@ -106,7 +106,7 @@ func (contents *Contents) candidates(path string, file *source.File) (found []*c
 		if !hasStatement(strings.ReplaceAll(file.Text, "\x00", "")) {
 			return nil
 		} else if len(file.Text) > MaxFileSize {
-			return []*candidate{{span: top, unread: unread(top, "this file has %d bytes, and the limit is %d: "+
+			return []*candidate{{span: top, unread: pastLimit(top, "this file has %d bytes, and the limit is %d: "+
 				"move its scripts to another, or exclude it", len(file.Text), MaxFileSize)}}
 		}
 		return []*candidate{{span: top, unread: unread(top, "this file is not UTF-8: convert it")}}

@@ -1,7 +1,9 @@
 package host
 
 import (
+	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/numprove/numprove/source"
@@ -189,3 +191,6 @@ func languageOf(path, text string) *language {
 	}
 	return plainText
 }
+
+// Extensions lists those of the languages that are known, each with its dot.
+func Extensions() []string { return slices.Sorted(maps.Keys(languages)) }

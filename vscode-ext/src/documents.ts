@@ -2,7 +2,9 @@ import { Disposable, languages, type TextDocument, workspace } from "vscode";
 import { mayHoldScript } from "./glance";
 import { propsLanguage } from "./props-files";
 
-const codeExtensions = "ts,mts,cts,tsx,js,mjs,cjs,jsx,go,py,md,mdx,markdown";
+const codeExtensions =
+  "ts,mts,cts,tsx,js,mjs,cjs,jsx,go,py,md,mdx,markdown," +
+  "java,kt,kts,scala,groovy,gradle,cs,swift,dart,rs,rb,rake,ex,exs,php,tf,hcl,tfvars,sh,bash,zsh";
 
 const otherExtensions = "num,numscript,ir,yaml,yml,json";
 
