@@ -52,7 +52,8 @@ func mark(results *engine.Results, above func(string) *Baseline, acceptsAll bool
 			m.undecided(result)
 		}
 	}
-	m.findings(slices.DeleteFunc(engine.All[*engine.Finding](results), func(f *engine.Finding) bool { return f.Silenced != "" }))
+	isSilenced := func(f *engine.Finding) bool { return f.Silenced != "" }
+	m.findings(slices.DeleteFunc(engine.All[*engine.Finding](results), isSilenced))
 	return m
 }
 
@@ -160,7 +161,9 @@ func (m *marking) findings(all []*engine.Finding) {
 	// A new script must not hide behind the accepted warning of an old one.
 	for _, f := range all {
 		hasWarned := func(accepted bool) bool {
-			return slices.ContainsFunc(all, func(first *engine.Finding) bool { return first.Accepted == accepted && repeats(f, first) })
+			return slices.ContainsFunc(all, func(first *engine.Finding) bool {
+				return first.Accepted == accepted && repeats(f, first)
+			})
 		}
 		if !f.Accepted && hasWarned(true) && !hasWarned(false) {
 			f.Severity = source.Warning
@@ -188,7 +191,8 @@ func (m *marking) entryOf(f *engine.Finding) (b *Baseline, e entry) {
 
 func sorted(names []string) []string { return slices.Sorted(slices.Values(names)) }
 
-// copiesOf counts how often a script has the very statement that a finding of the ledger is in. One finding stands for them all.
+// copiesOf counts how often a script has the very statement that a finding of the ledger is in. One finding stands for
+// them all.
 func copiesOf(f *engine.Finding) (copies int) {
 	if f.Scope != checks.Ledger {
 		return 1
@@ -206,7 +210,8 @@ func copiesOf(f *engine.Finding) (copies int) {
 // takesWider uses up an entry for a finding that has been mended on only some of its parts.
 func (m *marking) takesWider(b *Baseline, e entry) bool {
 	for _, old := range b.entries {
-		isSame := old.File == e.File && old.Script == e.Script && old.Check == e.Check && (old.Text == "" || old.Text == e.Text)
+		isSame := old.File == e.File && old.Script == e.Script && old.Check == e.Check &&
+			(old.Text == "" || old.Text == e.Text)
 		isWider := len(old.parts()) > len(e.parts()) &&
 			!slices.ContainsFunc(e.parts(), func(part string) bool { return !slices.Contains(old.parts(), part) })
 		if isSame && isWider && m.met[b][old.identity()] == 0 {

@@ -45,7 +45,13 @@ type guaranteeCheck struct {
 }
 
 // compareGuarantees proves each guarantee of the old ledgers of a new one that follows them, or breaks it.
-func (l *Listing) compareGuarantees(ctx context.Context, e *engine.Engine, earlier []*project.Ledger, now *project.Ledger, options Options) {
+func (l *Listing) compareGuarantees(
+	ctx context.Context,
+	e *engine.Engine,
+	earlier []*project.Ledger,
+	now *project.Ledger,
+	options Options,
+) {
 	listings := append([]*Listing{l}, l.Files...)
 	earlier = slices.DeleteFunc(slices.Clone(earlier), func(old *project.Ledger) bool { return !now.Follows(old) })
 	if len(earlier) == 0 {
@@ -94,7 +100,8 @@ func (c guaranteeCheck) compare(ctx context.Context, old, now *project.Ledger) e
 	}
 	for _, listed := range engine.All[*engine.Listed](after) {
 		if listed.IsGap() {
-			c.leaveOpen(fmt.Sprintf("Whether `%s` keeps the guarantees is not known, as it was not read (%s).", listed.Name, listed.Span.Location()))
+			const unknown = "Whether `%s` keeps the guarantees is not known, as it was not read (%s)."
+			c.leaveOpen(fmt.Sprintf(unknown, listed.Name, listed.Span.Location()))
 		}
 	}
 	has := engine.All[*engine.Guarantee](after)
@@ -117,7 +124,8 @@ func (c guaranteeCheck) compare(ctx context.Context, old, now *project.Ledger) e
 	return nil
 }
 
-// judge calls a guarantee lost only with a history from the empty ledger. Any other counterexample may start where no ledger can get.
+// judge calls a guarantee lost only with a history from the empty ledger. Any other counterexample may start where no
+// ledger can get.
 func (l *Listing) judge(g audit.Guarantee, verdicts []engine.Verdict) {
 	proved, why := false, ""
 	for _, v := range verdicts {
@@ -133,6 +141,7 @@ func (l *Listing) judge(g audit.Guarantee, verdicts []engine.Verdict) {
 		}
 	}
 	if !proved || why != "" {
-		l.leaveOpen(fmt.Sprintf("Whether `%s` still holds was not decided, as %s.", g.Name, cmp.Or(why, "it could not be stated of the new ledger")))
+		why = cmp.Or(why, "it could not be stated of the new ledger")
+		l.leaveOpen(fmt.Sprintf("Whether `%s` still holds was not decided, as %s.", g.Name, why))
 	}
 }

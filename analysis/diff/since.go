@@ -16,7 +16,13 @@ import (
 
 // Since compares the files at and below the paths of some projects with those of a commit, each under its own settings.
 // It gives a listing for each that holds scripts on either side. An error leaves the other files.
-func Since(ctx context.Context, e *engine.Engine, projects *project.Projects, commit string, options Options) iter.Seq2[*Listing, error] {
+func Since(
+	ctx context.Context,
+	e *engine.Engine,
+	projects *project.Projects,
+	commit string,
+	options Options,
+) iter.Seq2[*Listing, error] {
 	return func(yield func(*Listing, error) bool) {
 		c := change{engine: e, now: projects, options: options, seen: map[string]bool{}}
 		for _, path := range projects.Paths() {
@@ -44,7 +50,8 @@ type change struct {
 	seen map[string]bool
 }
 
-// under lists each file under a path, and then each ledger of several files if there is something to say of its guarantees.
+// under lists each file under a path, and then each ledger of several files if there is something to say of its
+// guarantees.
 func (c change) under(ctx context.Context, commit, path string) (listings []*Listing, errs []error) {
 	r, err := openRevision(ctx, commit, path)
 	if err != nil {
@@ -79,8 +86,15 @@ func (c change) under(ctx context.Context, commit, path string) (listings []*Lis
 	return append(listings, c.compareLedgers(ctx, commit, earlier, listings, paths)...), errs
 }
 
-// compareLedgers takes the listing of each path. It adds to that of a file which is a whole ledger, and gives those of the others.
-func (c change) compareLedgers(ctx context.Context, commit string, earlier *project.Projects, listings []*Listing, paths []string) (more []*Listing) {
+// compareLedgers takes the listing of each path. It adds to that of a file which is a whole ledger, and gives those of
+// the others.
+func (c change) compareLedgers(
+	ctx context.Context,
+	commit string,
+	earlier *project.Projects,
+	listings []*Listing,
+	paths []string,
+) (more []*Listing) {
 	for _, ledger := range ledgersOf(c.now, paths...) {
 		whole := &Listing{Old: commit + ":" + ledger.Name, New: ledger.Name}
 		for i, l := range listings {
@@ -96,7 +110,8 @@ func (c change) compareLedgers(ctx context.Context, commit string, earlier *proj
 		}
 		// A file that is new has no ledger in the commit, but those around it have.
 		old := ledgersOf(earlier, slices.Concat(paths, ledger.Paths())...)
-		if whole.compareGuarantees(ctx, c.engine, old, ledger, c.options); whole.Files != nil && (whole.Lost != nil || whole.Undecided != nil) {
+		whole.compareGuarantees(ctx, c.engine, old, ledger, c.options)
+		if whole.Files != nil && (whole.Lost != nil || whole.Undecided != nil) {
 			more = append(more, whole)
 		}
 	}

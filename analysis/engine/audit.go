@@ -73,7 +73,9 @@ func (a *auditor) run(ctx context.Context, scripts Scripts, whole project.Whole)
 	}
 	result, known := a.cache.audits.Get(key)
 	if !known {
-		doubt := s.withHost(ctx, &inductionHost{}, func(ctx context.Context, host *inductionHost) { result = audit.Run(ctx, ledger, host) })
+		doubt := s.withHost(ctx, &inductionHost{}, func(ctx context.Context, host *inductionHost) {
+			result = audit.Run(ctx, ledger, host)
+		})
 		if ctx.Err() != nil {
 			return
 		} else if doubt.Cause != "" {
@@ -156,7 +158,8 @@ func (a *auditor) leaveOpen(question audit.Question, m *Member) {
 		open.Members = Scripts{m}
 		open.Span = cmp.Or(open.Members.span(question.Span), m.NameSpan)
 	}
-	if !slices.ContainsFunc(a.undecided, func(other *Undecided) bool { return other.Sentence == open.Sentence && other.Span.Is(open.Span) }) {
+	isSame := func(other *Undecided) bool { return other.Sentence == open.Sentence && other.Span.Is(open.Span) }
+	if !slices.ContainsFunc(a.undecided, isSame) {
 		a.undecided = append(a.undecided, open)
 	}
 }
@@ -178,7 +181,13 @@ func findingsOf(result *audit.Result, scripts Scripts) (findings []Finding) {
 			}
 			found := audit.Merge(parts[silencer])
 			m := scripts[found.Script]
-			f := Finding{Finding: found.Finding, Script: m.Name, Requires: scripts.named(found.Requires), Mends: found.Mends, Silenced: silencer}
+			f := Finding{
+				Finding:  found.Finding,
+				Script:   m.Name,
+				Requires: scripts.named(found.Requires),
+				Mends:    found.Mends,
+				Silenced: silencer,
+			}
 			f.Members = Scripts{m}
 			f.Span, f.Example = f.Members.span(f.Span), scripts.Preferring(m.Title()).example(f.Example)
 			if silencer == "" && f.IsWarning() && f.Families != nil {
@@ -243,7 +252,9 @@ func (c *Check) Guarantees(ctx context.Context) (*Results, error) {
 	}
 	s, result := c.openInQueue(&Claim{}), &audit.Result{}
 	ledger := s.ledgerOf(scripts, c.isClosed(), c.Parsed.Names())
-	doubt := s.withHost(ctx, &inductionHost{}, func(ctx context.Context, host *inductionHost) { result = audit.Guarantees(ctx, ledger, host) })
+	doubt := s.withHost(ctx, &inductionHost{}, func(ctx context.Context, host *inductionHost) {
+		result = audit.Guarantees(ctx, ledger, host)
+	})
 	if doubt.Cause != "" {
 		return nil, errors.New(doubt.Reason)
 	}
@@ -266,7 +277,8 @@ func (s *Sessions) ledgerOf(scripts Scripts, closed bool, taken []string) audit.
 	ledger := audit.Ledger{Closed: closed, Taken: func(name string) bool { return slices.Contains(taken, name) }}
 	ledger.Empty = search.Open(s.solver, props.NoScript(), kernel.EmptyLedger)
 	for _, m := range scripts {
-		ledger.Scripts = append(ledger.Scripts, invariant.Script{Name: m.Title(), Key: m.Unit.Key, Session: m.Unit.Open(s.solver)})
+		script := invariant.Script{Name: m.Title(), Key: m.Unit.Key, Session: m.Unit.Open(s.solver)}
+		ledger.Scripts = append(ledger.Scripts, script)
 	}
 	return ledger
 }

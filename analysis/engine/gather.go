@@ -3,7 +3,6 @@ package engine
 import (
 	"context"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/numprove/numprove/analysis/project"
@@ -52,7 +51,8 @@ func (a *auditor) gather(ctx context.Context) (scripts Scripts, isRead map[proje
 	return slices.DeleteFunc(scripts, func(m *Member) bool { return m.IsIR }), isRead
 }
 
-// read checks some subjects' scripts, but not their properties. It gives each script under the first assumptions that it has.
+// read checks some subjects' scripts, but not their properties. It gives each script under the first assumptions that
+// it has.
 func (a *auditor) read(ctx context.Context, subjects []project.Subject) map[project.ScriptID]reading {
 	checks := make([]*Check, len(subjects))
 	var running sync.WaitGroup
@@ -70,7 +70,8 @@ func (a *auditor) read(ctx context.Context, subjects []project.Subject) map[proj
 		for i, m := range c.Members {
 			known := readings[m.id].members
 			isBetter := known == nil || known[0].Unit.assumed == nil && m.Unit != nil && m.Unit.assumed != nil
-			if variants := c.Members[i : i+max(1, m.Variant.Count-m.Variant.Index)]; m.Variant.Index == 0 && isBetter && report.canRun(variants) {
+			variants := c.Members[i : i+max(1, m.Variant.Count-m.Variant.Index)]
+			if m.Variant.Index == 0 && isBetter && report.canRun(variants) {
 				readings[m.id] = reading{c, variants}
 			}
 		}
@@ -79,7 +80,9 @@ func (a *auditor) read(ctx context.Context, subjects []project.Subject) map[proj
 }
 
 func (r *Report) canRun(scripts Scripts) bool {
-	return !slices.ContainsFunc(scripts, func(m *Member) bool { return m.Unit == nil || slices.Contains(r.contradicted, m) })
+	return !slices.ContainsFunc(scripts, func(m *Member) bool {
+		return m.Unit == nil || slices.Contains(r.contradicted, m)
+	})
 }
 
 // ownListings has the scripts that errors kept from being read.
@@ -109,7 +112,7 @@ func (a *auditor) adopt(found reading, name string) (renamed Scripts) {
 		}
 		for _, each := range report.doubts {
 			if each.script == original {
-				sentence := "`" + each.check.ID + "` in " + name + " was not decided, as " + strings.TrimSuffix(each.Reason, ".") + "."
+				sentence := "`" + each.check.ID + "` in " + name + " was not decided, as " + withoutStop(each.Reason) + "."
 				a.leaveOpen(audit.Question{Check: each.check.ID, Sentence: sentence}, m)
 			}
 		}

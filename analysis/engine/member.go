@@ -14,7 +14,8 @@ import (
 	"github.com/numprove/numprove/source"
 )
 
-// Member is one of a subject's scripts, or one variant of it. Its program may have been loaded from an earlier copy of its File.
+// Member is one of a subject's scripts, or one variant of it. Its program may have been loaded from an earlier copy of
+// its File.
 type Member struct {
 	project.Script
 	// Texts has the script as its file names it, once for each variant.
@@ -142,7 +143,8 @@ func (c *Check) readConfig(file *source.File) project.Config {
 		for _, problem := range config.Problems {
 			related = append(related, source.Related{Span: problem.Span, Message: problem.Message})
 		}
-		c.report.refuse(c.report.Top(), "config", "nothing is proved here while "+project.ConfigName+" has errors", related...)
+		const message = "nothing is proved here while " + project.ConfigName + " has errors"
+		c.report.refuse(c.report.Top(), "config", message, related...)
 	}
 	return config
 }
@@ -185,7 +187,8 @@ func (c *Check) addMembers(file *hostFile, entry *project.Entry, name string, co
 		if m.Program != nil {
 			report := &c.report
 			report.Runtimes = InOrder(report.Runtimes, m.Program.Runtimes)
-			report.Accounts, report.Assets = append(report.Accounts, m.Program.Env.Accounts...), append(report.Assets, m.Program.Env.Assets...)
+			report.Accounts = append(report.Accounts, m.Program.Env.Accounts...)
+			report.Assets = append(report.Assets, m.Program.Env.Assets...)
 		}
 	}
 	isError := members == nil || members[0].Unread == nil

@@ -182,7 +182,14 @@ type Listed struct {
 }
 
 func listing(entry *project.Entry, name string) Listed {
-	return Listed{Name: name, Status: entry.Status, Span: entry.Span, Reason: entry.Reason, Texts: entry.Texts, id: entry.ID()}
+	return Listed{
+		Name:   name,
+		Status: entry.Status,
+		Span:   entry.Span,
+		Reason: entry.Reason,
+		Texts:  entry.Texts,
+		id:     entry.ID(),
+	}
 }
 
 // Identity is the same wherever one run lists the script.
@@ -204,7 +211,12 @@ func (l *Listed) Diagnostics() []source.Diagnostic {
 	if l.Status != project.Unread || l.HasError {
 		return nil
 	}
-	d := source.Diagnostic{Span: l.Span.Heading(), Severity: source.Warning, Code: CodeUnread, Message: l.Name + " is not read: " + l.Reason}
+	d := source.Diagnostic{
+		Span:     l.Span.Heading(),
+		Severity: source.Warning,
+		Code:     CodeUnread,
+		Message:  l.Name + " is not read: " + l.Reason,
+	}
 	if l.IsExample {
 		d.Severity = source.Information
 	}

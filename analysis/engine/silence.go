@@ -23,7 +23,12 @@ const ignoreMark = "numprove:ignore"
 var checkList = regexp.MustCompile(`^[a-z, -]*`)
 
 // silencerOf gives what silences a check at a place, or "", and the severity that the settings give it, or 0.
-func silencerOf(check string, at source.Span, comments []source.Span, config project.Config) (Silencer, source.Severity) {
+func silencerOf(
+	check string,
+	at source.Span,
+	comments []source.Span,
+	config project.Config,
+) (Silencer, source.Severity) {
 	severity, isSet := config.Checks[check]
 	switch {
 	case isSet && severity == 0:
@@ -55,7 +60,8 @@ func isIgnored(check string, line int, comments []source.Span) bool {
 func startsComments(comment source.Span, comments []source.Span) bool {
 	file := comment.File
 	return file.StartsLine(comment.Start) || slices.ContainsFunc(comments, func(other source.Span) bool {
-		return other.End <= comment.Start && strings.Trim(file.Text[other.End:comment.Start], " \t") == "" && startsComments(other, comments)
+		return other.End <= comment.Start && strings.Trim(file.Text[other.End:comment.Start], " \t") == "" &&
+			startsComments(other, comments)
 	})
 }
 

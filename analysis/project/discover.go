@@ -57,11 +57,17 @@ func (p *Projects) Discover(selection Selection) Found {
 		case IsFolder(path):
 			d.walk(path)
 		case IsProps(path) && d.Props != "":
-			d.Errors = append(d.Errors, fmt.Errorf("%s is a properties file, and so is %s: name a script with --props", path, d.Props))
+			d.Errors = append(
+				d.Errors,
+				fmt.Errorf("%s is a properties file, and so is %s: name a script with --props", path, d.Props),
+			)
 		case IsProps(path):
 			d.add(Target{script: MainOf(path), props: path})
 		case !IsHost(path) && (!mayHoldByName(path) || p.holder(path) == nil):
-			d.Errors = append(d.Errors, fmt.Errorf("%s is not a script, a schema, a properties file or a file that holds scripts", path))
+			d.Errors = append(
+				d.Errors,
+				fmt.Errorf("%s is not a script, a schema, a properties file or a file that holds scripts", path),
+			)
 		default:
 			d.addScript(Target{script: path})
 		}

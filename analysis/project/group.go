@@ -11,7 +11,8 @@ import (
 	"github.com/numprove/numprove/source"
 )
 
-// LedgersOf gives the ledgers that a subject's scripts belong to. An example is a ledger of its own, with no guarantees.
+// LedgersOf gives the ledgers that a subject's scripts belong to. An example is a ledger of its own, with no
+// guarantees.
 func (p *Projects) LedgersOf(subject Subject) (ledgers []*Ledger) {
 	p.grouping.Lock()
 	defer p.grouping.Unlock()
@@ -22,7 +23,8 @@ func (p *Projects) LedgersOf(subject Subject) (ledgers []*Ledger) {
 		}
 	}
 	// What belongs to none stands alone, if only to have its errors reported.
-	if subject.Script != nil && !slices.ContainsFunc(ledgers, func(l *Ledger) bool { return l.Has(subject.Main) }) || len(ledgers) == 0 {
+	if subject.Script != nil && !slices.ContainsFunc(ledgers, func(l *Ledger) bool { return l.Has(subject.Main) }) ||
+		len(ledgers) == 0 {
 		alone := Alone(subject)
 		alone.IsExample = true
 		return append(ledgers, alone)
@@ -130,7 +132,9 @@ func (p *Projects) group(own *project, outside []*Holder) []*Ledger {
 		}
 	}
 	all = slices.DeleteFunc(byPath(all), func(h *Holder) bool { return !h.isSchema() && p.isApart(h.Path) })
-	excluded = slices.DeleteFunc(byPath(excluded), func(h *Holder) bool { return slices.Contains(all, h) || p.isApart(h.Path) })
+	excluded = slices.DeleteFunc(byPath(excluded), func(h *Holder) bool {
+		return slices.Contains(all, h) || p.isApart(h.Path)
+	})
 
 	g.separate(all)
 	ledgers := g.ledgers()
@@ -277,7 +281,8 @@ func (g *grouping) connect(meet func(loose, other int)) {
 	}
 }
 
-// nameByFolder names each ledger after the folder that holds its files, or if that would not tell it apart, after the first.
+// nameByFolder names each ledger after the folder that holds its files, or if that would not tell it apart, after the
+// first.
 func nameByFolder(ledgers []*Ledger) {
 	taken := map[string]int{}
 	for _, l := range ledgers {
@@ -298,7 +303,8 @@ func nameByFolder(ledgers []*Ledger) {
 
 // hasGaps reports whether a file has a script that is skipped, or that is not known to do only what it seems to.
 func (h *Holder) hasGaps() bool {
-	return h.IsPartial() || slices.ContainsFunc(h.Scripts, func(s Script) bool { return s.File == nil }) || len(h.scan().faults) > 0
+	return h.IsPartial() || slices.ContainsFunc(h.Scripts, func(s Script) bool { return s.File == nil }) ||
+		len(h.scan().faults) > 0
 }
 
 // hasLooseScripts reports whether a schema's file has scripts besides its templates.
@@ -308,5 +314,6 @@ func (h *Holder) hasLooseScripts() bool {
 
 func hasInvariants(properties *source.File) bool {
 	// Most files are spared a second parse.
-	return properties != nil && strings.Contains(properties.Text, "invariant") && len(parseProperties(properties).Invariants) > 0
+	return properties != nil && strings.Contains(properties.Text, "invariant") &&
+		len(parseProperties(properties).Invariants) > 0
 }

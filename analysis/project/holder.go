@@ -53,7 +53,8 @@ func unreadableHolder(path string, err error) *Holder {
 	file := source.NewFile(path, "")
 	top := file.Span(0, 0)
 	why := source.Errorf(top, "unreadable", "%v", err)
-	return newHolder(path, file, nil, Host{Scripts: []Script{{Name: filepath.Base(path), NameSpan: top, Span: top, Unread: &why}}})
+	unread := Script{Name: filepath.Base(path), NameSpan: top, Span: top, Unread: &why}
+	return newHolder(path, file, nil, Host{Scripts: []Script{unread}})
 }
 
 // Is reports whether a path spells this file's.
@@ -64,7 +65,8 @@ func (h *Holder) Subject(isExample bool) Subject {
 	return Subject{Main: h.Path, Script: h.File, Config: h.Config, IsExample: isExample, holder: h}
 }
 
-// IsPartial reports whether errors may hide some of the file's scripts. An error in a script that is listed hides no other.
+// IsPartial reports whether errors may hide some of the file's scripts. An error in a script that is listed hides no
+// other.
 func (h Host) IsPartial() bool {
 	return source.HasErrors(h.Problems) && (h.IsLedger || h.Scripts == nil)
 }
@@ -75,9 +77,12 @@ func (h *Holder) isSchema() bool {
 }
 
 var (
-	testFolders = []string{"test", "tests", "__tests__", "testdata", "fixture", "fixtures", "__fixtures__", "__mocks__", "e2e"}
-	testFile    = regexp.MustCompile(`(?:[._](?:test|spec)|[a-z0-9]Tests?|^conftest)\.[^.]+$|^test_.*\.py$`)
-	documents   = []string{".md", ".mdx", ".markdown", ".rst", ".adoc"}
+	testFolders = []string{
+		"test", "tests", "__tests__", "e2e",
+		"testdata", "fixture", "fixtures", "__fixtures__", "__mocks__",
+	}
+	testFile  = regexp.MustCompile(`(?:[._](?:test|spec)|[a-z0-9]Tests?|^conftest)\.[^.]+$|^test_.*\.py$`)
+	documents = []string{".md", ".mdx", ".markdown", ".rst", ".adoc"}
 )
 
 // isTest reports whether a path is that of a test or a fixture, going by what follows a folder in it.
@@ -87,8 +92,8 @@ func isTest(folder, path string) bool {
 		below = filepath.Base(path)
 	}
 	names := strings.Split(below, "/")
-	return testFile.MatchString(names[len(names)-1]) ||
-		slices.ContainsFunc(names[:len(names)-1], func(name string) bool { return slices.Contains(testFolders, strings.ToLower(name)) })
+	isTestFolder := func(name string) bool { return slices.Contains(testFolders, strings.ToLower(name)) }
+	return testFile.MatchString(names[len(names)-1]) || slices.ContainsFunc(names[:len(names)-1], isTestFolder)
 }
 
 func isDocument(path string) bool {

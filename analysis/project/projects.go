@@ -1,8 +1,10 @@
 package project
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -51,8 +53,12 @@ type contents struct {
 // Open takes the files and folders that the user gave.
 func Open(files Files, paths ...string) *Projects {
 	return &Projects{
-		Files: files, paths: paths, folders: slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return !IsFolder(path) }),
-		holders: map[string]*Holder{}, byFolder: map[string]*project{}, byRoot: map[string]*project{},
+		Files:    files,
+		paths:    paths,
+		folders:  slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return !IsFolder(path) }),
+		holders:  map[string]*Holder{},
+		byFolder: map[string]*project{},
+		byRoot:   map[string]*project{},
 	}
 }
 
@@ -64,7 +70,7 @@ func (p *Projects) After(earlier *Projects) *Projects {
 	if earlier != nil {
 		earlier.mu.Lock()
 		defer earlier.mu.Unlock()
-		p.earlier, earlier.holders = earlier.holders, map[string]*Holder{}
+		p.earlier = maps.Clone(earlier.holders)
 	}
 	return p
 }
@@ -95,6 +101,8 @@ func (p *Projects) holderAt(at place, get Reader) *Holder {
 			h = newHolder(at.path, file, p.projectOf(at.path).settings, HostOf(at.path, file))
 		}
 		p.mu.Lock()
+		// Ledgers know their files by these pointers, so the first to be made stays.
+		h = cmp.Or(p.holders[at.absolute], h)
 		p.holders[at.absolute] = h
 		p.mu.Unlock()
 	}
@@ -132,7 +140,8 @@ func (p *Projects) HoldsScripts(subject Subject) bool {
 
 // isApart reports whether a file's scripts reach no ledger: they are examples or IR, or in no file.
 func (p *Projects) isApart(path string) bool {
-	return isStandardInput(path) || strings.HasPrefix(path, unsaved) || KindOf(path) == IRFile || p.projectOf(path).isExample(path)
+	return isStandardInput(path) || strings.HasPrefix(path, unsaved) || KindOf(path) == IRFile ||
+		p.projectOf(path).isExample(path)
 }
 
 func (own *project) isExample(path string) bool {

@@ -82,10 +82,12 @@ var isInName = func() (table [256]bool) {
 func mayImport(path, text, exporter string) bool {
 	folder := filepath.Dir(Absolute(exporter))
 	stem, _, _ := strings.Cut(filepath.Base(exporter), ".")
-	return filepath.Dir(Absolute(path)) == folder || strings.Contains(text, stem) || strings.Contains(text, filepath.Base(folder))
+	return filepath.Dir(Absolute(path)) == folder || strings.Contains(text, stem) ||
+		strings.Contains(text, filepath.Base(folder))
 }
 
 // touch reports whether any of a file's scripts is among them.
 func (c changes) touch(h *Holder) bool {
-	return len(c) > 0 && slices.ContainsFunc(h.Scripts, func(s Script) bool { return c[ScriptID{h.absolute, s.Name}] != "" })
+	return len(c) > 0 &&
+		slices.ContainsFunc(h.Scripts, func(s Script) bool { return c[ScriptID{h.absolute, s.Name}] != "" })
 }

@@ -76,7 +76,8 @@ func (w walker) walk(folder place, ignored ignoreRules) {
 // extension too, so only a properties file brings one in.
 func mayHoldByName(path string) bool {
 	kind := KindOf(path)
-	return kind != PropsFile && kind != ConfigFile && kind != TestsFile && kind != IRFile && filepath.Base(path) != BaselineName
+	return kind != PropsFile && kind != ConfigFile && kind != TestsFile && kind != IRFile &&
+		filepath.Base(path) != BaselineName
 }
 
 // Excludes reports whether the settings would keep a walk of a folder from a file, if that were there.

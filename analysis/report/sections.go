@@ -11,7 +11,8 @@ import (
 	"github.com/numprove/numprove/source"
 )
 
-// sections is a list of results, sorted into what a reader looks for. Every format starts from it, so none can drop a kind.
+// sections is a list of results, sorted into what a reader looks for. Every format starts from it, so none can drop a
+// kind.
 type sections struct {
 	Problems []source.Diagnostic
 	// Scripts has them all, and NotRead those that are unread or skipped.
@@ -177,7 +178,10 @@ func (s sections) notes() (notes []string) {
 		notes = []string{s.Census() + "."}
 	}
 	for _, listed := range s.NotRead {
-		notes = append(notes, fmt.Sprintf("%s: %s is %s: %s", listed.Span.Location(), listed.Name, statusOf(listed), listed.Reason))
+		notes = append(
+			notes,
+			fmt.Sprintf("%s: %s is %s: %s", listed.Span.Location(), listed.Name, statusOf(listed), listed.Reason),
+		)
 	}
 	for _, f := range s.Silenced {
 		notes = append(notes, fmt.Sprintf("%s: %s is %s: %s", f.Span.Location(), f.ID, whySilenced(f), f.Message))

@@ -12,7 +12,8 @@ import (
 	"github.com/numprove/numprove/source"
 )
 
-// Audit starts that of each ledger that has a file under the paths. They choose what is shown, and never what is assumed.
+// Audit starts that of each ledger that has a file under the paths. They choose what is shown, and never what is
+// assumed.
 func (s Service) Audit(ctx context.Context, request Request) (*Run, error) {
 	r, err := s.newRunner(ctx, baseline.Audit, request)
 	if err != nil {

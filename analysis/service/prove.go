@@ -15,8 +15,9 @@ import (
 const lookahead = 16
 
 var noProperties = source.Diagnostic{
-	Severity: source.Warning, Code: engine.CodeNothingToCheck,
-	Message: "no properties found: write them in x.num.props beside x.num, or x.ts.props beside x.ts, or give one with --prop",
+	Severity: source.Warning,
+	Code:     engine.CodeNothingToCheck,
+	Message:  "no properties found: write them in x.num.props beside x.num, or x.ts.props beside x.ts, or give one with --prop",
 }
 
 // Prove starts the proofs of all that is under the paths. End ctx to stop them.
@@ -85,7 +86,8 @@ func (r *runner) prove(target project.Target, priority int, progress *Progress) 
 	return part
 }
 
-// Others gives the subjects that a fix of a subject's scripts must spare: those beside each script, and some that are known.
+// Others gives the subjects that a fix of a subject's scripts must spare: those beside each script, and some that are
+// known.
 func (s Service) Others(subject project.Subject, known ...project.Subject) []project.Subject {
 	others := s.Projects.Others(subject, known...)
 	for i, other := range others {

@@ -55,7 +55,9 @@ type runner struct {
 func (s Service) newRunner(ctx context.Context, command baseline.Command, request Request) (*runner, error) {
 	paths := s.Projects.Paths()
 	if request.UpdateBaseline && (request.Inline != nil || slices.Contains(paths, "-")) {
-		return nil, errors.New("--update-baseline records only what is in files, so it takes neither --prop nor standard input")
+		return nil, errors.New(
+			"--update-baseline records only what is in files, so it takes neither --prop nor standard input",
+		)
 	}
 	baselines := &baseline.Run{Command: command, Paths: paths, Update: request.UpdateBaseline}
 	return &runner{Service: s, Request: request, ctx: ctx, parts: make(chan Part), baselines: baselines}, nil

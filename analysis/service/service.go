@@ -1,4 +1,5 @@
-// Package service loads, proves, audits and compares, for every front end. It decides what is checked with what, and prints nothing.
+// Package service loads, proves, audits and compares, for every front end. It decides what is checked with what, and
+// prints nothing.
 package service
 
 import (
@@ -16,7 +17,8 @@ import (
 	"github.com/numprove/numprove/prover/speculate"
 )
 
-// Service answers questions about some files as they are at one moment. Its engine outlives it, and keeps the solvers and caches.
+// Service answers questions about some files as they are at one moment. Its engine outlives it, and keeps the solvers
+// and caches.
 type Service struct {
 	Engine   *engine.Engine
 	Projects *project.Projects
@@ -44,7 +46,8 @@ func (s Service) Infer(ctx context.Context, path string) (*infer.Starter, error)
 	return infer.Write(ctx, s.Engine, subject)
 }
 
-// Mutate holds the properties of each target against small changes to its scripts. An error in a path leaves the others.
+// Mutate holds the properties of each target against small changes to its scripts. An error in a path leaves the
+// others.
 func (s Service) Mutate(ctx context.Context, selection project.Selection, take func(*mutate.Mutation) error) error {
 	if err := s.Engine.Start(); err != nil {
 		return err
@@ -70,7 +73,12 @@ func (s Service) Mutate(ctx context.Context, selection project.Selection, take f
 }
 
 // Speculate probes the named property of the first subject that has it.
-func (s Service) Speculate(ctx context.Context, subjects []project.Subject, name string, request speculate.Request) (speculate.Reply, error) {
+func (s Service) Speculate(
+	ctx context.Context,
+	subjects []project.Subject,
+	name string,
+	request speculate.Request,
+) (speculate.Reply, error) {
 	var checks []*engine.Check
 	for _, subject := range subjects {
 		checks = append(checks, s.Load(subject))
@@ -84,6 +92,10 @@ func (s Service) Compare(ctx context.Context, versions [2]diff.Version, options 
 }
 
 // CompareSince holds the files that were asked for against those of a commit. An error leaves the other files.
-func (s Service) CompareSince(ctx context.Context, commit string, options diff.Options) iter.Seq2[*diff.Listing, error] {
+func (s Service) CompareSince(
+	ctx context.Context,
+	commit string,
+	options diff.Options,
+) iter.Seq2[*diff.Listing, error] {
 	return diff.Since(ctx, s.Engine, s.Projects, commit, options)
 }

@@ -65,10 +65,16 @@ func (s *Snapshot) Actions(ctx context.Context, span source.Span) ([]Action, err
 }
 
 func (a Action) sameEdits(other Action) bool {
-	return slices.EqualFunc(a.Edits, other.Edits, func(a, b source.Edit) bool { return a.Span.Is(b.Span) && a.NewText == b.NewText })
+	return slices.EqualFunc(a.Edits, other.Edits, func(a, b source.Edit) bool {
+		return a.Span.Is(b.Span) && a.NewText == b.NewText
+	})
 }
 
-func (r *run) actions(ctx context.Context, span source.Span, others func() []project.Subject) (actions []Action, err error) {
+func (r *run) actions(
+	ctx context.Context,
+	span source.Span,
+	others func() []project.Subject,
+) (actions []Action, err error) {
 	answer := func(problem source.Diagnostic, fixes []source.Fix) {
 		for _, each := range fixes {
 			actions = append(actions, Action{each, problem})
@@ -91,7 +97,8 @@ func (r *run) actions(ctx context.Context, span source.Span, others func() []pro
 			if !f.Diagnostic().Span.Touches(span) {
 				continue
 			}
-			checked, err := r.searchOnce(ctx, [3]any{f.Span, f.Message, a.auditRun}, others(), func(ctx context.Context) ([]source.Fix, error) {
+			key := [3]any{f.Span, f.Message, a.auditRun}
+			checked, err := r.searchOnce(ctx, key, others(), func(ctx context.Context) ([]source.Fix, error) {
 				return fix.ForFinding(ctx, a.engine, a.results, *f, others()...)
 			})
 			if err != nil {
@@ -106,7 +113,8 @@ func (r *run) actions(ctx context.Context, span source.Span, others func() []pro
 		if verdict.Grade() == engine.Refused || diagnostics == nil || verdict.PlaceAt(span).File == nil {
 			continue
 		}
-		fixes, err := r.searchOnce(ctx, [3]any{verdict.Property, verdict.Unit}, others(), func(ctx context.Context) ([]source.Fix, error) {
+		key := [3]any{verdict.Property, verdict.Unit}
+		fixes, err := r.searchOnce(ctx, key, others(), func(ctx context.Context) ([]source.Fix, error) {
 			return fix.Find(ctx, r.check, *verdict, others()...)
 		})
 		if err != nil {

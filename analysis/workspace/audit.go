@@ -74,7 +74,8 @@ func (r *run) setAudits(each *survey, audits []*shownAudit) bool {
 	defer r.mu.Unlock()
 	isSame := slices.EqualFunc(r.audits, audits, func(a, b *shownAudit) bool { return a.auditRun == b.auditRun })
 	r.audits = audits
-	return r.survey == each || !isSame && !slices.ContainsFunc(audits, func(a *shownAudit) bool { return !isClosed(a.finished) })
+	return r.survey == each ||
+		!isSame && !slices.ContainsFunc(audits, func(a *shownAudit) bool { return !isClosed(a.finished) })
 }
 
 // awaitAudits waits for those of a survey, which may be newer than the run.
@@ -97,14 +98,16 @@ func (r *run) awaitAudits(ctx context.Context, latest *survey) error {
 	return nil
 }
 
-// ledgerFindings gives those that only an audit has, and that are not silenced. The run has those of single scripts itself.
+// ledgerFindings gives those that only an audit has, and that are not silenced. The run has those of single scripts
+// itself.
 func (a *shownAudit) ledgerFindings() []*engine.Finding {
 	return slices.DeleteFunc(engine.All[*engine.Finding](a.marked()), func(f *engine.Finding) bool {
 		return f.Scope != checks.Ledger || f.Silenced != ""
 	})
 }
 
-// Audits gives those of the document's ledgers. It gives none if it has no script, or with no waiting, if they have not all ended.
+// Audits gives those of the document's ledgers. It gives none if it has no script, or with no waiting, if they have not
+// all ended.
 func (s *Snapshot) Audits(ctx context.Context, wait bool) (audits []*engine.Results, err error) {
 	for _, r := range s.runs {
 		// A script that other properties bring in has a ledger of its own.

@@ -57,10 +57,24 @@ type fixSearch struct {
 
 // startRun loads a subject once the previous runs have, since parsing cannot be
 // cancelled: a burst of edits then parses only its first and last texts.
-func (w *Workspace) startRun(script string, subject project.Subject, accepted *baseline.Baseline, priority int, latest *survey, previous []*run) *run {
+func (w *Workspace) startRun(
+	script string,
+	subject project.Subject,
+	accepted *baseline.Baseline,
+	priority int,
+	latest *survey,
+	previous []*run,
+) *run {
 	r := &run{
-		subject: subject, accepted: accepted, claim: &engine.Claim{Priority: priority, Yields: true}, survey: latest, first: latest,
-		loaded: make(chan struct{}), finished: make(chan struct{}), settled: make(chan struct{}), searches: map[[3]any]*fixSearch{},
+		subject:  subject,
+		accepted: accepted,
+		claim:    &engine.Claim{Priority: priority, Yields: true},
+		survey:   latest,
+		first:    latest,
+		loaded:   make(chan struct{}),
+		finished: make(chan struct{}),
+		settled:  make(chan struct{}),
+		searches: map[[3]any]*fixSearch{},
 	}
 	e, changed := w.engine, func() { w.publisher.mark(script) }
 	r.ctx, r.cancel = context.WithCancel(context.Background())
@@ -113,7 +127,8 @@ func (r *run) load(e *engine.Engine, latest *survey) *engine.Check {
 	return e.Load(subject)
 }
 
-// hasOutlived reports whether a survey has found another ledger for the run than the one that it has, or is about to get.
+// hasOutlived reports whether a survey has found another ledger for the run than the one that it has, or is about to
+// get.
 func (r *run) hasOutlived(latest *survey, surrounded project.Subject) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -198,7 +213,12 @@ func (r *run) await(ctx context.Context, signal <-chan struct{}) error {
 }
 
 // searchOnce outlives a caller who gives up, as editors ask again at each cursor move.
-func (r *run) searchOnce(ctx context.Context, key [3]any, others []project.Subject, search func(context.Context) ([]source.Fix, error)) ([]source.Fix, error) {
+func (r *run) searchOnce(
+	ctx context.Context,
+	key [3]any,
+	others []project.Subject,
+	search func(context.Context) ([]source.Fix, error),
+) ([]source.Fix, error) {
 	r.mu.Lock()
 	s := r.searches[key]
 	if s == nil || !slices.EqualFunc(s.others, others, project.Subject.SameTexts) {

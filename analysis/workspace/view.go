@@ -28,7 +28,8 @@ type view struct {
 
 	mu     sync.Mutex
 	closed map[string]reading
-	// passedOver has the files that were not what a walk looked for, by the key of its look. looks has the keys that this view has met.
+	// passedOver has the files that were not what a walk looked for, by the key of its look. looks has the keys that this
+	// view has met.
 	passedOver map[string]map[string]fs.FileInfo
 	looks      map[string]bool
 	// folders has what a walk has listed.
@@ -67,7 +68,8 @@ func (v *view) next(documents map[string]document, looksAgain bool) *view {
 		}
 		for path, r := range v.closed {
 			// A path may be another name for a document, or have become one.
-			if isOwn := r.file == nil || r.file.Path == path; isOwn && !hasChanged(path, r.onDisk) && !(looksAgain && next.isOpen(r.onDisk)) {
+			isOwn := r.file == nil || r.file.Path == path
+			if isOwn && !hasChanged(path, r.onDisk) && !(looksAgain && next.isOpen(r.onDisk)) {
 				next.closed[path] = r
 			}
 		}
@@ -154,7 +156,8 @@ func (v *view) readClosed(path string) reading {
 	// A write during the reading then shows as a change.
 	r := reading{onDisk: stat(path)}
 	for other, open := range v.documents {
-		if os.SameFile(r.onDisk, open.onDisk) && os.SameFile(r.onDisk, stat(other)) && (r.file == nil || other < r.file.Path) {
+		if os.SameFile(r.onDisk, open.onDisk) && os.SameFile(r.onDisk, stat(other)) &&
+			(r.file == nil || other < r.file.Path) {
 			r.file = open.file
 		}
 	}

@@ -11,11 +11,17 @@ import (
 )
 
 func (f *proveFlags) addBaselineFlag(command *cobra.Command) {
-	command.Flags().BoolVar(&f.UpdateBaseline, "update-baseline", false, "accept the present faults in numprove-baseline.json, so that only new ones fail")
+	const usage = "accept the present faults in numprove-baseline.json, so that only new ones fail"
+	command.Flags().BoolVar(&f.UpdateBaseline, "update-baseline", false, usage)
 }
 
 func console() report.Console {
-	return report.Console{Out: os.Stdout, Errors: os.Stderr, OutStyle: styleFor(os.Stdout), ErrorStyle: styleFor(os.Stderr)}
+	return report.Console{
+		Out:        os.Stdout,
+		Errors:     os.Stderr,
+		OutStyle:   styleFor(os.Stdout),
+		ErrorStyle: styleFor(os.Stderr),
+	}
 }
 
 func formatFor(command, name string) (report.Format, error) {
