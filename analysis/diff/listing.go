@@ -25,6 +25,7 @@ const (
 	Unknown   = string(prover.Unknown)
 	// Unchecked is for one that errors keep from being compared.
 	Unchecked = "unchecked"
+	Skipped   = string(project.Skipped)
 )
 
 // Listing says what became of each script of a file, and of its guarantees.
@@ -87,7 +88,7 @@ func (l *Listing) Summary() string {
 		counts[entry.Status]++
 	}
 	var parts []string
-	for _, status := range []string{Different, Added, Removed, Equal, Unknown, Unchecked, string(prover.SolverError), string(prover.ToolBug)} {
+	for _, status := range []string{Different, Added, Removed, Equal, Unknown, Unchecked, Skipped, string(prover.SolverError), string(prover.ToolBug)} {
 		if count := counts[status]; count > 0 && status == Equal && l.Balances {
 			parts = append(parts, fmt.Sprint(count, " equal in final balances"))
 		} else if count > 0 {
@@ -129,6 +130,9 @@ func list(ctx context.Context, e *engine.Engine, sides [2]*side, options Options
 			p.amongMany = !alone
 			pairs, places = append(pairs, p), append(places, i)
 		}
+	}
+	for _, name := range changed.skipped {
+		l.Scripts = append(l.Scripts, Entry{Name: name, Status: Skipped})
 	}
 	errs := make([]error, len(pairs))
 	for i, crash := range e.Each(ctx, len(pairs), func(i int, solver *kernel.Solver) {
@@ -220,7 +224,7 @@ func (l *Listing) settle(entry *Entry, err error) {
 
 // mayBreakGuarantees is false for a script that does to the balances only what some old one did.
 func (e Entry) mayBreakGuarantees() bool {
-	return e.Status != Removed && (e.Status != Equal || e.Comparison != nil && len(e.Comparison.Assumed) > 0)
+	return e.Status != Removed && e.Status != Skipped && (e.Status != Equal || e.Comparison != nil && len(e.Comparison.Assumed) > 0)
 }
 
 func (l *Listing) mayBreakGuarantees() bool {

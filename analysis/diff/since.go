@@ -60,15 +60,19 @@ func (c change) under(ctx context.Context, commit, path string) (listings []*Lis
 	defer r.close()
 	earlier := c.now.Over(r)
 	files, errs := c.filesOf(r, path)
-	var paths []string
+	var paths, excluded []string
 	found := false
 	for _, file := range files {
 		old, err := sideAt(earlier, file)
 		changed, other := sideAt(c.now, file)
+		// The settings of the commit may have kept it from the ledger.
+		if earlier.Excludes(path, file) {
+			old, excluded = &side{Version: Version{Path: file}}, append(excluded, project.Absolute(file))
+		}
 		if err = errors.Join(err, other); err != nil {
 			errs = append(errs, err)
 			continue
-		} else if old.isEmpty() && changed.isEmpty() {
+		} else if old.isEmpty() && changed.isEmpty() && changed.skipped == nil {
 			continue
 		} else if found = true; c.seen[project.Absolute(file)] {
 			continue
@@ -83,7 +87,11 @@ func (c change) under(ctx context.Context, commit, path string) (listings []*Lis
 	if !found && errs == nil {
 		errs = []error{fmt.Errorf("there is no script in %s, on disk or in %s", path, commit)}
 	}
-	return append(listings, c.compareLedgers(ctx, commit, earlier, listings, paths)...), errs
+	ledgersThen := func(files []string) []*project.Ledger {
+		wasExcluded := func(file string) bool { return slices.Contains(excluded, project.Absolute(file)) }
+		return ledgersOf(earlier, slices.DeleteFunc(files, wasExcluded)...)
+	}
+	return append(listings, c.compareLedgers(ctx, commit, ledgersThen, listings, paths)...), errs
 }
 
 // compareLedgers takes the listing of each path. It adds to that of a file which is a whole ledger, and gives those of
@@ -91,7 +99,7 @@ func (c change) under(ctx context.Context, commit, path string) (listings []*Lis
 func (c change) compareLedgers(
 	ctx context.Context,
 	commit string,
-	earlier *project.Projects,
+	ledgersThen func(files []string) []*project.Ledger,
 	listings []*Listing,
 	paths []string,
 ) (more []*Listing) {
@@ -109,7 +117,7 @@ func (c change) compareLedgers(
 			continue
 		}
 		// A file that is new has no ledger in the commit, but those around it have.
-		old := ledgersOf(earlier, slices.Concat(paths, ledger.Paths())...)
+		old := ledgersThen(slices.Concat(paths, ledger.Paths()))
 		whole.compareGuarantees(ctx, c.engine, old, ledger, c.options)
 		if whole.Files != nil && (whole.Lost != nil || whole.Undecided != nil) {
 			more = append(more, whole)
@@ -150,5 +158,7 @@ func sideAt(projects *project.Projects, path string) (*side, error) {
 		return nil, err
 	}
 	config, err := project.Reader(projects.Read).ConfigAbove(path)
-	return openAs(path, Version{path, file, config}), err
+	s := openAs(path, Version{path, file, config})
+	s.Scripts = projects.WithChanges(path, s.Scripts)
+	return s, err
 }

@@ -99,13 +99,19 @@ type side struct {
 	Version
 	project.Host
 	config project.Config
+	// skipped names the scripts that never reach the ledger. They are not among the others.
+	skipped []string
 }
 
 func open(v Version) *side { return openAs(project.AsScript(v.Path), v) }
 
-// openAs leaves out the scripts that are skipped, since they never reach the ledger.
 func openAs(path string, v Version) *side {
-	s := &side{v, project.HostOf(path, v.File), project.ParseConfig(v.Config)}
+	s := &side{Version: v, Host: project.HostOf(path, v.File), config: project.ParseConfig(v.Config)}
+	for _, each := range s.Scripts {
+		if each.Skipped {
+			s.skipped = append(s.skipped, each.Name)
+		}
+	}
 	s.Scripts = slices.DeleteFunc(s.Scripts, func(each project.Script) bool { return each.Skipped })
 	return s
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/numprove/numprove/analysis/project"
 	"github.com/numprove/numprove/props"
@@ -119,6 +120,15 @@ func (a *auditor) take(result *audit.Result, scripts Scripts, whole project.Whol
 			a.leaveOpen(question, nil)
 		}
 	}
+	all := assumed{}
+	for _, m := range scripts {
+		for _, written := range m.Unit.assumed {
+			if each := all.at(written.Span, written.Formula.String()); m.Variant.Index == 0 {
+				each.Scripts = append(each.Scripts, m.Name)
+			}
+		}
+	}
+	results.List = append(results.List, all.inOrder()...)
 	a.findings = append(a.findings, findingsOf(result, scripts)...)
 }
 
@@ -188,7 +198,7 @@ func findingsOf(result *audit.Result, scripts Scripts) (findings []Finding) {
 				Mends:    found.Mends,
 				Silenced: silencer,
 			}
-			f.Members = Scripts{m}
+			f.Members, f.By = Scripts{m}, scripts.asInTheirFiles(f.By)
 			f.Span, f.Example = f.Members.span(f.Span), scripts.Preferring(m.Title()).example(f.Example)
 			if silencer == "" && f.IsWarning() && f.Families != nil {
 				f.warnOnce(warned)
@@ -197,6 +207,20 @@ func findingsOf(result *audit.Result, scripts Scripts) (findings []Finding) {
 		}
 	}
 	return findings
+}
+
+// asInTheirFiles takes texts that start with a script's title. Its own name does not change when a namesake joins the ledger.
+func (p Scripts) asInTheirFiles(texts []string) (renamed []string) {
+	for _, text := range texts {
+		for _, m := range p {
+			if rest, isOwn := strings.CutPrefix(text+" ", m.Title()+" "); isOwn {
+				text = strings.TrimSpace(m.Texts[0].Name + " " + rest)
+				break
+			}
+		}
+		renamed = append(renamed, text)
+	}
+	return renamed
 }
 
 // warnOnce makes a note of a fault that has its warning in another script, since the cause is the same.

@@ -1,7 +1,10 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
+	"iter"
+	"maps"
 	"slices"
 	"strings"
 
@@ -31,9 +34,7 @@ func (r *Report) Results() *Results {
 		results.List = append(results.List, &verdicts[i])
 		results.Coverage.hasGaps = results.Coverage.hasGaps || verdicts[i].Grade() == Refused
 	}
-	for _, assumption := range assumptionsOf(verdicts) {
-		results.List = append(results.List, assumption)
-	}
+	results.List = append(results.List, assumptionsOf(verdicts)...)
 	return results
 }
 
@@ -110,33 +111,56 @@ func holdsFor(read int) string {
 
 func withoutStop(sentence string) string { return strings.TrimSuffix(sentence, ".") }
 
-func assumptionsOf(verdicts []Verdict) (all []*Assumption) {
-	byPlace := map[source.Span]*Assumption{}
-	for _, v := range verdicts {
-		for _, assumed := range v.assumptions() {
-			if byPlace[assumed.Span] == nil {
-				byPlace[assumed.Span] = &Assumption{Span: assumed.Span, Formula: assumed.Formula.String()}
-				all = append(all, byPlace[assumed.Span])
-			}
-			byPlace[assumed.Span].Verdicts = append(byPlace[assumed.Span].Verdicts, v.Name)
-		}
+// assumed gathers assumptions by their places.
+type assumed map[source.Span]*Assumption
+
+func (a assumed) at(place source.Span, formula string) *Assumption {
+	if a[place] == nil {
+		a[place] = &Assumption{Span: place, Formula: formula}
 	}
-	slices.SortFunc(all, func(a, b *Assumption) int { return a.Start - b.Start })
+	return a[place]
+}
+
+func (a assumed) inOrder() (all []Result) {
+	byPlace := func(x, y source.Span) int { return cmp.Or(cmp.Compare(x.File.Path, y.File.Path), x.Start-y.Start) }
+	for _, place := range slices.SortedFunc(maps.Keys(a), byPlace) {
+		all = append(all, a[place])
+	}
 	return all
 }
 
-// assumptions gives those that a valid verdict rests on, as they are written.
-func (v Verdict) assumptions() []*props.Assumption {
-	if v.Unit == nil || v.Status() != prover.Valid {
-		return nil
+func assumptionsOf(verdicts []Verdict) []Result {
+	all := assumed{}
+	for _, v := range verdicts {
+		for place, formula := range v.assumptions() {
+			each := all.at(place, formula)
+			each.Verdicts = append(each.Verdicts, v.Name)
+		}
 	}
-	return v.Unit.assumed
+	return all.inOrder()
+}
+
+// assumptions gives those that a valid verdict rests on, as they are written. To leave a script out of an invariant is one.
+func (v Verdict) assumptions() iter.Seq2[source.Span, string] {
+	return func(yield func(source.Span, string) bool) {
+		if v.Unit == nil || v.Status() != prover.Valid {
+			return
+		}
+		for _, each := range v.Unit.assumed {
+			if !yield(each.Span, each.Formula.String()) {
+				return
+			}
+		}
+		if v.except != "" {
+			yield(v.Property.Span, v.except)
+		}
+	}
 }
 
 // Assumes gives the formulas that a valid verdict takes for granted.
 func (v Verdict) Assumes() (formulas []string) {
-	for _, assumed := range v.assumptions() {
-		formulas = append(formulas, assumed.Formula.String())
+	for _, formula := range v.assumptions() {
+		formulas = append(formulas, formula)
 	}
 	return formulas
 }

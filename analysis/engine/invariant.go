@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/numprove/numprove/analysis/project"
@@ -30,12 +31,12 @@ func (c *Check) addInvariants() {
 		owners := slices.DeleteFunc(slices.Clone(owners), func(m *Member) bool { return m.Unit != c.empty && slices.Contains(checked.Except, m.subject().Name) })
 		key, property := c.system.With(written.Name), &props.Property{Decl: written.Decl, Formula: written.Value}
 		known, _ := c.Engine.cache.invariants.Get(key)
-		whole := c.whole(checked.Except)
+		whole, except := c.whole(checked.Except), exceptClause(written.Except)
 		for i, m := range owners {
 			verdict := Verdict{
 				Name: m.Name + "." + written.Name, Property: property,
 				Runtimes: c.report.Runtimes, Unit: m.Unit, IsInvariant: true, Key: key,
-				Variant: m.Variant.When, hasExceptions: checked.Except != nil, whole: whole,
+				Variant: m.Variant.When, except: except, whole: whole,
 			}
 			if m.Unit != c.empty {
 				verdict.Script = m.Name
@@ -51,6 +52,17 @@ func (c *Check) addInvariants() {
 			c.report.Verdicts = append(c.report.Verdicts, verdict)
 		}
 	}
+}
+
+func exceptClause(scripts []props.Ref) string {
+	var names []string
+	for _, script := range scripts {
+		names = append(names, props.ScriptName(script.Name))
+	}
+	if names == nil {
+		return ""
+	}
+	return "except " + strings.Join(names, ", ")
 }
 
 // unchecked keeps an invariant from looking proved when a script was left out.
@@ -158,7 +170,7 @@ func (r *Report) provedInvariants() map[string]bool {
 	proved := map[string]bool{}
 	for _, v := range r.Verdicts {
 		if held, seen := proved[v.Property.Name]; v.IsInvariant {
-			proved[v.Property.Name] = (held || !seen) && v.Status() == prover.Valid && !v.hasExceptions
+			proved[v.Property.Name] = (held || !seen) && v.Status() == prover.Valid && v.except == ""
 		}
 	}
 	return proved

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/numprove/numprove/analysis/project"
 	"github.com/numprove/numprove/props"
@@ -50,7 +51,7 @@ func (m *Member) Title() string {
 	if m.Variant.Count == 0 {
 		return m.Name
 	}
-	return fmt.Sprintf("%s (variant %d)", m.Name, m.Variant.Index+1)
+	return fmt.Sprintf("%s (variant %d, %s)", m.Name, m.Variant.Index+1, strings.ReplaceAll(m.Variant.When, "`", ""))
 }
 
 // NameInFile is empty for a script that is a whole file.
@@ -111,7 +112,7 @@ func (c *Check) loadImports(chart *model.Chart) {
 		var entry *project.Entry
 		var problems []source.Diagnostic
 		if imported.File != nil {
-			entry, problems = imported.Pick(declaration)
+			entry, problems = imported.Pick(declaration, report.Ledger)
 		} else if isKnown {
 			problems = []source.Diagnostic{source.Errorf(declaration.Span, "unreadable", "%s", imported.Unreadable)}
 		}

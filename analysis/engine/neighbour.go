@@ -30,12 +30,6 @@ func (c *Check) loadNeighbours() {
 	configs := map[*source.File]project.Config{}
 	for _, entry := range ledger.Inventory() {
 		if own[entry.ID()] || c.report.Script != nil && entry.Holder.Is(c.report.Main) {
-			// Only the ledger knows what other files do to a script.
-			for i, listed := range c.report.scripts[:c.report.own] {
-				if listed.id == entry.ID() && listed.Status == project.Read && entry.Status == project.Unread {
-					c.report.scripts[i].Status, c.report.scripts[i].Reason = entry.Status, entry.Reason
-				}
-			}
 			continue
 		}
 		listed := listing(entry, entry.Name)

@@ -256,12 +256,12 @@ func (g *Guarantee) Counts() Grade {
 // Diagnostics has none: the scripts that were not read have theirs.
 func (*Guarantee) Diagnostics() []source.Diagnostic { return nil }
 
-// Assumption is one that valid verdicts rest on. Nothing checks it.
+// Assumption is one that valid verdicts rest on, or that an audit looked for faults under. Nothing checks it.
 type Assumption struct {
 	source.Span
 	Formula string
-	// Verdicts names those verdicts.
-	Verdicts []string
+	// Verdicts names those verdicts, or else Scripts those that were audited.
+	Verdicts, Scripts []string
 }
 
 // Counts is Passed.

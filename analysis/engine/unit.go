@@ -32,10 +32,10 @@ type Unit struct {
 // Variant says when code makes the texts that the unit runs, if it chooses among several.
 func (u *Unit) Variant() string {
 	var conditions []string
-	for _, m := range u.Runs {
+	for i, m := range u.Runs {
 		if m.Variant.Count > 0 && u.Script != nil {
 			return m.Variant.When
-		} else if m.Variant.Count > 0 {
+		} else if m.Variant.Count > 0 && u.Spec.Steps[i].When == nil {
 			conditions = append(conditions, "of "+m.Name+" "+m.Variant.When)
 		}
 	}

@@ -59,9 +59,9 @@ type Verdict struct {
 	// For an invariant, Property is as written, and goal is known only once it was proved.
 	IsInvariant bool
 	Goal        *props.Property
-	// An invariant is valid only with whole. hasExceptions says that it leaves scripts out.
-	whole         project.Whole
-	hasExceptions bool
+	// An invariant is valid only with whole. except is its clause that leaves scripts out, if it has one.
+	whole  project.Whole
+	except string
 	// says replaces the summary of a finding's example.
 	says string
 }

@@ -136,8 +136,8 @@ func (mutation *Mutation) passes(ctx context.Context, c *engine.Check) bool {
 	switch grade := report.Grade(); {
 	case grade != engine.Passed && grade != engine.Refused && slices.ContainsFunc(report.Verdicts, canJudge):
 		mutation.Problems = append(mutation.Problems, report.Problems...)
-		for _, v := range report.Verdicts {
-			if !canJudge(v) {
+		for _, v := range engine.All[*engine.Verdict](report.Results()) {
+			if !canJudge(*v) {
 				mutation.complain(engine.Passed, v.Property.Span, "not-passing", v.Name+" is left out, since it does not pass `numprove prove`")
 			}
 		}

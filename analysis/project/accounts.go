@@ -67,11 +67,21 @@ var (
 	openSegment    = regexp.MustCompile(`[^:]*[$*][^:]*`)
 )
 
-// accountsNamedIn gives those of a properties file.
+// ofAnyScript finds what every script can change, whichever accounts it shares.
+var ofAnyScript = regexp.MustCompile(`\bin\s+accounts\b|@world\b(?:[^:-]|$)`)
+
+// accountsNamedIn gives those that the invariants of a properties file may speak of.
 func accountsNamedIn(properties *source.File) (accounts []account) {
-	for _, match := range writtenAccount.FindAllStringSubmatch(properties.Text, -1) {
-		if match[1] != "world" {
-			accounts = append(accounts, account(openSegment.ReplaceAllLiteralString(match[1], anyAccount)))
+	parsed := parseProperties(properties)
+	for _, declared := range slices.Concat(parsed.Invariants, parsed.Lets) {
+		text := declared.Text()
+		if strings.Contains(text, "balance") && ofAnyScript.MatchString(text) {
+			return []account{anyAccount}
+		}
+		for _, match := range writtenAccount.FindAllStringSubmatch(text, -1) {
+			if match[1] != "world" {
+				accounts = append(accounts, account(openSegment.ReplaceAllLiteralString(match[1], anyAccount)))
+			}
 		}
 	}
 	return accounts

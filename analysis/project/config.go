@@ -263,6 +263,27 @@ func (c Config) ledgersOf(path string) (names []string) {
 	return names
 }
 
+// singlesOut reports whether the user puts a test or a document in a ledger on purpose, and not only a folder that has one.
+func (c Config) singlesOut(path string) bool {
+	for _, patterns := range c.Ledgers {
+		for _, pattern := range patterns {
+			if own := []string{pattern}; !c.matches(own, path, "") && !c.matches(own, path, "/**") {
+				continue
+			}
+			// What the pattern spells out no longer tells what the file is.
+			spelled := pattern
+			if strings.ContainsAny(pattern, "*?[{") {
+				spelled, _ = doublestar.SplitPattern(pattern)
+			}
+			folder := filepath.Join(filepath.Dir(c.File.Path), spelled)
+			if Absolute(folder) == Absolute(path) || !isTest(folder, path) && (!isDocument(path) || isDocument(pattern)) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 func (c Config) matches(patterns []string, path, suffix string) bool {
 	return slices.ContainsFunc(patterns, func(pattern string) bool {
 		below, isBelow := relativeTo(filepath.Dir(c.File.Path), path)

@@ -1,9 +1,13 @@
 package project
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/source"
@@ -83,12 +87,13 @@ type discovery struct {
 	Selection
 	Found
 	// places has the index of each target.
-	places map[[2]string]int
+	places     map[[2]string]int
+	seesHidden bool
 }
 
-// HostsUnder gives the files that a walk of a folder would check.
+// HostsUnder gives the files that a walk of a folder would check, and the hidden ones, which reach a ledger too.
 func (p *Projects) HostsUnder(folder string) (paths []string, errs []error) {
-	d := discovery{Projects: p, places: map[[2]string]int{}}
+	d := discovery{Projects: p, places: map[[2]string]int{}, seesHidden: true}
 	d.walk(folder)
 	for _, target := range d.Targets {
 		paths = append(paths, target.script)
@@ -98,7 +103,8 @@ func (p *Projects) HostsUnder(folder string) (paths []string, errs []error) {
 
 func (d *discovery) walk(folder string) {
 	visit := func(at place, err error) { d.visit(folder, at, err) }
-	walker{Projects: d.Projects, enters: func(string) bool { return true }, visit: visit}.start(folder)
+	enters := func(_ string, isLink bool) bool { return !isLink }
+	walker{Projects: d.Projects, seesHidden: d.seesHidden, enters: enters, visit: visit}.start(folder)
 }
 
 func (d *discovery) chosen() bool { return d.Props != "" || len(d.Inline) > 0 }
@@ -116,13 +122,21 @@ func (d *discovery) visit(folder string, at place, err error) {
 		d.Errors = append(d.Errors, err)
 	case IsProps(path):
 		if _, seen := d.places[identity(MainOf(path), path)]; !seen && !d.chosen() {
-			if file, err := d.Read(path); err != nil || !IsMSBuild(file) {
+			if file, err := d.Read(path); err != nil || !IsMSBuild(file) && !d.isOfAnotherTool(file) {
 				d.add(Target{script: MainOf(path), props: path, IsTest: isTest(folder, MainOf(path))})
 			}
 		}
 	case KindOf(path) == ScriptFile || mayHoldByName(path) && d.holderMet(at) != nil:
 		d.addScript(Target{script: path, IsTest: isTest(folder, path)})
 	}
+}
+
+var declaration = regexp.MustCompile(`\b(?:prop|find|assume|let|fn|script|for|scenario|invariant|runtime)\s+[^\s=]`)
+
+// isOfAnotherTool is true of a properties file that is beside no script and declares nothing, such as Java's.
+func (d *discovery) isOfAnotherTool(properties *source.File) bool {
+	_, err := d.Read(MainOf(properties.Path))
+	return errors.Is(err, fs.ErrNotExist) && strings.Contains(properties.Text, "=") && !declaration.MatchString(properties.Text)
 }
 
 func (d *discovery) addScript(t Target) {

@@ -80,12 +80,24 @@ func (p *Projects) ledgersOf(subject Subject) []*Ledger {
 	for _, h := range outside {
 		key += h.absolute + "\x00"
 	}
+	// So do the accounts that its invariants name, though the walk did not meet its properties beside it.
+	spokenOf := map[string][]account{}
+	if subject.HasInvariants() && !walked.hasPropertiesOf(subject) {
+		spokenOf[named[0].absolute] = accountsNamedIn(subject.Props)
+		key += fmt.Sprint(spokenOf)
+	}
 	if own.ledgers[key] == nil {
-		own.ledgers[key] = p.group(own, outside)
+		own.ledgers[key] = p.group(own, outside, spokenOf)
 	}
 	return slices.DeleteFunc(slices.Clone(own.ledgers[key]), func(l *Ledger) bool {
-		return !slices.ContainsFunc(named, func(h *Holder) bool { return slices.Contains(l.members, h) })
+		return !slices.ContainsFunc(named, func(h *Holder) bool { return l.has(h.absolute) })
 	})
+}
+
+func (c *contents) hasPropertiesOf(subject Subject) bool {
+	path := Absolute(subject.Props.Path)
+	isSame := func(other string) bool { return filepath.Base(other) == filepath.Base(path) && Absolute(other) == path }
+	return MainOf(path) == Absolute(subject.Main) && slices.ContainsFunc(c.properties, isSame)
 }
 
 // subjectsOf reads each of a ledger's files with its own properties, and then those that only bring its scripts in.
@@ -113,19 +125,20 @@ type grouping struct {
 	loose []*Holder
 	fixed []*Ledger
 	// named has the accounts that each file's invariants speak of, and links the files that one properties file is about.
-	named map[*Holder][]account
+	named map[string][]account
 	links map[string][]*Holder
 }
 
-func (p *Projects) group(own *project, outside []*Holder) []*Ledger {
+func (p *Projects) group(own *project, outside []*Holder, named map[string][]account) []*Ledger {
 	walked := p.contentsOf(own)
-	g := &grouping{project: own, named: map[*Holder][]account{}, links: map[string][]*Holder{}}
+	g := &grouping{project: own, named: named, links: map[string][]*Holder{}}
 	for _, path := range walked.properties {
 		outside = append(outside, g.readLinks(p, path)...)
 	}
-	all, excluded := slices.Clone(walked.holders), slices.Clone(walked.excluded)
+	// Of two paths to one file, the one that the user gave is kept.
+	all, excluded := slices.Concat(outside, walked.holders), slices.Clone(walked.excluded)
 	for _, h := range outside {
-		if all = append(all, h); p.projectOf(h.Path) != own {
+		if p.projectOf(h.Path) != own {
 			// A script from another project comes with those that it has around it there.
 			home := p.contentsOf(p.projectOf(h.Path))
 			all, excluded = append(all, home.holders...), append(excluded, home.excluded...)
@@ -150,7 +163,7 @@ func (p *Projects) group(own *project, outside []*Holder) []*Ledger {
 			}
 		}
 		for _, path := range slices.Sorted(maps.Keys(g.links)) {
-			if slices.ContainsFunc(g.links[path], func(h *Holder) bool { return slices.Contains(l.members, h) }) {
+			if slices.ContainsFunc(g.links[path], func(h *Holder) bool { return l.has(h.absolute) }) {
 				l.importers = append(l.importers, path)
 			}
 		}
@@ -160,7 +173,7 @@ func (p *Projects) group(own *project, outside []*Holder) []*Ledger {
 }
 
 func byPath(holders []*Holder) []*Holder {
-	slices.SortFunc(holders, func(a, b *Holder) int { return cmp.Compare(a.absolute, b.absolute) })
+	slices.SortStableFunc(holders, func(a, b *Holder) int { return cmp.Compare(a.absolute, b.absolute) })
 	return slices.CompactFunc(holders, func(a, b *Holder) bool { return a.absolute == b.absolute })
 }
 
@@ -185,7 +198,7 @@ func (g *grouping) readLinks(p *Projects, path string) (imported []*Holder) {
 		g.links[path] = about
 	}
 	if about != nil && hasInvariants(file) {
-		g.named[about[0]] = append(g.named[about[0]], accountsNamedIn(file)...)
+		g.named[about[0].absolute] = append(g.named[about[0].absolute], accountsNamedIn(file)...)
 	}
 	return imported
 }
@@ -255,9 +268,10 @@ func (g *grouping) ledgers() []*Ledger {
 
 // connect gives meet a loose file, and another or a fixed ledger. The ledgers are numbered after the files.
 func (g *grouping) connect(meet func(loose, other int)) {
-	owned, owners := make([][]account, len(g.loose)+len(g.fixed)), map[*Holder][]int{}
+	owned, owners := make([][]account, len(g.loose)+len(g.fixed)), map[string][]int{}
 	own := func(owner int, h *Holder) {
-		owned[owner], owners[h] = slices.Concat(owned[owner], h.scan().accounts, g.named[h]), append(owners[h], owner)
+		owned[owner] = append(append(owned[owner], h.scan().accounts...), g.named[h.absolute]...)
+		owners[h.absolute] = append(owners[h.absolute], owner)
 	}
 	for i, h := range g.loose {
 		own(i, h)
@@ -271,7 +285,7 @@ func (g *grouping) connect(meet func(loose, other int)) {
 	for _, linked := range g.links {
 		var all []int
 		for _, h := range linked {
-			all = append(all, owners[h]...)
+			all = append(all, owners[h.absolute]...)
 		}
 		for _, other := range all {
 			if first := slices.Min(all); first < len(g.loose) {

@@ -18,6 +18,7 @@ type Holder struct {
 	File, Config *source.File
 	Host
 
+	// absolute is the same through any link.
 	absolute string
 	scan     func() scanned
 }
@@ -30,7 +31,7 @@ type scanned struct {
 }
 
 func newHolder(path string, file, config *source.File, host Host) *Holder {
-	h := &Holder{Path: path, File: file, Config: config, Host: host, absolute: Absolute(path)}
+	h := &Holder{Path: path, File: file, Config: config, Host: host, absolute: realPath(path)}
 	h.scan = sync.OnceValue(func() scanned {
 		found := scanned{faults: map[string]source.Diagnostic{}}
 		for _, each := range h.Scripts {
@@ -58,7 +59,7 @@ func unreadableHolder(path string, err error) *Holder {
 }
 
 // Is reports whether a path spells this file's.
-func (h *Holder) Is(path string) bool { return h.Path == path || h.absolute == Absolute(path) }
+func (h *Holder) Is(path string) bool { return h.Path == path || h.absolute == realPath(path) }
 
 // Subject gives the file with no properties.
 func (h *Holder) Subject(isExample bool) Subject {

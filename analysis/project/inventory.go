@@ -47,12 +47,14 @@ func (e *Entry) ID() ScriptID {
 }
 
 // Digest changes with any variant of a script, but not with its layout or comments.
-// For a script that is not read, it goes by the code where that stands.
+// For a script that is not read, it goes by the code that makes it.
 func Digest(texts []Script) string {
 	sum := sha256.New()
 	for _, text := range texts {
 		words := strings.Fields(text.Span.Text())
-		if text.File != nil {
+		if text.found != nil && text.found.Code != "" {
+			words = []string{text.found.Code}
+		} else if text.File != nil {
 			lexemes, _ := script.Lexemes(text.File)
 			words = make([]string, len(lexemes))
 			for i, lexeme := range lexemes {
@@ -88,14 +90,12 @@ func (l *Ledger) Inventory() []*Entry {
 	return l.inventory
 }
 
+// entriesOf takes nil for no ledger, which knows of no change in another file.
 func (l *Ledger) entriesOf(h *Holder) []*Entry {
-	entries := h.entries()
-	for _, e := range entries {
-		if change := l.changes[e.ID()]; change != "" && e.Status == Read {
-			e.Status, e.Reason = Unread, change
-		}
+	if l == nil {
+		return h.entries(h.Scripts)
 	}
-	return entries
+	return h.entries(l.changes.appliedTo(h.absolute, h.Scripts))
 }
 
 func (l *Ledger) tellApart() {
@@ -120,9 +120,9 @@ func (l *Ledger) LongName(e *Entry) string {
 	return path + "#" + e.Texts[0].Name
 }
 
-func (h *Holder) entries() (entries []*Entry) {
+func (h *Holder) entries(scripts []Script) (entries []*Entry) {
 	errors, isExplained := source.Errors(h.Problems), false
-	for _, each := range h.Scripts {
+	for _, each := range scripts {
 		if each.Variant.Index > 0 {
 			last := entries[len(entries)-1]
 			last.Texts = append(last.Texts, each)
@@ -151,7 +151,7 @@ func (h *Holder) entries() (entries []*Entry) {
 }
 
 func (h *Holder) excludedEntries() []*Entry {
-	entries := h.entries()
+	entries := h.entries(h.Scripts)
 	for _, e := range entries {
 		e.Status, e.Reason = Skipped, ConfigName+" excludes its file"
 	}

@@ -82,7 +82,10 @@ func (l *Ledger) IsBlank() bool {
 
 // Has reports whether a file is one of the ledger's.
 func (l *Ledger) Has(path string) bool {
-	absolute := Absolute(path)
+	return l.has(realPath(path))
+}
+
+func (l *Ledger) has(absolute string) bool {
 	return slices.ContainsFunc(l.members, func(h *Holder) bool { return h.absolute == absolute })
 }
 

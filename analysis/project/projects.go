@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -27,7 +26,8 @@ type Projects struct {
 	mu       sync.Mutex
 	// These go by absolute paths. A file with no script has a nil holder.
 	holders, earlier map[string]*Holder
-	byFolder, byRoot map[string]*project
+	byFolder         map[string]*home
+	byRoot           map[string]*project
 }
 
 // project is the files that may share a ledger.
@@ -35,9 +35,7 @@ type project struct {
 	root string
 	// isShallow leaves out the subfolders.
 	isShallow bool
-	// settings is the file that config was read from, or nil.
-	settings *source.File
-	config   Config
+	config    Config
 
 	walked  *contents
 	ledgers map[string][]*Ledger
@@ -57,7 +55,7 @@ func Open(files Files, paths ...string) *Projects {
 		paths:    paths,
 		folders:  slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return !IsFolder(path) }),
 		holders:  map[string]*Holder{},
-		byFolder: map[string]*project{},
+		byFolder: map[string]*home{},
 		byRoot:   map[string]*project{},
 	}
 }
@@ -95,10 +93,10 @@ func (p *Projects) holderAt(at place, get Reader) *Holder {
 		case errors.Is(err, fs.ErrNotExist) || err == nil && file == nil:
 		case err != nil:
 			h = unreadableHolder(at.path, err)
-		case earlier != nil && sameFile(earlier.File, file) && sameFile(earlier.Config, p.projectOf(at.path).settings):
+		case earlier != nil && sameFile(earlier.File, file) && sameFile(earlier.Config, p.homeOf(at.path).settings):
 			h = earlier
 		default:
-			h = newHolder(at.path, file, p.projectOf(at.path).settings, HostOf(at.path, file))
+			h = newHolder(at.path, file, p.homeOf(at.path).settings, HostOf(at.path, file))
 		}
 		p.mu.Lock()
 		// Ledgers know their files by these pointers, so the first to be made stays.
@@ -145,62 +143,7 @@ func (p *Projects) isApart(path string) bool {
 }
 
 func (own *project) isExample(path string) bool {
-	return (isDocument(path) || isTest(own.root, path)) && own.config.ledgersOf(path) == nil
-}
-
-// projectOf takes the path of a file.
-func (p *Projects) projectOf(path string) *project {
-	folder := Absolute(filepath.Dir(path))
-	p.mu.Lock()
-	own := p.byFolder[folder]
-	p.mu.Unlock()
-	if own != nil {
-		return own
-	}
-	own = p.locate(path)
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if known := p.byRoot[Absolute(own.root)]; known != nil {
-		own = known
-	}
-	p.byFolder[folder], p.byRoot[Absolute(own.root)] = own, own
-	return own
-}
-
-func (p *Projects) locate(path string) *project {
-	own := &project{ledgers: map[string][]*Ledger{}}
-	for folder := range foldersAbove(path) {
-		if file, err := p.Read(filepath.Join(folder, ConfigName)); !errors.Is(err, fs.ErrNotExist) {
-			own.root, own.settings = folder, file
-			if file != nil {
-				// A commit's file has a label for a path, and patterns start at the real folder.
-				own.config = ParseConfig(source.NewFile(filepath.Join(folder, ConfigName), file.Text))
-			}
-			return own
-		}
-	}
-	if own.root = repositoryOf(path); own.root != "" {
-		return own
-	}
-	for _, folder := range p.folders {
-		if IsBelow(folder, path) && (own.root == "" || IsBelow(folder, own.root)) {
-			own.root = folder
-		}
-	}
-	if own.root == "" {
-		own.root, own.isShallow = filepath.Dir(path), true
-	}
-	return own
-}
-
-// repositoryOf gives the top of the git repository that holds a file, or "".
-func repositoryOf(path string) string {
-	for folder := range foldersAbove(path) {
-		if _, err := os.Lstat(filepath.Join(folder, gitFolder)); err == nil {
-			return folder
-		}
-	}
-	return ""
+	return (isDocument(path) || isTest(own.root, path)) && !own.config.singlesOut(path)
 }
 
 // contentsOf walks a project once. A folder that the user gave is walked even if it is hidden, ignored or excluded.
@@ -211,7 +154,19 @@ func (p *Projects) contentsOf(own *project) *contents {
 	found, seen := &contents{}, map[string]bool{}
 	var code []string
 	isOwn := func(folder string) bool { return p.projectOf(filepath.Join(folder, ConfigName)) == own }
-	walk := walker{Projects: p, enters: func(folder string) bool { return !own.isShallow && isOwn(folder) }}
+	// A link is followed once, and only out of the project: what is inside is met anyway.
+	followed := []string{realPath(own.root)}
+	walk := walker{Projects: p, seesHidden: true, enters: func(folder string, isLink bool) bool {
+		if own.isShallow || !isLink {
+			return !own.isShallow && isOwn(folder)
+		}
+		target := realPath(folder)
+		isMet := slices.ContainsFunc(followed, func(other string) bool { return IsBelow(other, target) || IsBelow(target, other) })
+		if !isMet {
+			followed = append(followed, target)
+		}
+		return !isMet
+	}}
 	walk.visit = func(at place, err error) {
 		if seen[at.absolute] {
 			return

@@ -8,9 +8,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
 
 	"github.com/numprove/numprove/props"
 	"github.com/numprove/numprove/source"
@@ -179,7 +181,13 @@ func splitImport(declaration *props.Import) (path, name string) {
 	return declaration.Path, ""
 }
 
+// Absolute starts from where the working folder really is, as `..` does.
 func Absolute(path string) string {
+	if !filepath.IsAbs(path) && runtime.GOOS != "windows" {
+		if working, err := syscall.Getwd(); err == nil {
+			return filepath.Join(working, path)
+		}
+	}
 	if whole, err := filepath.Abs(path); err == nil {
 		return whole
 	}

@@ -57,8 +57,8 @@ func (i Import) withFile(file, config *source.File) Import {
 	return i
 }
 
-// Pick gives the script that a declaration brings in, or else errors.
-func (i Import) Pick(declaration *props.Import) (*Entry, []source.Diagnostic) {
+// Pick gives the script that a declaration brings in, or else errors. The ledger may be nil.
+func (i Import) Pick(declaration *props.Import, ledger *Ledger) (*Entry, []source.Diagnostic) {
 	h := i.withFile(i.File, i.Config).holder()
 	path, name := splitImport(declaration)
 	refuse := func(message string) (*Entry, []source.Diagnostic) {
@@ -66,7 +66,7 @@ func (i Import) Pick(declaration *props.Import) (*Entry, []source.Diagnostic) {
 	}
 	var names []string
 	picked := h.Picked(declaration)
-	for _, each := range h.entries() {
+	for _, each := range ledger.entriesOf(h) {
 		switch {
 		case each.Texts == nil:
 		case each.Name != picked:
@@ -106,7 +106,7 @@ func (s Subject) HasInvariants() bool { return hasInvariants(s.Props) }
 // Host gives the main file, with an entry for each of its scripts.
 func (s Subject) Host() (Host, []*Entry) {
 	if h := s.mainHolder(); h != nil {
-		return h.Host, h.entries()
+		return h.Host, s.Ledger.entriesOf(h)
 	}
 	return Host{Foreign: s.Script != nil && KindOf(s.Main) != ConfigFile}, nil
 }

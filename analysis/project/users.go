@@ -7,6 +7,10 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/numprove/numprove/script"
+	"github.com/numprove/numprove/script/host"
+	"github.com/numprove/numprove/source"
 )
 
 // changes says, of each script that some other file of its project may change before it is sent, where and how.
@@ -39,10 +43,10 @@ func (p *Projects) changesTo(holders []*Holder, code []string) changes {
 			continue
 		}
 		for _, h := range named([]byte(file.Text), exporters) {
-			if h.Is(path) || !mayImport(path, file.Text, h.Path) {
-				continue
-			}
 			for _, each := range h.Scripts {
+				if h.Is(path) || !slices.ContainsFunc(each.Exports(), isTelling) && !mayImport(path, file.Text, h.Path) {
+					continue
+				}
 				id := ScriptID{h.absolute, each.Name}
 				if why := each.ChangeIn(path, file); why != nil && found[id] == "" {
 					found[id] = "at " + why.Span.Location() + ", " + why.Message
@@ -78,6 +82,11 @@ var isInName = func() (table [256]bool) {
 	return table
 }()
 
+// isTelling is false of one plain word, such as `execute`, which any library may export too.
+func isTelling(name string) bool {
+	return len(script.WordsOf(name)) > 1 || name == strings.ToUpper(name)
+}
+
 // mayImport reports whether a file is beside another, or names it or its folder.
 func mayImport(path, text, exporter string) bool {
 	folder := filepath.Dir(Absolute(exporter))
@@ -90,4 +99,27 @@ func mayImport(path, text, exporter string) bool {
 func (c changes) touch(h *Holder) bool {
 	return len(c) > 0 &&
 		slices.ContainsFunc(h.Scripts, func(s Script) bool { return c[ScriptID{h.absolute, s.Name}] != "" })
+}
+
+// WithChanges gives a file's scripts with those unread that another file of the project may change.
+func (p *Projects) WithChanges(path string, scripts []Script) []Script {
+	if !slices.ContainsFunc(scripts, func(s Script) bool { return s.Exports() != nil }) {
+		return scripts
+	}
+	p.grouping.Lock()
+	defer p.grouping.Unlock()
+	return p.contentsOf(p.projectOf(path)).changes.appliedTo(realPath(path), scripts)
+}
+
+func (c changes) appliedTo(absolute string, scripts []Script) (applied []Script) {
+	for _, each := range scripts {
+		if change := c[ScriptID{absolute, each.Name}]; change == "" || each.File == nil {
+			applied = append(applied, each)
+		} else if each.Variant.Index == 0 {
+			each.File, each.Variant = nil, Variant{}
+			each.Unread = new(source.Errorf(each.Span.Heading(), host.CodeUnread, "%s", change))
+			applied = append(applied, each)
+		}
+	}
+	return applied
 }

@@ -7,14 +7,19 @@ import (
 	"strings"
 )
 
-// walker visits the files under a folder, but for hidden ones, node_modules and what git ignores.
+// walker visits the files under a folder, but for node_modules and what git ignores.
 type walker struct {
 	*Projects
-	// enters is asked about each subfolder.
-	enters func(folder string) bool
+	// seesHidden takes in hidden names too. What is hidden is not shown, but it may reach a ledger.
+	seesHidden bool
+	// enters is asked about each subfolder, and each link to a folder.
+	enters func(folder string, isLink bool) bool
 	// visit takes each file. An error comes with the folder that could not be listed.
 	visit func(at place, err error)
 }
+
+// notOurs are the folders that tools fill.
+var notOurs = []string{"node_modules", gitFolder, ".hg", ".svn", ".jj", ".venv", ".terraform", ".cache", ".next"}
 
 // place is a file or a folder that a walk has come to.
 type place struct {
@@ -31,7 +36,7 @@ func (w walker) start(folder string) {
 }
 
 func (p *Projects) configIn(folder string) *Config {
-	return &p.projectOf(filepath.Join(folder, ConfigName)).config
+	return &p.homeOf(filepath.Join(folder, ConfigName)).nearest
 }
 
 func (w walker) walk(folder place, ignored ignoreRules) {
@@ -53,15 +58,15 @@ func (w walker) walk(folder place, ignored ignoreRules) {
 	}
 	for _, entry := range entries {
 		name := entry.Name()
-		if strings.HasPrefix(name, ".") || name == "node_modules" || ignored.match(name, entry.IsDir()) {
+		if strings.HasPrefix(name, ".") && !w.seesHidden || slices.Contains(notOurs, name) || ignored.match(name, entry.IsDir()) {
 			continue
 		}
 		at := folder
 		at.path, at.absolute = filepath.Join(folder.path, name), filepath.Join(folder.absolute, name)
 		at.isExcluded = at.isExcluded || at.config.Excludes(at.absolute)
-		switch {
-		case entry.IsDir():
-			if w.enters(at.path) {
+		switch isLink := entry.Type() == fs.ModeSymlink; {
+		case entry.IsDir() || isLink && IsFolder(at.path):
+			if w.enters(at.path, isLink) {
 				w.walk(at, ignored.below(name))
 			}
 		case entry.Type()&^fs.ModeSymlink != 0:

@@ -122,6 +122,10 @@ func (s Style) Audit(results *engine.Results) string {
 			conditions = append(conditions, formula, "    "+s.sentence(quoted(c.Without)))
 		}
 	}
+	var assumed []string
+	for _, each := range a.Assumed {
+		assumed = append(assumed, "· "+s.sentence(restsOn(each))+" "+s.paint(faint, "("+printable(each.Location())+")"))
+	}
 	for _, open := range a.Undecided {
 		line := s.paint(yellow, "?") + " " + s.sentence(quoted(open.Sentence))
 		if open.Accepted {
@@ -135,7 +139,7 @@ func (s Style) Audit(results *engine.Results) string {
 		[]string{s.paint(faint, strings.Join(append([]string{a.Census() + "."}, leftOut(results)...), " "))},
 		s.section("Warnings", warnings), s.section("Accepted", known), s.section("Notes", notes), s.section("Silenced", silenced),
 		s.section("Guarantees", guarantees), s.section("Callers must ensure", conditions), s.section("Undecided", undecided),
-		s.section("Not read", s.notReadRows(a.NotRead)),
+		s.section("Assumed", assumed), s.section("Not read", s.notReadRows(a.NotRead)),
 	) {
 		out.WriteString(strings.TrimRight(line, " ") + "\n")
 	}

@@ -12,6 +12,7 @@ type jsonAudit struct {
 	Assumptions []string        `json:"assumptions"`
 	Invariants  []jsonInvariant `json:"invariants"`
 	jsonShared
+	Assumed    []string        `json:"findingsAssume,omitempty"`
 	Conditions []jsonCondition `json:"conditions"`
 	Undecided  []string        `json:"undecided"`
 	Problems   []jsonProblem   `json:"problems"`
@@ -40,6 +41,9 @@ func auditJSON(out io.Writer, results *engine.Results) error {
 	}
 	for _, g := range a.Guarantees {
 		object.Invariants = append(object.Invariants, jsonInvariant{g.Name, g.Formula})
+	}
+	for _, each := range a.Assumed {
+		object.Assumed = append(object.Assumed, each.Formula)
 	}
 	for _, c := range a.Conditions {
 		object.Conditions = append(object.Conditions, jsonCondition(c))

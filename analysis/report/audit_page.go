@@ -64,6 +64,7 @@ func AuditHTML(audits []*engine.Results) ([]byte, error) {
 		"postings": postingRows,
 		"status":   statusOf,
 		"silenced": whySilenced,
+		"restsOn":  func(a *engine.Assumption) string { return restsOn(a).String() },
 	}).Parse(pageTemplate)
 	if err != nil {
 		return nil, err

@@ -31,7 +31,11 @@ func (s Style) listing(l *diff.Listing) string {
 		if entry.Comparison != nil {
 			details = append(details, s.evidence(entry.Comparison)...)
 		}
-		add(entry.Grade, entry.Name, entry.Status, details)
+		if entry.Status == diff.Skipped {
+			lines = append(lines, "  - "+oneLine(entry.Name)+": "+entry.Status)
+		} else {
+			add(entry.Grade, entry.Name, entry.Status, details)
+		}
 	}
 	if unchanged != nil {
 		names, more := firstRows(unchanged)

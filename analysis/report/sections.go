@@ -165,11 +165,14 @@ func statusOf(listed *engine.Listed) string {
 
 // restsOn says what an assumption is used for.
 func restsOn(assumption *engine.Assumption) engine.Sentence {
-	s := engine.Sentence{}.Quote(assumption.Formula).Say(" is assumed, and not checked, for ")
-	if len(assumption.Verdicts) > lensNames {
-		return s.Say(counted(len(assumption.Verdicts), "valid verdict") + ".")
+	s, names, noun := engine.Sentence{}.Quote(assumption.Formula), assumption.Verdicts, "valid verdict"
+	if s = s.Say(" is assumed, and not checked, for "); names == nil {
+		s, names, noun = s.Say("the findings of "), assumption.Scripts, "script"
 	}
-	return s.Quote(strings.Join(assumption.Verdicts, ", ")).Say(".")
+	if len(names) > lensNames {
+		return s.Say(counted(len(names), noun) + ".")
+	}
+	return s.Quote(strings.Join(names, ", ")).Say(".")
 }
 
 // notes are what a format has no other place for: the counts of scripts, and what is not read, silenced or assumed.

@@ -55,7 +55,10 @@ func (r *runner) audit() {
 			return
 		}
 		results.InTests = len(inTests)
-		results.Show(func(path string) bool { return isShown[project.Absolute(path)] })
+		results.Show(func(path string) bool {
+			isAbove := func(given string) bool { return project.IsBelow(given, path) }
+			return isShown[project.Absolute(path)] || slices.ContainsFunc(r.Projects.Paths(), isAbove)
+		})
 		r.baselines.Mark(results)
 		r.send(Part{Results: results})
 	}

@@ -81,6 +81,13 @@ func (s *Snapshot) state(path string) FileState {
 			for _, f := range a.ledgerFindings() {
 				diagnostics = append(diagnostics, f.Diagnostic())
 			}
+			// Only the ledger knows what other files do to a script.
+			for _, listed := range engine.All[*engine.Listed](a.marked()) {
+				isSaid := func(d source.Diagnostic) bool { return d.Code == engine.CodeUnread && d.Span.Touches(listed.Span) }
+				if listed.IsGap() && !slices.ContainsFunc(diagnostics, isSaid) {
+					diagnostics = append(diagnostics, listed.Diagnostics()...)
+				}
+			}
 		}
 		state.Diagnostics = source.Merged(state.Diagnostics, within(path, diagnostics))
 		if properties := r.subject.Props; properties == nil || properties.Path != path {

@@ -40,6 +40,8 @@ type candidate struct {
 	template *schema.Template
 	// around is a hash of the rest of the code.
 	around string
+	// code is a hash of what makes an unread one.
+	code string
 }
 
 // isForeign is true of a text that is empty or only a hole.

@@ -40,7 +40,9 @@ type Script struct {
 	Template *schema.Template
 	// Exports are the names by which other files can use it.
 	Exports []Export
-	found   *candidate
+	// Code is a hash of the functions or statements that make an unread script, without layout and comments.
+	Code  string
+	found *candidate
 }
 
 // Variant tells apart the texts of a script that has several. It is zero for one that has a single text.
@@ -161,6 +163,7 @@ func (c *candidate) scripts(find func(edited *source.File) []Script) (scripts []
 		Skipped:  c.isSkipped,
 		Template: c.template,
 		Exports:  c.exports,
+		Code:     c.code,
 		found:    c,
 	}
 	if c.isSkipped {

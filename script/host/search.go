@@ -3,6 +3,7 @@ package host
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/numprove/numprove/source"
 )
@@ -233,8 +234,25 @@ func (s *search) merged() (kept []*candidate) {
 			}
 		}
 	}
+	s.noteCode(homes)
 	slices.SortStableFunc(kept, func(a, b *candidate) int { return a.span.Start - b.span.Start })
 	return kept
+}
+
+// noteCode takes the unread script that each home has a part in.
+func (s *search) noteCode(homes map[int]*candidate) {
+	if len(homes) == 0 {
+		return
+	}
+	words := map[*candidate][]string{}
+	for i := range s.tokens {
+		if owner := homes[s.home(i)]; owner != nil {
+			words[owner] = append(words[owner], strings.Fields(s.at(i).Text())...)
+		}
+	}
+	for owner, all := range words {
+		owner.code = digest(strings.Join(all, " "))
+	}
 }
 
 // ChangeIn gives the first use in a file that may change a script which another file exports, or nil.
