@@ -325,3 +325,45 @@ func TestARequirementGoesBesideTheScriptThatItIsAbout(t *testing.T) {
 		}
 	}
 }
+
+func TestAConditionMendsEveryVariant(t *testing.T) {
+	const code = "package shop\n\nfunc pay(tip bool) string {\n" +
+		"\ts := `vars { number $n }\nsend [USD $n] (source = @world destination = @shop)\n`\n" +
+		"\tif tip {\n\t\ts += `send [USD 100] (source = @world destination = @shop)\n`\n\t}\n\treturn s\n}\n"
+	f := folderOf(t, "pay.go", code, "pay.go.props", "prop p: received(@shop) <= 500")
+	fixes := f.fixes("pay.go", "pay.p")
+	f.expect(fixes, "$n <= 500", false)
+	f.apply(f.expect(fixes, "Require of callers of pay: $n <= 400", true))
+	if _, verdict := f.verdict("pay.go", "pay.p"); verdict.Grade() != engine.Passed {
+		t.Errorf("it is then %s %s", verdict.Label(), verdict.Variant)
+	}
+}
+
+func TestARequirementMayBeOfScriptsInSeveralFiles(t *testing.T) {
+	const (
+		deposit = "vars { monetary $m }\nsend $m (source = @bank allowing unbounded overdraft destination = @till)\n"
+		schema  = "transactions:\n  CLOSE:\n    script: send [USD/2 *] (source = @till destination = @bank)\n"
+	)
+	f := folderOf(t, "l.yaml", schema, "cash.num", deposit, "cash.props", "",
+		"card.num", strings.ReplaceAll(deposit, "$m", "$paid"))
+	fix := f.expect(f.fixesOfFinding("l.yaml", "stranded-asset"), "Require of callers", true)
+	if !fix.Creates || len(fix.Edits) != 2 || fix.Edits[0].Span.File.Path != "card.num.props" {
+		t.Fatalf("got %+v", fix)
+	}
+	if f.apply(fix); findingOf(f.audit("l.yaml"), "stranded-asset") != nil {
+		t.Error("the finding stays")
+	}
+}
+
+func TestPlainIDsAreRequiredBesideTheScriptWhoseIDEscapes(t *testing.T) {
+	script := func(from, to string) string {
+		return "#![feature(\"experimental-account-interpolation\")]\nvars { account $u }\n" +
+			"send [USD 5] (source = " + from + " destination = " + to + ")\n"
+	}
+	f := folderOf(t, "lock.num", script("@world", "@users:$u:locked:main"),
+		"deposit.num", script("@world", "@users:$u:main"), "spend.num", script("@users:$u:main", "@shop"))
+	f.apply(f.expect(f.fixesOfFinding("spend.num", "id-escapes"), "Require of callers: plain_ids", true))
+	if findingOf(f.audit("spend.num"), "id-escapes") != nil {
+		t.Error("the finding stays")
+	}
+}
