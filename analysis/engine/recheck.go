@@ -30,7 +30,7 @@ func (s *Sessions) Findings(ctx context.Context, scripts Scripts) (findings []*F
 		asOwn := new(*m.Unit)
 		asOwn.Script = new(*m)
 		asOwn.Script.isNeighbour = false
-		found, _ := s.Check.findings(asOwn, func(check *checks.Check) (found []checks.Finding, doubt search.Doubt) {
+		found, _ := s.findings(asOwn, func(check *checks.Check) (found []checks.Finding, doubt search.Doubt) {
 			unit := checks.Unit{Session: s.Of[m.Unit], Survey: s.Survey(ctx, m.Unit)}
 			failure := s.attempt(func() { found, doubt = check.Run(ctx, unit) })
 			return found, cmp.Or(failure, doubt)

@@ -52,7 +52,10 @@ func TestInductionNeedsHelpersThatAlwaysHold(t *testing.T) {
 		"a helper that is not told":   {[]string{"absurd"}, nil, false},
 		"a helper of fewer histories": {[]string{"partly"}, []string{"partly"}, false},
 	} {
-		system := kernel.System{Empty: empty.Theory, Scripts: []*kernel.Theory{script.Theory}, Names: []string{"x"}, Invariants: checked.Empty.Invariants}
+		system := kernel.System{
+			Empty: empty.Theory, Scripts: []*kernel.Theory{script.Theory},
+			Names: []string{"x"}, Invariants: checked.Empty.Invariants,
+		}
 		evidence := func(name string, proved, claimed []string) kernel.Evidence {
 			step := prover.Prove(t.Context(), script, system.Step(name, proved)).Proof
 			if !step.Holds() {

@@ -101,7 +101,8 @@ func (m matcher) matchValue(pattern *props.Expr, value model.Value, source func(
 		}
 		known := m.lowerAside(closed, so.in).Num
 		if inverse == props.Quotient &&
-			(!known.IsConst() || !term.IsPositive(known).Is(term.True) || term.Quo(value.Num, known).Sort() != term.Int) {
+			(!known.IsConst() || !term.IsPositive(known).Is(term.True) ||
+				term.Quo(value.Num, known).Sort() != term.Int) {
 			return
 		}
 		m.matchValue(open, model.Value{Num: binary[inverse](value.Num, known)},
