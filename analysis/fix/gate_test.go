@@ -367,3 +367,12 @@ func TestPlainIDsAreRequiredBesideTheScriptWhoseIDEscapes(t *testing.T) {
 		t.Error("the finding stays")
 	}
 }
+
+// A property outranks a check: one that says a share gets nothing is mended by a clause that is then dead.
+func TestOnlyAFindingsFixMustAddNoWarning(t *testing.T) {
+	f := folderOf(t, "a.js", "const A = `send [USD 2] (source = @world destination = @shop)`\n")
+	const dead = "{ max [USD 2] to @shop remaining to @shop }"
+	if audit := f.audit("a.js"); !f.admits(audit, false, "@shop", dead) || f.admits(audit, true, "@shop", dead) {
+		t.Error("want the dead clause refused with the audit alone")
+	}
+}
