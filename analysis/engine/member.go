@@ -83,7 +83,8 @@ func (c *Check) loadMembers() {
 	host.Chart = c.Engine.cache.chart(host.Chart)
 	report.Foreign, report.partial, c.closed = host.Foreign, host.IsPartial(), host.IsLedger
 	hasProperties := report.Props != nil || report.Inline != nil
-	c.isLenient = report.IsExample && !(hasProperties && (host.IsLedger || project.IsScript(report.Main)))
+	isSpecified := hasProperties && (host.IsLedger || project.IsScript(report.Main))
+	c.isLenient = report.IsExample && !isSpecified
 	c.addProblems(host.Problems)
 	if host.Foreign {
 		report.refuse(report.Top(), "not-a-schema", project.NoScript(report.Main))

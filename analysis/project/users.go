@@ -59,7 +59,8 @@ func (p *Projects) changesTo(holders []*Holder, code []string) changes {
 
 // named gives the files that export some word of a text.
 func named(text []byte, exporters map[string][]*Holder) (holders []*Holder) {
-	for start, end := 0, 0; start < len(text); start = end + 1 {
+	var end int
+	for start := 0; start < len(text); start = end + 1 {
 		for end = start; end < len(text) && isInName[text[end]]; {
 			end++
 		}

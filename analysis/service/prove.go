@@ -3,6 +3,7 @@ package service
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"github.com/numprove/numprove/analysis/baseline"
 	"github.com/numprove/numprove/analysis/engine"
@@ -74,10 +75,11 @@ func (r *runner) prove(target project.Target, priority int, progress *Progress) 
 		part.Queries, errs = queries, append(errs, err)
 	}
 	if r.Suggest {
-		others := r.Others(part.Subject)
+		// Finding these walks the project, which a run that passes is spared.
+		others := sync.OnceValue(func() []project.Subject { return r.Others(part.Subject) })
 		for _, verdict := range engine.All[*engine.Verdict](part.Results) {
-			if !verdict.Accepted {
-				fixes, err := fix.Find(r.ctx, check, *verdict, others...)
+			if !verdict.Accepted && verdict.Grade() != engine.Passed {
+				fixes, err := fix.Find(r.ctx, check, *verdict, others()...)
 				verdict.Fixes, errs = fixes, append(errs, err)
 			}
 		}

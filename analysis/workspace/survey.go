@@ -154,7 +154,7 @@ func (s *surveyor) replace(script string, i int, each *survey) *run {
 // auditOf keeps an audit for as long as its ledger's texts are current.
 func (s *surveyor) auditOf(ledger *project.Ledger, earlier []*auditRun, each *survey, first *run) *auditRun {
 	isOfLedger := func(a *auditRun) bool {
-		return a.engine == s.engine && a.ledger.SameTexts(ledger) && !(each.retries && a.worthRetrying())
+		return a.engine == s.engine && a.ledger.SameTexts(ledger) && (!each.retries || !a.worthRetrying())
 	}
 	var a *auditRun
 	if known := slices.Concat(s.audits, earlier); slices.ContainsFunc(known, isOfLedger) {

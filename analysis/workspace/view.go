@@ -69,7 +69,7 @@ func (v *view) next(documents map[string]document, looksAgain bool) *view {
 		for path, r := range v.closed {
 			// A path may be another name for a document, or have become one.
 			isOwn := r.file == nil || r.file.Path == path
-			if isOwn && !hasChanged(path, r.onDisk) && !(looksAgain && next.isOpen(r.onDisk)) {
+			if isOwn && !hasChanged(path, r.onDisk) && (!looksAgain || !next.isOpen(r.onDisk)) {
 				next.closed[path] = r
 			}
 		}

@@ -193,13 +193,14 @@ func (c *code) isInElement(e expr) bool {
 		(before.is(">") || before.is("=") && c.at(e.first-3).End == before.Start && before.End == c.at(e.first-1).Start)
 }
 
-// isImported is true of a name in an `import` or an `export {...}`.
+// isImported is true of a name in an `import`, an `export {...}` or Go's `package`.
 func (c *code) isImported(e expr) bool {
 	first := e.first
 	if parent := c.at(first).parent; c.at(parent).is("{", "(") && c.at(parent-1).is("export", "import", "type") {
 		return true
 	}
-	return c.at(c.lineStart(first)).is("import", "from") && c.at(first).parent < 0
+	return c.isGo && c.at(first-1).is("package") ||
+		c.at(c.lineStart(first)).is("import", "from") && c.at(first).parent < 0
 }
 
 // returned goes on at each use of the function that returns an expression.

@@ -299,6 +299,7 @@ func TestAScriptThatIsOnlyPassedOnStaysKnown(t *testing.T) {
 		"a.js": "const S = 'PAY'; log(\"running \" + S, 'of ${S} for ${id}'); all = [S, other]; (await post(S)).replace(a, b); other.S += 1",
 		"a.ts": "function f() {\n  post({ plain: 'PAY' })\n}\nfunction g() {\n  note.plain += more\n}",
 		"a.go": "const S = 'PAY'\nvar body = fmt.Sprintf(\"{%q: %q}\", key, S)",
+		"b.go": "package pay\n\nfunc pay() string { return 'PAY' }",
 	} {
 		only(t, file(path, code))
 	}
