@@ -27,7 +27,7 @@ transactions:
     script: |
       send [USD/2 *] (source = @escrow destination = @shop)
 `;
-const script = "send [USD/2 100] (source = @payer destination = @shop)\n";
+const script = "send [USD/2 100] (source = @payer destination = @kiosk)\n";
 const compare = "numprove: Compare with Last Commit";
 
 const editor = new Editor();
