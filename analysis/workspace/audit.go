@@ -34,10 +34,11 @@ func newAudit(ctx context.Context, e *engine.Engine, ledger *project.Ledger) *au
 	return a
 }
 
-// startAfter begins the audit at the first of the signals that it is given. It then waits behind all proofs.
-func (a *auditRun) startAfter(signal <-chan struct{}, changed func(script string, former ...string)) {
+// startAfter begins the audit once any run that it is given has settled. It then waits behind all proofs.
+// A run is cancelled only by an event, whose survey gives the audit another if it is still wanted.
+func (a *auditRun) startAfter(r *run, changed func(script string, former ...string)) {
 	go func() {
-		if <-signal; a.started.Swap(true) {
+		if <-r.settled; r.ctx.Err() != nil || a.started.Swap(true) {
 			return
 		}
 		if a.results = a.engine.Audit(a.ctx, a.ledger, &engine.Claim{Priority: -1, Yields: true}); a.results == nil {
@@ -50,6 +51,14 @@ func (a *auditRun) startAfter(signal <-chan struct{}, changed func(script string
 			changed(script)
 		}
 	}()
+}
+
+// isOutdated reports whether one of the ledger's files is open with another text.
+func (a *auditRun) isOutdated(documents map[string]document) bool {
+	return slices.ContainsFunc(a.ledger.Subjects, func(s project.Subject) bool {
+		open, isOpen := documents[s.Main]
+		return isOpen && s.Script != nil && open.file.Text != s.Script.Text
+	})
 }
 
 func (a *auditRun) tell(script string) {

@@ -62,6 +62,12 @@ func (w *Workspace) serveSurveys() {
 func (s *surveyor) start(each *survey) map[string]family {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	// These would take the cores from the new proofs until the survey ends.
+	for _, a := range s.audits {
+		if a.isOutdated(each.documents) {
+			a.cancel()
+		}
+	}
 	s.files = s.files.next(each.documents, each.looksAgain)
 	s.projects = project.Open(s.files, s.folders...).After(s.projects)
 	each.projects, each.baselines = s.projects, &baseline.Finder{Read: s.files.Read}
@@ -154,7 +160,7 @@ func (s *surveyor) replace(script string, i int, each *survey) *run {
 // auditOf keeps an audit for as long as its ledger's texts are current.
 func (s *surveyor) auditOf(ledger *project.Ledger, earlier []*auditRun, each *survey, first *run) *auditRun {
 	isOfLedger := func(a *auditRun) bool {
-		return a.engine == s.engine && a.ledger.SameTexts(ledger) && (!each.retries || !a.worthRetrying())
+		return a.ctx.Err() == nil && a.engine == s.engine && a.ledger.SameTexts(ledger) && (!each.retries || !a.worthRetrying())
 	}
 	var a *auditRun
 	if known := slices.Concat(s.audits, earlier); slices.ContainsFunc(known, isOfLedger) {
@@ -162,7 +168,7 @@ func (s *surveyor) auditOf(ledger *project.Ledger, earlier []*auditRun, each *su
 	} else {
 		a = newAudit(s.background, s.engine, ledger)
 	}
-	a.startAfter(first.settled, s.publisher.mark)
+	a.startAfter(first, s.publisher.mark)
 	s.audits = append(s.audits, a)
 	return a
 }
