@@ -255,7 +255,7 @@ func (c Config) Excludes(path string) bool { return c.matches(c.Exclude, path, "
 // ledgersOf names the ledgers that the user puts a file in, by itself or with a folder above it.
 func (c Config) ledgersOf(path string) (names []string) {
 	for name, patterns := range c.Ledgers {
-		if c.matches(patterns, path, "") || c.matches(patterns, path, "/**") {
+		if c.covers(patterns, path) {
 			names = append(names, name)
 		}
 	}
@@ -267,7 +267,7 @@ func (c Config) ledgersOf(path string) (names []string) {
 func (c Config) singlesOut(path string) bool {
 	for _, patterns := range c.Ledgers {
 		for _, pattern := range patterns {
-			if own := []string{pattern}; !c.matches(own, path, "") && !c.matches(own, path, "/**") {
+			if !c.covers([]string{pattern}, path) {
 				continue
 			}
 			// What the pattern spells out no longer tells what the file is.
@@ -282,6 +282,11 @@ func (c Config) singlesOut(path string) bool {
 		}
 	}
 	return false
+}
+
+// covers reports whether some pattern matches a file, or a folder above it.
+func (c Config) covers(patterns []string, path string) bool {
+	return c.matches(patterns, path, "") || c.matches(patterns, path, "/**")
 }
 
 func (c Config) matches(patterns []string, path, suffix string) bool {

@@ -135,8 +135,11 @@ var declaration = regexp.MustCompile(`\b(?:prop|find|assume|let|fn|script|for|sc
 
 // isOfAnotherTool is true of a properties file that is beside no script and declares nothing, such as Java's.
 func (d *discovery) isOfAnotherTool(properties *source.File) bool {
+	if !strings.Contains(properties.Text, "=") || declaration.MatchString(properties.Text) {
+		return false
+	}
 	_, err := d.Read(MainOf(properties.Path))
-	return errors.Is(err, fs.ErrNotExist) && strings.Contains(properties.Text, "=") && !declaration.MatchString(properties.Text)
+	return errors.Is(err, fs.ErrNotExist)
 }
 
 func (d *discovery) addScript(t Target) {

@@ -156,13 +156,14 @@ func (p *Projects) group(own *project, outside []*Holder, named map[string][]acc
 		isOwnLedger := h.isSchema() && (p.isApart(h.Path) || len(ledgers) == len(g.fixed) && !h.hasLooseScripts())
 		return isOwnLedger || own.config.ledgersOf(h.Path) != nil || !h.hasGaps() && !walked.changes.touch(h)
 	})
+	importers := slices.Sorted(maps.Keys(g.links))
 	for i, l := range ledgers {
 		for _, h := range strays {
 			if !slices.Contains(l.members, h) && (i >= len(g.fixed) || !h.isSchema() || h.hasLooseScripts()) {
 				l.strays = append(l.strays, h)
 			}
 		}
-		for _, path := range slices.Sorted(maps.Keys(g.links)) {
+		for _, path := range importers {
 			if slices.ContainsFunc(g.links[path], func(h *Holder) bool { return l.has(h.absolute) }) {
 				l.importers = append(l.importers, path)
 			}

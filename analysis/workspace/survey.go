@@ -163,8 +163,9 @@ func (s *surveyor) auditOf(ledger *project.Ledger, earlier []*auditRun, each *su
 		return a.ctx.Err() == nil && a.engine == s.engine && a.ledger.SameTexts(ledger) && (!each.retries || !a.worthRetrying())
 	}
 	var a *auditRun
-	if known := slices.Concat(s.audits, earlier); slices.ContainsFunc(known, isOfLedger) {
-		a = known[slices.IndexFunc(known, isOfLedger)]
+	known := slices.Concat(s.audits, earlier)
+	if i := slices.IndexFunc(known, isOfLedger); i >= 0 {
+		a = known[i]
 	} else {
 		a = newAudit(s.background, s.engine, ledger)
 	}
